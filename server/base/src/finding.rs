@@ -1,0 +1,157 @@
+//! The one finding type, which diagnostics, terminal text, JSON and every other format render.
+
+use serde::Serialize;
+
+use crate::RelPath;
+
+/// Most urgent first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Information,
+    Hint,
+}
+
+/// Counted from zero, with columns in UTF-16 units as both the protocol and SARIF count them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub struct Position {
+    pub line: u32,
+    pub column: u32,
+}
+
+impl Position {
+    /// Where byte `offset` of `text` is.
+    pub fn at(text: &str, offset: usize) -> Self {
+        let before = &text[..text.floor_char_boundary(offset)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Self {
+            line: before.matches('\n').count() as u32,
+            column: before[line_start..].encode_utf16().count() as u32,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+pub struct Span {
+    pub start: Position,
+    pub end: Position,
+}
+
+impl Span {
+    pub fn of(text: &str, bytes: std::ops::Range<usize>) -> Self {
+        Self { start: Position::at(text, bytes.start), end: Position::at(text, bytes.end) }
+    }
+
+    /// A whole line, counted from zero.
+    pub fn line(line: u32) -> Self {
+        Self {
+            start: Position { line, column: 0 },
+            end: Position { line: line.saturating_add(1), column: 0 },
+        }
+    }
+
+    pub fn covers_line(self, line: u32) -> bool {
+        line == self.start.line || (self.start..self.end).contains(&Position { line, column: 0 })
+    }
+}
+
+/// Where a finding shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Reach {
+    /// The finding itself: in every list and every format.
+    #[default]
+    Everywhere,
+    /// An echo of another finding on a file, for editors alone.
+    Editor,
+    /// The same, only while that file is open.
+    WhileOpen,
+}
+
+/// Another place that explains a finding.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Related {
+    pub path: RelPath,
+    pub message: String,
+}
+
+/// A command to offer, with the arguments already known. Editors ask for any that it lacks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Action {
+    pub title: String,
+    /// The command's words, such as `hunt probe`.
+    pub command: &'static str,
+    pub arguments: serde_json::Value,
+}
+
+impl Action {
+    pub fn new(
+        title: impl Into<String>,
+        command: &'static str,
+        arguments: serde_json::Value,
+    ) -> Self {
+        Self { title: title.into(), command, arguments }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    /// Stable, in snake case; each has a page in `docs/diagnostics/`.
+    pub code: &'static str,
+    pub severity: Severity,
+    pub path: RelPath,
+    /// One line with the evidence and a next step. On a folder, it names the folder.
+    pub message: String,
+    /// None for a folder or a whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub related: Vec<Related>,
+    #[serde(skip)]
+    pub reach: Reach,
+    #[serde(skip)]
+    pub actions: Vec<Action>,
+}
+
+impl Finding {
+    pub fn new(
+        code: &'static str,
+        severity: Severity,
+        path: RelPath,
+        message: impl Into<String>,
+    ) -> Self {
+        Self {
+            code,
+            severity,
+            path,
+            message: message.into(),
+            span: None,
+            related: Vec::new(),
+            reach: Reach::default(),
+            actions: Vec::new(),
+        }
+    }
+
+    #[must_use]
+    pub fn at(self, span: Span) -> Self {
+        Self { span: Some(span), ..self }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_utf16_units() {
+        let text = "a\r\n🌪 key";
+        assert_eq!(Position::at(text, text.find("key").unwrap()), Position { line: 1, column: 3 });
+        assert_eq!(Position::at(text, 99), Position { line: 1, column: 6 });
+    }
+
+    #[test]
+    fn a_line_span_covers_that_line_alone() {
+        assert_eq!([1, 2, 3].map(|line| Span::line(2).covers_line(line)), [false, true, false]);
+    }
+}

@@ -1,0 +1,17 @@
+//! What every part of tornado shares. Nothing here knows git, the protocol or the clock.
+
+mod change;
+mod error;
+mod finding;
+pub mod kind;
+mod path;
+mod path_set;
+pub mod store;
+pub mod text;
+
+pub use change::{Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside};
+pub use error::{Context, Error, Result};
+pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
+pub use kind::FileKind;
+pub use path::RelPath;
+pub use path_set::{PathPattern, PathSet};

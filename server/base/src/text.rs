@@ -1,0 +1,85 @@
+//! Text on its way in from users' files, and on its way out to them.
+
+use std::borrow::Cow;
+
+/// Decodes a file as editors save it: UTF-8, or UTF-16 behind a byte-order mark, which is dropped.
+///
+/// # Errors
+/// Names the first line that is neither.
+pub fn decode(bytes: &[u8]) -> crate::Result<Cow<'_, str>> {
+    let (text, _, had_errors) = encoding_rs::UTF_8.decode(bytes);
+    if had_errors {
+        let line = text.lines().position(|line| line.contains('\u{fffd}')).unwrap_or(0) + 1;
+        return Err(
+            crate::Error::new(format!("line {line} is not UTF-8")).next("Save the file as UTF-8")
+        );
+    }
+    Ok(text)
+}
+
+/// Spells out control characters, so that text stays on its line and cannot drive a terminal.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_unsafe =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_unsafe) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if is_unsafe(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// `1 file`, `2 files`, for nouns that take an `s`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `a, b and 3 more`.
+pub fn list<T: ToString>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let mut shown: Vec<String> = items.by_ref().take(most).map(|item| item.to_string()).collect();
+    let last = match items.count() {
+        0 => shown.pop().unwrap_or_default(),
+        more => format!("{more} more"),
+    };
+    if shown.is_empty() { last } else { format!("{} and {last}", shown.join(", ")) }
+}
+
+/// Cuts text to `most` characters, ending in an ellipsis if any were lost.
+pub fn shorten(text: &str, most: usize) -> Cow<'_, str> {
+    if text.chars().nth(most).is_none() {
+        return text.into();
+    }
+    text.chars().take(most.saturating_sub(1)).chain(['…']).collect::<String>().into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn marked_files_read_like_clean_ones() {
+        assert_eq!(decode(b"\xef\xbb\xbfa").unwrap(), "a");
+        assert_eq!(decode(b"\xff\xfea\0").unwrap(), "a");
+        assert_eq!(decode(b"a\ncaf\xe9").unwrap_err().cause, "line 2 is not UTF-8");
+    }
+
+    #[test]
+    fn escape_sequences_become_visible() {
+        assert_eq!(printable("café\x1b[2J\n"), "café\\u{1b}[2J\\n");
+    }
+
+    #[test]
+    fn lists_say_what_they_leave_out() {
+        assert_eq!(list(["a"], 2), "a");
+        assert_eq!(list(["a", "b"], 2), "a and b");
+        assert_eq!(list(["a", "b", "c", "d"], 2), "a, b and 2 more");
+        assert_eq!(shorten("abcdef", 4), "abc…");
+    }
+}
