@@ -137,6 +137,16 @@ impl Finding {
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
     }
+
+    /// `path`, or `path:line:column` counted from one.
+    pub fn place(&self) -> String {
+        match self.span {
+            Some(Span { start, .. }) => {
+                format!("{}:{}:{}", self.path, start.line + 1, start.column + 1)
+            }
+            None => self.path.to_string(),
+        }
+    }
 }
 
 #[cfg(test)]

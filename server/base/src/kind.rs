@@ -5,6 +5,9 @@ use serde::Serialize;
 
 use crate::RelPath;
 
+/// What tornado keeps at the root of a project.
+pub const STATE: [&str; 3] = ["tornado.toml", ".forward", ".okra"];
+
 /// How much of a file is searched for a generated marker.
 pub const MARKER_WINDOW: usize = 4096;
 
@@ -76,7 +79,7 @@ impl FileKind {
 /// Whether tornado itself keeps this path.
 pub fn is_state(path: &RelPath) -> bool {
     let top = path.as_bytes().split_str("/").next().unwrap_or_default();
-    matches!(top, b"tornado.toml" | b".forward" | b".okra")
+    STATE.iter().any(|name| name.as_bytes() == top)
 }
 
 /// Whether a comment near the top of a file says that a tool wrote it.

@@ -3,6 +3,7 @@
 mod change;
 mod error;
 mod finding;
+mod from_text;
 pub mod kind;
 mod path;
 mod path_set;
@@ -12,6 +13,7 @@ pub mod text;
 pub use change::{Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside};
 pub use error::{Context, Error, Result};
 pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
+pub use from_text::FromText;
 pub use kind::FileKind;
 pub use path::RelPath;
 pub use path_set::{PathPattern, PathSet};

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::{Context, Error, RelPath, Result};
 
 /// Matches a path that equals it or lies below it, literally or as a glob whose `*` crosses `/`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "String")]
 pub struct PathPattern {
     literal: RelPath,
     globs: Vec<Glob>,
@@ -35,13 +35,7 @@ impl FromStr for PathPattern {
     }
 }
 
-impl TryFrom<String> for PathPattern {
-    type Error = Error;
-
-    fn try_from(text: String) -> Result<Self> {
-        text.parse()
-    }
-}
+crate::deserialize_from_text!(PathPattern);
 
 impl From<PathPattern> for String {
     fn from(pattern: PathPattern) -> Self {

@@ -1,0 +1,154 @@
+//! The base: where history ends and the current change begins.
+
+use serde::Serialize;
+use tornado_base::{Context, Error, Result};
+
+use crate::objects::Objects;
+use crate::references::Reference;
+use crate::{Head, Id, Repo};
+
+const USUAL_MAINLINES: [&str; 4] = ["main", "master", "trunk", "develop"];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Base {
+    /// What to call it: `HEAD`, or the branch or revision that it came from.
+    pub name: String,
+    #[serde(serialize_with = "as_hex")]
+    pub commit: Id,
+    /// Whether HEAD has commits of its own on top of it.
+    pub on_branch: bool,
+    /// The branch whose history this is, without its remote.
+    #[serde(skip)]
+    pub(crate) mainline: Option<String>,
+    /// Where that branch is now, locally and on its remotes.
+    #[serde(skip)]
+    pub(crate) tips: Vec<Id>,
+}
+
+fn as_hex<S: serde::Serializer>(id: &Id, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(id)
+}
+
+impl std::fmt::Display for Base {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} ({})", self.name, self.commit.to_hex_with_len(8))
+    }
+}
+
+impl Base {
+    /// A commit taken as it is, as `--at` takes it.
+    pub fn at(name: &str, commit: Id) -> Self {
+        Self { name: name.into(), commit, on_branch: false, mainline: None, tips: Vec::new() }
+    }
+
+    /// HEAD's merge base with `named`, or else its newest one with the usual mainlines.
+    /// None before the first commit.
+    pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {
+        let Some(head_commit) = head.commit else { return Ok(None) };
+        let mainlines = mainlines(repo)?;
+        let is_mainline = |branch: &str| {
+            USUAL_MAINLINES.contains(&branch)
+                || mainlines.iter().any(|mainline| branch_of(mainline) == branch)
+        };
+        let at_head = Self { mainline: head.branch.clone(), ..Self::at("HEAD", head_commit) };
+        let (name, branch, commit, tips) = if let Some(name) = named {
+            let tip = repo.resolve(name)?;
+            let commit = merge_base(repo, head_commit, tip)?.ok_or_else(|| {
+                Error::new(format!("HEAD and {name} share no commit here"))
+                    .next("In a shallow clone, run git fetch --unshallow")
+            })?;
+            (name, name.trim_start_matches("origin/"), commit, vec![tip])
+        } else if head.branch.as_deref().is_some_and(is_mainline) {
+            return Ok(Some(at_head));
+        } else if let Some((nearest, commit)) = newest_merge_base(repo, head_commit, &mainlines)? {
+            let copies = mainlines.iter().filter(|other| branch_of(other) == branch_of(nearest));
+            (
+                short_name(nearest),
+                branch_of(nearest),
+                commit,
+                copies.map(|copy| copy.commit).collect(),
+            )
+        } else {
+            return Ok(Some(at_head));
+        };
+        let on_branch = commit != head_commit;
+        Ok(Some(Self { name: name.into(), commit, on_branch, mainline: Some(branch.into()), tips }))
+    }
+}
+
+/// The local and remote copies of the default branch and of the usual names.
+fn mainlines(repo: &Repo) -> Result<Vec<Reference>> {
+    let default =
+        repo.references(&["refs/remotes/origin/HEAD".into()])?.pop().and_then(|head| head.target);
+    let default =
+        default.as_deref().map(|target| target.trim_start_matches("refs/remotes/origin/"));
+    let mut places = vec!["refs/heads".to_owned(), "refs/remotes/origin".to_owned()];
+    let others = repo
+        .local()
+        .remote_names()
+        .into_iter()
+        .map(|remote| remote.to_string())
+        .collect::<Vec<_>>();
+    places.extend(
+        others
+            .iter()
+            .filter(|remote| *remote != "origin")
+            .map(|remote| format!("refs/remotes/{remote}")),
+    );
+    let branches = default
+        .into_iter()
+        .chain(USUAL_MAINLINES.into_iter().filter(|usual| Some(*usual) != default));
+    let names: Vec<_> = branches
+        .flat_map(|branch| places.iter().map(move |place| format!("{place}/{branch}")))
+        .collect();
+    repo.references(&names)
+}
+
+fn short_name(reference: &Reference) -> &str {
+    reference.name.splitn(3, '/').last().unwrap_or_default()
+}
+
+fn branch_of(reference: &Reference) -> &str {
+    let name = short_name(reference);
+    if reference.name.starts_with("refs/remotes/") {
+        name.split_once('/').map_or(name, |(_, branch)| branch)
+    } else {
+        name
+    }
+}
+
+fn newest_merge_base<'m>(
+    repo: &Repo,
+    head: Id,
+    mainlines: &'m [Reference],
+) -> Result<Option<(&'m Reference, Id)>> {
+    let objects = Objects::open(repo)?;
+    let mut reader = objects.reader();
+    let mut newest: Option<(&Reference, Id, i64)> = None;
+    for mainline in mainlines {
+        // A branch left behind long ago cannot give a newer base, and would take long to reach.
+        let tip_time = reader.commit(mainline.commit)?.time;
+        if newest.is_some_and(|(known, _, time)| tip_time < time || known.commit == mainline.commit)
+        {
+            continue;
+        }
+        let Some(base) = merge_base(repo, head, mainline.commit)? else { continue };
+        let time = reader.commit(base)?.time;
+        let is_newer = match newest {
+            Some((_, known, known_time)) if time == known_time => {
+                base != known && merge_base(repo, base, known)? == Some(known)
+            }
+            Some((_, _, known_time)) => time > known_time,
+            None => true,
+        };
+        if is_newer {
+            newest = Some((mainline, base, time));
+        }
+    }
+    Ok(newest.map(|(mainline, base, _)| (mainline, base)))
+}
+
+fn merge_base(repo: &Repo, one: Id, other: Id) -> Result<Option<Id>> {
+    let local = repo.local();
+    Ok(local.merge_base(one, other).context("cannot find a merge base")?.map(gix::Id::detach))
+}

@@ -1,0 +1,158 @@
+//! The current change: what differs from the base, in commits and in the working tree.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tornado_base::{Change, Grain, History, MergeStyle, RelPath, Result, store};
+
+use crate::config::Config;
+use crate::log::{self, Step};
+use crate::objects::{Objects, Reader};
+use crate::renames::{self, CONTENT_LIMIT, Edit, Edits};
+use crate::tree::{self, Difference};
+use crate::{Base, Contents, Head, Id, Kinds, Log, Repo, Steps};
+
+/// How many of the newest changes show how this repository lands its work.
+const STYLE_WINDOW: usize = 50;
+
+pub struct Current {
+    /// The files that count toward its width, sorted.
+    pub files: Vec<RelPath>,
+    /// The other files that it touches, sorted. tornado's own state is in neither list.
+    pub uncounted: Vec<RelPath>,
+    /// Whether history is single commits, so that the branch's would land one by one.
+    pub one_by_one: bool,
+    /// History as it would be with this change landed. Work not yet committed has an empty id.
+    /// File ids are its own, and its paths are those on disk, through any rename not yet landed.
+    pub landed: Arc<History>,
+    landing: usize,
+}
+
+impl Current {
+    pub fn read(
+        repo: &Repo,
+        head: &Head,
+        log: &Log,
+        contents: &Contents,
+        config: &Config,
+        kinds: &mut Kinds,
+    ) -> Result<Self> {
+        let objects = Objects::open(repo)?;
+        let mut reader = objects.reader();
+        let base = log.steps.query.base.as_ref();
+        let mut differences =
+            differences_from(&mut reader, contents, base.map(|base| base.commit))?;
+        if let Some(base) = base {
+            drop_those_on_mainline(&mut reader, base, contents, &mut differences)?;
+        }
+        let whole = pair(repo, &mut reader, differences);
+        kinds.learn(repo, config, whole.touches.iter().map(|touch| &touch.path))?;
+        let (mut files, mut uncounted) = (Vec::new(), Vec::new());
+        for touch in &whole.touches {
+            let counts = kinds.of(&touch.path).counts()
+                && !matches!(touch.edit, Edit::Renamed { edited: false, .. });
+            if counts { &mut files } else { &mut uncounted }.push(touch.path.clone());
+        }
+
+        let branch = base.filter(|base| base.on_branch).map(|base| base.commit).zip(head.commit);
+        let one_by_one = branch.is_some() && is_single_commits(&log.history);
+        let mut steps = Vec::new();
+        let unlanded = match branch {
+            _ if whole.touches.is_empty() => whole,
+            Some((base, head)) if one_by_one => {
+                steps = Steps::of_branch(repo, head, base)?;
+                let uncommitted = differences_from(&mut reader, contents, Some(head))?;
+                pair(repo, &mut reader, uncommitted)
+            }
+            _ => whole,
+        };
+        if !unlanded.touches.is_empty() {
+            let before = steps.first().or(log.steps.newest_first.first());
+            let (time, style) = before.map(|step| (step.time, step.style)).unwrap_or_default();
+            steps.insert(
+                0,
+                Arc::new(Step {
+                    time,
+                    style,
+                    subject: "The current change".into(),
+                    edits: unlanded,
+                    ..Step::default()
+                }),
+            );
+        }
+        let landing = steps.len();
+        let landed = if landing == 0 {
+            log.history.clone()
+        } else {
+            steps.extend(log.steps.newest_first.iter().cloned());
+            Arc::new(log::assemble(repo, &log.steps, &steps, config, kinds)?)
+        };
+        Ok(Self { files, uncounted, one_by_one, landed, landing })
+    }
+
+    pub fn width(&self) -> usize {
+        self.files.len()
+    }
+
+    pub fn touches(&self, path: &RelPath) -> bool {
+        self.files.binary_search(path).is_ok() || self.uncounted.binary_search(path).is_ok()
+    }
+
+    /// The changes that it would land as, oldest first: the last ones of [`Self::landed`].
+    pub fn landing(&self) -> &[Change] {
+        &self.landed.changes[self.landed.changes.len() - self.landing..]
+    }
+}
+
+fn differences_from(
+    reader: &mut Reader,
+    contents: &Contents,
+    commit: Option<Id>,
+) -> Result<Vec<Difference>> {
+    let tree = commit.map(|commit| reader.commit(commit)).transpose()?.map(|commit| commit.tree);
+    let mut differences = contents.differences_from(reader, tree)?;
+    differences.retain(|difference| !tornado_base::kind::is_state(&difference.path));
+    Ok(differences)
+}
+
+/// A branch that was squashed, or whose fix was picked, still differs from its old base.
+fn drop_those_on_mainline(
+    reader: &mut Reader,
+    base: &Base,
+    contents: &Contents,
+    differences: &mut Vec<Difference>,
+) -> Result<()> {
+    for &tip in base.tips.iter().filter(|&&tip| tip != base.commit) {
+        if differences.is_empty() {
+            break;
+        }
+        let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
+        let there: FxHashMap<_, _> = tree::differences(reader, Some(old), new)?
+            .into_iter()
+            .map(|found| (found.path, found.new))
+            .collect();
+        differences.retain(|difference| {
+            there.get(&difference.path).is_none_or(|&id| id != contents.id(&difference.path))
+        });
+    }
+    Ok(())
+}
+
+fn pair(repo: &Repo, reader: &mut Reader, differences: Vec<Difference>) -> Edits {
+    renames::pair(differences, |path, id| {
+        let on_disk = || {
+            store::read(&path.on_disk(repo.root()), CONTENT_LIMIT as u64)
+                .ok()
+                .flatten()
+                .map(Rc::new)
+        };
+        on_disk().or_else(|| reader.small_blob(&id, CONTENT_LIMIT))
+    })
+}
+
+fn is_single_commits(history: &History) -> bool {
+    let newest: Vec<_> = history.changes.iter().rev().take(STYLE_WINDOW).collect();
+    let direct = newest.iter().filter(|change| change.style == MergeStyle::Direct).count();
+    history.grain == Grain::Commit || 2 * direct > newest.len()
+}

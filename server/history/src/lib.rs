@@ -1,0 +1,28 @@
+//! Reads git objects into changes, and the working tree into the current change.
+//!
+//! This crate alone knows gix. It writes nothing, and runs nothing that a repository configures.
+
+mod base;
+mod commit;
+pub mod config;
+mod current;
+mod kinds;
+mod log;
+mod objects;
+mod references;
+mod renames;
+mod repo;
+mod tree;
+mod worktree;
+
+pub use base::Base;
+pub use current::Current;
+pub use kinds::Kinds;
+pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
+pub use references::Head;
+pub use repo::Repo;
+pub use tree::Difference;
+pub use worktree::{Contents, Folder, FolderEntry, Listing};
+
+/// A git object's id: of a commit, or of a file's content.
+pub type Id = gix::ObjectId;

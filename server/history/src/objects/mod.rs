@@ -1,0 +1,96 @@
+//! Objects by id, several times faster than gix's own store hands them out.
+//!
+//! The gain comes from resolving delta chains here and caching every link of them. gix still
+//! finds, parses and inflates pack entries, and supplies whatever is not in a pack.
+
+mod cache;
+mod delta;
+mod reader;
+
+use std::path::Path;
+
+use bstr::ByteSlice;
+use gix::odb::pack;
+pub(crate) use reader::{Bytes, Reader, damaged};
+use rustc_hash::FxHashMap;
+use tornado_base::{Context, Result, store};
+
+use crate::{Id, Repo};
+
+const GRAFTS_LIMIT: u64 = 16 << 20;
+
+/// The packs as they were on opening. They stay readable through a repack, and are let go with this.
+pub(crate) struct Objects<'r> {
+    repo: &'r Repo,
+    packs: Vec<pack::Bundle>,
+    pub rewrites: Rewrites,
+}
+
+/// The ways in which a repository overrules its own objects.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Rewrites {
+    replacements: FxHashMap<Id, Id>,
+    /// The parents of grafted commits; none, for those at a shallow clone's boundary.
+    parents: FxHashMap<Id, Vec<Id>>,
+}
+
+impl Rewrites {
+    /// Objects name each other by hash, so only a rewrite can make a commit its own ancestor.
+    pub fn may_loop(&self) -> bool {
+        !self.replacements.is_empty() || self.parents.values().any(|parents| !parents.is_empty())
+    }
+}
+
+impl<'r> Objects<'r> {
+    pub fn open(repo: &'r Repo) -> Result<Self> {
+        let local = repo.local();
+        let store = local.objects.store_ref();
+        let mut folders = vec![store.path().to_owned()];
+        if store.path().join("info/alternates").exists() {
+            folders.extend(
+                store.alternate_db_paths().context("cannot read the alternate object stores")?,
+            );
+        }
+        let mut packs: Vec<_> =
+            folders.iter().flat_map(|folder| packs_in(folder, local.object_hash())).collect();
+        packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.num_objects()));
+
+        let mut parents = grafts(&local.common_dir().join("info/grafts"))?;
+        if let Some(boundary) =
+            local.shallow_commits().context("cannot read the shallow boundary")?
+        {
+            parents.extend(boundary.iter().map(|id| (*id, Vec::new())));
+        }
+        let rewrites =
+            Rewrites { replacements: repo.replacements()?.into_iter().collect(), parents };
+        Ok(Self { repo, packs, rewrites })
+    }
+
+    /// One per thread.
+    pub fn reader(&self) -> Reader<'_> {
+        Reader::new(self)
+    }
+}
+
+/// A pack that will not open is passed over: gix's store then reports what it held as unreadable.
+fn packs_in(objects: &Path, hash: gix::hash::Kind) -> impl Iterator<Item = pack::Bundle> + use<> {
+    let files =
+        objects.join("pack").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    files
+        .filter(|path| path.extension().is_some_and(|extension| extension == "idx"))
+        .filter_map(move |index| pack::Bundle::at(index, hash).ok())
+}
+
+fn grafts(file: &Path) -> Result<FxHashMap<Id, Vec<Id>>> {
+    let content = store::read(file, GRAFTS_LIMIT)?.unwrap_or_default();
+    let mut grafts = FxHashMap::default();
+    for line in content.lines().filter(|line| !line.starts_with(b"#")) {
+        let ids: Result<Vec<_>, _> = line.fields().map(Id::from_hex).collect();
+        if let Some((commit, parents)) =
+            ids.context("a line of info/grafts is not a list of ids")?.split_first()
+        {
+            grafts.entry(*commit).or_insert_with(|| parents.to_vec());
+        }
+    }
+    Ok(grafts)
+}

@@ -1,0 +1,183 @@
+//! One thread's view of the objects, with its cache.
+
+use std::rc::Rc;
+
+use gix::objs::{Find, Kind};
+use gix::odb::pack::data::{Entry, entry::Header};
+use gix::oid;
+use tornado_base::{Error, Result};
+
+use super::cache::Cache;
+use super::{Objects, delta};
+use crate::Id;
+use crate::commit::Commit;
+
+const CACHE_BYTES: usize = 12 << 20;
+const OBJECT_LIMIT: usize = 256 << 20;
+/// git writes chains of at most 4,095, so a longer one loops.
+const CHAIN_LIMIT: usize = 10_000;
+/// Enough to hold one change's trees until the next change asks for them again.
+const RECENT_SLOTS: usize = 512;
+
+pub(crate) type Bytes = Rc<Vec<u8>>;
+type Object = (Kind, Bytes);
+/// A pack's number, and an offset in it.
+type Place = (usize, u64);
+
+pub(crate) struct Reader<'o> {
+    objects: &'o Objects<'o>,
+    store: gix::OdbHandle,
+    by_place: Cache<Place, Object>,
+    /// By id, which saves searching an index, and inflating a loose object twice.
+    recent: Vec<Option<(Id, Object)>>,
+    last_pack: usize,
+    inflate: gix::zlib::Inflate,
+    chain: Vec<(u64, Entry)>,
+    delta: Vec<u8>,
+}
+
+impl<'o> Reader<'o> {
+    pub(super) fn new(objects: &'o Objects<'o>) -> Self {
+        let mut store = objects.repo.local().objects;
+        store.ignore_replacements = true;
+        Self {
+            objects,
+            store,
+            by_place: Cache::new(CACHE_BYTES),
+            recent: vec![None; RECENT_SLOTS],
+            last_pack: 0,
+            inflate: gix::zlib::Inflate::default(),
+            chain: Vec::new(),
+            delta: Vec::new(),
+        }
+    }
+
+    pub fn commit(&mut self, id: Id) -> Result<Commit> {
+        let bytes = self.read(&id, Kind::Commit)?;
+        let mut commit =
+            Commit::parse(id, bytes).ok_or_else(|| damaged(&id, "it is not a valid commit"))?;
+        if let Some(parents) = self.objects.rewrites.parents.get(&id) {
+            commit.is_cut = parents.is_empty() && !commit.parents.is_empty();
+            commit.parents.clone_from(parents);
+        }
+        Ok(commit)
+    }
+
+    pub fn read(&mut self, id: &oid, expected: Kind) -> Result<Bytes> {
+        let id = self.replacement(id);
+        let slot =
+            usize::from(u16::from_le_bytes([id.as_bytes()[0], id.as_bytes()[1]])) % RECENT_SLOTS;
+        let (kind, bytes) = match &self.recent[slot] {
+            Some((known, object)) if **known == *id => object.clone(),
+            _ => {
+                // Whatever goes wrong in a pack, gix either finds another copy or says why not.
+                let object = match self.locate(id).and_then(|place| self.unpack(place)) {
+                    Some(object) => object,
+                    None => self.read_from_store(id)?,
+                };
+                if object.0 == Kind::Tree {
+                    self.recent[slot] = Some((id.to_owned(), object.clone()));
+                }
+                object
+            }
+        };
+        if kind == expected {
+            Ok(bytes)
+        } else {
+            Err(damaged(id, format!("it is a {kind}, not a {expected}")))
+        }
+    }
+
+    /// A blob if it is here and is at most `limit` bytes. A partial clone lacks most.
+    pub fn small_blob(&mut self, id: &oid, limit: usize) -> Option<Bytes> {
+        self.read(id, Kind::Blob).ok().filter(|blob| blob.len() <= limit)
+    }
+
+    fn replacement<'i>(&self, mut id: &'i oid) -> &'i oid
+    where
+        'o: 'i,
+    {
+        // git follows replacements five deep.
+        for _ in 0..5 {
+            let Some(next) = self.objects.rewrites.replacements.get(id) else { break };
+            id = next;
+        }
+        id
+    }
+
+    fn locate(&mut self, id: &oid) -> Option<Place> {
+        let packs = &self.objects.packs;
+        let last = self.last_pack;
+        // Objects of one age share a pack.
+        let mut order =
+            std::iter::once(last).chain((0..packs.len()).filter(|&number| number != last));
+        let (number, entry) =
+            order.find_map(|number| Some((number, packs.get(number)?.index.lookup(id)?)))?;
+        self.last_pack = number;
+        Some((number, packs[number].index.pack_offset_at_index(entry)))
+    }
+
+    fn unpack(&mut self, (number, mut offset): Place) -> Option<Object> {
+        let bundle = &self.objects.packs[number];
+        self.chain.clear();
+        let (kind, mut bytes) = loop {
+            if let Some(object) = self.by_place.get(&(number, offset)) {
+                break object;
+            }
+            let entry = bundle.pack.entry(offset).ok()?;
+            if entry.decompressed_size > OBJECT_LIMIT as u64 || self.chain.len() > CHAIN_LIMIT {
+                return None;
+            }
+            let base = match entry.header {
+                Header::OfsDelta { base_distance } => {
+                    entry.checked_base_pack_offset(base_distance)?
+                }
+                Header::RefDelta { base_id } => {
+                    bundle.index.pack_offset_at_index(bundle.index.lookup(base_id)?)
+                }
+                whole => {
+                    let mut bytes = vec![0; entry.decompressed_size as usize];
+                    bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut bytes).ok()?;
+                    let object = (whole.as_kind()?, Rc::new(bytes));
+                    // A commit is asked for once, and would only push trees out.
+                    if object.0 != Kind::Commit || !self.chain.is_empty() {
+                        self.by_place.insert((number, offset), object.clone(), object.1.len());
+                    }
+                    break object;
+                }
+            };
+            self.chain.push((offset, entry));
+            offset = base;
+        };
+        while let Some((offset, entry)) = self.chain.pop() {
+            self.delta.resize(entry.decompressed_size as usize, 0);
+            bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut self.delta).ok()?;
+            bytes = Rc::new(delta::apply(&bytes, &self.delta, OBJECT_LIMIT)?);
+            self.by_place.insert((number, offset), (kind, bytes.clone()), bytes.len());
+        }
+        Some((kind, bytes))
+    }
+
+    fn read_from_store(&self, id: &oid) -> Result<Object> {
+        let mut bytes = Vec::new();
+        if id.is_empty_tree() {
+            return Ok((Kind::Tree, Rc::new(bytes)));
+        }
+        match self.store.try_find(id, &mut bytes) {
+            Ok(Some(found)) => {
+                let (kind, length) = (found.kind, found.data.len());
+                bytes.truncate(length);
+                Ok((kind, Rc::new(bytes)))
+            }
+            Ok(None) => Err(Error::new(format!("object {id} is missing, and tornado never fetches")).next(
+                "If this is a treeless clone, run git fetch --refetch --filter=blob:none; otherwise git fsck",
+            )),
+            Err(error) => Err(damaged(id, error)),
+        }
+    }
+}
+
+pub(crate) fn damaged(id: &oid, why: impl std::fmt::Display) -> Error {
+    Error::new(format!("object {id} is damaged: {why}"))
+        .next("Run git fsck, or clone the repository again")
+}

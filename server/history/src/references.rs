@@ -1,0 +1,135 @@
+//! Names to commits. gix cannot read reftable references, so for those alone git is asked.
+
+use std::process::{Command, Stdio};
+
+use tornado_base::{Context, Error, Result};
+
+use crate::{Id, Repo};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Head {
+    /// None before the first commit.
+    pub commit: Option<Id>,
+    /// None when detached.
+    pub branch: Option<String>,
+}
+
+pub(crate) struct Reference {
+    pub name: String,
+    pub commit: Id,
+    /// The reference that a symbolic one points at.
+    pub target: Option<String>,
+}
+
+impl Repo {
+    pub fn head(&self) -> Result<Head> {
+        let (name, commit) = if self.has_reftable() {
+            (self.ask_git(&["symbolic-ref", "--quiet", "HEAD"])?, self.find_commit("HEAD")?)
+        } else {
+            let local = self.local();
+            let mut head = local.head().context("cannot read HEAD")?;
+            let name = head.referent_name().map(ToString::to_string);
+            (name, head.try_peel_to_id().context("cannot read HEAD")?.map(gix::Id::detach))
+        };
+        let branch = name.map(|name| name.trim_start_matches("refs/heads/").into());
+        Ok(Head { commit, branch })
+    }
+
+    /// The commit that a revision names, or None if there is none.
+    pub fn find_commit(&self, revision: &str) -> Result<Option<Id>> {
+        if self.has_reftable() {
+            let Some(id) =
+                self.ask_git(&["rev-parse", "--verify", "--quiet", "--end-of-options", revision])?
+            else {
+                return Ok(None);
+            };
+            return Ok(self.peel_to_commit(parse_id(&id)?));
+        }
+        let id = self.local().rev_parse_single(revision).ok().map(gix::Id::detach);
+        Ok(id.and_then(|id| self.peel_to_commit(id)))
+    }
+
+    /// Like [`Self::find_commit`], for a revision that has to exist.
+    pub fn resolve(&self, revision: &str) -> Result<Id> {
+        self.find_commit(revision)?.ok_or_else(|| {
+            Error::new(format!("{revision} names no commit in this repository"))
+                .next("Check the spelling, or fetch it first")
+        })
+    }
+
+    fn peel_to_commit(&self, id: Id) -> Option<Id> {
+        Some(self.local().find_object(id).ok()?.peel_to_commit().ok()?.id)
+    }
+
+    /// Those of `names`, given in full, that exist.
+    pub(crate) fn references(&self, names: &[String]) -> Result<Vec<Reference>> {
+        if self.has_reftable() {
+            let mut listed = self.list_with_git(names)?;
+            listed.retain(|reference| names.contains(&reference.name));
+            return Ok(listed);
+        }
+        let local = self.local();
+        let find = |name: &String| {
+            let mut found = local.try_find_reference(name.as_str()).ok()??;
+            let target = found.target().try_name().map(ToString::to_string);
+            Some(Reference {
+                name: name.clone(),
+                commit: found.peel_to_id().ok()?.detach(),
+                target,
+            })
+        };
+        Ok(names.iter().filter_map(find).collect())
+    }
+
+    /// What `git replace` has set up.
+    pub(crate) fn replacements(&self) -> Result<Vec<(Id, Id)>> {
+        if !self.has_reftable() {
+            return Ok(self.local().objects.store_ref().replacements().collect());
+        }
+        let listed = self.list_with_git(&["refs/replace".into()])?;
+        let replaced = |name: &str| parse_id(name.trim_start_matches("refs/replace/"));
+        listed.iter().map(|reference| Ok((replaced(&reference.name)?, reference.commit))).collect()
+    }
+
+    fn has_reftable(&self) -> bool {
+        self.local()
+            .config_snapshot()
+            .string("extensions.refStorage")
+            .is_some_and(|storage| storage == "reftable")
+    }
+
+    fn list_with_git(&self, patterns: &[String]) -> Result<Vec<Reference>> {
+        let mut arguments = vec!["for-each-ref", "--format=%(objectname) %(refname) %(symref)"];
+        arguments.extend(patterns.iter().map(String::as_str));
+        let listing = self.ask_git(&arguments)?.unwrap_or_default();
+        let parse = |line: &str| {
+            let mut fields = line.split_whitespace();
+            let commit = parse_id(fields.next().unwrap_or_default())?;
+            let name = fields.next().unwrap_or_default().into();
+            Ok(Reference { name, commit, target: fields.next().map(Into::into) })
+        };
+        listing.lines().map(parse).collect()
+    }
+
+    /// git's answer, or None where it says "no such thing" by exiting 1.
+    fn ask_git(&self, arguments: &[&str]) -> Result<Option<String>> {
+        let doing = "this repository keeps its references in a reftable, which takes git 2.45 or later to read";
+        let output = Command::new("git")
+            .arg("--git-dir")
+            .arg(self.git_dir())
+            .args(["-c", "core.fsmonitor=false", "--no-pager", "--no-lazy-fetch"])
+            .args(arguments)
+            .stdin(Stdio::null())
+            .output()
+            .context(doing)?;
+        match output.status.code() {
+            Some(0) => Ok(Some(String::from_utf8_lossy(&output.stdout).trim().into())),
+            Some(1) => Ok(None),
+            _ => Err(String::from_utf8_lossy(&output.stderr).trim()).context(doing),
+        }
+    }
+}
+
+fn parse_id(hex: &str) -> Result<Id> {
+    Id::from_hex(hex.as_bytes()).context("git printed something other than an id")
+}

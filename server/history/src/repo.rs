@@ -1,0 +1,125 @@
+//! Finding and opening a repository.
+
+use std::path::{Path, PathBuf};
+
+use tornado_base::{Context, Error, RelPath, Result};
+
+use crate::Id;
+use crate::objects::Objects;
+use crate::tree;
+
+pub struct Repo {
+    gix: gix::ThreadSafeRepository,
+    root: PathBuf,
+}
+
+impl Repo {
+    /// The root of the repository that holds `folder`, whether or not it can be opened.
+    pub fn root_above(folder: &Path) -> Option<PathBuf> {
+        let options = gix::discover::upwards::Options {
+            // Ownership is judged on opening, where a refusal can be explained.
+            trust: gix::discover::upwards::TrustPolicy::Assume(gix::sec::Trust::Full),
+            match_ceiling_dir_or_error: false,
+            ..Default::default()
+        };
+        let (found, _) = gix::discover::upwards_opts(folder, options.apply_environment()).ok()?;
+        let (git_dir, work_tree) = found.into_repository_and_work_tree_directories();
+        dunce::canonicalize(work_tree.unwrap_or(git_dir)).ok()
+    }
+
+    pub fn open(root: &Path) -> Result<Self> {
+        if Self::root_above(root).is_none() {
+            return Err(Error::new(format!("{} is not in a git repository", root.display()))
+                .next("Run git init, or name a repository with -C"));
+        }
+        // The index is only compared with, so its checksum is not worth a tenth of the run.
+        let options = gix::open::Options::default()
+            .bail_if_untrusted(true)
+            .config_overrides(["index.skipHash=true"]);
+        let gix = gix::ThreadSafeRepository::open_opts(root, options).map_err(|error| {
+            let cause = error.probable_cause().to_string();
+            let refusal = Error::new(format!("cannot open the repository: {cause}"));
+            if cause.contains("not owned") {
+                refusal.next(format!(
+                    "If you trust it, run git config --global --add safe.directory {}",
+                    root.display()
+                ))
+            } else {
+                refusal.next("See whether git status works there")
+            }
+        })?;
+        Ok(Self { gix, root: root.into() })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn is_bare(&self) -> bool {
+        self.gix.work_dir().is_none()
+    }
+
+    /// Where this work tree's HEAD and index are.
+    pub fn git_dir(&self) -> PathBuf {
+        canonical(self.gix.git_dir())
+    }
+
+    /// Where the references that all work trees share are.
+    pub fn common_dir(&self) -> PathBuf {
+        canonical(self.local().common_dir())
+    }
+
+    /// Every file at or below `path` in a commit, with the id of its content, in git's order.
+    pub fn files_at(&self, commit: Id, path: &RelPath) -> Result<Vec<(RelPath, Id)>> {
+        let objects = Objects::open(self)?;
+        let mut reader = objects.reader();
+        let root = reader.commit(commit)?.tree;
+        let mut files = Vec::new();
+        match tree::find(&mut reader, root, path)? {
+            Some((id, true)) => tree::diff(&mut reader, None, Some(id), &mut |below, _, id| {
+                files.extend(id.map(|id| (path.join(below), id.to_owned())));
+            })?,
+            Some((id, false)) => files.push((path.clone(), id)),
+            None => {}
+        }
+        Ok(files)
+    }
+
+    /// The files that differ between two commits, with their content's id in each.
+    pub fn differences(&self, old: Id, new: Id) -> Result<Vec<tree::Difference>> {
+        let objects = Objects::open(self)?;
+        let mut reader = objects.reader();
+        let (old, new) = (reader.commit(old)?.tree, reader.commit(new)?.tree);
+        tree::differences(&mut reader, Some(old), new)
+    }
+
+    /// A file's content in a commit, or None if it was not there.
+    pub fn file_at(&self, commit: Id, path: &RelPath) -> Result<Option<Vec<u8>>> {
+        let objects = Objects::open(self)?;
+        let mut reader = objects.reader();
+        let root = reader.commit(commit)?.tree;
+        match tree::find(&mut reader, root, path)? {
+            Some((id, false)) => Ok(Some(reader.read(&id, gix::objs::Kind::Blob)?.to_vec())),
+            _ => Ok(None),
+        }
+    }
+
+    pub(crate) fn local(&self) -> gix::Repository {
+        self.gix.to_thread_local()
+    }
+
+    pub(crate) fn attributes<'r>(
+        &self,
+        local: &'r gix::Repository,
+    ) -> Result<gix::AttributeStack<'r>> {
+        use gix::worktree::stack::state::attributes::Source;
+        let no_index = gix::index::State::new(local.object_hash());
+        local
+            .attributes_only(&no_index, Source::WorktreeThenIdMapping)
+            .context("cannot read .gitattributes")
+    }
+}
+
+fn canonical(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
+}

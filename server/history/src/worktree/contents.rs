@@ -1,0 +1,179 @@
+//! What each file on disk holds: git's index, overlaid with the files that differ from it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use bstr::ByteSlice;
+use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
+use gix::index::{Entry, State};
+use rayon::prelude::*;
+use tornado_base::{Context, RelPath, Result};
+
+use super::hashing::id_on_disk;
+use super::{Listing, staged};
+use crate::objects::Reader;
+use crate::tree::Difference;
+use crate::{Id, Repo};
+
+#[derive(Clone)]
+enum Overlay {
+    Deleted,
+    Modified(Id),
+    /// Hashed only when asked for, since there may be very many.
+    Untracked(Arc<OnceLock<Option<Id>>>),
+}
+
+pub struct Contents {
+    root: PathBuf,
+    repo: Option<Arc<Repo>>,
+    index: Arc<State>,
+    overlay: BTreeMap<RelPath, Overlay>,
+}
+
+impl Contents {
+    pub fn read(root: &Path, repo: Option<Arc<Repo>>, listing: &Listing) -> Result<Self> {
+        let index = read_index(repo.as_deref())?;
+        let mut contents = Self { root: root.into(), repo, index, overlay: BTreeMap::new() };
+        if !listing.folders().is_empty() {
+            contents.examine(&RelPath::root(), listing);
+        }
+        Ok(contents)
+    }
+
+    /// These contents after something happened to each of `touched`, and perhaps to the index.
+    pub fn updated(
+        &self,
+        repo: Option<Arc<Repo>>,
+        listing: &Listing,
+        touched: &BTreeSet<RelPath>,
+        index_changed: bool,
+    ) -> Result<Self> {
+        let index = if index_changed { read_index(repo.as_deref())? } else { self.index.clone() };
+        let mut stale = touched.clone();
+        if index_changed {
+            stale.extend(staged::changed_entries(&self.index, &index));
+            stale.extend(
+                self.overlay
+                    .iter()
+                    .filter(|(_, overlay)| !matches!(overlay, Overlay::Untracked(_)))
+                    .map(|(path, _)| path.clone()),
+            );
+        }
+        stale.extend(
+            touched
+                .iter()
+                .filter(|path| matches!(path.name(), b".gitignore" | b".gitattributes" | b".git"))
+                .map(RelPath::folder),
+        );
+        let mut next = Self { root: self.root.clone(), repo, index, overlay: self.overlay.clone() };
+        let is_covered = |path: &RelPath| path.folders().any(|folder| stale.contains(folder));
+        next.overlay.retain(|path, _| !stale.contains(path) && !is_covered(path));
+        for path in stale.iter().filter(|path| !is_covered(path)) {
+            next.examine(path, listing);
+        }
+        Ok(next)
+    }
+
+    /// The id that git gives the content of `path` as it is on disk, or None if there is no such file.
+    pub fn id(&self, path: &RelPath) -> Option<Id> {
+        match self.overlay.get(path) {
+            None => self.staged(path).map(|entry| entry.id),
+            Some(Overlay::Deleted) => None,
+            Some(Overlay::Modified(id)) => Some(*id),
+            Some(Overlay::Untracked(id)) => {
+                *id.get_or_init(|| id_on_disk(&self.root, self.repo.as_deref(), path, None))
+            }
+        }
+    }
+
+    /// How the files on disk, or else what is staged, differ from `tree`. Untracked files are left
+    /// unread, under a null id, unless they could be where a deleted file went.
+    pub(crate) fn differences_from(
+        &self,
+        reader: &mut Reader,
+        tree: Option<Id>,
+    ) -> Result<Vec<Difference>> {
+        let mut found = staged::differences(reader, tree, &self.index)?;
+        for path in self.overlay.keys() {
+            let staged = self.staged(path).map(|entry| entry.id);
+            found.entry(path.clone()).or_insert((staged, staged));
+        }
+        let is_gone = |path, new: &Option<Id>| {
+            self.overlay
+                .get(path)
+                .map_or(new.is_none(), |overlay| matches!(overlay, Overlay::Deleted))
+        };
+        let any_gone = found.iter().any(|(path, (old, new))| old.is_some() && is_gone(path, new));
+        let difference = |(path, &(old, staged)): (&RelPath, &(Option<Id>, Option<Id>))| {
+            let on_disk = match self.overlay.get(path) {
+                Some(Overlay::Untracked(_)) if old.is_none() && !any_gone => {
+                    Some(Id::null(self.index.object_hash()))
+                }
+                Some(_) => self.id(path),
+                None => staged,
+            };
+            let new = if on_disk == old && old.is_some() { staged.or(old) } else { on_disk };
+            (old != new).then(|| Difference { path: path.clone(), old, new })
+        };
+        Ok(found.iter().filter_map(difference).collect())
+    }
+
+    fn staged(&self, path: &RelPath) -> Option<&Entry> {
+        let path = path.as_bytes().as_bstr();
+        self.index.entries().get(self.index.entry_range(path)?.start)
+    }
+
+    /// Compares what is at or below `path` with the index.
+    fn examine(&mut self, path: &RelPath, listing: &Listing) {
+        let below = if path.is_root() {
+            Some(self.index.entries())
+        } else {
+            self.index.prefixed_entries(path.join("").as_bytes().as_bstr())
+        };
+        let entries =
+            below.unwrap_or_default().par_iter().with_min_len(256).chain(self.staged(path));
+        let mut found: Vec<_> = entries.filter_map(|entry| self.compare(entry)).collect();
+        let untracked = listing.files_below(path).filter(|file| self.staged(&file.path).is_none());
+        found.extend(untracked.map(|file| (file.path.clone(), Overlay::Untracked(Arc::default()))));
+        self.overlay.extend(found);
+    }
+
+    fn compare(&self, entry: &Entry) -> Option<(RelPath, Overlay)> {
+        if entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
+            || entry.mode == Mode::COMMIT
+        {
+            return None;
+        }
+        let name = entry.path(&self.index);
+        let metadata =
+            gix::index::fs::Metadata::from_path_no_follow(&self.root.join(name.to_path_lossy()));
+        let options = stat::Options { use_nsec: true, ..Default::default() };
+        let is_untouched = metadata
+            .ok()
+            .and_then(|metadata| Stat::from_fs(&metadata).ok())
+            .is_some_and(|stat| stat.matches(&entry.stat, options));
+        if is_untouched
+            && !entry.stat.is_racy(self.index.timestamp(), options)
+            && entry.stage() == Stage::Unconflicted
+        {
+            return None;
+        }
+        let path = RelPath::new(name);
+        match id_on_disk(&self.root, self.repo.as_deref(), &path, Some(entry.id)) {
+            Some(id) if id == entry.id => None,
+            Some(id) => Some((path, Overlay::Modified(id))),
+            None => Some((path, Overlay::Deleted)),
+        }
+    }
+}
+
+fn read_index(repo: Option<&Repo>) -> Result<Arc<State>> {
+    let Some(local) = repo.map(Repo::local) else {
+        return Ok(Arc::new(State::new(gix::hash::Kind::Sha1)));
+    };
+    if !local.index_path().exists() {
+        return Ok(Arc::new(State::new(local.object_hash())));
+    }
+    Ok(Arc::new(local.open_index().context("cannot read git's index")?.into()))
+}

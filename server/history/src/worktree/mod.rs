@@ -1,0 +1,10 @@
+//! The files on disk: which there are, and what they hold.
+
+mod contents;
+mod hashing;
+mod ignore;
+mod listing;
+mod staged;
+
+pub use contents::Contents;
+pub use listing::{Folder, FolderEntry, Listing};
