@@ -1,1 +1,68 @@
-fn main() {}
+//! The `tornado` binary.
+
+mod output;
+mod parser;
+mod streams;
+mod terminal;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::ArgMatches;
+use tornado_base::{Context as _, Result};
+use tornado_commands::{Context, Entry};
+use tornado_render::Verdict;
+
+use crate::output::Format;
+
+/// No error, panic or interrupt ever exits 1, which means a verdict against.
+const NO_VERDICT: u8 = Verdict::Unjudged as u8;
+
+fn main() -> ExitCode {
+    start_logging();
+    let status =
+        std::panic::catch_unwind(|| run().unwrap_or_else(|error| output::complain(&error)));
+    ExitCode::from(status.unwrap_or(NO_VERDICT))
+}
+
+fn run() -> Result<u8> {
+    streams::require_output()?;
+    let matches = match parser::build().try_get_matches() {
+        Ok(matches) => matches,
+        Err(usage) => {
+            return Ok(if usage.print().is_ok() && !usage.use_stderr() { 0 } else { NO_VERDICT });
+        }
+    };
+    match parser::chosen(&matches) {
+        parser::Chosen::Server => tornado_protocol::serve().context("cannot start the server"),
+        parser::Chosen::Completions(shell) => {
+            output::deliver(&parser::completions(shell), false).map(|()| 0)
+        }
+        parser::Chosen::Command(entry, arguments) => run_command(entry, arguments),
+    }
+}
+
+fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
+    ctrlc::set_handler(|| {
+        std::process::exit(output::complain(&tornado_base::Error::new("interrupted")).into())
+    })
+    .context("cannot catch interrupts")?;
+    let folder =
+        arguments.get_one::<PathBuf>(parser::FOLDER).cloned().unwrap_or_else(|| ".".into());
+    let context = Context::in_terminal(folder, Box::new(terminal::Terminal));
+    let reply = terminal::with_progress(entry.words, || (entry.run)(arguments, &context))?;
+    let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
+    output::deliver(&output::render(&*reply, format)?, entry.awaits_reader)?;
+    let status = reply.outcome() as u8;
+    // Freeing a whole history takes longer than exiting does.
+    std::mem::forget((reply, context));
+    Ok(status)
+}
+
+fn start_logging() {
+    let level = std::env::var("TORNADO_LOG").ok().and_then(|level| level.parse().ok());
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level.unwrap_or(tracing::Level::WARN))
+        .init();
+}

@@ -1,0 +1,68 @@
+//! Printing results and errors. A result that does not arrive is no verdict.
+
+use std::io::{self, Write};
+
+use anstream::{AutoStream, ColorChoice};
+use tornado_base::{Context, Error, Result, text};
+use tornado_commands::Reply;
+use tornado_render::page::Flavour;
+use tornado_render::{Page, Presentation};
+
+use crate::{NO_VERDICT, streams};
+
+/// Longer lines are hard to read, however wide the terminal.
+const WIDEST: usize = 120;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+    Markdown,
+}
+
+pub fn render(reply: &dyn Reply, format: Format) -> Result<Vec<u8>> {
+    if format == Format::Json {
+        let mut json = Vec::new();
+        reply.write_json(&mut json).context("cannot write the result")?;
+        json.push(b'\n');
+        return Ok(json);
+    }
+    let page = match reply.presentation() {
+        Presentation::Verbatim(lines) => return Ok(lines.into()),
+        Presentation::Page(page) => page,
+        Presentation::Message(message)
+        | Presentation::Open { message, .. }
+        | Presentation::External { message, .. } => Page::default().paragraph(message).clone(),
+    };
+    if format == Format::Markdown {
+        return Ok(page.to_markdown(Flavour::default()).into());
+    }
+    let width = terminal_size::terminal_size_of(io::stdout())
+        .map(|(width, _)| usize::from(width.0).min(WIDEST));
+    let painted = page.to_terminal(width);
+    let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+    Ok(if has_colour { painted } else { anstream::adapter::strip_str(&painted).to_string() }.into())
+}
+
+pub fn deliver(output: &[u8], awaits_reader: bool) -> Result<()> {
+    // On Windows this also turns on the console's colours.
+    let mut stdout = AutoStream::always(io::stdout().lock());
+    let written = stdout.write_all(output).and_then(|()| stdout.flush());
+    written
+        .and_then(|()| if awaits_reader { streams::await_reader(output.len()) } else { Ok(()) })
+        .context("the output was not delivered")
+}
+
+/// Prints an error, and returns the exit status for it.
+pub fn complain(error: &Error) -> u8 {
+    let red = anstyle::AnsiColor::Red.on_default().bold();
+    let next = error
+        .next_step
+        .as_ref()
+        .map(|step| format!("{}.\n", text::printable(step.trim_end_matches('.'))))
+        .unwrap_or_default();
+    // With standard error gone too, the exit status is all that is left.
+    _ = write!(anstream::stderr(), "{red}error:{red:#} {}\n{next}", text::printable(&error.cause));
+    NO_VERDICT
+}

@@ -1,0 +1,102 @@
+//! What a command can ask of its surroundings.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use tornado_base::{Error, RelPath, Result};
+use tornado_workspace::{Events, Snapshot, find_root};
+
+/// The terminal or the editor that a command runs in.
+pub trait Host: Send + Sync {
+    /// Asks a person, in a way that no argument can answer. A "no" is an error.
+    ///
+    /// Ask before writing anything: an editor that cannot wait for the answer fails the command,
+    /// and runs it again once the person has confirmed the very same question.
+    fn confirm(&self, question: &str) -> Result<Confirmed>;
+
+    /// False in a workspace that the editor does not trust, where no program may be run.
+    fn is_trusted(&self) -> bool;
+
+    /// False in an editor, where standard input carries the protocol.
+    fn is_terminal(&self) -> bool;
+
+    /// Standard input, if it is open and free to be read.
+    fn input(&self) -> Result<Box<dyn std::io::Read>>;
+}
+
+/// Where a person said yes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Confirmed {
+    InTerminal,
+    InEditor,
+}
+
+/// Where the cursor is.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: PathBuf,
+    /// From zero.
+    pub line: u32,
+}
+
+pub struct Context {
+    pub host: Box<dyn Host>,
+    /// Known only in some editors, and meant for suggestions.
+    pub cursor: Option<Place>,
+    folder: PathBuf,
+    snapshot: OnceLock<Result<Snapshot>>,
+}
+
+impl Context {
+    /// Nothing is opened until a command asks for the snapshot.
+    pub fn in_terminal(folder: PathBuf, host: Box<dyn Host>) -> Self {
+        Self { host, cursor: None, folder, snapshot: OnceLock::new() }
+    }
+
+    /// Starts from `published`, but takes nothing in it on trust: the watcher may be behind.
+    pub fn in_editor(published: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
+        let snapshot = OnceLock::from(Ok(published.after(Events::everything())));
+        Self { host, cursor, folder: published.root().into(), snapshot }
+    }
+
+    /// The project as it is now. In a terminal, a mistake in `tornado.toml` is an error.
+    pub fn snapshot(&self) -> Result<&Snapshot> {
+        let open = || {
+            let snapshot = Snapshot::new(find_root(&self.folder)?);
+            snapshot.require_valid_config().map(|()| snapshot)
+        };
+        self.snapshot.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    /// Where a typed file name leads, inside the project or not.
+    pub fn file(&self, typed: &Path) -> PathBuf {
+        self.folder.join(typed)
+    }
+
+    /// A typed path within the project: from the working folder if it exists there, else from the root.
+    pub fn path(&self, typed: impl AsRef<Path>) -> Result<RelPath> {
+        let (root, typed) = (self.snapshot()?.root(), typed.as_ref());
+        let file = if self.file(typed).symlink_metadata().is_ok() {
+            self.file(typed)
+        } else {
+            root.join(typed)
+        };
+        let real = tornado_workspace::real_path(&file);
+        RelPath::within(root, &real).ok_or_else(|| {
+            Error::new(format!("{} is outside the project", typed.display()))
+                .next(format!("Give a path within {}", root.display()))
+        })
+    }
+
+    /// [`Self::path`], for one that has to exist.
+    pub fn existing_path(&self, typed: impl AsRef<Path>) -> Result<RelPath> {
+        let path = self.path(typed)?;
+        match path.on_disk(self.snapshot()?.root()).symlink_metadata() {
+            Ok(_) => Ok(path),
+            Err(_) => {
+                Err(Error::new(format!("there is no {path} in the project"))
+                    .next("Check the spelling"))
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The command table. The command line, `workspace/executeCommand`, the editors' prompts and the
+//! reference page all come from it.
+
+mod arguments;
+mod changes;
+mod context;
+mod open;
+mod status;
+mod table;
+
+mod hunt;
+
+mod okr;
+
+mod sensitivity;
+
+mod topology;
+
+mod trend;
+
+pub use arguments::{Arguments, Field, FieldKind};
+pub use context::{Confirmed, Context, Host, Place};
+pub use table::{Choice, Command, Entry, Reply};
+
+/// Every command, in the order that help lists them.
+pub fn table() -> impl Iterator<Item = &'static Entry> {
+    const FIRST: &[Entry] = &[Entry::of::<status::Status>(), Entry::of::<changes::Changes>()];
+    const LAST: &[Entry] = &[Entry::of::<open::Open>()];
+    [
+        FIRST,
+        trend::COMMANDS,
+        topology::COMMANDS,
+        hunt::COMMANDS,
+        okr::COMMANDS,
+        sensitivity::COMMANDS,
+        LAST,
+    ]
+    .into_iter()
+    .flatten()
+}
+
+/// The words that only lead to further commands, and what each is about.
+pub fn groups() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
+    [hunt::GROUPS, okr::GROUPS].into_iter().flatten()
+}

@@ -1,0 +1,7 @@
+//! The okr commands.
+
+use crate::Entry;
+
+pub(crate) const COMMANDS: &[Entry] = &[];
+
+pub(crate) const GROUPS: &[(&str, &str)] = &[];

@@ -1,0 +1,5 @@
+//! The sensitivity commands.
+
+use crate::Entry;
+
+pub(crate) const COMMANDS: &[Entry] = &[];

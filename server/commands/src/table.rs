@@ -1,0 +1,139 @@
+//! What a command is.
+
+use std::io;
+
+use serde::Serialize;
+use tornado_base::{Error, Result};
+use tornado_render::{Present, Presentation, Verdict};
+
+use crate::Context;
+
+/// A command is its arguments. Their doc comments are its help and its prompts, and their names
+/// are its JSON keys.
+pub trait Command: clap::Args {
+    /// What is typed after `tornado`, such as `hunt probe`.
+    const WORDS: &'static str;
+    /// Its name in an editor's palette. None keeps it out, for one that only actions run.
+    const TITLE: Option<&'static str>;
+    /// What follows the words, in the examples that its help shows.
+    const EXAMPLES: &'static [&'static str];
+    /// Optional arguments that an editor asks for too, when it was given none at all.
+    const ASKS: &'static [&'static str] = &[];
+    /// Whether it may change tornado's state, so that editors have to be brought up to date.
+    const WRITES: bool = false;
+    /// False for one that makes sense in a terminal alone.
+    const IN_EDITORS: bool = true;
+    /// Whether its verdict only counts once the reader of a pipe has taken it.
+    const AWAITS_READER: bool = false;
+
+    type Output: Present;
+
+    fn run(self, context: &Context) -> Result<Self::Output>;
+
+    /// Values to offer for an argument, best first, given those known so far. Others may be typed.
+    fn suggest(
+        _argument: &str,
+        _known: &crate::Arguments,
+        _context: &Context,
+    ) -> Result<Vec<Choice>> {
+        Ok(Vec::new())
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Choice {
+    pub value: String,
+    pub detail: String,
+}
+
+impl Choice {
+    pub fn new(value: impl ToString, detail: impl Into<String>) -> Self {
+        Self { value: value.to_string(), detail: detail.into() }
+    }
+}
+
+/// A row of the table: a [`Command`] without its types.
+pub struct Entry {
+    pub words: &'static str,
+    pub title: Option<&'static str>,
+    pub examples: &'static [&'static str],
+    pub writes: bool,
+    pub in_editors: bool,
+    pub awaits_reader: bool,
+    pub(crate) asks: &'static [&'static str],
+    pub suggest: fn(&str, &crate::Arguments, &Context) -> Result<Vec<Choice>>,
+    pub run: fn(&clap::ArgMatches, &Context) -> Result<Box<dyn Reply>>,
+    define: fn(clap::Command) -> clap::Command,
+}
+
+impl Entry {
+    pub const fn of<C: Command>() -> Self {
+        Self {
+            words: C::WORDS,
+            title: C::TITLE,
+            examples: C::EXAMPLES,
+            writes: C::WRITES,
+            in_editors: C::IN_EDITORS,
+            awaits_reader: C::AWAITS_READER,
+            asks: C::ASKS,
+            suggest: C::suggest,
+            run: |matches, context| {
+                Ok(Box::new(C::from_arg_matches(matches).map_err(usage_error)?.run(context)?))
+            },
+            define: C::augment_args,
+        }
+    }
+
+    /// Its name in the protocol, such as `tornado.hunt.probe`.
+    pub fn id(&self) -> String {
+        Self::id_of(self.words)
+    }
+
+    pub fn id_of(words: &str) -> String {
+        format!("tornado.{}", words.replace(' ', "."))
+    }
+
+    /// Its parser, named after its last word.
+    pub fn parser(&self) -> clap::Command {
+        let examples = self
+            .examples
+            .iter()
+            .map(|rest| format!("\n  {}", format!("tornado {} {rest}", self.words).trim_end()));
+        let name = self.words.rsplit(' ').next().unwrap_or(self.words);
+        (self.define)(clap::Command::new(name))
+            .after_help(format!("Examples:{}", examples.collect::<String>()))
+    }
+}
+
+/// A command's result, without its type.
+pub trait Reply: Send {
+    fn write_json(&self, output: &mut dyn io::Write) -> serde_json::Result<()>;
+    fn to_json(&self) -> serde_json::Result<serde_json::Value>;
+    fn presentation(&self) -> Presentation;
+    fn outcome(&self) -> Verdict;
+}
+
+impl<P: Present> Reply for P {
+    fn write_json(&self, output: &mut dyn io::Write) -> serde_json::Result<()> {
+        serde_json::to_writer(output, self)
+    }
+
+    fn to_json(&self) -> serde_json::Result<serde_json::Value> {
+        serde_json::to_value(self)
+    }
+
+    fn presentation(&self) -> Presentation {
+        self.present()
+    }
+
+    fn outcome(&self) -> Verdict {
+        self.verdict()
+    }
+}
+
+/// clap's complaint on one line, without the usage that follows it.
+pub(crate) fn usage_error(error: clap::Error) -> Error {
+    let text = error.to_string();
+    let complaint = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
+    Error::new(complaint.split_whitespace().collect::<Vec<_>>().join(" "))
+}

@@ -1,0 +1,5 @@
+//! The topology commands.
+
+use crate::Entry;
+
+pub(crate) const COMMANDS: &[Entry] = &[];

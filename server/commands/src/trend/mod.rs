@@ -1,0 +1,5 @@
+//! The trend commands.
+
+use crate::Entry;
+
+pub(crate) const COMMANDS: &[Entry] = &[];

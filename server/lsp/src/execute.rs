@@ -1,0 +1,225 @@
+//! `workspace/executeCommand`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lsp_types::{MessageType, Url};
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tornado_base::{Context as _, Error, Result, text};
+use tornado_commands::{Arguments, Context, Entry, Place};
+use tornado_workspace::{Events, find_root};
+
+use crate::confirm::Editor;
+use crate::convert::REPOSITORY;
+use crate::documents::file_of;
+use crate::extensions::Cursor;
+use crate::projects::Project;
+use crate::state::State;
+use crate::{ask, forms, lenses, progress, publish, show};
+
+/// Offers a lens's actions.
+pub(crate) const MENU: &str = "tornado.editor.menu";
+pub(crate) const SUBMIT: &str = "tornado.editor.submit";
+pub(crate) const CONFIRM: &str = "tornado.editor.confirm";
+
+/// A command of the table, about to run.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub entry: &'static Entry,
+    pub arguments: Arguments,
+    pub project: Arc<Project>,
+    /// The questions that the user has already said yes to.
+    pub confirmed: Vec<String>,
+}
+
+pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
+    tornado_commands::table().filter(|entry| entry.in_editors)
+}
+
+pub(crate) fn ids() -> Vec<String> {
+    entries().map(Entry::id).chain([MENU, SUBMIT, CONFIRM].map(Into::into)).collect()
+}
+
+/// The command's JSON, or null if the user gave up on it.
+pub(crate) async fn execute(state: Arc<State>, id: String, arguments: Vec<Value>) -> Result<Value> {
+    let outcome = async {
+        let call = match id.as_str() {
+            MENU => from_menu(&state, own_arguments(arguments)?).await?,
+            SUBMIT => Some(from_form(&state, own_arguments(arguments)?)?),
+            CONFIRM => Some(from_confirmation(&state, own_arguments(arguments)?)?),
+            _ => from_table(&state, &id, arguments).await?,
+        };
+        match call {
+            Some(call) => run(&state, call).await,
+            None => Ok(Value::Null),
+        }
+    };
+    let outcome = outcome.await;
+    // Helix only logs a command's error.
+    if let Err(error) = &outcome
+        && !state.abilities().plugin
+    {
+        show::message(&state, MessageType::ERROR, &error.to_string()).await;
+    }
+    outcome
+}
+
+fn own_arguments<T: serde::de::DeserializeOwned>(arguments: Vec<Value>) -> Result<T> {
+    serde_json::from_value(arguments.into_iter().next().unwrap_or_default())
+        .context("this command is for tornado's own actions")
+}
+
+#[derive(Deserialize)]
+struct Menu {
+    uri: Url,
+    kind: String,
+    line: u32,
+}
+
+async fn from_menu(state: &Arc<State>, menu: Menu) -> Result<Option<Call>> {
+    let Some(located) = file_of(&menu.uri).and_then(|file| state.locate(file)) else {
+        return Ok(None);
+    };
+    let cursor =
+        cursor(state).await.filter(|place| place.file == located.file).map(|place| place.line);
+    let mut lenses = lenses::shown(state, &located, cursor).into_iter();
+    let Some(mut lens) = lenses.find(|lens| lens.kind == menu.kind && lens.line == menu.line)
+    else {
+        return Ok(None);
+    };
+    let titles: Vec<_> = lens.commands.iter().map(|command| command.title.clone()).collect();
+    let Some(chosen) = ask::pick(state, &lens.title, &titles).await? else { return Ok(None) };
+    let command = lens.commands.swap_remove(chosen);
+    from_table(state, &command.command, command.arguments.unwrap_or_default()).await
+}
+
+#[derive(Deserialize)]
+struct Submission {
+    form: PathBuf,
+}
+
+fn from_form(state: &State, Submission { form }: Submission) -> Result<Call> {
+    let project =
+        state.project_of(&form).ok_or_else(|| Error::new("that form is for no open project"))?;
+    let typed = state.documents.get(&form).map(|document| document.text.clone());
+    let (entry, arguments) = forms::read(&form, typed.as_deref().map(String::as_str))?;
+    Ok(Call { entry, arguments, project, confirmed: Vec::new() })
+}
+
+#[derive(Deserialize)]
+struct Confirmation {
+    token: String,
+}
+
+fn from_confirmation(state: &State, Confirmation { token }: Confirmation) -> Result<Call> {
+    let pending = state.awaiting_confirmation.remove(&token).map(|(_, call)| call);
+    pending
+        .ok_or_else(|| Error::new("that question is no longer open").next("Run the command again"))
+}
+
+async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<Option<Call>> {
+    let entry = entries()
+        .find(|entry| entry.id() == id)
+        .ok_or_else(|| Error::new(format!("there is no command {id}")))?;
+    let mut arguments = match &given[..] {
+        [] | [Value::Null] => entry.blank_arguments(),
+        [Value::String(line)] if line.trim().is_empty() => entry.blank_arguments(),
+        [Value::String(line)] => entry.arguments_from_line(line)?,
+        [Value::Object(arguments)] => arguments.clone(),
+        // Lua's empty table.
+        [Value::Array(none)] if none.is_empty() => Arguments::new(),
+        _ => {
+            return Err(Error::new(format!("{id} takes one JSON object, or one string"))
+                .next("Put all the arguments in one pair of double quotes"));
+        }
+    };
+    let project = match arguments.remove(REPOSITORY) {
+        Some(named) => Some(named_project(state, named.as_str().unwrap_or_default())?),
+        None => likely_project(state).await?,
+    };
+    Ok(project.map(|project| Call { entry, arguments, project, confirmed: Vec::new() }))
+}
+
+fn named_project(state: &Arc<State>, named: &str) -> Result<Arc<Project>> {
+    let folder =
+        Url::parse(named).ok().and_then(|uri| file_of(&uri)).unwrap_or_else(|| named.into());
+    Ok(state.project_at(find_root(&folder)?, Path::new(&folder)))
+}
+
+/// The only project, or the one that the user is working in, or the one that they choose.
+async fn likely_project(state: &State) -> Result<Option<Arc<Project>>> {
+    let mut projects = state.all_projects();
+    if projects.len() < 2 {
+        return projects.pop().map(Some).ok_or_else(|| {
+            Error::new("no project is open").next("Open a folder, or a file in a git repository")
+        });
+    }
+    if let Some(project) = cursor(state).await.and_then(|place| state.project_of(&place.file)) {
+        return Ok(Some(project));
+    }
+    if !state.abilities().plugin {
+        return Ok(projects.into_iter().next());
+    }
+    let roots: Vec<_> = projects.iter().map(|project| project.root.display().to_string()).collect();
+    Ok(ask::pick(state, "Which project?", &roots).await?.map(|chosen| projects.swap_remove(chosen)))
+}
+
+async fn cursor(state: &State) -> Option<Place> {
+    if state.abilities().plugin
+        && let Ok(Some(place)) = state.client.send_request::<Cursor>(json!({})).await
+    {
+        return Some(Place { file: file_of(&place.uri)?, line: place.line });
+    }
+    state.last_place.borrow().clone()
+}
+
+async fn context(state: &Arc<State>, call: &Call, cursor: Option<Place>) -> Result<Arc<Context>> {
+    let published =
+        call.project.ready().await.ok_or_else(|| Error::new("the project has been closed"))?;
+    let host = Editor {
+        state: state.clone(),
+        runtime: tokio::runtime::Handle::current(),
+        call: call.clone(),
+    };
+    Ok(Arc::new(Context::in_editor(&published.snapshot, Box::new(host), cursor)))
+}
+
+async fn run(state: &Arc<State>, mut call: Call) -> Result<Value> {
+    let (entry, project) = (call.entry, call.project.clone());
+    let missing = entry.missing(&call.arguments);
+    if !missing.is_empty() {
+        entry.check_so_far(&call.arguments)?;
+        let context = context(state, &call, cursor(state).await).await?;
+        if !state.abilities().plugin {
+            let (form, line) = forms::write(&project, entry, &call.arguments, &context).await?;
+            show::open(state, &project, &form, line, false);
+            let needed = text::list(missing.iter().map(|field| &field.name), usize::MAX);
+            return Err(Error::new(format!("{} needs {needed}", entry.words))
+                .next("Fill in the form, then run its code action"));
+        }
+        if !ask::complete(state, entry, &mut call.arguments, &context).await? {
+            return Ok(Value::Null);
+        }
+    }
+    let matches = entry.parse(&call.arguments)?;
+    let context = context(state, &call, None).await?;
+    let work = tokio::task::spawn_blocking(move || {
+        let reply = (entry.run)(&matches, &context)?;
+        Result::Ok((
+            reply.to_json().context("cannot write the result")?,
+            reply.presentation(),
+            reply.outcome(),
+        ))
+    });
+    let outcome = progress::during(state, entry.words.into(), work)
+        .await
+        .context("a bug in tornado stopped the command");
+    if entry.writes {
+        project.refresh(Events::own_state()).await;
+        publish::publish(state).await;
+    }
+    let (json, presentation, verdict) = outcome??;
+    show::result(state, &project, entry.words, presentation, verdict).await?;
+    Ok(json)
+}

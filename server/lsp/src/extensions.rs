@@ -1,0 +1,92 @@
+//! Messages beyond the protocol, for editors that declare `experimental.tornado`.
+
+use lsp_types::notification::Notification;
+use lsp_types::request::Request;
+use lsp_types::{Command, Url};
+use serde::{Deserialize, Serialize};
+use tornado_commands::{Choice, Field, FieldKind};
+use tornado_render::Tone;
+
+/// From the editor: the command table, for its palette and its completion.
+pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
+
+#[derive(Serialize)]
+pub(crate) struct ListedCommand {
+    pub id: String,
+    pub words: &'static str,
+    pub title: Option<&'static str>,
+    pub about: String,
+    pub fields: Vec<Field>,
+}
+
+/// To the editor: ask the user a [`Question`]. The answer is the value, or null if they gave up.
+pub(crate) enum Prompt {}
+
+impl Request for Prompt {
+    type Params = serde_json::Value;
+    type Result = Option<String>;
+    const METHOD: &str = "tornado/prompt";
+}
+
+#[derive(Clone, Serialize)]
+pub(crate) struct Question {
+    pub title: String,
+    pub prompt: String,
+    pub kind: FieldKind,
+    pub choices: Vec<Choice>,
+    /// Whether a value other than the choices may be typed.
+    pub free: bool,
+    /// Whether an empty answer will do.
+    pub optional: bool,
+    /// What was wrong with the last answer, and what it was.
+    pub error: Option<String>,
+    pub value: String,
+}
+
+/// To the editor: where its cursor is.
+pub(crate) enum Cursor {}
+
+impl Request for Cursor {
+    type Params = serde_json::Value;
+    type Result = Option<CursorPlace>;
+    const METHOD: &str = "tornado/cursor";
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct CursorPlace {
+    pub uri: Url,
+    pub line: u32,
+}
+
+/// To the editor, whenever it changes: what a side view and a status line show of every project.
+pub(crate) enum Overview {}
+
+impl Notification for Overview {
+    type Params = serde_json::Value;
+    const METHOD: &str = "tornado/overview";
+}
+
+#[derive(Serialize)]
+pub(crate) struct ProjectOverview {
+    pub root: Url,
+    pub sections: Vec<OverviewSection>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct OverviewSection {
+    pub title: &'static str,
+    pub summary: String,
+    pub tone: Tone,
+    pub brief: Option<String>,
+    pub command: Option<Command>,
+    pub rows: Vec<OverviewRow>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct OverviewRow {
+    pub label: String,
+    pub detail: String,
+    pub tone: Tone,
+    pub uri: Option<Url>,
+    pub command: Option<Command>,
+}

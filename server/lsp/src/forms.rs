@@ -1,0 +1,109 @@
+//! Forms: how an editor that cannot prompt supplies what a command lacks.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lsp_types::Command;
+use serde_json::{Value, json};
+use tornado_base::{Context as _, Error, Result, store, text};
+use tornado_commands::{Arguments, Context, Entry, FieldKind};
+use tornado_workspace::outside;
+
+use crate::projects::Project;
+use crate::{ask, execute, show};
+
+const FORMS: &str = "forms";
+const FORMS_KEPT: usize = 50;
+const CHOICES_SHOWN: usize = 12;
+const SIZE_LIMIT: u64 = 1 << 20;
+
+/// Writes a form with what is known filled in. Returns it, and the line of its first blank.
+pub(crate) async fn write(
+    project: &Project,
+    entry: &'static Entry,
+    known: &Arguments,
+    context: &Arc<Context>,
+) -> Result<(PathBuf, u32)> {
+    let comment = |text: &str| format!("# {}\n", text::printable(text));
+    let mut form = comment(&format!("tornado {} · {}", entry.words, project.name()));
+    form += &comment(
+        "Fill in the blanks, then run the code action \"Submit this form\". There is no need to save.",
+    );
+    let (missing, mut first_blank) = (entry.missing(known), None);
+    for field in entry.fields() {
+        let is_missing = missing.iter().any(|missing| missing.name == field.name);
+        form += &format!("\n{}", comment(&field.help));
+        if let Some(value) = known.get(&field.name).filter(|value| !value.is_null()) {
+            form += &format!(
+                "{} = {}\n",
+                field.name,
+                toml::Value::try_from(value).context("cannot write a form")?
+            );
+            continue;
+        }
+        if is_missing {
+            for choice in
+                ask::choices(entry, &field, known, context).await.iter().take(CHOICES_SHOWN)
+            {
+                form += &comment(format!("  {}  {}", choice.value, choice.detail).trim_end());
+            }
+            first_blank = first_blank.or(Some(form.lines().count() as u32));
+        }
+        let blank = match field.kind {
+            FieldKind::Flag => "false",
+            _ if field.repeats => "[\"\"]",
+            _ => "\"\"",
+        };
+        form += &format!("{}{} = {blank}\n", if is_missing { "" } else { "# " }, field.name);
+    }
+    let folder = outside::folder(&project.root)?.join(FORMS);
+    show::discard_old(&folder, FORMS_KEPT);
+    // A new name each time, or Helix would show what was typed into the last one.
+    let file =
+        folder.join(format!("{}.{:04x}.toml", entry.words.replace(' ', "-"), fastrand::u16(..)));
+    store::replace(&file, form.as_bytes())?;
+    Ok((file, first_blank.unwrap_or(0)))
+}
+
+fn entry_of(file: &Path) -> Option<&'static Entry> {
+    file.parent().filter(|folder| folder.ends_with(FORMS))?;
+    let (words, _) = file.file_name()?.to_str()?.split_once('.')?;
+    tornado_commands::table()
+        .find(|entry| entry.in_editors && entry.words.replace(' ', "-") == words)
+}
+
+/// None if `file` is not a form.
+pub(crate) fn submit_command(file: &Path) -> Option<Command> {
+    entry_of(file)?;
+    Some(Command::new(
+        "Submit this form".into(),
+        execute::SUBMIT.into(),
+        Some(vec![json!({"form": file})]),
+    ))
+}
+
+/// The command that a filled form stands for. `typed` is the editor's text, if it has the form open.
+pub(crate) fn read(file: &Path, typed: Option<&str>) -> Result<(&'static Entry, Arguments)> {
+    let entry =
+        entry_of(file).ok_or_else(|| Error::new(format!("{} is not a form", file.display())))?;
+    let text = typed.map_or_else(
+        || store::read_text(file, SIZE_LIMIT).map(Option::unwrap_or_default),
+        |typed| Ok(typed.into()),
+    )?;
+    let mut arguments: Arguments = toml::from_str(&text).map_err(|error| {
+        let line =
+            tornado_base::Position::at(&text, error.span().map_or(0, |span| span.start)).line + 1;
+        Error::new(format!("line {line} of the form: {}", error.message()))
+    })?;
+    let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
+    arguments
+        .values_mut()
+        .filter_map(Value::as_array_mut)
+        .for_each(|values| values.retain(|value| !is_blank(value)));
+    arguments.retain(|_, value| !is_blank(value) && *value != json!([]));
+    match entry.missing(&arguments).first() {
+        Some(field) => Err(Error::new(format!("{} is still blank", field.name))
+            .next("Fill it in, and submit again")),
+        None => Ok((entry, arguments)),
+    }
+}

@@ -1,0 +1,213 @@
+//! The protocol's methods, each handed on to the module that does its work.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use lsp_types::*;
+use serde_json::Value;
+use tornado_commands::Place;
+use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
+use tower_lsp::{Client, LanguageServer};
+
+use crate::documents::{OpenDocument, file_of};
+use crate::editor::{Abilities, Settings};
+use crate::extensions::ListedCommand;
+use crate::state::{Located, State};
+use crate::{execute, lenses, publish, show, transport};
+
+/// How long a request waits for a project's first snapshot. A refresh follows one that is later.
+const FIRST_SNAPSHOT_WAIT: Duration = Duration::from_secs(3);
+const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
+
+pub(crate) struct Handlers(Arc<State>);
+
+impl Handlers {
+    pub fn new(client: Client) -> Self {
+        Self(Arc::new(State::new(client)))
+    }
+
+    pub async fn list_commands(&self, _: Value) -> Result<Vec<ListedCommand>> {
+        let listed = execute::entries().map(|entry| ListedCommand {
+            id: entry.id(),
+            words: entry.words,
+            title: entry.title,
+            about: entry.parser().get_about().map(ToString::to_string).unwrap_or_default(),
+            fields: entry.fields(),
+        });
+        Ok(listed.collect())
+    }
+
+    async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {
+        let located = self.0.locate(file_of(uri)?)?;
+        if let Some(line) = cursor {
+            self.0.last_place.send_replace(Some(Place { file: located.file.clone(), line }));
+        }
+        _ = tokio::time::timeout(FIRST_SNAPSHOT_WAIT, located.project.ready()).await;
+        Some(located)
+    }
+
+    async fn take_settings(&self, value: &Value) {
+        match Settings::parse(value) {
+            Some(Ok(settings)) => {
+                self.0.settings.send_replace(settings);
+                self.0.outdated.notify_one();
+            }
+            Some(Err(error)) => {
+                show::message(
+                    &self.0,
+                    MessageType::WARNING,
+                    &format!("tornado's settings are not valid: {error}"),
+                )
+                .await
+            }
+            None => {}
+        }
+    }
+
+    async fn fetch_settings(&self) {
+        if self.0.abilities().configuration {
+            let section = ConfigurationItem { scope_uri: None, section: Some("tornado".into()) };
+            for value in self.0.client.configuration(vec![section]).await.unwrap_or_default() {
+                self.take_settings(&value).await;
+            }
+        }
+    }
+}
+
+#[tower_lsp::async_trait]
+impl LanguageServer for Handlers {
+    async fn initialize(&self, request: InitializeParams) -> Result<InitializeResult> {
+        _ = self.0.abilities.set(Abilities::of(&request.capabilities));
+        let options = request.initialization_options.unwrap_or_default();
+        _ = self.0.is_trusted.set(options["trusted"] != false);
+        self.take_settings(&options).await;
+        request.process_id.into_iter().for_each(transport::end_with_process);
+        let folders: Vec<_> =
+            request.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
+        let only_root = request.root_uri.filter(|_| folders.is_empty());
+        folders.iter().chain(&only_root).for_each(|folder| self.0.add_folder(folder));
+        let server_info =
+            ServerInfo { name: "tornado".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
+        Ok(InitializeResult { capabilities: capabilities(), server_info: Some(server_info) })
+    }
+
+    async fn initialized(&self, _: InitializedParams) {
+        if !self.0.is_initialized.send_replace(true) {
+            tokio::spawn(publish::keep_publishing(self.0.clone()));
+        }
+        self.fetch_settings().await;
+    }
+
+    async fn shutdown(&self) -> Result<()> {
+        self.0.projects.clear();
+        Ok(())
+    }
+
+    async fn did_change_configuration(&self, notice: DidChangeConfigurationParams) {
+        self.take_settings(&notice.settings).await;
+        self.fetch_settings().await;
+    }
+
+    async fn did_change_workspace_folders(&self, notice: DidChangeWorkspaceFoldersParams) {
+        notice.event.added.iter().for_each(|folder| self.0.add_folder(&folder.uri));
+        notice.event.removed.iter().for_each(|folder| self.0.remove_folder(&folder.uri));
+    }
+
+    async fn did_open(&self, notice: DidOpenTextDocumentParams) {
+        let TextDocumentItem { uri, text, .. } = notice.text_document;
+        let Some(file) = file_of(&uri) else { return };
+        self.0.adopt(&file, &uri);
+        self.0.last_place.send_replace(Some(Place { file: file.clone(), line: 0 }));
+        self.0.forgotten.insert(file.clone());
+        self.0.documents.insert(file, OpenDocument { uri, text: text.into() });
+        self.0.outdated.notify_one();
+    }
+
+    async fn did_change(&self, notice: DidChangeTextDocumentParams) {
+        let Some(file) = file_of(&notice.text_document.uri) else { return };
+        if let Some(mut document) = self.0.documents.get_mut(&file) {
+            notice.content_changes.into_iter().for_each(|change| document.apply(change));
+        }
+        let is_checked_as_typed =
+            |located: Located| publish::typed_findings(&located, &located.project.newest()?);
+        if self.0.locate(file).and_then(is_checked_as_typed).is_some() {
+            self.0.outdated.notify_one();
+        }
+    }
+
+    /// The watcher sees the save itself. Editors move marks as text is typed; this puts them back.
+    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+        self.0.outdated.notify_one();
+    }
+
+    async fn did_close(&self, notice: DidCloseTextDocumentParams) {
+        let Some(file) = file_of(&notice.text_document.uri) else { return };
+        self.0.documents.remove(&file);
+        // Neovim drops a deleted buffer's diagnostics.
+        self.0.forgotten.insert(file);
+        self.0.stop_unused_projects();
+    }
+
+    async fn code_lens(&self, request: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        let uri = &request.text_document.uri;
+        Ok(self.locate(uri, None).await.map(|located| lenses::code_lenses(&self.0, &located, uri)))
+    }
+
+    async fn hover(&self, request: HoverParams) -> Result<Option<Hover>> {
+        let TextDocumentPositionParams { text_document, position } =
+            request.text_document_position_params;
+        let located = self.locate(&text_document.uri, Some(position.line)).await;
+        Ok(located.and_then(|located| lenses::hover(&self.0, &located, position.line)))
+    }
+
+    async fn code_action(&self, request: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let located = self.locate(&request.text_document.uri, Some(request.range.start.line)).await;
+        Ok(located.map(|located| lenses::code_actions(&self.0, &located, &request)))
+    }
+
+    async fn execute_command(&self, request: ExecuteCommandParams) -> Result<Option<Value>> {
+        // In a task of its own, so that a cancelled request still finishes what it began to write.
+        let outcome =
+            tokio::spawn(execute::execute(self.0.clone(), request.command, request.arguments))
+                .await;
+        let outcome = outcome.map_err(|_| Error::internal_error())?;
+        outcome.map(Some).map_err(|error| Error {
+            code: REQUEST_FAILED,
+            message: show::one_line(&error.to_string()).into(),
+            data: None,
+        })
+    }
+}
+
+fn capabilities() -> ServerCapabilities {
+    let synchronisation = TextDocumentSyncOptions {
+        open_close: Some(true),
+        change: Some(TextDocumentSyncKind::INCREMENTAL),
+        save: Some(true.into()),
+        ..Default::default()
+    };
+    let folders = WorkspaceFoldersServerCapabilities {
+        supported: Some(true),
+        change_notifications: Some(OneOf::Left(true)),
+    };
+    let actions = CodeActionOptions {
+        code_action_kinds: Some(vec![CodeActionKind::QUICKFIX]),
+        ..Default::default()
+    };
+    ServerCapabilities {
+        position_encoding: Some(PositionEncodingKind::UTF16),
+        text_document_sync: Some(synchronisation.into()),
+        code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
+        hover_provider: Some(true.into()),
+        code_action_provider: Some(actions.into()),
+        execute_command_provider: Some(ExecuteCommandOptions {
+            commands: execute::ids(),
+            ..Default::default()
+        }),
+        workspace: Some(WorkspaceServerCapabilities {
+            workspace_folders: Some(folders),
+            file_operations: None,
+        }),
+        ..Default::default()
+    }
+}

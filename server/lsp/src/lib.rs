@@ -1,0 +1,32 @@
+//! The language server. This crate alone knows tower-lsp and URIs, and it holds no rules.
+
+mod ask;
+mod confirm;
+mod convert;
+mod documents;
+mod editor;
+mod execute;
+mod extensions;
+mod forms;
+mod handlers;
+mod lenses;
+mod progress;
+mod projects;
+mod publish;
+mod show;
+mod state;
+mod transport;
+
+use tower_lsp::LspService;
+
+/// Serves standard input and output until the editor leaves, and returns the exit status.
+pub fn serve() -> std::io::Result<u8> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let (service, socket) = LspService::build(handlers::Handlers::new)
+        .custom_method(extensions::LIST_COMMANDS, handlers::Handlers::list_commands)
+        .finish();
+    let status = runtime.block_on(transport::run(service, socket));
+    // Nobody is waiting for the work that is still going on.
+    runtime.shutdown_background();
+    Ok(status)
+}

@@ -1,0 +1,66 @@
+//! Work-done progress, for work that turns out to be long.
+
+use std::pin::pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::time::Duration;
+
+use lsp_types::notification::Progress;
+use lsp_types::request::WorkDoneProgressCreate;
+use lsp_types::{
+    NumberOrString, ProgressParams, ProgressParamsValue, WorkDoneProgress, WorkDoneProgressBegin,
+    WorkDoneProgressCreateParams, WorkDoneProgressEnd,
+};
+use tokio::sync::watch;
+
+use crate::state::State;
+
+/// Anything quicker would only flicker.
+const PATIENCE: Duration = Duration::from_millis(300);
+
+/// Awaits `work`, showing progress if it takes long.
+pub(crate) async fn during<T>(state: &State, doing: String, work: impl Future<Output = T>) -> T {
+    static TOKENS: AtomicU32 = AtomicU32::new(0);
+    let mut work = pin!(work);
+    if let Ok(done) = tokio::time::timeout(PATIENCE, &mut work).await {
+        return done;
+    }
+    let token =
+        NumberOrString::String(format!("tornado/{}", TOKENS.fetch_add(1, Ordering::Relaxed)));
+    let create = || {
+        state.client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
+            token: token.clone(),
+        })
+    };
+    if !state.abilities().progress
+        || !matches!(tokio::time::timeout(PATIENCE, create()).await, Ok(Ok(())))
+    {
+        return work.await;
+    }
+    let report = |step| {
+        state.client.send_notification::<Progress>(ProgressParams {
+            token: token.clone(),
+            value: ProgressParamsValue::WorkDone(step),
+        })
+    };
+    report(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+        title: "tornado".into(),
+        message: Some(doing),
+        ..Default::default()
+    }))
+    .await;
+    let done = work.await;
+    report(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+    done
+}
+
+/// Shows each long refresh of a project, until the project stops.
+pub(crate) async fn follow(state: Arc<State>, name: String, mut is_busy: watch::Receiver<bool>) {
+    _ = state.is_initialized.subscribe().wait_for(|is_initialized| *is_initialized).await;
+    while is_busy.wait_for(|is_busy| *is_busy).await.is_ok() {
+        let finished = async { is_busy.wait_for(|is_busy| !is_busy).await.is_ok() };
+        if !during(&state, format!("reading {name}"), finished).await {
+            break;
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! Telling the editor what has changed: diagnostics, lenses and the overview.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use lsp_types::{Diagnostic, Url};
+use serde_json::{Value, json};
+use tornado_base::{Finding, Reach, RelPath, Severity, Span, text};
+use tornado_render::{Section, VIEWS};
+
+use crate::convert;
+use crate::extensions::{Overview, OverviewRow, OverviewSection, ProjectOverview};
+use crate::projects::{Project, Published};
+use crate::state::{Located, State};
+
+/// Neovim makes a buffer for each, and keeps it.
+const UNOPENED_LIMIT: usize = 500;
+const ROW_LIMIT: usize = 100;
+
+type Shown = BTreeMap<PathBuf, (Url, Vec<Diagnostic>)>;
+
+/// What the editor was last told.
+#[derive(Default)]
+pub(crate) struct Sent {
+    diagnostics: Shown,
+    lens_titles: BTreeMap<PathBuf, Vec<String>>,
+    overview: Value,
+}
+
+pub(crate) async fn keep_publishing(state: Arc<State>) {
+    loop {
+        // In a task of its own, so that a panic costs one round.
+        let round = state.clone();
+        _ = tokio::spawn(async move { publish(&round).await }).await;
+        state.outdated.notified().await;
+    }
+}
+
+/// Sends whatever differs from what was last sent.
+pub(crate) async fn publish(state: &Arc<State>) {
+    let mut sent = state.sent.lock().await;
+    let working = state.clone();
+    let Ok(wanted) = tokio::task::spawn_blocking(move || wanted(&working)).await else { return };
+    for (file, (uri, _)) in &sent.diagnostics {
+        if wanted.diagnostics.get(file).is_none_or(|(now, _)| now != uri) {
+            state.client.publish_diagnostics(uri.clone(), Vec::new(), None).await;
+        }
+    }
+    for (file, shown @ (uri, diagnostics)) in &wanted.diagnostics {
+        if state.forgotten.remove(file).is_some() || sent.diagnostics.get(file) != Some(shown) {
+            state.client.publish_diagnostics(uri.clone(), diagnostics.clone(), None).await;
+        }
+    }
+    state.forgotten.retain(|file| wanted.diagnostics.contains_key(file));
+    let is_outdated =
+        |(file, titles)| sent.lens_titles.get(file).is_some_and(|earlier| earlier != titles);
+    if state.abilities().lens_refresh && wanted.lens_titles.iter().any(is_outdated) {
+        let client = state.client.clone();
+        tokio::spawn(async move { client.code_lens_refresh().await });
+    }
+    if wanted.overview != sent.overview {
+        state.client.send_notification::<Overview>(wanted.overview.clone()).await;
+    }
+    *sent = wanted;
+}
+
+fn wanted(state: &State) -> Sent {
+    let mut wanted = Sent::default();
+    let projects: Vec<_> = state
+        .all_projects()
+        .into_iter()
+        .filter_map(|project| Some((project.newest()?, project)))
+        .collect();
+    let open: BTreeMap<_, _> =
+        state.documents.iter().map(|open| (open.key().clone(), open.uri.clone())).collect();
+    wanted.diagnostics = on_unopened_paths(state, &projects, |file| open.contains_key(file));
+    for (file, uri) in open {
+        let Some(located) = state.locate(file.clone()) else { continue };
+        let lenses = crate::lenses::shown(state, &located, None);
+        let mut findings = located
+            .project
+            .newest()
+            .map(|published| findings_in(state, &located, &published))
+            .unwrap_or_default();
+        if !state.abilities().lenses {
+            let hint = |lens: &crate::lenses::Shown| {
+                Finding::new(lens.kind, Severity::Hint, RelPath::root(), &lens.title)
+                    .at(Span::line(lens.line))
+            };
+            findings.extend(lenses.iter().map(hint));
+        }
+        wanted
+            .lens_titles
+            .insert(file.clone(), lenses.into_iter().map(|lens| lens.title).collect());
+        let diagnostics: Vec<_> = findings
+            .iter()
+            .map(|finding| convert::diagnostic(&located.project, finding, Some(&located.text)))
+            .collect();
+        if !diagnostics.is_empty() {
+            wanted.diagnostics.insert(file, (uri, diagnostics));
+        }
+    }
+    if state.abilities().plugin {
+        wanted.overview = json!({"projects": projects.iter().filter_map(|(published, project)| overview(project, published)).collect::<Vec<_>>()});
+    }
+    wanted
+}
+
+/// The findings of an open file that the user wants to see.
+pub(crate) fn findings_in(state: &State, located: &Located, published: &Published) -> Vec<Finding> {
+    let saved = located
+        .document(None)
+        .path
+        .map(|path| published.board.findings_at(&path))
+        .unwrap_or_default();
+    let mut findings = match typed_findings(located, published) {
+        // Those with a place are about the saved text.
+        Some(typed) => saved
+            .iter()
+            .filter(|finding| finding.span.is_none() && finding.severity != Severity::Error)
+            .cloned()
+            .chain(typed)
+            .collect(),
+        None => saved.to_vec(),
+    };
+    findings.retain(|finding| state.settings.borrow().shows_diagnostic(finding.code));
+    findings
+}
+
+pub(crate) fn typed_findings(located: &Located, published: &Published) -> Option<Vec<Finding>> {
+    let document = located.document(None);
+    VIEWS.iter().find_map(|view| view.typed_findings(&published.snapshot, &document))
+}
+
+fn on_unopened_paths(
+    state: &State,
+    projects: &[(Published, Arc<Project>)],
+    is_open: impl Fn(&Path) -> bool,
+) -> Shown {
+    let settings = state.settings.borrow().clone();
+    let mut candidates = Vec::new();
+    for (published, project) in projects {
+        // An editor opened below the root is told of that part, the folders above it, and our own files.
+        let folders = state.folders.iter().filter(|folder| *folder.value() == project.root);
+        let folders: Vec<_> =
+            folders.filter_map(|folder| RelPath::within(&project.root, folder.key())).collect();
+        let is_in_view = |path: &RelPath| {
+            folders.is_empty()
+                || tornado_base::kind::is_state(path)
+                || folders.iter().any(|folder| folder.contains(path) || path.contains(folder))
+        };
+        let shown = published.board.findings.iter().filter(|finding| {
+            finding.reach != Reach::WhileOpen
+                && settings.shows_diagnostic(finding.code)
+                && is_in_view(&finding.path)
+        });
+        candidates.extend(shown.map(|finding| (finding, project)));
+    }
+    candidates.sort_by_key(|(finding, _)| (finding.reach != Reach::Everywhere, finding.severity));
+    let mut shown = Shown::new();
+    for (finding, project) in candidates {
+        let file = finding.path.on_disk(&project.root);
+        if is_open(&file) || (shown.len() == UNOPENED_LIMIT && !shown.contains_key(&file)) {
+            continue;
+        }
+        let Some(uri) = project.uri(&finding.path) else { continue };
+        shown
+            .entry(file)
+            .or_insert((uri, Vec::new()))
+            .1
+            .push(convert::diagnostic(project, finding, None));
+    }
+    shown
+}
+
+fn overview(project: &Project, published: &Published) -> Option<ProjectOverview> {
+    let printable = |text: &String| text::printable(text).into_owned();
+    let section = |(title, section): &(&'static str, Section)| {
+        let rows = section.rows.iter().take(ROW_LIMIT).map(|row| OverviewRow {
+            label: printable(&row.label),
+            detail: printable(&row.detail),
+            tone: row.tone,
+            uri: row.path.as_ref().and_then(|path| project.uri(path)),
+            command: row.action.as_ref().map(|action| convert::command(project, action)),
+        });
+        OverviewSection {
+            title,
+            summary: printable(&section.summary),
+            tone: section.tone,
+            brief: section.brief.as_ref().map(printable),
+            command: section.action.as_ref().map(|action| convert::command(project, action)),
+            rows: rows.collect(),
+        }
+    };
+    Some(ProjectOverview {
+        root: project.uri(&RelPath::root())?,
+        sections: published.board.sections.iter().map(section).collect(),
+    })
+}

@@ -1,0 +1,135 @@
+//! Showing a command's result, since no editor does: as a message, or as a file that it opens.
+
+use std::path::{Path, PathBuf};
+
+use lsp_types::{Command, MessageType, Position, Range, ShowDocumentParams};
+use tornado_base::{Context, RelPath, Result, store, text};
+use tornado_render::page::Flavour;
+use tornado_render::{Page, Presentation, Verdict};
+use tornado_workspace::outside;
+
+use crate::convert;
+use crate::projects::Project;
+use crate::state::State;
+
+const PAGES: &str = "pages";
+const PAGES_KEPT: usize = 100;
+const COMMANDS_LIMIT: u64 = 16 << 20;
+
+pub(crate) async fn result(
+    state: &State,
+    project: &Project,
+    words: &str,
+    presentation: Presentation,
+    verdict: Verdict,
+) -> Result<()> {
+    match presentation {
+        Presentation::Message(said) => {
+            message(
+                state,
+                if verdict == Verdict::Fine { MessageType::INFO } else { MessageType::WARNING },
+                &said,
+            )
+            .await
+        }
+        Presentation::Page(shown) => {
+            let commands: Vec<_> =
+                shown.actions.iter().map(|action| convert::command(project, action)).collect();
+            page(state, project, words, shown, &commands)?;
+        }
+        Presentation::Verbatim(lines) => {
+            open(state, project, &keep(project, words, "txt", &lines, &[])?, 0, false)
+        }
+        Presentation::Open { file, line, .. } => open(state, project, &file, line, false),
+        Presentation::External { file, message: said } => {
+            message(state, MessageType::INFO, &said).await;
+            open(state, project, &file, 0, true);
+        }
+    }
+    Ok(())
+}
+
+pub(crate) async fn message(state: &State, kind: MessageType, said: &str) {
+    state.client.show_message(kind, one_line(said)).await;
+}
+
+/// Each editor garbles several lines in its own way, and VS Code makes a link of `[text](address)`
+/// with no way to escape it.
+pub(crate) fn one_line(said: &str) -> String {
+    text::printable(said).replace("](", "] (")
+}
+
+/// Opens a page, on which `commands` are lenses and code actions.
+pub(crate) fn page(
+    state: &State,
+    project: &Project,
+    name: &str,
+    mut page: Page,
+    commands: &[Command],
+) -> Result<()> {
+    page.title = format!("{} · {}", page.title, project.name());
+    let link =
+        |path: &RelPath| project.uri(path).filter(|_| state.abilities().links).map(String::from);
+    let markdown = page.to_markdown(Flavour { is_card: false, link: Some(&link) });
+    open(state, project, &keep(project, name, "md", &markdown, commands)?, 0, false);
+    Ok(())
+}
+
+/// Asks the editor to open a file, without waiting: it may be waiting for this very command.
+pub(crate) fn open(state: &State, project: &Project, file: &Path, line: u32, is_external: bool) {
+    let Some(uri) = project.uri_of_file(file) else { return };
+    let start = Position::new(line, 0);
+    let selection = (line > 0).then_some(Range::new(start, start));
+    let request = ShowDocumentParams {
+        uri,
+        external: is_external.then_some(true),
+        take_focus: Some(true),
+        selection,
+    };
+    let (client, file) = (state.client.clone(), file.to_owned());
+    tokio::spawn(async move {
+        // Helix opens documents without saying that it can, so the only test is to try.
+        if client.show_document(request).await != Ok(true) {
+            client
+                .show_message(MessageType::INFO, one_line(&format!("See {}", file.display())))
+                .await;
+        }
+    });
+}
+
+/// Other content gets another name, because Helix does not reload a file that it has open.
+fn keep(
+    project: &Project,
+    name: &str,
+    extension: &str,
+    content: &str,
+    commands: &[Command],
+) -> Result<PathBuf> {
+    let folder = outside::folder(&project.root)?.join(PAGES);
+    let commands = serde_json::to_string(commands).context("cannot keep a page's actions")?;
+    let fingerprint = outside::fingerprint([content, &commands].concat().as_bytes());
+    let file = folder.join(format!("{}-{}.{extension}", name.replace(' ', "-"), &fingerprint[..6]));
+    discard_old(&folder, 2 * PAGES_KEPT);
+    // Pages can be made again, so they are not worth syncing.
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| std::fs::write(file.with_extension("json"), commands))
+        .and_then(|()| std::fs::write(&file, content))
+        .context(format_args!("cannot write {}", file.display()))?;
+    Ok(file)
+}
+
+pub(crate) fn discard_old(folder: &Path, kept: usize) {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut files: Vec<_> = entries
+        .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+        .collect();
+    files.sort();
+    files.iter().rev().skip(kept).for_each(|(_, file)| _ = std::fs::remove_file(file));
+}
+
+/// What a page offers, or None if `file` is not a page.
+pub(crate) fn commands_of_page(file: &Path) -> Option<Vec<Command>> {
+    file.parent().filter(|folder| folder.ends_with(PAGES))?;
+    let commands = store::read(&file.with_extension("json"), COMMANDS_LIMIT).ok().flatten();
+    Some(commands.and_then(|commands| serde_json::from_slice(&commands).ok()).unwrap_or_default())
+}

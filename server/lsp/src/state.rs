@@ -1,0 +1,171 @@
+//! All that the server remembers, and which project a file belongs to.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use dashmap::{DashMap, DashSet};
+use lsp_types::Url;
+use tokio::sync::{Mutex, Notify, watch};
+use tornado_base::RelPath;
+use tornado_commands::Place;
+use tornado_render::Document;
+use tornado_workspace::{Repo, find_root, outside, real_path};
+use tower_lsp::Client;
+
+use crate::documents::{OpenDocument, file_of};
+use crate::editor::{Abilities, Settings};
+use crate::execute::Call;
+use crate::projects::Project;
+use crate::publish::Sent;
+
+pub(crate) struct State {
+    pub client: Client,
+    pub abilities: OnceLock<Abilities>,
+    pub is_trusted: OnceLock<bool>,
+    pub is_initialized: watch::Sender<bool>,
+    pub settings: watch::Sender<Settings>,
+    /// By root.
+    pub projects: DashMap<PathBuf, Arc<Project>>,
+    /// The editor's workspace folders, each with its project's root.
+    pub folders: DashMap<PathBuf, PathBuf>,
+    pub documents: DashMap<PathBuf, OpenDocument>,
+    /// Files whose diagnostics the editor may have thrown away.
+    pub forgotten: DashSet<PathBuf>,
+    /// Where the user last did something.
+    pub last_place: watch::Sender<Option<Place>>,
+    /// Signalled when what the editor should show may have changed.
+    pub outdated: Arc<Notify>,
+    pub sent: Mutex<Sent>,
+    /// Commands that stopped at a question, by the token of the page that asks it.
+    pub awaiting_confirmation: DashMap<String, Call>,
+}
+
+/// A file with its project and its text.
+pub(crate) struct Located {
+    pub project: Arc<Project>,
+    pub file: PathBuf,
+    pub text: Arc<String>,
+}
+
+impl Located {
+    pub fn document(&self, cursor: Option<u32>) -> Document<'_> {
+        let text = self.text.strip_prefix('\u{feff}').unwrap_or(&self.text);
+        Document {
+            file: &self.file,
+            path: RelPath::within(&self.project.root, &self.file),
+            text,
+            cursor,
+        }
+    }
+}
+
+impl State {
+    pub fn new(client: Client) -> Self {
+        Self {
+            client,
+            abilities: OnceLock::new(),
+            is_trusted: OnceLock::new(),
+            is_initialized: watch::Sender::default(),
+            settings: watch::Sender::default(),
+            projects: DashMap::new(),
+            folders: DashMap::new(),
+            documents: DashMap::new(),
+            forgotten: DashSet::new(),
+            last_place: watch::Sender::default(),
+            outdated: Arc::default(),
+            sent: Mutex::default(),
+            awaiting_confirmation: DashMap::new(),
+        }
+    }
+
+    pub fn abilities(&self) -> Abilities {
+        self.abilities.get().copied().unwrap_or_default()
+    }
+
+    pub fn add_folder(self: &Arc<Self>, uri: &Url) {
+        let Some((folder, shown)) = file_of(uri).zip(uri.to_file_path().ok()) else { return };
+        match find_root(&folder) {
+            // Editors fall back on these when they find no project.
+            Ok(root) if root.parent().is_none() || Some(&root) == std::env::home_dir().as_ref() => {
+            }
+            Ok(root) => {
+                self.project_at(root.clone(), &shown);
+                self.folders.insert(folder, root);
+                self.outdated.notify_one();
+            }
+            Err(error) => tracing::warn!("{error}"),
+        }
+    }
+
+    pub fn remove_folder(&self, uri: &Url) {
+        file_of(uri).and_then(|folder| self.folders.remove(&folder));
+        self.stop_unused_projects();
+    }
+
+    /// Starts the project that an opened file belongs to, if no workspace folder has brought it:
+    /// a nested repository's, or a lone file's. A lone file outside git starts nothing.
+    pub fn adopt(self: &Arc<Self>, file: &Path, uri: &Url) {
+        let in_folder = self.folders.iter().any(|folder| file.starts_with(folder.key()));
+        let own_repository = || {
+            Repo::root_above(file.parent()?)
+                .filter(|root| Some(root) != std::env::home_dir().as_ref())
+        };
+        let root = outside::project_of(file)
+            .or_else(|| (in_folder || self.folders.is_empty()).then(own_repository).flatten());
+        if let Some((root, shown)) = root.zip(uri.to_file_path().ok()) {
+            self.project_at(root, &shown);
+        }
+    }
+
+    pub fn project_at(self: &Arc<Self>, root: PathBuf, shown: &Path) -> Arc<Project> {
+        let start = || {
+            let outdated = self.outdated.clone();
+            let project = Project::start(root.clone(), shown, move || outdated.notify_one());
+            tokio::spawn(crate::progress::follow(
+                self.clone(),
+                project.name(),
+                project.is_busy.clone(),
+            ));
+            Arc::new(project)
+        };
+        self.projects.entry(root.clone()).or_insert_with(start).clone()
+    }
+
+    pub fn stop_unused_projects(&self) {
+        let mut used: Vec<_> = self.folders.iter().map(|folder| folder.value().clone()).collect();
+        used.extend(
+            self.documents
+                .iter()
+                .filter_map(|document| Some(self.project_of(document.key())?.root.clone())),
+        );
+        self.projects.retain(|root, _| used.contains(root));
+        self.outdated.notify_one();
+    }
+
+    /// The innermost project that holds `file`, or the one that it is kept for.
+    pub fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
+        let at = |root: &Path| self.projects.get(root).map(|project| project.clone());
+        file.ancestors().find_map(at).or_else(|| at(&real_path(&outside::project_of(file)?)))
+    }
+
+    /// In order of root.
+    pub fn all_projects(&self) -> Vec<Arc<Project>> {
+        let mut projects: Vec<_> = self.projects.iter().map(|project| project.clone()).collect();
+        projects.sort_by(|one, other| one.root.cmp(&other.root));
+        projects
+    }
+
+    /// None for what is no project's file, git's own files among them.
+    pub fn locate(&self, file: PathBuf) -> Option<Located> {
+        let project = self.project_of(&file)?;
+        if file
+            .strip_prefix(&project.root)
+            .is_ok_and(|inside| inside.as_os_str().is_empty() || inside.starts_with(".git"))
+        {
+            return None;
+        }
+        let text =
+            self.documents.get(&file).map(|document| document.text.clone()).unwrap_or_default();
+        Some(Located { project, file, text })
+    }
+}

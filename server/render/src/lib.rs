@@ -1,0 +1,35 @@
+//! How results look. Each feature describes itself once, as findings, lenses, a section and pages;
+//! the terminal and the editors draw those.
+
+mod board;
+pub mod changes;
+mod config;
+pub mod page;
+mod present;
+pub mod status;
+mod view;
+
+pub mod hunt;
+
+pub mod okr;
+
+pub mod sensitivity;
+
+pub mod topology;
+
+pub mod trend;
+
+pub use board::Board;
+pub use page::{Line, Page, Tone};
+pub use present::{Present, Presentation, Verdict};
+pub use view::{Document, Lens, Row, Section, View};
+
+/// Every feature, in the order of its lens and its section.
+pub const VIEWS: &[&dyn View] = &[
+    &config::ConfigView,
+    &trend::TrendView,
+    &topology::TopologyView,
+    &hunt::HuntView,
+    &okr::OkrView,
+    &sensitivity::SensitivityView,
+];

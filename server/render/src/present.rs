@@ -1,0 +1,39 @@
+//! How a command's result reaches a person.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use crate::Page;
+
+/// A command's result. Serialised, it is the command's JSON, which has to be one object.
+pub trait Present: Serialize + Send + 'static {
+    fn present(&self) -> Presentation;
+
+    fn verdict(&self) -> Verdict {
+        Verdict::Fine
+    }
+}
+
+pub enum Presentation {
+    /// One line: printed in a terminal, a message in an editor.
+    Message(String),
+    /// Drawn in a terminal, opened as Markdown in an editor.
+    Page(Page),
+    /// Lines for another program, printed as they are. Make users' text printable first.
+    Verbatim(String),
+    /// A file that editors open, at a line counted from zero. A terminal prints the message.
+    Open { file: PathBuf, line: u32, message: String },
+    /// A file for the system's own viewer, such as a workbook. A terminal prints the message.
+    External { file: PathBuf, message: String },
+}
+
+/// What the exit status says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Fine = 0,
+    /// An alarm, a veto, a refused claim, a damaged store.
+    Against = 1,
+    /// There is a result to show, but nothing could be judged.
+    Unjudged = 2,
+}

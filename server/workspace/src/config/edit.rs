@@ -1,0 +1,87 @@
+//! Changing `tornado.toml` while keeping its comments and layout.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+use tornado_base::store::{self, Lock};
+use tornado_base::{Context, Error, Finding, RelPath, Result};
+
+use super::{Config, FILE, SIZE_LIMIT};
+use crate::{Snapshot, outside};
+
+impl Snapshot {
+    /// Locks, reads the file as it is now, lets `edit` change it, and writes it if it is still valid.
+    pub fn edit_config<T>(
+        &self,
+        edit: impl FnOnce(&mut DocumentMut, &Config) -> Result<T>,
+    ) -> Result<T> {
+        let file = store::confine(self.root(), &RelPath::new(FILE))?;
+        let lock_folder =
+            self.repo().map(|repo| repo.git_dir()).or_else(|_| outside::folder(self.root()))?;
+        let _lock = Lock::acquire(&lock_folder.join("tornado-config-lock"))?;
+        let before = store::read_text(&file, SIZE_LIMIT)?.unwrap_or_default();
+        let config = Config::parse(&before).map_err(|mistake| refusal(&mistake))?;
+        let mut document: DocumentMut = before.parse().context(FILE)?;
+        let answer = edit(&mut document, &config)?;
+        let mut after = document.to_string();
+        if before.contains("\r\n") {
+            after = after.replace("\r\n", "\n").replace('\n', "\r\n");
+        }
+        Config::parse(&after).map_err(|mistake| {
+            Error::new(format!("cannot save that in {FILE}: {}", mistake.message))
+        })?;
+        if after != before {
+            store::replace(&file, after.as_bytes())?;
+        }
+        Ok(answer)
+    }
+
+    /// Refuses to go on past a mistake in the file, as the command line does.
+    pub fn require_valid_config(&self) -> Result<()> {
+        self.config_mistake().map_or(Ok(()), |mistake| Err(refusal(&mistake)))
+    }
+}
+
+fn refusal(mistake: &Finding) -> Error {
+    Error::new(format!("{}: {}", mistake.place(), mistake.message))
+        .next(format!("Correct {FILE} and try again"))
+}
+
+/// Adds a `[[section.key]]` entry, in whichever of TOML's two spellings the file already uses.
+pub fn push_table(
+    document: &mut DocumentMut,
+    section: &str,
+    key: &str,
+    entry: Table,
+) -> Result<()> {
+    let is_inline = document.get(section).is_some_and(Item::is_inline_table);
+    let empty =
+        if is_inline { Array::new().into() } else { Item::ArrayOfTables(ArrayOfTables::new()) };
+    match section_of(document, section)?.entry(key).or_insert(empty) {
+        Item::ArrayOfTables(entries) => entries.push(entry),
+        _ => push_value(document, section, key, entry.into_inline_table())?,
+    }
+    Ok(())
+}
+
+/// Adds a value to the list `section.key`.
+pub fn push_value(
+    document: &mut DocumentMut,
+    section: &str,
+    key: &str,
+    value: impl Into<Value>,
+) -> Result<()> {
+    let list =
+        section_of(document, section)?.entry(key).or_insert(Array::new().into()).as_array_mut();
+    list.ok_or_else(|| Error::new(format!("{section}.{key} in {FILE} is not a list")))?.push(value);
+    Ok(())
+}
+
+fn section_of<'d>(document: &'d mut DocumentMut, section: &str) -> Result<&'d mut dyn TableLike> {
+    if !document.contains_key(section) {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        document.insert(section, Item::Table(table));
+    }
+    document[section]
+        .as_table_like_mut()
+        .ok_or_else(|| Error::new(format!("{section} in {FILE} is not a table")))
+}

@@ -1,0 +1,145 @@
+//! The parts of a snapshot that come from git.
+
+use std::sync::Arc;
+
+use tornado_base::{FileKind, Grain, History, RelPath, Result};
+use tornado_history::{Base, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
+
+use crate::snapshot::keep_if_equal;
+use crate::{Config, Events, Part, Snapshot};
+
+/// Where the work tree stands.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Position {
+    pub head: Head,
+    /// None before the first commit.
+    pub base: Option<Base>,
+}
+
+/// The usual history, with what it was judged by.
+struct Counted {
+    log: Log,
+    kinds: Kinds,
+    config: Arc<Config>,
+}
+
+impl Snapshot {
+    pub fn repo(&self) -> Result<Arc<Repo>> {
+        self.get()
+    }
+
+    pub fn position(&self) -> Result<Arc<Position>> {
+        self.get()
+    }
+
+    /// The newest changes up to the base.
+    pub fn history(&self) -> Result<Arc<History>> {
+        Ok(self.get::<Counted>()?.log.history.clone())
+    }
+
+    /// What differs from the base.
+    pub fn current(&self) -> Result<Arc<Current>> {
+        self.get()
+    }
+
+    /// Whether a file counts toward width, and if not, why not.
+    pub fn kind_of(&self, path: &RelPath) -> FileKind {
+        self.get::<Counted>().map_or_else(|_| FileKind::of(path), |counted| counted.kinds.of(path))
+    }
+
+    /// What [`Self::history`] reads, or with `at`, history as it stood at that revision.
+    pub fn query(&self, at: Option<&str>, grain: Option<Grain>) -> Result<Query> {
+        let base = match at {
+            Some(revision) => Some(Base::at(revision, self.repo()?.resolve(revision)?)),
+            None => self.position()?.base.clone(),
+        };
+        Ok(Query {
+            base,
+            grain: grain.unwrap_or(self.config().history.grain),
+            limit: DEFAULT_LIMIT,
+        })
+    }
+
+    /// Some other history than the usual one. It is read on each call.
+    pub fn read_log(&self, query: Query) -> Result<Log> {
+        let repo = self.repo()?;
+        Log::new(
+            &repo,
+            Steps::read(&repo, query, None)?,
+            &self.config().history,
+            &mut Kinds::default(),
+        )
+    }
+}
+
+impl Part for Repo {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Self::open(snapshot.root()).map(Arc::new)
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        events.git
+    }
+}
+
+impl Part for Position {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let repo = snapshot.repo()?;
+        let head = repo.head()?;
+        let base = Base::find(&repo, &head, snapshot.config().base.as_deref())?;
+        Ok(keep_if_equal(Self { head, base }, earlier))
+    }
+}
+
+impl Part for Counted {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (repo, config, events) = (snapshot.repo()?, snapshot.config(), snapshot.events());
+        let query = snapshot.query(None, None)?;
+        let steps = match earlier.as_ref().map(|earlier| &earlier.log.steps) {
+            Some(steps) if !events.git && steps.query == query => steps.clone(),
+            steps => Steps::read(&repo, query, steps)?,
+        };
+        let rules_changed = events
+            .paths
+            .iter()
+            .any(|path| matches!(path.name(), b".gitattributes" | b".git-blame-ignore-revs"));
+        let mut kinds = Kinds::default();
+        if let Some(earlier) =
+            earlier.filter(|earlier| earlier.config.history == config.history && !rules_changed)
+        {
+            kinds =
+                match earlier.kinds.rechecked(&repo, &config.history, |path| events.touch(path))? {
+                    None if Arc::ptr_eq(&steps, &earlier.log.steps) && !events.is_everything() => {
+                        return Ok(earlier);
+                    }
+                    rechecked => rechecked.unwrap_or_else(|| earlier.kinds.clone()),
+                };
+        }
+        Ok(Arc::new(Self {
+            log: Log::new(&repo, steps, &config.history, &mut kinds)?,
+            kinds,
+            config,
+        }))
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        !events.paths.is_empty()
+    }
+}
+
+impl Part for Current {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (contents, counted) = (snapshot.contents()?, snapshot.get::<Counted>()?);
+        let (repo, position) = (snapshot.repo()?, snapshot.position()?);
+        let mut kinds = counted.kinds.clone();
+        Self::read(
+            &repo,
+            &position.head,
+            &counted.log,
+            &contents,
+            &counted.config.history,
+            &mut kinds,
+        )
+        .map(Arc::new)
+    }
+}

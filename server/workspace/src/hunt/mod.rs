@@ -1,0 +1,1 @@
+//! The hunt analysis's inputs and its part of a snapshot.

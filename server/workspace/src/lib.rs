@@ -1,0 +1,30 @@
+//! A project as it stands: its configuration, and the snapshot that hands each analysis its inputs.
+
+pub mod config;
+mod events;
+mod files;
+mod git;
+pub mod outside;
+mod root;
+mod snapshot;
+mod watch;
+mod worker;
+
+pub mod hunt;
+
+pub mod okr;
+
+pub mod topology;
+
+pub mod trend;
+
+pub use config::Config;
+pub use events::Events;
+pub use git::Position;
+pub use root::{find_root, real_path};
+pub use snapshot::{Part, Snapshot};
+pub use tornado_history::{
+    Base, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head, Id, Listing,
+    Log, Query, RawChange, Repo, read_raw,
+};
+pub use worker::Worker;

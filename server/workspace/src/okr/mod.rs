@@ -1,0 +1,1 @@
+//! The okr analysis's inputs and its part of a snapshot.

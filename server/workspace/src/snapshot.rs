@@ -1,0 +1,196 @@
+//! The snapshot: everything known about a project at one moment, worked out as it is asked for.
+
+use std::any::{Any, TypeId};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+
+use jiff::Timestamp;
+use rustc_hash::FxHashMap;
+use tornado_base::{Error, Result};
+
+use crate::Events;
+
+/// One piece of a snapshot, computed at most once in it.
+///
+/// It carries over to the next snapshot unless it [`is_touched`](Self::is_touched) or a part that
+/// it read came out differently. Do not ask for a part from inside a rayon task: the task could be
+/// run by the very thread that is computing that part.
+pub trait Part: Any + Send + Sync + Sized {
+    /// `earlier` is its value in the snapshot before [`Snapshot::events`]. Returning that same
+    /// `Arc` spares the parts that read this one.
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>>;
+
+    /// For a part that reads the disk or the clock itself.
+    fn is_touched(_events: &Events) -> bool {
+        false
+    }
+}
+
+type Value = Result<Arc<dyn Any + Send + Sync>>;
+
+/// A part that another one read: how to get it, and what it was.
+type Read = (fn(&Snapshot) -> Value, Value);
+
+#[derive(Clone)]
+struct Computed {
+    value: Value,
+    reads: Vec<Read>,
+}
+
+struct Shared {
+    root: PathBuf,
+    now: Timestamp,
+    events: Events,
+    parts: Mutex<FxHashMap<TypeId, Arc<OnceLock<Computed>>>>,
+    earlier: Mutex<FxHashMap<TypeId, Computed>>,
+}
+
+#[derive(Clone)]
+pub struct Snapshot {
+    shared: Arc<Shared>,
+    /// Set in the copy that a part is given, to learn what it depends on.
+    reads: Option<Arc<Mutex<Vec<Read>>>>,
+}
+
+impl Snapshot {
+    /// Reads nothing yet. `root` comes from [`find_root`](crate::find_root).
+    pub fn new(root: PathBuf) -> Self {
+        Self::with_earlier(root, Events::everything(), FxHashMap::default())
+    }
+
+    /// The next snapshot, which keeps what `events` leave valid.
+    #[must_use]
+    pub fn after(&self, events: Events) -> Self {
+        let parts = lock(&self.shared.parts);
+        let earlier =
+            parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
+        Self::with_earlier(self.shared.root.clone(), events, earlier)
+    }
+
+    fn with_earlier(root: PathBuf, events: Events, earlier: FxHashMap<TypeId, Computed>) -> Self {
+        let shared = Shared {
+            root,
+            now: Timestamp::now(),
+            events,
+            parts: Mutex::default(),
+            earlier: earlier.into(),
+        };
+        Self { shared: Arc::new(shared), reads: None }
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.shared.root
+    }
+
+    /// When it was taken.
+    pub fn now(&self) -> Timestamp {
+        self.shared.now
+    }
+
+    /// What has happened since the snapshot before.
+    pub fn events(&self) -> &Events {
+        &self.shared.events
+    }
+
+    pub fn get<P: Part>(&self) -> Result<Arc<P>> {
+        let value = self.value::<P>();
+        if let Some(reads) = &self.reads {
+            lock(reads).push((Self::value::<P>, value.clone()));
+        }
+        value.map(downcast)
+    }
+
+    fn value<P: Part>(&self) -> Value {
+        let slot = lock(&self.shared.parts).entry(TypeId::of::<P>()).or_default().clone();
+        slot.get_or_init(|| self.carry_over_or_compute::<P>()).value.clone()
+    }
+
+    fn carry_over_or_compute<P: Part>(&self) -> Computed {
+        // A failure is always tried again, since its cause may have passed unseen.
+        let earlier = lock(&self.shared.earlier)
+            .remove(&TypeId::of::<P>())
+            .filter(|earlier| earlier.value.is_ok());
+        let earlier = match earlier {
+            Some(earlier)
+                if !P::is_touched(self.events())
+                    && earlier.reads.iter().all(|read| self.is_unchanged(read)) =>
+            {
+                return earlier;
+            }
+            earlier => earlier.and_then(|earlier| earlier.value.ok()).map(downcast),
+        };
+        let name = std::any::type_name::<P>();
+        let started = std::time::Instant::now();
+        let reads = Arc::default();
+        let recording = Self { shared: self.shared.clone(), reads: Some(Arc::clone(&reads)) };
+        let value = catch_unwind(AssertUnwindSafe(|| P::compute(&recording, earlier)))
+            .unwrap_or_else(|_| {
+                Err(Error::new(format!("a bug in tornado stopped {name}")).next("Please report it"))
+            });
+        tracing::debug!("computed {name} in {:.1?}", started.elapsed());
+        Computed { value: value.map(|part| part as _), reads: std::mem::take(&mut lock(&reads)) }
+    }
+
+    fn is_unchanged(&self, (get, then): &Read) -> bool {
+        match (then, &get(self)) {
+            (Ok(then), Ok(now)) => Arc::ptr_eq(then, now),
+            (Err(then), Err(now)) => then == now,
+            _ => false,
+        }
+    }
+}
+
+/// `value` in the `Arc` that it had before, if it has not changed.
+pub(crate) fn keep_if_equal<P: PartialEq>(value: P, earlier: Option<Arc<P>>) -> Arc<P> {
+    earlier.filter(|earlier| **earlier == value).unwrap_or_else(|| Arc::new(value))
+}
+
+fn downcast<P: Part>(value: Arc<dyn Any + Send + Sync>) -> Arc<P> {
+    value.downcast().expect("parts are stored under their own type")
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether the events were everything: a part that reads the outside world.
+    #[derive(PartialEq)]
+    struct Input(bool);
+
+    impl Part for Input {
+        fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+            Ok(keep_if_equal(Self(snapshot.events().is_everything()), earlier))
+        }
+
+        fn is_touched(events: &Events) -> bool {
+            events.git
+        }
+    }
+
+    struct TimesComputed(u32);
+
+    impl Part for TimesComputed {
+        fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+            snapshot.get::<Input>()?;
+            Ok(Arc::new(Self(earlier.map_or(1, |earlier| earlier.0 + 1))))
+        }
+    }
+
+    #[test]
+    fn a_part_is_computed_again_only_when_what_it_read_has_changed() {
+        let mut snapshot = Snapshot::new(PathBuf::new());
+        let git_alone = Events { git: true, ..Events::default() };
+        let counts =
+            [Events::default(), Events::everything(), git_alone, Events::default()].map(|events| {
+                let count = snapshot.get::<TimesComputed>().unwrap().0;
+                snapshot = snapshot.after(events);
+                count
+            });
+        assert_eq!(counts, [1, 1, 1, 2]);
+    }
+}

@@ -1,0 +1,1 @@
+//! The topology analysis's inputs and its part of a snapshot.

@@ -1,0 +1,1 @@
+//! The trend analysis's inputs and its part of a snapshot.
