@@ -15,6 +15,16 @@ use crate::{Choice, Entry};
 /// By name. A null stands for "ask the user".
 pub type Arguments = serde_json::Map<String, Value>;
 
+/// A command, as an editor's palette and completion need to know it.
+#[derive(Serialize)]
+pub struct Description {
+    pub id: String,
+    pub words: &'static str,
+    pub title: Option<&'static str>,
+    pub about: String,
+    pub fields: Vec<Field>,
+}
+
 /// One argument, as a prompt or a form needs to know it.
 #[derive(Clone, Debug, Serialize)]
 pub struct Field {
@@ -79,6 +89,17 @@ impl Field {
 }
 
 impl Entry {
+    pub fn describe(&self) -> Description {
+        let about = self.parser().get_about().map(ToString::to_string).unwrap_or_default();
+        Description {
+            id: self.id(),
+            words: self.words,
+            title: self.title,
+            about,
+            fields: self.fields(),
+        }
+    }
+
     pub fn fields(&self) -> Vec<Field> {
         self.parser().get_arguments().map(Field::of).collect()
     }

@@ -5,6 +5,7 @@ mod arguments;
 mod changes;
 mod context;
 mod open;
+mod schema;
 mod status;
 mod table;
 
@@ -18,14 +19,14 @@ mod topology;
 
 mod trend;
 
-pub use arguments::{Arguments, Field, FieldKind};
+pub use arguments::{Arguments, Description, Field, FieldKind};
 pub use context::{Confirmed, Context, Host, Place};
 pub use table::{Choice, Command, Entry, Reply};
 
 /// Every command, in the order that help lists them.
 pub fn table() -> impl Iterator<Item = &'static Entry> {
     const FIRST: &[Entry] = &[Entry::of::<status::Status>(), Entry::of::<changes::Changes>()];
-    const LAST: &[Entry] = &[Entry::of::<open::Open>()];
+    const LAST: &[Entry] = &[Entry::of::<schema::Schema>(), Entry::of::<open::Open>()];
     [
         FIRST,
         trend::COMMANDS,

@@ -4,20 +4,11 @@ use lsp_types::notification::Notification;
 use lsp_types::request::Request;
 use lsp_types::{Command, Url};
 use serde::{Deserialize, Serialize};
-use tornado_commands::{Choice, Field, FieldKind};
+use tornado_commands::{Choice, FieldKind};
 use tornado_render::Tone;
 
 /// From the editor: the command table, for its palette and its completion.
 pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
-
-#[derive(Serialize)]
-pub(crate) struct ListedCommand {
-    pub id: String,
-    pub words: &'static str,
-    pub title: Option<&'static str>,
-    pub about: String,
-    pub fields: Vec<Field>,
-}
 
 /// To the editor: ask the user a [`Question`]. The answer is the value, or null if they gave up.
 pub(crate) enum Prompt {}

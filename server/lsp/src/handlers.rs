@@ -5,13 +5,12 @@ use std::time::Duration;
 
 use lsp_types::*;
 use serde_json::Value;
-use tornado_commands::Place;
+use tornado_commands::{Description, Entry, Place};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{Client, LanguageServer};
 
 use crate::documents::{OpenDocument, file_of};
 use crate::editor::{Abilities, Settings};
-use crate::extensions::ListedCommand;
 use crate::state::{Located, State};
 use crate::{execute, lenses, publish, show, transport};
 
@@ -26,15 +25,8 @@ impl Handlers {
         Self(Arc::new(State::new(client)))
     }
 
-    pub async fn list_commands(&self, _: Value) -> Result<Vec<ListedCommand>> {
-        let listed = execute::entries().map(|entry| ListedCommand {
-            id: entry.id(),
-            words: entry.words,
-            title: entry.title,
-            about: entry.parser().get_about().map(ToString::to_string).unwrap_or_default(),
-            fields: entry.fields(),
-        });
-        Ok(listed.collect())
+    pub async fn list_commands(&self, _: Value) -> Result<Vec<Description>> {
+        Ok(execute::entries().map(Entry::describe).collect())
     }
 
     async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {

@@ -3,13 +3,17 @@
 use tornado_base::{Finding, Result};
 use tornado_workspace::{Config, Snapshot, config};
 
-use crate::{Document, View};
+use crate::{Document, Switch, View};
 
 pub(crate) struct ConfigView;
 
 impl View for ConfigView {
     fn title(&self) -> &'static str {
         "Configuration"
+    }
+
+    fn diagnostic_switches(&self) -> &'static [Switch] {
+        &[Switch { name: config::MISTAKE, about: "A mistake in tornado.toml" }]
     }
 
     fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {

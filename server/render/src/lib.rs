@@ -22,7 +22,7 @@ pub mod trend;
 pub use board::Board;
 pub use page::{Line, Page, Tone};
 pub use present::{Present, Presentation, Verdict};
-pub use view::{Document, Lens, Row, Section, View};
+pub use view::{Document, Lens, Row, Section, Switch, View};
 
 /// Every feature, in the order of its lens and its section.
 pub const VIEWS: &[&dyn View] = &[

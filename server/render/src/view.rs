@@ -17,6 +17,16 @@ pub trait View: Sync {
     /// The heading of its section.
     fn title(&self) -> &'static str;
 
+    /// The kinds of lens that it shows.
+    fn lens_switches(&self) -> &'static [Switch] {
+        &[]
+    }
+
+    /// The codes of its findings. Each has a page in `docs/diagnostics/`.
+    fn diagnostic_switches(&self) -> &'static [Switch] {
+        &[]
+    }
+
     /// An error here or from [`Self::section`] shows as "unknown", with its cause.
     fn findings(&self, _: &Snapshot) -> Result<Vec<Finding>> {
         Ok(Vec::new())
@@ -41,6 +51,13 @@ pub trait View: Sync {
     fn typed_findings(&self, _: &Snapshot, _: &Document) -> Option<Vec<Finding>> {
         None
     }
+}
+
+/// Something that a user can turn off in their editor's settings.
+#[derive(Serialize)]
+pub struct Switch {
+    pub name: &'static str,
+    pub about: &'static str,
 }
 
 /// A file in an editor.

@@ -13,6 +13,8 @@ use crate::snapshot::keep_if_equal;
 use crate::{Events, Part, Snapshot};
 
 pub const FILE: &str = "tornado.toml";
+/// The code of a finding about the file.
+pub const MISTAKE: &str = "invalid_config";
 const SIZE_LIMIT: u64 = 4 << 20;
 
 /// tornado's configuration. Every key is optional.
@@ -45,7 +47,7 @@ impl Config {
 }
 
 fn mistake(message: String) -> Finding {
-    Finding::new("invalid_config", Severity::Error, RelPath::new(FILE), message)
+    Finding::new(MISTAKE, Severity::Error, RelPath::new(FILE), message)
 }
 
 #[derive(PartialEq)]
