@@ -6,6 +6,7 @@ mod changes;
 mod context;
 mod open;
 mod schema;
+mod setup;
 mod status;
 mod table;
 
@@ -34,6 +35,7 @@ pub fn table() -> impl Iterator<Item = &'static Entry> {
         hunt::COMMANDS,
         okr::COMMANDS,
         sensitivity::COMMANDS,
+        setup::COMMANDS,
         LAST,
     ]
     .into_iter()
@@ -42,5 +44,5 @@ pub fn table() -> impl Iterator<Item = &'static Entry> {
 
 /// The words that only lead to further commands, and what each is about.
 pub fn groups() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    [hunt::GROUPS, okr::GROUPS].into_iter().flatten()
+    [hunt::GROUPS, okr::GROUPS, setup::GROUPS].into_iter().flatten()
 }

@@ -1,0 +1,234 @@
+//! Merging the ready `languages.toml` into someone's own, keeping their entries and comments.
+
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+use tornado_base::{Error, Position, Result};
+
+const READY: &str = include_str!("../../../../editors/helix/languages.toml");
+const TORNADO: &str = "tornado";
+const DEFINITIONS: &str = "language-server";
+const LANGUAGES: &str = "language";
+const SERVERS: &str = "language-servers";
+
+pub struct Merged {
+    pub text: String,
+    /// Those that gained tornado.
+    pub languages: Vec<String>,
+}
+
+/// `defaults` gives Helix's own servers for a language, if it knows better than the ready file.
+pub fn with_tornado(own: &str, defaults: impl Fn(&str) -> Option<Vec<String>>) -> Result<Merged> {
+    let (ready, mut document) = (parse(READY)?, parse(own)?);
+    let untouched = document.to_string();
+    let mut end = End::of(&document);
+    define_server(&mut document, &ready, &mut end)?;
+    let mut languages = extend_own_lists(&mut document)?;
+    for entry in ready[LANGUAGES].as_array_of_tables().into_iter().flatten() {
+        let name = name_of(entry);
+        let mut namesakes = entries(&mut document)?;
+        namesakes.retain(|own| name_of(*own) == name);
+        if namesakes.iter().any(|own| own.contains_key(SERVERS)) {
+            continue;
+        }
+        let mut entry = entry.clone();
+        if let Some(servers) = defaults(&name) {
+            let servers = servers.iter().map(String::as_str).chain([TORNADO]);
+            entry[SERVERS] = Array::from_iter(servers).into();
+        }
+        match namesakes.pop() {
+            Some(own) => _ = own.insert(SERVERS, entry[SERVERS].clone()),
+            None => match document.entry(LANGUAGES).or_insert(ArrayOfTables::new().into()) {
+                Item::Value(Value::Array(inline)) => push(inline, entry.into_inline_table().into()),
+                Item::ArrayOfTables(tables) => tables.push(end.place(entry)),
+                _ => unreachable!("`entries` refuses any other shape"),
+            },
+        }
+        languages.push(name);
+    }
+    document.set_trailing(end.comments);
+    let text = match document.to_string() {
+        text if text == untouched => own.into(),
+        text if own.contains("\r\n") => text.replace("\r\n", "\n").replace('\n', "\r\n"),
+        text => text,
+    };
+    Ok(Merged { text, languages })
+}
+
+fn parse(text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let line = Position::at(text, error.span().map_or(0, |span| span.start)).line + 1;
+        Error::new(format!("line {line}: {}", error.message()))
+    })
+}
+
+/// Puts new tables after all that the file holds, its closing comments too.
+struct End {
+    comments: String,
+    is_start_of_file: bool,
+}
+
+impl End {
+    fn of(document: &DocumentMut) -> Self {
+        let comments = document.trailing().as_str().unwrap_or_default().to_owned();
+        Self { is_start_of_file: document.is_empty() && comments.is_empty(), comments }
+    }
+
+    fn place(&mut self, mut table: Table) -> Table {
+        let mut prefix = std::mem::take(&mut self.comments).trim_end().to_owned();
+        prefix += if prefix.is_empty() { "" } else { "\n" };
+        prefix += if std::mem::take(&mut self.is_start_of_file) { "" } else { "\n" };
+        let own = table.decor().prefix().and_then(|own| own.as_str()).unwrap_or_default();
+        prefix += own.trim_start();
+        table.decor_mut().set_prefix(prefix);
+        table.set_position(Some(isize::MAX));
+        table
+    }
+}
+
+/// A command that the user has chosen stays.
+fn define_server(document: &mut DocumentMut, ready: &DocumentMut, end: &mut End) -> Result<()> {
+    let ready = ready[DEFINITIONS][TORNADO].clone().into_table().unwrap_or_default();
+    let mut none = Table::new();
+    none.set_implicit(true);
+    let definitions = document.entry(DEFINITIONS).or_insert(none.into());
+    let is_inline = definitions.is_inline_table();
+    let definitions =
+        definitions.as_table_like_mut().ok_or_else(|| misshapen(DEFINITIONS, "table"))?;
+    match definitions.get_mut(TORNADO) {
+        Some(own) => {
+            let own = own.as_table_like_mut().ok_or_else(|| misshapen(TORNADO, "table"))?;
+            if !own.contains_key("command") {
+                ready.into_iter().for_each(|(key, value)| _ = own.entry(&key).or_insert(value));
+            }
+        }
+        None if is_inline => _ = definitions.insert(TORNADO, ready.into_inline_table().into()),
+        None => _ = definitions.insert(TORNADO, end.place(ready).into()),
+    }
+    Ok(())
+}
+
+/// Adds tornado to every list that the user wrote, and returns the languages that lacked it.
+fn extend_own_lists(document: &mut DocumentMut) -> Result<Vec<String>> {
+    let mut extended = Vec::new();
+    for entry in entries(document)? {
+        let name = name_of(entry);
+        let Some(servers) = entry.get_mut(SERVERS) else { continue };
+        if let Item::ArrayOfTables(tables) = servers {
+            if tables.iter().all(|table| name_of(table) != TORNADO) {
+                tables.push(Table::from_iter([("name", TORNADO)]));
+                extended.push(name);
+            }
+            continue;
+        }
+        let servers = servers
+            .as_array_mut()
+            .ok_or_else(|| misshapen(&format!("{SERVERS} of {name}"), "list"))?;
+        let is_tornado = |server: &Value| match server {
+            Value::InlineTable(with_features) => name_of(with_features) == TORNADO,
+            plain => plain.as_str() == Some(TORNADO),
+        };
+        if !servers.iter().any(is_tornado) {
+            push(servers, TORNADO.into());
+            extended.push(name);
+        }
+    }
+    Ok(extended)
+}
+
+/// The `[[language]]` entries, in either of TOML's spellings.
+fn entries(document: &mut DocumentMut) -> Result<Vec<&mut dyn TableLike>> {
+    let entries = match document.get_mut(LANGUAGES) {
+        None => Some(Vec::new()),
+        Some(Item::ArrayOfTables(tables)) => Some(tables.iter_mut().map(|t| t as _).collect()),
+        Some(other) => other.as_array_mut().and_then(|inline| {
+            inline.iter_mut().map(|entry| Some(entry.as_inline_table_mut()? as _)).collect()
+        }),
+    };
+    entries.ok_or_else(|| misshapen(LANGUAGES, "list of [[language]] tables"))
+}
+
+fn name_of(entry: &dyn TableLike) -> String {
+    entry.get("name").and_then(Item::as_str).unwrap_or_default().into()
+}
+
+/// In a list with an item on each line, the new one gets a line too, and the comment on the last
+/// line stays with its own item.
+fn push(list: &mut Array, value: Value) {
+    let text = |raw: Option<&toml_edit::RawString>| {
+        raw.and_then(|raw| raw.as_str()).unwrap_or_default().to_owned()
+    };
+    let mut closing = text(Some(list.trailing()));
+    let mut lead = String::new();
+    if let Some(last) = list.iter_mut().last() {
+        lead = text(last.decor().prefix());
+        closing.insert_str(0, &text(last.decor().suffix()));
+        last.decor_mut().set_suffix("");
+    }
+    let (comment, closing) = closing.split_at(closing.rfind('\n').unwrap_or(0));
+    let indent = match lead.rfind('\n') {
+        Some(line_start) => &lead[line_start..],
+        None if closing.contains('\n') => "\n  ",
+        None if list.is_empty() => "",
+        None => " ",
+    };
+    list.push_formatted(value.decorated(format!("{comment}{indent}"), ""));
+    list.set_trailing(closing);
+}
+
+fn misshapen(key: &str, shape: &str) -> Error {
+    Error::new(format!("{key} is not a {shape}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn merged(own: &str) -> String {
+        with_tornado(own, |_| None).unwrap().text
+    }
+
+    #[test]
+    fn an_empty_file_becomes_the_ready_one() {
+        assert_eq!(merged(""), READY);
+    }
+
+    #[test]
+    fn a_list_keeps_its_layout_and_its_comments() {
+        for (before, after) in [
+            ("[]", r#"["tornado"]"#),
+            (r#"[ "a" ] # mine"#, r#"[ "a", "tornado" ] # mine"#),
+            ("[\n    'a', # why\n]", "[\n    'a', # why\n    \"tornado\",\n]"),
+            ("[\n  'a' # why\n]", "[\n  'a', # why\n  \"tornado\"\n]"),
+            ("[\n  # 'a',\n]", "[\n  # 'a',\n  \"tornado\"\n]"),
+            ("[{ name = 'tornado' }, 'a']", "[{ name = 'tornado' }, 'a']"),
+        ] {
+            let entry = |list| format!("[[language]]\nname = 'x'\nlanguage-servers = {list}\n");
+            let text = merged(&entry(before));
+            assert!(text.starts_with(&entry(after)), "{text}");
+        }
+    }
+
+    #[test]
+    fn any_file_is_refused_or_comes_out_valid_with_its_comments_and_settled() {
+        let samples = [
+            "# one\n[language-server.a]\ncommand = 'a'\n[[language]]\nname = 'rust' # two\n\
+             [language.auto-pairs]\n'(' = ')'\n[[language]]\nname = 'x'\n\
+             language-servers = [\n  'a', # three\n  { name = 'b' }\n]\n\
+             [[language]]\nname = 'c'\n[[language.language-servers]]\nname = 'a'\n# four",
+            "language-server = { a.command = 'a' } # one\n\
+             language = [\n  { name = 'go' }, # two\n  { name = 'c', language-servers = [] },\n]",
+            "language-server.tornado.config.lenses.hazard = false # one\n",
+            "[language-server.tornado.config]\nlenses.hazard = false\n",
+        ];
+        for sample in samples {
+            let mutated = tornado_testkit::mutations(sample.as_bytes()).step_by(8);
+            assert!(merged(sample).contains("command = \"tornado\""));
+            for own in mutated.flat_map(String::from_utf8).chain([sample.into()]) {
+                let Ok(once) = with_tornado(&own, |_| None) else { continue };
+                assert_eq!(merged(&once.text), once.text, "{own}");
+                for comment in ["# one", "# two", "# three", "# four"] {
+                    assert_eq!(once.text.contains(comment), own.contains(comment), "{own}");
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Setting up an editor that has no plugin.
+
+mod helix;
+mod installed;
+mod languages;
+
+use crate::Entry;
+
+pub const COMMANDS: &[Entry] = &[Entry::of::<helix::SetupHelix>()];
+pub const GROUPS: &[(&str, &str)] = &[("setup", "Add tornado to an editor's configuration")];
