@@ -195,6 +195,17 @@ fn history_follows_the_mainline_through_a_pull() {
 }
 
 #[test]
+fn merging_in_another_project_does_not_make_it_the_mainline() {
+    let project = started();
+    project.commit("Ours", &["a.rs"]);
+    project.git("switch -q --orphan library");
+    project.commit("Theirs", &["library.rs"]);
+    project.git("switch -q main");
+    project.git("merge -q --allow-unrelated-histories library -m \"Merge remote-tracking branch 'library/master' into import\"");
+    assert_eq!(changes(&project, "")[..2], ["Start: root", "Ours: a.rs"]);
+}
+
+#[test]
 fn history_ends_at_the_base_unless_it_is_raw() {
     let project = started();
     let base = project.commit("Landed", &["a.rs"]);

@@ -1,6 +1,5 @@
 //! The current change: what differs from the base, in commits and in the working tree.
 
-use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -145,7 +144,7 @@ fn pair(repo: &Repo, reader: &mut Reader, differences: Vec<Difference>) -> Edits
             store::read(&path.on_disk(repo.root()), CONTENT_LIMIT as u64)
                 .ok()
                 .flatten()
-                .map(Rc::new)
+                .map(Into::into)
         };
         on_disk().or_else(|| reader.small_blob(&id, CONTENT_LIMIT))
     })

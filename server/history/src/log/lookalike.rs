@@ -3,6 +3,9 @@
 //! A subject sets a change aside only if all of it describes the sweep and the files agree, so
 //! "Format dates in invoices" and "Run prettier and add retries" both still count.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 use tornado_base::{FileKind, SetAside};
 
 use crate::renames::{Edit, Touch};
@@ -12,7 +15,7 @@ const FORMATTERS: &str = "fmt rustfmt gofmt gofumpt goimports prettier black iso
     format formatter formatting reformat re-format reformatted reformatting autoformat auto-format \
     whitespace whitespaces reindent indentation";
 const AROUND_FORMATTERS: &str = "cargo go dart dotnet ruff biome npm pnpm yarn make trailing remove strip style \
-    config settings rules edition only nightly stable consistent";
+    crates packages modules config settings rules edition only nightly stable consistent";
 const LICENCE_SUBJECTS: &str = "license licence licensing copyright copyrights spdx";
 const LICENCE_PARTS: &str = "header headers year years notice notices identifier identifiers banner boilerplate copyright spdx";
 const AROUND_LICENCES: &str =
@@ -21,6 +24,7 @@ const RELEASE_WORDS: &str = "release releases released releasing version version
     publish start next development dev iteration snapshot cut tag packages number";
 const DEPENDENCY_WORDS: &str =
     "deps dependency dependencies dev-dependencies devdependencies lockfile";
+const AROUND_DEPENDENCIES: &str = "version group directory non-major";
 const BUMP_VERBS: &str = "bump bumps bumped update updates updated upgrade upgraded pin";
 const FILLER: &str = "a all and across applied apply again code codebase entire every everything file files fix fixes for from \
     in latest new of on project ran re-run repo repository rerun run some source sources the to tree update updated use using whole with";
@@ -28,6 +32,23 @@ const BOTS: [&str; 4] = ["dependabot", "renovate", "greenkeeper", "pyup-bot"];
 const MANIFESTS: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile composer.json pom.xml \
     build.gradle build.gradle.kts gradle.properties libs.versions.toml pubspec.yaml Package.swift Directory.Packages.props \
     pnpm-workspace.yaml .pre-commit-config.yaml rust-toolchain.toml VERSION";
+
+/// Most words are in no list, which one look-up can tell.
+static ANY_LIST: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
+    let lists = [
+        FORMATTERS,
+        AROUND_FORMATTERS,
+        LICENCE_SUBJECTS,
+        LICENCE_PARTS,
+        AROUND_LICENCES,
+        RELEASE_WORDS,
+        DEPENDENCY_WORDS,
+        AROUND_DEPENDENCIES,
+        BUMP_VERBS,
+        FILLER,
+    ];
+    lists.iter().flat_map(|list| list.split(' ')).collect()
+});
 
 pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<SetAside> {
     if !touches.is_empty()
@@ -52,10 +73,10 @@ pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<Se
         SetAside::DependencyBump => {
             touches.iter().any(|touch| is_manifest(touch) || is_kind(touch, FileKind::Lock))
         }
-        // A sweep edits what is there, beside perhaps the formatter's own dotfile.
+        // A sweep edits what is there, beside perhaps the formatter's own settings.
         _ => touches.iter().all(|touch| {
             touch.edit == Edit::Modified
-                || touch.path.name().starts_with(b".")
+                || touch.path.folder().is_root()
                 || !is_kind(touch, FileKind::Source)
         }),
     };
@@ -117,13 +138,13 @@ impl Phrase<'_> {
         self.has(BUMP_VERBS)
             && (has_version || names_dependencies)
             && self.is_within(
-                &[BUMP_VERBS, DEPENDENCY_WORDS, "version group directory non-major"],
+                &[BUMP_VERBS, DEPENDENCY_WORDS, AROUND_DEPENDENCIES],
                 if self.label.contains("deps") { 4 } else { 2 },
             )
     }
 
     fn has(&self, vocabulary: &str) -> bool {
-        self.words.iter().any(|word| is_in(vocabulary, word))
+        self.words.iter().any(|word| ANY_LIST.contains(word) && is_in(vocabulary, word))
     }
 
     /// Whether at most `allowed` words are outside the vocabularies, filler and numbers.
@@ -131,20 +152,18 @@ impl Phrase<'_> {
         let is_known = |word: &str| {
             is_version(word)
                 || word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
-                || vocabularies.iter().chain([&FILLER]).any(|vocabulary| is_in(vocabulary, word))
+                || (ANY_LIST.contains(word)
+                    && vocabularies
+                        .iter()
+                        .chain([&FILLER])
+                        .any(|vocabulary| is_in(vocabulary, word)))
         };
         self.words.iter().filter(|word| !is_known(word)).nth(allowed).is_none()
     }
 }
 
 fn is_in(vocabulary: &str, word: &str) -> bool {
-    let is_edge = |place: Option<usize>| {
-        place.and_then(|place| vocabulary.as_bytes().get(place)).is_none_or(|&byte| byte == b' ')
-    };
-    vocabulary.contains(word)
-        && vocabulary
-            .match_indices(word)
-            .any(|(start, _)| is_edge(start.checked_sub(1)) && is_edge(Some(start + word.len())))
+    vocabulary.split(' ').any(|known| known == word)
 }
 
 fn is_version(word: &str) -> bool {

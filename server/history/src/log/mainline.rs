@@ -2,30 +2,49 @@
 
 use tornado_base::Result;
 
-use super::walk::{Ancestors, SEARCH_LIMIT};
+use super::walk::Ancestors;
+use crate::Id;
 use crate::commit::Commit;
 use crate::objects::Reader;
+
+/// Nobody has more unpushed commits than this.
+const OWN_WORK_LIMIT: usize = 100;
 
 /// git's own `Merge branch 'from' of url into into`.
 struct MergeSubject<'s> {
     from: &'s str,
-    is_pull: bool,
+    source: Source,
     into: Option<&'s str>,
+}
+
+#[derive(Clone, Copy)]
+enum Source {
+    Local,
+    /// `origin` or `upstream`.
+    OwnRemote,
+    /// Any other remote or address, which may be another project altogether.
+    Elsewhere,
 }
 
 impl<'s> MergeSubject<'s> {
     fn parse(subject: &'s str) -> Option<Self> {
-        let (what, rest) = subject.strip_prefix("Merge ")?.split_once('\'')?;
-        let (from, rest) = rest.split_once('\'')?;
-        let from = match what.trim() {
-            "remote-tracking branch" | "remote branch" => {
-                from.trim_start_matches("refs/remotes/").split_once('/')?.1
+        let unlabelled = subject
+            .split_once(": Merge ")
+            .filter(|(label, _)| !label.contains(' '))
+            .map(|(_, rest)| rest);
+        let (what, rest) = subject.strip_prefix("Merge ").or(unlabelled)?.split_once('\'')?;
+        let (from, rest) = rest.trim_start_matches("refs/remotes/").split_once('\'')?;
+        let (from, source) = match (what.trim(), from.split_once('/')) {
+            (_, Some(("origin" | "upstream", branch))) => (branch, Source::OwnRemote),
+            ("remote-tracking branch" | "remote branch", Some((_, branch))) => {
+                (branch, Source::Elsewhere)
             }
-            "branch" | "tag" => from.trim_start_matches("origin/").trim_start_matches("upstream/"),
+            ("branch" | "tag", _) if rest.starts_with(" of ") => (from, Source::Elsewhere),
+            ("branch" | "tag", _) => (from, Source::Local),
             _ => return None,
         };
         let into = rest.split_once(" into ").map(|(_, into)| into.trim().trim_matches('\''));
-        Some(Self { from, is_pull: rest.starts_with(" of "), into })
+        Some(Self { from, source, into })
     }
 }
 
@@ -50,29 +69,30 @@ pub(super) fn is_second_parent(
     else {
         return Ok(false);
     };
-    let is_back_merge = merge.into.is_some_and(|into| !is_same_line(into, mainline));
-    if is_back_merge && merge.into.is_some_and(is_long_lived) {
-        return Ok(false);
+    match (merge.into.filter(|into| !is_same_line(into, mainline)), merge.source) {
+        (Some(other), _) if is_long_lived(other) => Ok(false),
+        (Some(_), Source::Local) | (_, Source::OwnRemote) => Ok(true),
+        _ => is_own_work(reader, commit, first, second),
     }
-    // A maintainer who pulls someone else's `master` writes the same subject. What tells the two
-    // apart is the first side: after an ordinary pull it holds only the puller's own new commits.
-    let mut theirs = Ancestors::of(reader, second)?;
-    let mut own = reader.commit(first)?;
-    for length in 0..SEARCH_LIMIT {
-        if theirs.include(reader, &own)? {
+}
+
+/// A maintainer who pulls someone else's `master` writes the same subject as anyone who pulls the
+/// mainline. Only after the second does the first side hold nothing but the puller's new commits.
+fn is_own_work(reader: &mut Reader, merge: &Commit, first: Id, second: Id) -> Result<bool> {
+    let mut pulled = Ancestors::of(reader, second)?;
+    let mut next = Some(first);
+    for length in 0..OWN_WORK_LIMIT {
+        let Some(commit) = next.map(|id| reader.commit(id)).transpose()? else { break };
+        if pulled.include(reader, &commit)? {
             return Ok(length > 0);
         }
-        let is_local_work = || {
-            own.committer() == commit.committer()
-                && (own.parents.len() < 2
-                    || own.message().next().is_some_and(|subject| is_sync(&subject)))
-        };
-        match own.parents.first() {
-            Some(&parent) if is_back_merge || !merge.is_pull || is_local_work() => {
-                own = reader.commit(parent)?
-            }
-            _ => break,
-        }
+        let merges_a_topic = commit.parents.len() > 1
+            && !commit.message().next().is_some_and(|subject| is_sync(&subject));
+        next = commit
+            .parents
+            .first()
+            .copied()
+            .filter(|_| commit.committer() == merge.committer() && !merges_a_topic);
     }
     Ok(false)
 }

@@ -12,7 +12,7 @@ use crate::commit::Commit;
 use crate::objects::{Objects, Reader};
 
 /// How far back to look for the place where two lines of history parted.
-pub(super) const SEARCH_LIMIT: usize = 5000;
+const SEARCH_LIMIT: usize = 5000;
 
 /// A commit that is a change, with the parent that it is compared with and that parent's tree.
 pub(super) type Visit<'v> = dyn FnMut(&Commit, Option<(Id, Id)>) + 'v;

@@ -1,12 +1,17 @@
 //! Applying a pack's delta to its base (gitformat-pack, "Deltified representation").
 
-/// The object that `delta` makes of `base`, or None if it is damaged or would be over `limit` bytes.
-pub(super) fn apply(base: &[u8], mut delta: &[u8], limit: usize) -> Option<Vec<u8>> {
+/// Makes `object` what `delta` makes of `base`. None if it is damaged or would be over `limit` bytes.
+pub(super) fn apply(
+    base: &[u8],
+    mut delta: &[u8],
+    limit: usize,
+    object: &mut Vec<u8>,
+) -> Option<()> {
     let (base_size, size) = (take_size(&mut delta)?, take_size(&mut delta)?);
     if base_size != base.len() || size > limit {
         return None;
     }
-    let mut object = Vec::with_capacity(size);
+    object.clear();
     while let Some(&instruction) = delta.split_off_first() {
         let piece = match instruction {
             0 => return None,
@@ -22,7 +27,7 @@ pub(super) fn apply(base: &[u8], mut delta: &[u8], limit: usize) -> Option<Vec<u
         }
         object.extend_from_slice(piece);
     }
-    (object.len() == size).then_some(object)
+    (object.len() == size).then_some(())
 }
 
 /// Seven bits a byte, lowest first, for as long as the top bit is set.
@@ -53,7 +58,10 @@ fn take_sparse(delta: &mut &[u8], present: u8) -> Option<usize> {
 mod tests {
     use tornado_testkit::mutations;
 
-    use super::apply;
+    fn apply(base: &[u8], delta: &[u8], limit: usize) -> Option<Vec<u8>> {
+        let mut object = b"left over".to_vec();
+        super::apply(base, delta, limit, &mut object).map(|()| object)
+    }
 
     const BASE: &[u8] = b"hello, world";
     const DELTA: &[u8] = b"\x0c\x0b\x91\x07\x05\x01 \x90\x05";

@@ -6,6 +6,7 @@
 mod cache;
 mod delta;
 mod reader;
+mod search;
 
 use std::path::Path;
 

@@ -8,18 +8,18 @@ use gix::oid;
 use tornado_base::{Error, Result};
 
 use super::cache::Cache;
-use super::{Objects, delta};
+use super::{Objects, delta, search};
 use crate::Id;
 use crate::commit::Commit;
 
-const CACHE_BYTES: usize = 12 << 20;
+const CACHE_BYTES: usize = 8 << 20;
 const OBJECT_LIMIT: usize = 256 << 20;
 /// git writes chains of at most 4,095, so a longer one loops.
 const CHAIN_LIMIT: usize = 10_000;
 /// Enough to hold one change's trees until the next change asks for them again.
 const RECENT_SLOTS: usize = 512;
 
-pub(crate) type Bytes = Rc<Vec<u8>>;
+pub(crate) type Bytes = Rc<[u8]>;
 type Object = (Kind, Bytes);
 /// A pack's number, and an offset in it.
 type Place = (usize, u64);
@@ -33,7 +33,8 @@ pub(crate) struct Reader<'o> {
     last_pack: usize,
     inflate: gix::zlib::Inflate,
     chain: Vec<(u64, Entry)>,
-    delta: Vec<u8>,
+    inflated: Vec<u8>,
+    patched: Vec<u8>,
 }
 
 impl<'o> Reader<'o> {
@@ -48,7 +49,8 @@ impl<'o> Reader<'o> {
             last_pack: 0,
             inflate: gix::zlib::Inflate::default(),
             chain: Vec::new(),
-            delta: Vec::new(),
+            inflated: Vec::new(),
+            patched: Vec::new(),
         }
     }
 
@@ -111,10 +113,10 @@ impl<'o> Reader<'o> {
         // Objects of one age share a pack.
         let mut order =
             std::iter::once(last).chain((0..packs.len()).filter(|&number| number != last));
-        let (number, entry) =
-            order.find_map(|number| Some((number, packs.get(number)?.index.lookup(id)?)))?;
-        self.last_pack = number;
-        Some((number, packs[number].index.pack_offset_at_index(entry)))
+        let place = order
+            .find_map(|number| Some((number, search::offset_of(&packs.get(number)?.index, id)?)))?;
+        self.last_pack = place.0;
+        Some(place)
     }
 
     fn unpack(&mut self, (number, mut offset): Place) -> Option<Object> {
@@ -132,13 +134,14 @@ impl<'o> Reader<'o> {
                 Header::OfsDelta { base_distance } => {
                     entry.checked_base_pack_offset(base_distance)?
                 }
-                Header::RefDelta { base_id } => {
-                    bundle.index.pack_offset_at_index(bundle.index.lookup(base_id)?)
-                }
+                Header::RefDelta { base_id } => search::offset_of(&bundle.index, &base_id)?,
                 whole => {
-                    let mut bytes = vec![0; entry.decompressed_size as usize];
-                    bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut bytes).ok()?;
-                    let object = (whole.as_kind()?, Rc::new(bytes));
+                    self.inflated.resize(entry.decompressed_size as usize, 0);
+                    bundle
+                        .pack
+                        .decompress_entry(&entry, &mut self.inflate, &mut self.inflated)
+                        .ok()?;
+                    let object: Object = (whole.as_kind()?, self.inflated[..].into());
                     // A commit is asked for once, and would only push trees out.
                     if object.0 != Kind::Commit || !self.chain.is_empty() {
                         self.by_place.insert((number, offset), object.clone(), object.1.len());
@@ -150,9 +153,10 @@ impl<'o> Reader<'o> {
             offset = base;
         };
         while let Some((offset, entry)) = self.chain.pop() {
-            self.delta.resize(entry.decompressed_size as usize, 0);
-            bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut self.delta).ok()?;
-            bytes = Rc::new(delta::apply(&bytes, &self.delta, OBJECT_LIMIT)?);
+            self.inflated.resize(entry.decompressed_size as usize, 0);
+            bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut self.inflated).ok()?;
+            delta::apply(&bytes, &self.inflated, OBJECT_LIMIT, &mut self.patched)?;
+            bytes = self.patched[..].into();
             self.by_place.insert((number, offset), (kind, bytes.clone()), bytes.len());
         }
         Some((kind, bytes))
@@ -161,14 +165,10 @@ impl<'o> Reader<'o> {
     fn read_from_store(&self, id: &oid) -> Result<Object> {
         let mut bytes = Vec::new();
         if id.is_empty_tree() {
-            return Ok((Kind::Tree, Rc::new(bytes)));
+            return Ok((Kind::Tree, Bytes::default()));
         }
         match self.store.try_find(id, &mut bytes) {
-            Ok(Some(found)) => {
-                let (kind, length) = (found.kind, found.data.len());
-                bytes.truncate(length);
-                Ok((kind, Rc::new(bytes)))
-            }
+            Ok(Some(found)) => Ok((found.kind, found.data.into())),
             Ok(None) => Err(Error::new(format!("object {id} is missing, and tornado never fetches")).next(
                 "If this is a treeless clone, run git fetch --refetch --filter=blob:none; otherwise git fsck",
             )),
