@@ -1,0 +1,9 @@
+// A page can neither run a command nor open a file, so it asks the extension.
+const editor = acquireVsCodeApi();
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  const link = event.target.closest("a[href^='file:']");
+  if (button) editor.postMessage({ action: Number(button.value) });
+  if (link) editor.postMessage({ uri: link.getAttribute("href") });
+});

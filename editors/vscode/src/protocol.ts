@@ -1,0 +1,47 @@
+// The messages beyond the protocol, as server/lsp/src/extensions.rs defines them.
+
+import { type Command, NotificationType, RequestType } from "vscode-languageclient/node";
+
+export type Tone = "plain" | "good" | "warning" | "bad" | "unknown";
+
+export interface Question {
+  title: string;
+  prompt: string;
+  kind: "text" | "number" | "flag";
+  choices: { value: string; detail: string }[];
+  free: boolean;
+  optional: boolean;
+  error: string | null;
+  value: string;
+}
+
+export interface Row {
+  label: string;
+  detail: string;
+  tone: Tone;
+  uri: string | null;
+  command: Command | null;
+}
+
+export interface Section {
+  title: string;
+  summary: string;
+  tone: Tone;
+  brief: string | null;
+  command: Command | null;
+  rows: Row[];
+}
+
+export interface Project {
+  root: string;
+  sections: Section[];
+}
+
+export interface Place {
+  uri: string;
+  line: number;
+}
+
+export const PROMPT = new RequestType<Question, string | null, void>("tornado/prompt");
+export const CURSOR = new RequestType<object, Place | null, void>("tornado/cursor");
+export const OVERVIEW = new NotificationType<{ projects: Project[] }>("tornado/overview");

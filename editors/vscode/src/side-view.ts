@@ -1,0 +1,90 @@
+// The side view: each project's sections, and their rows.
+
+import {
+  type Disposable,
+  EventEmitter,
+  ThemeIcon,
+  TreeItem,
+  TreeItemCollapsibleState,
+  Uri,
+  window,
+} from "vscode";
+import type { Command } from "vscode-languageclient";
+import { nameOf } from "./files";
+import type { Project, Row, Section } from "./protocol";
+import { ICONS, needsAttention } from "./tones";
+
+/** A longer section starts folded, so that every section's summary is in sight. */
+const UNFOLDED_LIMIT = 8;
+
+export class Item extends TreeItem {
+  children: Item[] = [];
+  action: Command | undefined;
+  place: Uri | undefined;
+}
+
+export class SideView implements Disposable {
+  private items: Item[] = [];
+  private readonly changed = new EventEmitter<void>();
+  private readonly view = window.createTreeView<Item>("tornado.overview", {
+    treeDataProvider: {
+      onDidChangeTreeData: this.changed.event,
+      getTreeItem: (item) => item,
+      getChildren: (item) => item?.children ?? this.items,
+    },
+  });
+
+  update(projects: Project[]): void {
+    const items = projects.map(projectItem);
+    this.items = items.length > 1 ? items : (items[0]?.children ?? []);
+    this.changed.fire();
+  }
+
+  dispose(): void {
+    this.view.dispose();
+  }
+}
+
+function projectItem({ root, sections }: Project): Item {
+  const uri = Uri.parse(root);
+  const item = new Item(nameOf(uri), TreeItemCollapsibleState.Expanded);
+  item.id = root;
+  item.tooltip = uri.fsPath;
+  item.iconPath = new ThemeIcon("repo");
+  item.children = sections.map((section) => sectionItem(root, section));
+  return item;
+}
+
+function sectionItem(root: string, { title, summary, tone, command, rows }: Section): Item {
+  const item = new Item(title);
+  item.id = `${root} ${title}`;
+  item.description = summary;
+  item.tooltip = `${title}: ${summary}`;
+  item.iconPath = ICONS[tone];
+  item.action = command ?? undefined;
+  item.contextValue = command ? "section" : undefined;
+  item.children = rows.map(rowItem);
+  if (rows.length === 0) {
+    item.command = command ?? undefined;
+  } else if (rows.length <= UNFOLDED_LIMIT || needsAttention({ tone })) {
+    item.collapsibleState = TreeItemCollapsibleState.Expanded;
+  } else {
+    item.collapsibleState = TreeItemCollapsibleState.Collapsed;
+  }
+  return item;
+}
+
+function rowItem({ label, detail, tone, uri, command }: Row): Item {
+  const item = new Item(label);
+  item.description = detail;
+  item.tooltip = detail ? `${label}: ${detail}` : label;
+  item.iconPath = ICONS[tone];
+  item.command = command ?? undefined;
+  if (uri) {
+    item.place = Uri.parse(uri);
+    item.contextValue = "place";
+    const reveal = { title: "Go to", command: "tornado.vscode.reveal", arguments: [item.place] };
+    item.command ??= reveal;
+  }
+  return item;
+}

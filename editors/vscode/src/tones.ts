@@ -1,0 +1,16 @@
+// How each tone looks. The shape says it as well as the colour.
+
+import { ThemeColor, ThemeIcon } from "vscode";
+import type { Tone } from "./protocol";
+
+export const ICONS: Record<Tone, ThemeIcon> = {
+  plain: new ThemeIcon("circle-small-filled"),
+  good: new ThemeIcon("pass", new ThemeColor("testing.iconPassed")),
+  warning: new ThemeIcon("warning", new ThemeColor("problemsWarningIcon.foreground")),
+  bad: new ThemeIcon("error", new ThemeColor("problemsErrorIcon.foreground")),
+  unknown: new ThemeIcon("question"),
+};
+
+export function needsAttention({ tone }: { tone: Tone }): boolean {
+  return tone === "warning" || tone === "bad";
+}

@@ -1,0 +1,52 @@
+import { expect } from "@playwright/test";
+import { test } from "./session.js";
+
+test("every command of the table is in the palette", async ({ code, machine }) => {
+  const { commands } = JSON.parse(machine.run(".", process.env.TORNADO, "schema", "commands"));
+  const titles = commands.map(({ title }) => title).filter(Boolean);
+  expect(titles).toContain("Show Status");
+  await code.status.click();
+  await code.page.getByRole("button", { name: "All Commands" }).click();
+  for (const title of titles) {
+    await code.input.fill(`>Tornado: ${title}`);
+    await expect(code.prompt.getByText(`Tornado: ${title}`, { exact: true })).toBeVisible();
+  }
+  await code.input.press("Escape");
+});
+
+test("a missing binary is named, and clearing the setting mends it", async ({ code, machine }) => {
+  machine.setMachineSettings({ "tornado.path": machine.path("nowhere") });
+  await expect(code.message("nowhere: there is no such file")).toBeVisible();
+  await expect(code.status).toContainText("stopped");
+
+  await code.command("Tornado: Show Status");
+  await expect(code.message("server is not running")).toBeVisible();
+
+  machine.setMachineSettings({});
+  await expect(code.status).toHaveText(/^(?!.*stopped)/);
+});
+
+test("a crash takes the figures down, and a restart brings them back", async ({
+  code,
+  machine,
+}) => {
+  const script = `#!/bin/sh\n[ "$1" != lsp ] || echo $$ >"$HOME/pid"\nexec "$TORNADO" "$@"\n`;
+  machine.write("watched", script, { mode: 0o755 });
+  machine.write("pid", "");
+  machine.setMachineSettings({ "tornado.path": machine.path("watched") });
+  await expect.poll(() => machine.read("pid")).toMatch(/^\d+\n/);
+  machine.write("shop/tornado.toml", "bsae = 1\n");
+  await code.command("Problems: Focus on Problems View");
+  await expect(code.problem("bsae")).toBeVisible();
+
+  process.kill(Number(machine.read("pid")), "SIGKILL");
+  const message = code.message("stopped unexpectedly");
+  await expect(message).toBeVisible();
+  await expect(code.problem("bsae")).toBeHidden();
+  await expect(code.status).toContainText("stopped");
+
+  await message.getByRole("button", { name: "Restart" }).click();
+  await expect(code.problem("bsae")).toBeVisible();
+  await code.command("Tornado: Show Status");
+  await expect(code.panel.locator("main")).toContainText("bsae");
+});

@@ -1,0 +1,45 @@
+// One editor for the whole run, with the demo repository open as `shop`, and not trusted.
+
+import path from "node:path";
+import { test as base, expect } from "@playwright/test";
+import { Machine } from "./machine.js";
+import { launchBrowser, Workbench } from "./workbench.js";
+
+const ONCE = { scope: "worker", timeout: 300_000 };
+
+export const test = base.extend({
+  machine: [
+    // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from it
+    async ({}, use, { project }) => {
+      const machine = new Machine();
+      await use(machine);
+      await machine.stop(path.join(project.outputDir, "logs"));
+    },
+    ONCE,
+  ],
+
+  workbench: [
+    async ({ machine }, use) => {
+      machine.makeDemo("shop");
+      machine.setWorkspace(["shop"]);
+      const address = await machine.serve();
+      const browser = await launchBrowser();
+      const page = await browser.newPage({ viewport: { width: 1400, height: 1000 } });
+      page.setDefaultTimeout(90_000);
+      await page.goto(address);
+      const workbench = new Workbench(page);
+      await expect(workbench.status).toBeVisible({ timeout: 180_000 });
+      await use(workbench);
+      await browser.close();
+    },
+    ONCE,
+  ],
+
+  /** The workbench, for one test. How the test left it is kept as a screenshot. */
+  code: async ({ workbench }, use, info) => {
+    await use(workbench);
+    await workbench.page.screenshot({ path: info.outputPath("end.png") });
+    await workbench.command("Notifications: Clear All Notifications");
+    await workbench.command("View: Close All Editors");
+  },
+});
