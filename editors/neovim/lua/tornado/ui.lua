@@ -51,10 +51,8 @@ end
 --- @param question tornado.Question
 --- @param answer fun(value: string?)
 local function ask(question, answer)
-  local prompt = question.prompt == '' and question.title or question.prompt
-  if question.error ~= vim.NIL then
-    prompt = ('%s. %s'):format(question.error, prompt)
-  end
+  local lead = question.error == vim.NIL and question.title or question.error
+  local prompt = lead .. (question.prompt == '' and '' or ' · ' .. question.prompt)
   local function input()
     vim.ui.input({ prompt = prompt .. ': ', default = question.value }, answer)
   end
