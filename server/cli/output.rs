@@ -6,7 +6,7 @@ use anstream::{AutoStream, ColorChoice};
 use tornado_base::{Context, Error, Result, text};
 use tornado_commands::Reply;
 use tornado_render::page::Flavour;
-use tornado_render::{Page, Presentation};
+use tornado_render::{Page, Presentation, annotations};
 
 use crate::{NO_VERDICT, streams};
 
@@ -19,30 +19,51 @@ pub enum Format {
     Text,
     Json,
     Markdown,
+    Sarif,
+    Github,
 }
 
 pub fn render(reply: &dyn Reply, format: Format) -> Result<Vec<u8>> {
-    if format == Format::Json {
-        let mut json = Vec::new();
-        reply.write_json(&mut json).context("cannot write the result")?;
-        json.push(b'\n');
-        return Ok(json);
+    let findings = || {
+        reply.findings().ok_or_else(|| {
+            Error::new("this command has no findings to put in that format")
+                .next("Use it with check or status")
+        })
+    };
+    match format {
+        Format::Text => Ok(written(reply.presentation(), for_terminal).into()),
+        Format::Markdown => {
+            Ok(written(reply.presentation(), |page| page.to_markdown(Flavour::default())).into())
+        }
+        Format::Sarif => {
+            Ok(format!("{:#}\n", annotations::sarif(&findings()?, reply.outcome())).into())
+        }
+        Format::Github => Ok(annotations::github(&findings()?).into()),
+        Format::Json => {
+            let mut json = Vec::new();
+            reply.write_json(&mut json).context("cannot write the result")?;
+            json.push(b'\n');
+            Ok(json)
+        }
     }
-    let page = match reply.presentation() {
-        Presentation::Verbatim(lines) => return Ok(lines.into()),
-        Presentation::Page(page) => page,
+}
+
+fn written(presentation: Presentation, write: impl Fn(&Page) -> String) -> String {
+    match presentation {
+        Presentation::Verbatim(lines) => lines,
+        Presentation::Page(page) => write(&page),
         Presentation::Message(message)
         | Presentation::Open { message, .. }
-        | Presentation::External { message, .. } => Page::default().paragraph(message).clone(),
-    };
-    if format == Format::Markdown {
-        return Ok(page.to_markdown(Flavour::default()).into());
+        | Presentation::External { message, .. } => write(Page::default().paragraph(message)),
     }
+}
+
+fn for_terminal(page: &Page) -> String {
     let width = terminal_size::terminal_size_of(io::stdout())
         .map(|(width, _)| usize::from(width.0).min(WIDEST));
     let painted = page.to_terminal(width);
     let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    Ok(if has_colour { painted } else { anstream::adapter::strip_str(&painted).to_string() }.into())
+    if has_colour { painted } else { anstream::adapter::strip_str(&painted).to_string() }
 }
 
 pub fn deliver(output: &[u8], awaits_reader: bool) -> Result<()> {

@@ -4,6 +4,7 @@
 mod arguments;
 mod changes;
 mod context;
+mod init;
 mod open;
 mod schema;
 mod setup;
@@ -27,7 +28,8 @@ pub use table::{Choice, Command, Entry, Reply};
 /// Every command, in the order that help lists them.
 pub fn table() -> impl Iterator<Item = &'static Entry> {
     const FIRST: &[Entry] = &[Entry::of::<status::Status>(), Entry::of::<changes::Changes>()];
-    const LAST: &[Entry] = &[Entry::of::<schema::Schema>(), Entry::of::<open::Open>()];
+    const LAST: &[Entry] =
+        &[Entry::of::<init::Init>(), Entry::of::<schema::Schema>(), Entry::of::<open::Open>()];
     [
         FIRST,
         trend::COMMANDS,

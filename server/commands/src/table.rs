@@ -3,7 +3,7 @@
 use std::io;
 
 use serde::Serialize;
-use tornado_base::{Error, Result};
+use tornado_base::{Error, Finding, Result};
 use tornado_render::{Present, Presentation, Verdict};
 
 use crate::Context;
@@ -111,6 +111,7 @@ pub trait Reply: Send {
     fn to_json(&self) -> serde_json::Result<serde_json::Value>;
     fn presentation(&self) -> Presentation;
     fn outcome(&self) -> Verdict;
+    fn findings(&self) -> Option<Vec<Finding>>;
 }
 
 impl<P: Present> Reply for P {
@@ -128,6 +129,10 @@ impl<P: Present> Reply for P {
 
     fn outcome(&self) -> Verdict {
         self.verdict()
+    }
+
+    fn findings(&self) -> Option<Vec<Finding>> {
+        self.annotations()
     }
 }
 

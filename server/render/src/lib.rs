@@ -1,6 +1,7 @@
 //! How results look. Each feature describes itself once, as findings, lenses, a section and pages;
 //! the terminal and the editors draw those.
 
+pub mod annotations;
 mod board;
 pub mod changes;
 mod config;

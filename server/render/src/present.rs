@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
+use tornado_base::Finding;
 
 use crate::Page;
 
@@ -12,6 +13,11 @@ pub trait Present: Serialize + Send + 'static {
 
     fn verdict(&self) -> Verdict {
         Verdict::Fine
+    }
+
+    /// What SARIF and GitHub's annotations are made from. None if the result has no findings to give.
+    fn annotations(&self) -> Option<Vec<Finding>> {
+        None
     }
 }
 

@@ -57,6 +57,10 @@ impl Present for Status {
             self.sections.iter().filter_map(|titled| titled.section.action.clone()).collect();
         Presentation::Page(page)
     }
+
+    fn annotations(&self) -> Option<Vec<Finding>> {
+        Some(self.findings.clone())
+    }
 }
 
 /// A finding as one item of a list.

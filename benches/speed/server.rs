@@ -1,0 +1,167 @@
+//! The server, as an editor feels it.
+
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use tornado_testkit::{Abilities, Editor, Run, Wire};
+
+use crate::measure::{GIT_NEWEST, command, once, percentile, rounds, since, time};
+
+const REQUESTS: usize = 2000;
+const SETTLED: Duration = Duration::from_millis(1500);
+const CLUSTER: &str = "flat_prefix_cluster";
+
+pub struct Session {
+    pub editor: Editor,
+    /// Takes the pages that commands write.
+    pub scratch: tempfile::TempDir,
+}
+
+impl Session {
+    pub fn start(clone: &Path) -> Self {
+        let scratch = tempfile::tempdir().unwrap();
+        let wire = Wire::spawn(command(clone, "tornado").env("XDG_STATE_HOME", scratch.path()));
+        Self { editor: Editor::attach(wire, clone.into(), Abilities::Plugin, json!({})), scratch }
+    }
+}
+
+pub fn run(clone: &Path) {
+    let file = busiest_file(clone);
+    start_up(clone, &file);
+
+    let copy = tempfile::tempdir().unwrap();
+    let root = copy.path().canonicalize().unwrap();
+    Run::of(command(&root, "git clone --quiet --shared").arg(clone).arg(".")).exits(0);
+    // Files as new as the index have to be read to be trusted. A moment later they are not.
+    std::thread::sleep(SETTLED);
+    Run::of(command(&root, "git status").env_remove("GIT_OPTIONAL_LOCKS")).exits(0);
+    let Session { editor, .. } = &mut Session::start(&root);
+    editor.open(&file);
+    editor.await_lens(&file, "files/change");
+    editor.listen(SETTLED);
+    requests(editor, &file, "at rest");
+    let is_done = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        scope.spawn(|| {
+            while !is_done.load(Ordering::Relaxed) {
+                std::fs::write(root.join(&file), fastrand::u64(..).to_string()).unwrap();
+                std::thread::sleep(Duration::from_millis(20));
+            }
+        });
+        requests(editor, &file, "while refreshing");
+        is_done.store(true, Ordering::Relaxed);
+    });
+    changes(editor, &root, &file);
+    idling(editor);
+}
+
+fn busiest_file(clone: &Path) -> String {
+    let listed = Run::of(&mut command(clone, "tornado changes --limit 300 --format json")).json();
+    let mut touches = std::collections::BTreeMap::<&str, usize>::new();
+    for path in listed["changes"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .flat_map(|change| change["paths"].as_array().unwrap())
+    {
+        *touches.entry(path.as_str().unwrap()).or_default() += 1;
+    }
+    touches
+        .into_iter()
+        .filter(|(path, _)| clone.join(path).is_file())
+        .max_by_key(|&(_, count)| count)
+        .unwrap()
+        .0
+        .into()
+}
+
+fn start_up(clone: &Path, file: &str) {
+    let start = || {
+        let started = Instant::now();
+        let Session { editor, .. } = &mut Session::start(clone);
+        editor.open(file);
+        editor.await_lens(file, "files/change");
+        // The overview follows the diagnostics, of which there may be none.
+        editor.until("diagnostics", |editor| {
+            editor.all("tornado/overview").iter().any(|overview| overview["projects"] != json!([]))
+        });
+        since(started)
+    };
+    let runs: Vec<_> =
+        (0..=rounds()).map(|_| (start(), once(clone, GIT_NEWEST).milliseconds)).collect();
+    let (ours, gits) = (
+        percentile(runs[1..].iter().map(|run| run.0), 50),
+        percentile(runs[1..].iter().map(|run| run.1), 50),
+    );
+    println!("  start to diagnostics and lens: {ours:.0} ms, against {gits:.0} for git log");
+}
+
+fn requests(editor: &mut Editor, file: &str, when: &str) {
+    let mut times: [Vec<f64>; 4] = Default::default();
+    for _ in 0..REQUESTS {
+        times[0].push(time(|| drop(editor.request("tornado/nothing", json!({})))));
+        times[1].push(time(|| drop(editor.lenses(file))));
+        times[2].push(time(|| drop(editor.hover(file, 0))));
+        times[3].push(time(|| drop(editor.actions(file, 0))));
+    }
+    let [nothing, lens, hover, actions] = times.map(|times| percentile(times, 99));
+    println!(
+        "  99th percentile {when}: nothing {nothing:.2} ms, lens {lens:.2}, hover {hover:.2}, code action {actions:.2}"
+    );
+}
+
+fn changes(editor: &mut Editor, root: &Path, file: &str) {
+    let (mut new_files, mut commits) = (Vec::new(), Vec::new());
+    for round in 0..rounds() {
+        let folder = format!("measured{round}");
+        let create = |part: &str| {
+            std::fs::write(root.join(format!("{folder}/billing_{part}.ts")), part).unwrap()
+        };
+        std::fs::create_dir(root.join(&folder)).unwrap();
+        ["parser", "types"].into_iter().for_each(create);
+        // Open, so that the limit on unopened paths cannot hide it.
+        let member = format!("{folder}/billing_types.ts");
+        editor.open(&member);
+        editor.listen(SETTLED / 3);
+        new_files.push(time(|| {
+            create("validator");
+            editor.await_diagnostic(&member, CLUSTER);
+        }));
+
+        std::fs::write(root.join(file), &folder).unwrap();
+        Run::of(&mut command(root, "git add --all")).exits(0);
+        editor.listen(SETTLED / 3);
+        editor.received.clear();
+        Run::of(&mut command(root, "git -c user.name=Bench -c user.email=bench@example.com -c maintenance.auto=false commit --quiet --no-verify --no-gpg-sign -m Measured")).exits(0);
+        commits.push(time(|| drop(editor.take("workspace/codeLens/refresh"))));
+    }
+    println!(
+        "  until the editor is told: a new file {:.0} ms, a commit {:.0} ms",
+        percentile(new_files, 50),
+        percentile(commits, 50)
+    );
+}
+
+/// Linux alone tells this.
+fn idling(editor: &mut Editor) {
+    let process = format!("/proc/{}", editor.wire.process.id());
+    let ticks = || {
+        let stat = std::fs::read_to_string(format!("{process}/stat")).ok()?;
+        stat.split(' ').skip(13).take(2).map(|field| field.parse::<u64>().ok()).sum::<Option<u64>>()
+    };
+    editor.listen(SETTLED);
+    let Some(before) = ticks() else { return };
+    editor.listen(Duration::from_secs(10));
+    let status = std::fs::read_to_string(format!("{process}/status")).unwrap();
+    let heap: u64 = status
+        .lines()
+        .find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok())
+        .unwrap();
+    println!(
+        "  idle for 10 s: {} clock ticks of CPU, {} MB of heap and stacks",
+        ticks().unwrap() - before,
+        heap / 1000
+    );
+}
