@@ -16,6 +16,7 @@ const program = process.platform === "win32" ? "tornado.exe" : "tornado";
 /** The files that each of `tornado schema`'s schemas describes. */
 const SCHEMAS = {
   config: ["tornado.toml"],
+  model: ["*.tornado.json", "*.tornado.toml"],
 };
 
 const { values: options } = parseArgs({

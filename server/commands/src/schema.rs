@@ -17,6 +17,8 @@ pub struct Schema {
 enum Subject {
     /// The JSON schema of tornado.toml
     Config,
+    /// The JSON schema of a sensitivity model
+    Model,
     /// The workspace commands and their arguments
     Commands,
     /// The lenses and diagnostics that a user can turn off
@@ -36,6 +38,7 @@ impl Command for Schema {
     fn run(self, _: &Context) -> Result<Described> {
         Ok(Described(match self.subject {
             Subject::Config => Config::schema(),
+            Subject::Model => tornado_sensitivity::schema(),
             Subject::Commands => {
                 json!({"commands": crate::table().filter(|entry| entry.in_editors).map(Entry::describe).collect::<Vec<_>>()})
             }

@@ -14,6 +14,8 @@ pub mod hunt;
 
 pub mod okr;
 
+pub mod sensitivity;
+
 pub mod topology;
 
 pub mod trend;

@@ -1,5 +1,92 @@
-//! The sensitivity commands.
+//! The sensitivity command. In a terminal it opens no repository.
 
-use crate::Entry;
+use std::path::{Path, PathBuf};
 
-pub(crate) const COMMANDS: &[Entry] = &[];
+use tornado_base::{Error, Result, store, text};
+use tornado_render::sensitivity::{Ranking, actions};
+use tornado_sensitivity::Problem;
+use tornado_workspace::sensitivity::SavedModel;
+
+use crate::{Arguments, Choice, Command, Context, Entry};
+
+pub(crate) const COMMANDS: &[Entry] = &[Entry::of::<Sensitivity>()];
+
+const FURTHER_ERRORS_SHOWN: usize = 3;
+
+/// Rank a model's drivers by how far each swings its output
+#[derive(clap::Args)]
+pub struct Sensitivity {
+    /// The model, in JSON or TOML: a formula, and drivers with a name, low, base and high
+    model: PathBuf,
+    /// Also write a workbook with live formulas and a chart
+    #[arg(long, value_name = "FILE")]
+    xlsx: Option<PathBuf>,
+}
+
+impl Command for Sensitivity {
+    const WORDS: &str = "sensitivity";
+    const TITLE: Option<&str> = Some("Show Sensitivity Tornado");
+    const EXAMPLES: &[&str] = &["ltv.tornado.json", "ltv.tornado.toml --xlsx ltv.xlsx"];
+    type Output = Ranking;
+
+    fn run(self, context: &Context) -> Result<Ranking> {
+        let analysis = SavedModel::read(&context.file(&self.model))?.analysis;
+        let tornado = analysis.tornado.ok_or_else(|| refusal(&self.model, &analysis.problems))?;
+        let workbook = self.xlsx.map(|typed| context.output_file(&typed, "xlsx")).transpose()?;
+        if let Some(file) = &workbook {
+            store::replace(file, &tornado.workbook()?)?;
+        }
+        let in_editor = !context.host.is_terminal();
+        let actions = match in_editor.then(|| context.path(&self.model)) {
+            Some(Ok(path)) => actions(context.snapshot()?, &path, &tornado),
+            _ => Vec::new(),
+        };
+        Ok(Ranking {
+            tornado,
+            warnings: analysis.problems,
+            workbook,
+            shows_workbook_alone: in_editor,
+            actions,
+        })
+    }
+
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument == "xlsx" {
+            let model = known.get("model").and_then(|model| model.as_str()).unwrap_or("tornado");
+            return Ok(vec![Choice::new(
+                unused_name(Path::new(model), context).display(),
+                "A new file",
+            )]);
+        }
+        let (snapshot, cursor) = (context.snapshot()?, context.cursor.as_ref());
+        let mut models: Vec<_> = snapshot.models()?.0.keys().cloned().collect();
+        models.sort_by_key(|path| {
+            cursor.is_none_or(|cursor| cursor.file != path.on_disk(snapshot.root()))
+        });
+        Ok(models.iter().map(|path| Choice::new(path, "")).collect())
+    }
+}
+
+/// `problems` start with at least one error.
+fn refusal(model: &Path, problems: &[Problem]) -> Error {
+    let at = |Problem { span, message, .. }: &Problem| {
+        format!("{}:{}:{}: {message}", model.display(), span.start.line + 1, span.start.column + 1)
+    };
+    let error = Error::new(at(&problems[0]));
+    match text::list(problems[1..].iter().map(at), FURTHER_ERRORS_SHOWN) {
+        none if none.is_empty() => error,
+        further => error.next(format!("Also {further}")),
+    }
+}
+
+/// Beside the model. An earlier workbook may have been worked on since.
+fn unused_name(model: &Path, context: &Context) -> PathBuf {
+    let stem = model.file_prefix().unwrap_or_default().to_string_lossy();
+    let named = |suffix: String| model.with_file_name(format!("{stem}{suffix}.xlsx"));
+    let mut numbered = (2..1000).map(|number| named(format!("-{number}")));
+    let is_free = |name: &PathBuf| !context.file(name).exists();
+    Some(named(String::new()))
+        .filter(is_free)
+        .or_else(|| numbered.find(is_free))
+        .unwrap_or_default()
+}

@@ -170,7 +170,7 @@ impl Page {
 /// Whether every cell of a column is a figure, or a dash for a missing one.
 fn is_numeric(rows: &[Vec<Line>], column: usize) -> bool {
     let is_figure =
-        |text: String| text.chars().all(|c| c.is_ascii_digit() || "+-–.,%×/ ".contains(c));
+        |text: String| text.chars().all(|c| c.is_ascii_digit() || "+-–.,%×/<> ".contains(c));
     rows.iter().filter_map(|row| row.get(column)).map(Line::text).all(is_figure)
 }
 

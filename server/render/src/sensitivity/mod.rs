@@ -1,6 +1,22 @@
 //! How the sensitivity analysis looks.
 
-use crate::View;
+mod chart;
+mod lenses;
+mod ranking;
+
+use serde_json::json;
+use tornado_base::{Action, Finding, RelPath, Result, Severity, text};
+use tornado_sensitivity::{
+    Analysis, Bar, End, Problem, Syntax, Tornado, analyse, figure, is_model,
+};
+use tornado_workspace::Snapshot;
+
+pub use lenses::actions;
+pub use ranking::Ranking;
+
+use crate::{Document, Lens, Row, Section, Switch, Tone, View};
+
+const LENS: &str = "sensitivity";
 
 pub(crate) struct SensitivityView;
 
@@ -8,4 +24,126 @@ impl View for SensitivityView {
     fn title(&self) -> &'static str {
         "Sensitivity"
     }
+
+    fn lens_switches(&self) -> &'static [Switch] {
+        &[Switch { name: LENS, about: "Each driver's rank and share, in a sensitivity model" }]
+    }
+
+    fn diagnostic_switches(&self) -> &'static [Switch] {
+        &[
+            Switch { name: Problem::INVALID, about: "A sensitivity model that cannot be computed" },
+            Switch {
+                name: Problem::NON_MONOTONIC,
+                about: "A driver whose two ends can understate its swing",
+            },
+            Switch {
+                name: Problem::UNIFORM,
+                about: "A model whose ranges are all the same percentage",
+            },
+            Switch {
+                name: Problem::UNUSED,
+                about: "A key, driver or group that has no effect on its model",
+            },
+        ]
+    }
+
+    fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
+        let models = snapshot.models()?;
+        let findings = models.0.iter().flat_map(|(path, model)| match model {
+            Ok(model) => findings_of(&model.analysis, path),
+            Err(error) => vec![Finding::new(
+                Problem::INVALID,
+                Severity::Error,
+                path.clone(),
+                error.to_string(),
+            )],
+        });
+        Ok(findings.collect())
+    }
+
+    fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
+        let models = snapshot.models()?;
+        let rows = models.0.iter().map(|(path, model)| {
+            row(path, model.as_ref().ok().and_then(|model| model.analysis.tornado.as_ref()))
+        });
+        let rows: Vec<_> = rows.collect();
+        let broken = rows.iter().filter(|row| row.tone == Tone::Unknown).count();
+        let summary = match &rows[..] {
+            [] => return Ok(None),
+            [only] => format!("{}: {}", only.label, only.detail),
+            all if broken > 0 => {
+                format!("{}; {broken} cannot be computed", text::count(all.len(), "model"))
+            }
+            all => format!(
+                "{}: {}",
+                text::count(all.len(), "model"),
+                text::list(all.iter().map(|row| &row.label), 3)
+            ),
+        };
+        let action = match &rows[..] {
+            [only] => only.action.clone(),
+            _ => Some(Action::new("Show a tornado", "sensitivity", json!({}))),
+        };
+        let tone = if broken > 0 { Tone::Unknown } else { Tone::Plain };
+        Ok(Some(Section { summary, tone, rows, action, ..Section::default() }))
+    }
+
+    fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
+        let analysed = document.path.as_ref().zip(typed(document));
+        analysed
+            .map(|(path, analysis)| lenses::of(snapshot, path, document.text, &analysis))
+            .unwrap_or_default()
+    }
+
+    fn typed_findings(&self, _: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
+        typed(document).map(|analysis| findings_of(&analysis, &RelPath::root()))
+    }
+}
+
+fn typed(document: &Document) -> Option<Analysis> {
+    is_model(document.file.as_os_str().as_encoded_bytes())
+        .then(|| analyse(document.text, Syntax::of(document.file)))
+}
+
+fn findings_of(analysis: &Analysis, path: &RelPath) -> Vec<Finding> {
+    analysis.problems.iter().map(|problem| problem.in_file(path.clone())).collect()
+}
+
+fn row(path: &RelPath, tornado: Option<&Tornado>) -> Row {
+    let place = Row { path: Some(path.clone()), ..Row::default() };
+    match tornado {
+        Some(tornado) => Row {
+            label: tornado.model.output.clone(),
+            detail: leader(tornado),
+            action: Some(lenses::show(path)),
+            ..place
+        },
+        None => Row {
+            label: path.to_string(),
+            detail: "cannot be computed".into(),
+            tone: Tone::Unknown,
+            ..place
+        },
+    }
+}
+
+pub(crate) fn leader(tornado: &Tornado) -> String {
+    match tornado.top() {
+        Some(top) => format!("{} owns {} of the swing", top.name, figure::percent(top.share)),
+        None => "no range's ends move it".into(),
+    }
+}
+
+/// What is swung, such as `14 → 30`, or for a group `price 8 → 12, volume 110 → 90`.
+pub(crate) fn inputs(tornado: &Tornado, bar: &Bar) -> String {
+    let drivers = tornado.drivers_of(bar);
+    let ranges = drivers.iter().map(|driver| {
+        let [from, to] = [End::Low, End::High].map(|end| figure::exact(driver.value_at(end)));
+        if drivers.len() > 1 {
+            format!("{} {from} → {to}", driver.name)
+        } else {
+            format!("{from} → {to}")
+        }
+    });
+    ranges.collect::<Vec<_>>().join(", ")
 }

@@ -1,0 +1,96 @@
+//! The answer on a model's first line, and each driver's standing on its own.
+
+use serde_json::json;
+use tornado_base::{Action, RelPath};
+use tornado_sensitivity::{Analysis, Bar, Driver, Tornado, figure};
+use tornado_workspace::Snapshot;
+
+use super::{LENS, chart, inputs, leader};
+use crate::page::dim;
+use crate::{Lens, Page};
+
+const MOST_ON_A_CARD: usize = 8;
+
+pub(super) fn of(
+    snapshot: &Snapshot,
+    path: &RelPath,
+    typed: &str,
+    analysis: &Analysis,
+) -> Vec<Lens> {
+    let Some(tornado) = &analysis.tornado else { return Vec::new() };
+    let saved = snapshot.models().ok().and_then(|models| models.0.get(path)?.clone().ok());
+    // Commands read the saved file, and would answer for another model than the one on screen.
+    let is_saved =
+        saved.is_none_or(|saved| saved.text.split_whitespace().eq(typed.split_whitespace()));
+    let actions = if is_saved {
+        [vec![show(path)], actions(snapshot, path, tornado)].concat()
+    } else {
+        Vec::new()
+    };
+    let lens = |line, title, card, is_menu| Lens {
+        kind: LENS,
+        line,
+        title,
+        card,
+        actions: actions.clone(),
+        is_menu,
+    };
+    let title = format!(
+        "{} = {} · {}{}",
+        tornado.model.output,
+        tornado.figure(tornado.base),
+        leader(tornado),
+        if is_saved { "" } else { " · save for actions" }
+    );
+    let mut lenses = vec![lens(0, title, model_card(tornado), true)];
+    for (rank, bar) in (1..).zip(&tornado.bars) {
+        for driver in tornado.drivers_of(bar) {
+            let title = format!(
+                "#{rank} {} · {} of the swing · {}",
+                bar.name,
+                figure::percent(bar.share),
+                bar.advice.describe()
+            );
+            lenses.push(lens(driver.line, title, driver_card(tornado, rank, bar, driver), false));
+        }
+    }
+    lenses.sort_by_key(|lens| lens.line);
+    lenses
+}
+
+pub(super) fn show(path: &RelPath) -> Action {
+    Action::new("Show the tornado", "sensitivity", json!({"model": path}))
+}
+
+/// What can be done with a model, besides showing it.
+pub fn actions(_snapshot: &Snapshot, path: &RelPath, _tornado: &Tornado) -> Vec<Action> {
+    vec![Action::new("Export a workbook…", "sensitivity", json!({"model": path, "xlsx": null}))]
+}
+
+fn model_card(tornado: &Tornado) -> Page {
+    let mut card = Page::new(tornado.headline());
+    card.drawing(chart::draw(tornado, MOST_ON_A_CARD)).list(tornado.verdict());
+    card.paragraph(dim(tornado.caveats().join(" ")));
+    card
+}
+
+fn driver_card(tornado: &Tornado, rank: usize, bar: &Bar, driver: &Driver) -> Page {
+    let mut card = Page::new(format!(
+        "{}: rank {rank} of {}, {}",
+        bar.name,
+        tornado.bars.len(),
+        bar.advice.describe()
+    ));
+    let [low, high, swing] =
+        [bar.output_low, bar.output_high, bar.swing].map(|value| tornado.figure(value));
+    let [share, cumulative] = [bar.share, bar.cumulative_share].map(figure::percent);
+    card.list([
+        format!("{} takes {} from {low} to {high}", inputs(tornado, bar), tornado.model.output),
+        format!("Swing {swing}: {share} of the total, and {cumulative} with those above"),
+        format!("Bounds: {}", driver.provenance),
+    ]);
+    if let Some(note) = &driver.note {
+        card.paragraph(note);
+    }
+    card
+}

@@ -1,0 +1,189 @@
+//! The grammar, with mathematics' precedence: `-x^2` is `-(x^2)`, and `a^b^c` is `a^(b^c)`.
+
+use std::collections::HashMap;
+
+use tornado_base::text;
+
+use super::tokens::{Token, tokens};
+use super::{Formula, Function, Mistake, Operator, Step};
+use crate::problem::{Place, quoted};
+
+const MOST_CHARACTERS: usize = 10_000;
+/// Spreadsheets stop at 64 nested functions and 255 arguments.
+const DEEPEST: usize = 64;
+const MOST_ARGUMENTS: usize = 255;
+
+struct Parser<'s> {
+    names: &'s [&'s str],
+    numbers: HashMap<&'s str, usize>,
+    tokens: Vec<(Token<'s>, Place)>,
+    next: usize,
+    depth: usize,
+    formula: Formula,
+}
+
+type Parsed<T = ()> = Result<T, Mistake>;
+
+impl Formula {
+    /// A driver is known by its place among `names`.
+    pub fn parse(source: &str, names: &[&str]) -> Parsed<Self> {
+        if source.chars().nth(MOST_CHARACTERS).is_some() {
+            let message = format!("the formula is over the limit of {MOST_CHARACTERS} characters");
+            return Err(Mistake { place: 0..0, message });
+        }
+        let mut parser = Parser {
+            names,
+            numbers: names.iter().copied().zip(0..).collect(),
+            tokens: tokens(source)?,
+            next: 0,
+            depth: 0,
+            formula: Self { source: source.into(), steps: Vec::new(), places: Vec::new() },
+        };
+        parser.sum()?;
+        parser.expect(Token::End, "an operator")?;
+        Ok(parser.formula)
+    }
+}
+
+impl<'s> Parser<'s> {
+    fn sum(&mut self) -> Parsed {
+        self.chain([Operator::Add, Operator::Subtract], |parser| {
+            parser.chain([Operator::Multiply, Operator::Divide], Self::signed)
+        })
+    }
+
+    fn chain(&mut self, operators: [Operator; 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
+        let start = self.place().start;
+        operand(self)?;
+        while let Some(operator) =
+            operators.into_iter().find(|one| self.take(Token::Operator(*one)))
+        {
+            operand(self)?;
+            self.emit(Step::Apply(operator), start);
+        }
+        Ok(())
+    }
+
+    /// Every kind of nesting passes through here.
+    fn signed(&mut self) -> Parsed {
+        if self.depth > DEEPEST {
+            let message = format!("the formula is nested past the limit of {DEEPEST} levels");
+            return Err(Mistake { place: self.place(), message });
+        }
+        self.depth += 1;
+        let start = self.place().start;
+        if self.take(Token::Operator(Operator::Subtract)) {
+            self.signed()?;
+            self.emit(Step::Negate, start);
+        } else if self.take(Token::Operator(Operator::Add)) {
+            self.signed()?;
+        } else {
+            self.atom()?;
+            if self.take(Token::Operator(Operator::Power)) {
+                self.signed()?;
+                self.emit(Step::Apply(Operator::Power), start);
+            }
+        }
+        self.depth -= 1;
+        Ok(())
+    }
+
+    fn atom(&mut self) -> Parsed {
+        let (token, place) = self.tokens[self.next].clone();
+        if !matches!(token, Token::Number(_) | Token::Name(_)) {
+            self.expect(Token::Open, "a number, a driver or a bracket")?;
+            self.sum()?;
+            return self.expect(Token::Close, "an operator or a closing bracket");
+        }
+        self.next += 1;
+        let step = match token {
+            Token::Name(name) if self.take(Token::Open) => self.call(name, &place)?,
+            Token::Name(name) => Step::Driver(self.driver(name, &place)?),
+            Token::Number(number) => Step::Number(number),
+            _ => unreachable!("only numbers and names come this far"),
+        };
+        self.emit(step, place.start);
+        Ok(())
+    }
+
+    fn call(&mut self, name: &str, place: &Place) -> Parsed<Step> {
+        let mistake = |message| Err(Mistake { place: place.clone(), message });
+        let (function, most) = match name.to_ascii_lowercase().as_str() {
+            "min" => (Function::Min, MOST_ARGUMENTS),
+            "max" => (Function::Max, MOST_ARGUMENTS),
+            "abs" => (Function::Abs, 1),
+            "sqrt" => (Function::Sqrt, 1),
+            "log" => (Function::Log, 2),
+            "exp" => (Function::Exp, 1),
+            _ => {
+                return mistake(format!(
+                    "there is no function {}. Use min, max, abs, sqrt, log or exp",
+                    quoted(name)
+                ));
+            }
+        };
+        let mut arguments = 0;
+        while arguments == 0 || self.take(Token::Comma) {
+            self.sum()?;
+            arguments += 1;
+        }
+        self.expect(Token::Close, "an operator, a comma or a closing bracket")?;
+        if arguments > most {
+            return mistake(format!("{name} takes at most {}", text::count(most, "argument")));
+        }
+        Ok(Step::Call(function, arguments))
+    }
+
+    /// Letter case only matters where it tells two drivers apart.
+    fn driver(&self, name: &str, place: &Place) -> Parsed<usize> {
+        let loosely = || {
+            let lower = name.to_lowercase();
+            let mut alike =
+                (0..self.names.len()).filter(|&one| self.names[one].to_lowercase() == lower);
+            alike.next().filter(|_| alike.next().is_none())
+        };
+        self.numbers.get(name).copied().or_else(loosely).ok_or_else(|| {
+            let rest = &self.formula.source[place.start..];
+            let longer = self
+                .names
+                .iter()
+                .find(|known| known.len() > name.len() && rest.starts_with(**known));
+            let next = match longer {
+                Some(known) => format!("Write it in backticks, as `{known}`"),
+                None => format!("The drivers are {}", text::list(self.names, 8)),
+            };
+            Mistake {
+                place: place.clone(),
+                message: format!("unknown name {}. {next}", quoted(name)),
+            }
+        })
+    }
+
+    fn place(&self) -> Place {
+        self.tokens[self.next].1.clone()
+    }
+
+    fn take(&mut self, token: Token<'s>) -> bool {
+        let is_next = self.tokens[self.next].0 == token;
+        self.next += usize::from(is_next);
+        is_next
+    }
+
+    fn expect(&mut self, token: Token<'s>, wanted: &str) -> Parsed {
+        if self.take(token) {
+            return Ok(());
+        }
+        let place = self.place();
+        let message = match &self.formula.source[place.clone()] {
+            "" => format!("the formula ends where it needs {wanted}"),
+            found => format!("the formula has {} where it needs {wanted}", quoted(found)),
+        };
+        Err(Mistake { place, message })
+    }
+
+    /// Adds a step whose piece runs from `start` to the last token taken.
+    fn emit(&mut self, step: Step, start: usize) {
+        self.formula.steps.push(step);
+        self.formula.places.push(start..self.tokens[self.next - 1].1.end);
+    }
+}

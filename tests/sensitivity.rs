@@ -1,0 +1,172 @@
+//! `tornado sensitivity`, its workbook, and a model in an editor.
+
+use std::io::Read;
+
+use serde_json::json;
+use tornado_testkit::{Abilities, Editor, Project};
+
+const MODEL: &str = "plans/ltv.tornado.json";
+const LTV: &str = r#"{"output": "LTV/CAC", "formula": "(arpu * margin * lifetime) / cac", "drivers": [
+  {"name": "arpu", "low": 30, "base": 40, "high": 55},
+  {"name": "margin", "low": 0.6, "base": 0.72, "high": 0.8},
+  {"name": "lifetime", "low": 14, "base": 20, "high": 30},
+  {"name": "cac", "low": 300, "base": 420, "high": 650}]}"#;
+
+fn with_model(text: &str) -> Project {
+    let project = Project::without_git();
+    project.write(MODEL, text);
+    project
+}
+
+fn part_of_workbook(project: &Project, file: &str, part: &str) -> String {
+    let mut workbook =
+        zip::ZipArchive::new(std::fs::File::open(project.path(file)).unwrap()).unwrap();
+    let mut xml = String::new();
+    workbook.by_name(part).unwrap().read_to_string(&mut xml).unwrap();
+    xml
+}
+
+#[test]
+fn drivers_are_ranked_and_drawn_without_opening_the_project() {
+    let project = with_model(&format!("\u{feff}{}", LTV.replace('\n', "\r\n")));
+    project.write("tornado.toml", "not toml");
+    let ranking = project.json(&format!("sensitivity {MODEL}"));
+    let top = &ranking["drivers"][0];
+    let thousandths = [&ranking["base"], &top["swing"], &top["share"]]
+        .map(|value| (value.as_f64().unwrap() * 1000.0).round());
+    assert_eq!((&top["name"], thousandths), (&json!("lifetime"), [1371.0, 1097.0, 326.0]));
+    project
+        .tornado("-C plans sensitivity ltv.tornado.json")
+        .exits(0)
+        .says("0.886 ███████████████████████│░░░░░░░░░░░░░░░░░░░░░░░░░░ 1.920")
+        .says("Stop arguing about margin: 11%")
+        .says("Every range is a guess")
+        .says("consequence, not likelihood");
+}
+
+#[test]
+fn a_bad_model_is_no_verdict_and_writes_nothing() {
+    let project = with_model(&LTV.replace("\"low\": 300", "\"low\": 0"));
+    project
+        .tornado(&format!("sensitivity {MODEL} --xlsx out.xlsx"))
+        .exits(2)
+        .says("plans/ltv.tornado.json:5:26: ")
+        .says("divides by zero when cac is at its low (0)");
+    assert!(!project.path("out.xlsx").exists());
+    assert_eq!(project.json("status")["findings"][0]["code"], "invalid_model");
+    project.tornado("sensitivity missing.json").exits(2).says("there is no model");
+    project
+        .write(MODEL, " ".repeat(2 << 20))
+        .tornado(&format!("sensitivity {MODEL}"))
+        .exits(2)
+        .says("over the limit");
+}
+
+#[test]
+fn the_workbook_has_live_formulas_with_their_values_and_a_chart() {
+    let project = with_model(LTV);
+    project.tornado(&format!("sensitivity {MODEL} --xlsx out.xlsx")).exits(0);
+    let part = |name| part_of_workbook(&project, "out.xlsx", name);
+    assert!(
+        part("xl/workbook.xml").contains("\"Summary\"")
+            && part("xl/workbook.xml").contains("\"Tornado\"")
+    );
+    let summary = part("xl/worksheets/sheet1.xml");
+    assert!(summary.contains("<f>C10*C11*C12/C13</f><v>1.371"), "{summary}");
+    assert!(summary.contains("<f>C10*C11*C12/B13</f><v>1.92"));
+    assert!(part("xl/worksheets/sheet2.xml").contains("</f><v>lifetime</v>"));
+    assert!(part("xl/charts/chart1.xml").contains("<c:f>Tornado!$H$2:$H$5</c:f>"));
+}
+
+#[test]
+fn names_stay_text_in_workbooks_and_terminals() {
+    let project = with_model(
+        &LTV.replace("LTV/CAC", "=1+1\\u001b[2J")
+            .replace("\"cac\"", "\"=2+2\"")
+            .replace("/ cac", "/ `=2+2`"),
+    );
+    let run = project
+        .tornado(&format!("sensitivity {MODEL} --xlsx out.xlsx"))
+        .exits(0)
+        .says("=1+1\\u{1b}[2J");
+    assert!(!run.stdout.contains('\x1b'));
+    let strings = part_of_workbook(&project, "out.xlsx", "xl/sharedStrings.xml");
+    assert!(strings.contains("<t>=2+2</t>") && strings.contains("<t>=1+1"));
+    for part in ["xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml", "xl/charts/chart1.xml"] {
+        let xml = part_of_workbook(&project, "out.xlsx", part);
+        let formulas = xml.split("f>").skip(1).filter_map(|rest| rest.split('<').next());
+        assert!(
+            formulas
+                .into_iter()
+                .all(|formula| !formula.contains("1+1") && !formula.contains("2+2"))
+        );
+        assert!(!xml.contains('\x1b'), "{part} is not XML");
+    }
+}
+
+#[test]
+fn a_workbook_never_replaces_another_kind_of_file() {
+    let project = with_model(LTV);
+    project
+        .tornado(&format!("sensitivity {MODEL} --xlsx {MODEL}"))
+        .exits(2)
+        .says("is no .xlsx file");
+    assert_eq!(project.read(MODEL), LTV);
+}
+
+#[test]
+fn an_editor_ranks_and_checks_a_model_as_it_is_typed() {
+    let project = with_model(LTV);
+    let mut editor = Editor::start(&project);
+    editor.open(MODEL);
+    editor.await_lens(MODEL, "#1 lifetime · 33%");
+    assert!(editor.hover(MODEL, 2).unwrap().contains("margin: rank 4 of 4, stop arguing"));
+
+    editor.type_text(MODEL, &LTV.replace("LTV/CAC", "🌪").replace("/ cac", "/ cost"));
+    let range = editor.await_diagnostic(MODEL, "invalid_model")["range"].clone();
+    assert_eq!(
+        (&range["start"]["character"], &range["end"]["character"]),
+        (&json!(58), &json!(62))
+    );
+    assert!(
+        editor.lenses(MODEL).iter().all(|lens| !lens["title"].as_str().unwrap().contains("swing"))
+    );
+
+    editor.type_text(MODEL, &LTV.replace("55", "550"));
+    editor.await_no_diagnostic(MODEL, "invalid_model");
+    editor.await_lens(MODEL, "#1 arpu");
+    editor.await_lens(MODEL, "save for actions");
+}
+
+#[test]
+fn an_editor_exports_beside_an_earlier_workbook() {
+    let project = with_model(LTV);
+    project.write("plans/ltv.xlsx", "worked on");
+    let mut editor = Editor::start(&project);
+    editor.open(MODEL);
+    let lens = editor.await_lens(MODEL, "#2 cac");
+    editor.click(&lens).unwrap();
+    assert!(editor.take_shown().1.starts_with("# Sensitivity of LTV/CAC"));
+    editor.answers.push_back(".xlsx".into());
+    editor.act(MODEL, 3, "Export").unwrap();
+    assert!(editor.take_shown().0.ends_with("plans/ltv-2.xlsx"));
+    assert_eq!(project.read("plans/ltv.xlsx"), "worked on");
+    assert!(part_of_workbook(&project, "plans/ltv-2.xlsx", "xl/workbook.xml").contains("Tornado"));
+}
+
+#[test]
+fn an_editor_without_lenses_gets_hints_on_a_toml_model() {
+    let project = Project::without_git();
+    project.write(
+        "a.tornado.toml",
+        "formula = 'x^2'\n\n[[drivers]]\nname = 'x'\nlow = -1\nbase = 0\nhigh = 2\n",
+    );
+    let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
+    assert_eq!(
+        editor.await_diagnostic("a.tornado.toml", "non_monotonic_output")["range"]["start"]["line"],
+        3
+    );
+    editor.open("a.tornado.toml");
+    let hint = editor.await_diagnostic("a.tornado.toml", "sensitivity");
+    assert!(hint["message"].as_str().unwrap().contains("x owns 100% of the swing"));
+}
