@@ -1,0 +1,136 @@
+//! The `id<TAB>files` rows that `scan` reads. A row that vanished could turn an alarm green, so
+//! anything doubtful is refused and nothing is mended.
+
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+use tornado_base::{Error, Result, text};
+
+const WIDEST: u32 = 1_000_000;
+const LONGEST_ID: usize = 64;
+const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Rows {
+    /// In the order of the input.
+    pub widths: Vec<u32>,
+    /// Comments and blank lines.
+    pub skipped: usize,
+}
+
+impl Rows {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        if BYTE_ORDER_MARKS.iter().any(|mark| bytes.starts_with(mark)) {
+            return Err(Error::new("the input starts with a byte-order mark (BOM, U+FEFF)")
+                .next("Save it as UTF-8 without the mark, and keep line 1"));
+        }
+        let input = text::decode(bytes)?;
+        let mut rows = Self::default();
+        let mut first_lines = FxHashMap::default();
+        for (number, line) in (1_usize..).zip(input.lines()) {
+            if is_skipped(line) {
+                rows.skipped += 1;
+                continue;
+            }
+            let (id, width) = parse_row(line).map_err(|error| Error {
+                cause: format!("line {number}: {}", error.cause),
+                ..error
+            })?;
+            match first_lines.entry(id.to_ascii_lowercase()) {
+                Entry::Vacant(entry) => entry.insert(number),
+                Entry::Occupied(first) => {
+                    let first = first.get();
+                    return Err(Error::new(format!(
+                        "line {number}: duplicate id {id}, first on line {first}"
+                    ))
+                    .next(
+                        "List each change once; ids that differ only in letter case are the same",
+                    ));
+                }
+            };
+            rows.widths.push(width);
+        }
+        Ok(rows)
+    }
+}
+
+/// A line with a tab is always a row, so the pull request `#12` is never taken for a comment.
+fn is_skipped(line: &str) -> bool {
+    !line.contains('\t') && line.trim_start().chars().next().is_none_or(|first| first == '#')
+}
+
+fn parse_row(line: &str) -> Result<(&str, u32)> {
+    let Some((id, count)) = line.split_once('\t').filter(|(_, count)| !count.contains('\t')) else {
+        let fields = line.split('\t').count();
+        return Err(Error::new(format!("expected 2 fields, got {fields}")).next(
+            "Write an id, one tab and a number of files; a comment starts with # and has no tab",
+        ));
+    };
+    let (id, count) = (id.trim_ascii(), count.trim_ascii());
+    let is_id_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"._@/:+#-".contains(&byte);
+    if !(1..=LONGEST_ID).contains(&id.len()) || !id.bytes().all(is_id_byte) {
+        return Err(Error::new(format!("{} is not an id", quoted(id)))
+            .next(format!("Use 1 to {LONGEST_ID} ASCII letters, digits or . _ @ / : + # -")));
+    }
+    let width =
+        count.parse().ok().filter(|width| (1..=WIDEST).contains(width) && !count.starts_with('+'));
+    let width = width.ok_or_else(|| {
+        Error::new(format!("{} is not a number of files", quoted(count)))
+            .next(format!("Write a whole number from 1 to {WIDEST}"))
+    })?;
+    Ok((id, width))
+}
+
+fn quoted(field: &str) -> String {
+    format!("{:?}", text::shorten(field, 30))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_comments_and_blank_lines_are_skipped() {
+        let rows = Rows::parse(b"# log\r\n\r\n#12\t7\r\n  # note\n a1 \t 1000000 ").unwrap();
+        assert_eq!(rows, Rows { widths: vec![7, 1_000_000], skipped: 3 });
+    }
+
+    #[test]
+    fn a_doubtful_line_is_refused_by_number() {
+        for (input, cause) in [
+            ("a\t1\nb 2", "line 2: expected 2 fields, got 1"),
+            ("a\t1\t2", "line 1: expected 2 fields, got 3"),
+            ("\t", "line 1: \"\" is not an id"),
+            ("# id\tfiles", "line 1: \"# id\" is not an id"),
+            ("é\t1", "line 1: \"é\" is not an id"),
+            ("a\t0", "line 1: \"0\" is not a number of files"),
+            ("a\t+1", "line 1: \"+1\" is not a number of files"),
+            ("a\t1000001", "line 1: \"1000001\" is not a number of files"),
+            ("aB\t1\nAb\t1", "line 2: duplicate id Ab, first on line 1"),
+        ] {
+            assert_eq!(Rows::parse(input.as_bytes()).unwrap_err().cause, cause);
+        }
+    }
+
+    #[test]
+    fn no_mutation_makes_a_line_vanish() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut accepted = 0;
+        for _ in 0..5000 {
+            let mut input = b"# rows\n#1\t2\nabc\t30\n\ndef\t4\r\n".to_vec();
+            for _ in 0..random.usize(1..4) {
+                let at = random.usize(..input.len());
+                input[at] = random.choice(*b"\t\n\r #-09a\xff\0").unwrap();
+            }
+            let Ok(rows) = Rows::parse(&input) else { continue };
+            let lines: Vec<_> = input.split_inclusive(|&byte| byte == b'\n').collect();
+            assert_eq!(
+                rows.widths.len(),
+                lines.iter().filter(|line| line.contains(&b'\t')).count()
+            );
+            assert_eq!(rows.widths.len() + rows.skipped, lines.len());
+            accepted += 1;
+        }
+        assert!(accepted > 100);
+    }
+}
