@@ -1,0 +1,187 @@
+//! Areas: from the names in config and in ledgers to the files that each stands for.
+
+use rustc_hash::FxHashMap;
+use tornado_base::{Error, PathSet, RelPath, Result, text};
+
+use crate::fingerprint::{Seen, file_hash};
+use crate::{Contents, Fingerprint, HuntConfig, Tree};
+
+#[derive(Clone, Debug)]
+pub(crate) enum Scope {
+    /// A file or a folder. One that does not exist is a concern with no files.
+    Path(RelPath),
+    Globs(PathSet),
+    /// The tail of several paths.
+    Ambiguous(Vec<RelPath>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Area {
+    pub name: String,
+    pub files: Vec<RelPath>,
+    pub(crate) scope: Scope,
+}
+
+impl Area {
+    pub(crate) fn at(path: RelPath, tree: &Tree) -> Self {
+        let files = tree.below(&path).cloned().collect();
+        Self { name: path.to_string(), files, scope: Scope::Path(path) }
+    }
+
+    /// The file or folder that it is, if it is one.
+    pub fn path(&self) -> Option<&RelPath> {
+        match &self.scope {
+            Scope::Path(path) if !self.files.is_empty() => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn contains(&self, path: &RelPath) -> bool {
+        match &self.scope {
+            Scope::Path(own) => own.contains(path),
+            Scope::Globs(globs) => globs.matches(path),
+            Scope::Ambiguous(_) => false,
+        }
+    }
+
+    /// What a probe of this area sees now.
+    pub fn fingerprint(&self, contents: &dyn Contents) -> Fingerprint {
+        self.seen(contents).fingerprint()
+    }
+
+    pub(crate) fn seen(&self, contents: &dyn Contents) -> Seen {
+        Seen::new(self.files.iter().map(|file| hash_on_disk(file, contents)))
+    }
+}
+
+pub(crate) fn hash_on_disk(file: &RelPath, contents: &dyn Contents) -> u64 {
+    file_hash(file, &contents.blob_on_disk(file).unwrap_or_default())
+}
+
+/// `./src/ingest/` and `src\ingest` are `src/ingest`.
+fn tidy(name: &str) -> RelPath {
+    let name = name.trim().replace('\\', "/");
+    RelPath::parse(&name).unwrap_or_else(|_| RelPath::new(name))
+}
+
+/// What a name stands for.
+pub(crate) enum Meaning {
+    Known(usize),
+    /// Named by its whole path, which no later folder can make ambiguous.
+    New(Area),
+}
+
+/// The configured and recorded areas. Names that mean the same path are one area.
+#[derive(Debug, Default)]
+pub(crate) struct Areas {
+    pub list: Vec<Area>,
+    by_name: FxHashMap<String, usize>,
+    by_path: FxHashMap<RelPath, usize>,
+    with_globs: Vec<usize>,
+}
+
+impl Areas {
+    pub fn configured(config: &HuntConfig, tree: &Tree) -> Self {
+        let mut areas = Self::default();
+        for (name, area) in &config.areas {
+            if area.paths.is_empty() {
+                areas.add(name, tree);
+                continue;
+            }
+            let files = tree.files().iter().filter(|file| area.paths.matches(file));
+            areas.by_name.insert(name.clone(), areas.list.len());
+            areas.with_globs.push(areas.list.len());
+            areas.list.push(Area {
+                name: name.clone(),
+                files: files.cloned().collect(),
+                scope: Scope::Globs(area.paths.clone()),
+            });
+        }
+        areas
+    }
+
+    pub fn add(&mut self, name: &str, tree: &Tree) -> usize {
+        if let Some(&index) = self.by_name.get(name) {
+            return index;
+        }
+        let spelling = tidy(name).to_string();
+        let index = match self.get(name, tree) {
+            Meaning::Known(index) => {
+                // The fuller spelling names it, so the order of the lines does not matter.
+                let known = &mut self.list[index].name;
+                if (spelling.len(), &spelling) > (known.len(), known) {
+                    *known = spelling;
+                }
+                index
+            }
+            Meaning::New(area) => {
+                if let Scope::Path(path) = &area.scope {
+                    self.by_path.insert(path.clone(), self.list.len());
+                }
+                self.list.push(Area { name: spelling, ..area });
+                self.list.len() - 1
+            }
+        };
+        self.by_name.insert(name.into(), index);
+        index
+    }
+
+    pub fn get(&self, name: &str, tree: &Tree) -> Meaning {
+        let typed = tidy(name);
+        let spelling = typed.to_text();
+        let is_it = |&&index: &&usize| self.list[index].name.eq_ignore_ascii_case(&spelling);
+        let known = self.by_name.get(&*spelling).or_else(|| self.with_globs.iter().find(is_it));
+        if let Some(&index) = known {
+            return Meaning::Known(index);
+        }
+        let mut paths = tree.resolve(&typed);
+        if paths.len() > 1 {
+            let scope = Scope::Ambiguous(paths);
+            return Meaning::New(Area { name: spelling.into(), files: Vec::new(), scope });
+        }
+        let path = paths.pop().unwrap_or(typed);
+        match self.by_path.get(&path) {
+            Some(&index) => Meaning::Known(index),
+            None => Meaning::New(Area::at(path, tree)),
+        }
+    }
+
+    /// The name of the area that a configured or recorded spelling stands for.
+    pub fn name_for<'a>(&'a self, spelling: &'a str) -> &'a str {
+        self.by_name.get(spelling).map_or(spelling, |&index| &self.list[index].name)
+    }
+
+    pub fn containing<'a>(&'a self, place: &'a RelPath) -> impl Iterator<Item = usize> + 'a {
+        let paths = [place.as_bytes()].into_iter().chain(place.folders());
+        let globs = self.with_globs.iter().filter(|&&index| self.list[index].contains(place));
+        paths.filter_map(|path| self.by_path.get(path)).chain(globs).copied()
+    }
+
+    /// The areas that hold every file of this one.
+    pub fn enclosing(&self, index: usize) -> Vec<usize> {
+        let files = &self.list[index].files;
+        let holds_all = |&outer: &usize| files.iter().all(|file| self.list[outer].contains(file));
+        files.first().into_iter().flat_map(|file| self.containing(file)).filter(holds_all).collect()
+    }
+
+    /// The smallest area that holds `file`.
+    pub fn most_specific(&self, file: &RelPath) -> Option<usize> {
+        self.containing(file).min_by_key(|&index| self.list[index].files.len().max(1))
+    }
+}
+
+/// Refuses a name that cannot go in a ledger.
+pub(crate) fn check_recordable(area: &Area) -> Result<()> {
+    let name = &area.name;
+    match &area.scope {
+        Scope::Ambiguous(paths) => {
+            Err(Error::new(format!("{name} could be {}", text::list(paths, 5)))
+                .next("Give more of the path"))
+        }
+        Scope::Path(_) if area.files.is_empty() && name.contains('+') => {
+            Err(Error::new(format!("{name} joins several areas")).next("Record a probe for each"))
+        }
+        Scope::Path(_) if area.files.is_empty() => RelPath::parse(name).map(drop),
+        _ => Ok(()),
+    }
+}

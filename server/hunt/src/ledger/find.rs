@@ -1,0 +1,62 @@
+//! One thing that a probe found.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use tornado_base::RelPath;
+
+use crate::id::stable_hash;
+
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum FindState {
+    /// Repaired. It still reset the silence.
+    Fixed,
+    /// Not a real problem. It resets nothing.
+    Refuted,
+    /// Real, and not yet repaired.
+    #[default]
+    Open,
+    /// Not yet checked. It holds release back.
+    Unverified,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Find {
+    pub text: String,
+    pub state: FindState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<RelPath>,
+    /// From 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<u32>,
+    /// A hash of that line, to follow it through edits without copying source into the ledger.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub anchor: Option<String>,
+    /// The idiom at fault, to be searched for elsewhere.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pattern: Option<String>,
+}
+
+impl FindState {
+    pub fn is_verified(self) -> bool {
+        matches!(self, Self::Open | Self::Fixed)
+    }
+}
+
+impl Find {
+    pub fn anchor_for(line: &str) -> String {
+        format!("{:08x}", stable_hash(line.trim().bytes()) as u32)
+    }
+
+    /// Where its line is now in `text`, from 0: the nearest that reads the same, else where it was.
+    pub fn line_in(&self, text: &str) -> Option<u32> {
+        let was = self.line?.saturating_sub(1);
+        let same = (0..).zip(text.lines()).filter(|(_, line)| {
+            self.anchor.as_ref().is_some_and(|anchor| *anchor == Self::anchor_for(line))
+        });
+        let nearest = same.map(|(index, _)| index).min_by_key(|&index: &u32| index.abs_diff(was));
+        Some(nearest.unwrap_or_else(|| was.min(text.lines().count().saturating_sub(1) as u32)))
+    }
+}

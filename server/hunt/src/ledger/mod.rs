@@ -1,0 +1,106 @@
+//! The files of `.forward/`. Two are shared with other tools, which know no record but a probe
+//! and an appraisal; all else goes in a third of our own.
+
+mod find;
+mod lines;
+mod note;
+mod order;
+mod probe;
+mod worth;
+mod write;
+
+use std::path::Path;
+
+use jiff::Timestamp;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tornado_base::{Result, store};
+
+pub use self::find::{Find, FindState};
+pub use self::lines::Problem;
+pub use self::note::Note;
+pub use self::probe::{NewProbe, Probe};
+pub use self::worth::{Appraisal, NewAppraisal, Verdict};
+pub use self::write::Writer;
+use crate::Budget;
+
+pub const FOLDER: &str = ".forward";
+pub const PROBES: &str = ".forward/hunt.jsonl";
+pub const WORTH: &str = ".forward/worth.jsonl";
+pub const NOTES: &str = ".forward/tornado.jsonl";
+
+const SIZE_LIMIT: u64 = 512 << 20;
+
+/// Everything recorded, with corrections applied.
+#[derive(Debug, Default)]
+pub struct Ledger {
+    /// In the order in which they ran, less those undone.
+    pub probes: Vec<Probe>,
+    pub undone: usize,
+    pub problems: Vec<Problem>,
+    pub(crate) appraisals: Vec<Appraisal>,
+    /// The area of each probe whose instrument was suspect.
+    pub(crate) suspect: Vec<String>,
+    /// The ceiling, and how many probes there were when it was set.
+    ceiling: Option<(usize, usize)>,
+}
+
+impl Ledger {
+    /// A file that cannot be read is one more problem: the others still load.
+    pub fn load(root: &Path, now: Timestamp) -> Self {
+        Self::read(|file| store::read(&root.join(file), SIZE_LIMIT), now)
+    }
+
+    pub fn read(content: impl Fn(&str) -> Result<Option<Vec<u8>>>, now: Timestamp) -> Self {
+        let mut ledger = Self::default();
+        let mut bytes = |file| {
+            let unreadable = |error| ledger.problems.push(Problem::whole_file(file, &error));
+            content(file).map_err(unreadable).ok().flatten().unwrap_or_default()
+        };
+        let (probes, worth, notes) = (bytes(PROBES), bytes(WORTH), bytes(NOTES));
+        ledger.probes = probe::read(&probes, now, &mut ledger.problems);
+        ledger.appraisals = worth::read(&worth, &mut ledger.problems);
+        let notes = note::read(&notes, &mut ledger.problems);
+        ledger.apply(notes);
+        ledger
+    }
+
+    /// While this holds, no area is released.
+    pub fn may_hide_a_find(&self) -> bool {
+        self.problems.iter().any(|problem| problem.may_hide_a_find)
+    }
+
+    pub(crate) fn budget(&self) -> Option<Budget> {
+        let (ceiling, before) = self.ceiling?;
+        Some(Budget { ceiling, spent: self.probes.len().saturating_sub(before) })
+    }
+
+    fn apply(&mut self, notes: Vec<Note>) {
+        let mut undone = FxHashSet::default();
+        let mut marks = FxHashMap::default();
+        for note in notes {
+            match note {
+                Note::Undo { probe, .. } => drop(undone.insert(probe)),
+                Note::Mark { find, state, .. } => drop(marks.insert(find, state)),
+                Note::Suspect { area, .. } => self.suspect.push(area),
+                Note::Budget { ceiling, probes_before } => {
+                    self.ceiling = ceiling.map(|ceiling| (ceiling, probes_before));
+                }
+            }
+        }
+        let recorded = self.probes.len();
+        self.probes.retain(|probe| !undone.contains(&probe.id));
+        self.undone = recorded - self.probes.len();
+        for probe in &mut self.probes {
+            probe.mark(&marks);
+        }
+    }
+}
+
+/// Other tools take `+` to join two areas, so a path that holds one is stored with it escaped.
+fn stored_name(area: &str) -> String {
+    area.replace('+', "%2B")
+}
+
+fn name_from_stored(area: &str) -> String {
+    area.replace("%2B", "+")
+}

@@ -1,0 +1,238 @@
+//! A line of `hunt.jsonl`. What only tornado knows sits under the one key `tornado`.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::order::{Clock, Stated};
+use super::{Find, FindState, PROBES, Problem, lines, name_from_stored, stored_name};
+use crate::id::stable_hash;
+use crate::{FindId, Fingerprint, Lens, ProbeId};
+
+const FORMAT: u32 = 1;
+const MOST_FINDS: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub struct Probe {
+    pub id: ProbeId,
+    /// In the ledger, from 0.
+    pub line: u32,
+    pub time: Option<Timestamp>,
+    pub area: Arc<str>,
+    /// None if we do not know the lens that it names.
+    pub lens: Option<Lens>,
+    /// Whether tornado wrote it.
+    pub is_ours: bool,
+    pub(crate) head: Option<Arc<str>>,
+    pub(crate) saw: Option<Box<Fingerprint>>,
+    finds: Vec<Find>,
+    order: Timestamp,
+}
+
+impl Probe {
+    pub fn finds(&self) -> impl Iterator<Item = (FindId, &Find)> {
+        (1..).map(|number| FindId { probe: self.id, number }).zip(&self.finds)
+    }
+
+    pub fn is_clean(&self) -> bool {
+        self.finds.iter().all(|find| find.state == FindState::Refuted)
+    }
+
+    pub(super) fn mark(&mut self, marks: &FxHashMap<FindId, FindState>) {
+        for (number, find) in (1..).zip(&mut self.finds) {
+            find.state = *marks.get(&FindId { probe: self.id, number }).unwrap_or(&find.state);
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+#[derive(Deserialize)]
+struct Line<'a> {
+    #[serde(borrow)]
+    ts: Option<Text<'a>>,
+    area: Text<'a>,
+    lens: Option<Text<'a>>,
+    finds: Option<usize>,
+    issues: Option<Vec<String>>,
+    head: Option<Text<'a>>,
+    /// Another tool's may be anything.
+    id: Option<&'a RawValue>,
+    tornado: Option<Ours>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Ours {
+    v: u32,
+    /// When a probe with no time of its own was entered, which is what orders it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    entered: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saw: Option<Box<Fingerprint>>,
+    /// Unverified ones too, which `issues` may not hold.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    finds: Vec<Find>,
+    /// The line only tells other tools of this find, which was verified after its probe.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<FindId>,
+}
+
+pub(super) fn read(bytes: &[u8], now: Timestamp, problems: &mut Vec<Problem>) -> Vec<Probe> {
+    let mut reader = Reader {
+        clock: Clock::new(now),
+        names: FxHashMap::default(),
+        copies: FxHashMap::default(),
+    };
+    let mut probes = Vec::new();
+    lines::for_each(bytes, |index, line| match reader.probe(index, line) {
+        Ok(probe) => probes.extend(probe),
+        Err(cause) => problems.push(Problem {
+            may_hide_a_find: !is_plainly_clean(line),
+            ..Problem::on_line(PROBES, index, cause)
+        }),
+    });
+    probes.sort_by_key(|probe| probe.order);
+    probes
+}
+
+fn is_plainly_clean(line: &str) -> bool {
+    serde_json::from_str(line).is_ok_and(|line: Value| {
+        line["finds"] == 0 && line["issues"] == json!([]) && line["tornado"].is_null()
+    })
+}
+
+struct Reader {
+    clock: Clock,
+    names: FxHashMap<String, Arc<str>>,
+    /// How often each line's fields have been seen.
+    copies: FxHashMap<u64, u64>,
+}
+
+impl Reader {
+    /// None for a line that adds nothing.
+    fn probe(&mut self, index: u32, text: &str) -> Result<Option<Probe>, String> {
+        let mut line: Line<'_> = lines::parse(text)?;
+        if line.area.0.trim().is_empty() || line.area.0.contains('\u{fffd}') {
+            return Err("its area is empty, or is not UTF-8".into());
+        }
+        let hash = line.hash();
+        let is_ours = line.tornado.is_some();
+        let ours = line.tornado.take().unwrap_or_default();
+        if ours.v > FORMAT {
+            return Err("a newer tornado wrote it".into());
+        }
+        let stated = line.ts.as_ref().map(|ts| Stated::parse(&ts.0)).transpose()?;
+        let entered = ours.entered.as_deref().map(Stated::parse).transpose()?;
+        let finds = line.finds(ours.finds)?;
+
+        let copies = self.copies.entry(hash).or_default();
+        let own_id = line.id.and_then(|id| id.get().trim_matches('"').parse().ok());
+        let id = own_id.filter(|_| is_ours);
+        // A merge or a cherry-pick can repeat one of our lines. Without an id, each copy counts.
+        if ours.repeats.is_some() || (id.is_some() && *copies > 0) {
+            return Ok(None);
+        }
+        let id = id.unwrap_or(ProbeId::from_hash(hash.wrapping_add(*copies)));
+        *copies += 1;
+
+        // A name such as `HEAD` would vouch for whatever it means today.
+        let is_commit =
+            |head: &&str| head.len() >= 4 && head.bytes().all(|b| b.is_ascii_hexdigit());
+        let head = line.head.as_ref().map(|head| head.0.trim()).filter(is_commit);
+        Ok(Some(Probe {
+            id,
+            line: index,
+            time: stated.map(|stated| stated.time),
+            area: self.shared(&line.area.0),
+            lens: line.lens.and_then(|lens| Lens::named(&lens.0)),
+            is_ours,
+            head: head.map(|head| self.shared(head)),
+            saw: ours.saw,
+            finds,
+            order: self.clock.place(stated.or(entered)),
+        }))
+    }
+
+    fn shared(&mut self, stored: &str) -> Arc<str> {
+        if let Some(name) = self.names.get(stored) {
+            return name.clone();
+        }
+        self.names.entry(stored.into()).or_insert(name_from_stored(stored).into()).clone()
+    }
+}
+
+impl Line<'_> {
+    fn hash(&self) -> u64 {
+        let optional = [&self.ts, &self.lens, &self.head];
+        let fields = [&*self.area.0, self.id.map_or("", RawValue::get)]
+            .into_iter()
+            .chain(optional.map(|field| field.as_ref().map_or("", |text| &text.0)))
+            .chain(self.issues.iter().flatten().map(String::as_str));
+        stable_hash(fields.flat_map(|field| field.bytes().chain([0])))
+    }
+
+    /// Where `finds`, `issues` and our own list disagree, the one that claims most is believed.
+    fn finds(&mut self, mut finds: Vec<Find>) -> Result<Vec<Find>, String> {
+        let listed = self.issues.as_ref().map(Vec::len);
+        let claimed = self.finds.max(listed).ok_or("it has neither `finds` nor `issues`")?;
+        if claimed > MOST_FINDS {
+            return Err(format!("it claims more than {MOST_FINDS} finds"));
+        }
+        let known = finds.iter().filter(|find| find.state.is_verified()).count();
+        let unnamed = std::iter::repeat_with(|| "(not described)".to_owned());
+        let texts = self.issues.take().into_iter().flatten().chain(unnamed);
+        finds.extend(texts.take(claimed).skip(known).map(|text| Find { text, ..Find::default() }));
+        Ok(finds)
+    }
+}
+
+/// A probe to record.
+#[derive(Clone, Debug)]
+pub struct NewProbe {
+    pub id: ProbeId,
+    pub area: String,
+    pub lens: Lens,
+    pub finds: Vec<Find>,
+    /// None where there is no commit.
+    pub head: Option<String>,
+    pub saw: Option<Fingerprint>,
+    pub source: Option<String>,
+    /// Why it is entered after it ran, if it is.
+    pub late: Option<String>,
+    /// The find, verified since its probe, that this line passes on to other tools.
+    pub repeats: Option<FindId>,
+}
+
+impl NewProbe {
+    pub(super) fn line(self, now: &str) -> Value {
+        let verified = self.finds.iter().filter(|find| find.state.is_verified());
+        let issues: Vec<_> = verified.map(|find| &find.text).collect();
+        let mut line = json!({
+            "ts": self.late.is_none().then_some(now),
+            "area": stored_name(&self.area),
+            "lens": self.lens,
+            "finds": issues.len(),
+            "issues": issues,
+            "head": self.head.as_deref().unwrap_or("none"),
+            "source": self.source.as_deref().unwrap_or("self"),
+            "id": self.id,
+        });
+        if let Some(why) = &self.late {
+            line["ts_note"] = json!(why);
+        }
+        line["tornado"] = json!(Ours {
+            v: FORMAT,
+            entered: self.late.map(|_| now.into()),
+            saw: self.saw.map(Box::new),
+            finds: self.finds,
+            repeats: self.repeats,
+        });
+        line
+    }
+}

@@ -1,0 +1,78 @@
+//! Appending to the ledgers, under one lock for all three.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+use tornado_base::store::{self, Lock};
+use tornado_base::{Error, RelPath, Result};
+
+use super::note::Dated;
+use super::{FOLDER, NOTES, NewAppraisal, NewProbe, Note, PROBES, WORTH};
+
+const LINE_LIMIT: usize = 256 << 10;
+
+/// Holds the lock until it is dropped. Read the ledgers after taking it, then decide, then write.
+pub struct Writer {
+    root: PathBuf,
+    lock: Lock,
+    /// Whether this is the first write in the project, after which there are files to commit.
+    pub is_first: bool,
+}
+
+impl Writer {
+    pub fn lock(root: &Path) -> Result<Self> {
+        let in_folder = |name| store::confine(root, &RelPath::new(FOLDER).join(name));
+        let lock = Lock::acquire(&in_folder("hunt.lock")?)?;
+        let settle = |name, line: &str| {
+            let file = in_folder(name)?;
+            let text = store::read_text(&file, 1 << 20)?.unwrap_or_default();
+            let is_missing = !text.lines().any(|present| present.trim() == line);
+            if is_missing {
+                store::append_lines(&lock, &file, format!("{line}\n").as_bytes())?;
+            }
+            Result::Ok(is_missing)
+        };
+        settle(".gitignore", "*.lock")?;
+        let is_first = settle(".gitattributes", "*.jsonl merge=union")?;
+        Ok(Self { root: root.into(), lock, is_first })
+    }
+
+    pub fn probe(&self, probe: NewProbe, now: Timestamp) -> Result<()> {
+        self.append(PROBES, &probe.line(&format!("{now:.6}")))
+    }
+
+    pub fn appraisal(&self, appraisal: NewAppraisal, now: Timestamp) -> Result<()> {
+        self.append(WORTH, &appraisal.line(&format!("{now:.6}")))
+    }
+
+    pub fn note(&self, note: Note, now: Timestamp) -> Result<()> {
+        self.append(NOTES, &json!(Dated { ts: now, note }))
+    }
+
+    fn append(&self, file: &str, record: &Value) -> Result<()> {
+        let path = store::confine(&self.root, &RelPath::new(file))?;
+        if is_utf16(&path) {
+            return Err(Error::new(format!("{file} is saved as UTF-16")).next("Save it as UTF-8"));
+        }
+        // Python's `splitlines`, which other readers use, breaks at these too.
+        let line =
+            ['\u{85}', '\u{2028}', '\u{2029}'].iter().fold(format!("{record}\n"), |line, &c| {
+                line.replace(c, &format!("\\u{:04x}", u32::from(c)))
+            });
+        if line.len() > LINE_LIMIT {
+            return Err(Error::new(format!("the record is over {} KiB", LINE_LIMIT >> 10))
+                .next("Say it in a sentence or two"));
+        }
+        store::append_lines(&self.lock, &path, line.as_bytes())
+    }
+}
+
+fn is_utf16(path: &Path) -> bool {
+    let mut mark = [0; 2];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut mark)).is_ok()
+        && encoding_rs::Encoding::for_bom(&mark).is_some()
+}

@@ -1,0 +1,27 @@
+//! The hazard hunt: whether an area has been searched for bugs long enough, and where to look next.
+//!
+//! Only [`ledger`] touches the disk. The rest is handed the files, the history and the time.
+
+mod area;
+mod config;
+mod fingerprint;
+mod id;
+pub mod ledger;
+mod lens;
+pub mod next;
+mod replay;
+mod silence;
+mod status;
+mod tree;
+mod value;
+
+pub use area::Area;
+pub use config::{AreaConfig, HuntConfig};
+pub use fingerprint::Fingerprint;
+pub use id::{FindId, ProbeId};
+pub use lens::Lens;
+pub use replay::Hunt;
+pub use silence::{Contents, Difference};
+pub use status::{AreaState, AreaStatus, Budget, OpenFind};
+pub use tree::Tree;
+pub use value::{Value, ValueSource};

@@ -1,0 +1,121 @@
+//! Open bugs exported from a tracker, placed by the paths that they mention.
+
+use serde_json::Value;
+use tornado_base::{Context, RelPath, Result};
+
+use crate::Tree;
+
+const STATE_FIELDS: [&str; 2] = ["state", "status"];
+const CLOSED: [&str; 8] =
+    ["closed", "done", "resolved", "fixed", "merged", "completed", "canceled", "cancelled"];
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Bugs {
+    /// For each open bug, the files and folders that it mentions.
+    pub open: Vec<Vec<RelPath>>,
+    pub closed: usize,
+}
+
+impl Bugs {
+    /// The extension says what `text` is: JSON, JSON Lines, CSV or TSV, else one bug a line.
+    pub fn parse(text: &str, extension: &str, tree: &Tree) -> Result<Self> {
+        let entries = match extension.to_ascii_lowercase().as_str() {
+            "json" | "jsonl" | "ndjson" => from_json(text)?,
+            "csv" | "tsv" => from_table(text)?,
+            _ => text.lines().map(|line| Entry { text: line.into(), is_closed: false }).collect(),
+        };
+        let (closed, open): (Vec<_>, Vec<_>) = entries
+            .into_iter()
+            .filter(|entry| !entry.text.trim().is_empty())
+            .partition(|entry| entry.is_closed);
+        let open = open.iter().map(|entry| mentions(&entry.text, tree)).collect();
+        Ok(Self { open, closed: closed.len() })
+    }
+
+    /// How many open bugs mention no path of the project.
+    pub fn unplaced(&self) -> usize {
+        self.open.iter().filter(|paths| paths.is_empty()).count()
+    }
+}
+
+struct Entry {
+    text: String,
+    is_closed: bool,
+}
+
+fn is_among(words: &[&str], text: &str) -> bool {
+    words.iter().any(|word| word.eq_ignore_ascii_case(text.trim()))
+}
+
+fn from_json(text: &str) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    for value in serde_json::Deserializer::from_str(text).into_iter() {
+        let value: Value = value.context("it is not JSON")?;
+        let wrapped = ["issues", "items", "bugs"].iter().find_map(|key| value[key].as_array());
+        let bugs = value.as_array().or(wrapped).map_or(std::slice::from_ref(&value), Vec::as_slice);
+        entries.extend(bugs.iter().map(|bug| {
+            // Jira keeps a bug's fields one level down, and its status in an object.
+            let fields = bug.get("fields").unwrap_or(bug).as_object().into_iter().flatten();
+            let mut states = fields.filter(|(key, _)| is_among(&STATE_FIELDS, key));
+            let is_closed = states.any(|(_, state)| {
+                state.get("name").unwrap_or(state).as_str().is_some_and(|it| is_among(&CLOSED, it))
+            });
+            Entry { text: strings(bug).join("\n"), is_closed }
+        }));
+    }
+    Ok(entries)
+}
+
+fn strings(value: &Value) -> Vec<&str> {
+    match value {
+        Value::String(text) => vec![text],
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        Value::Object(fields) => fields.values().flat_map(strings).collect(),
+        _ => Vec::new(),
+    }
+}
+
+fn from_table(text: &str) -> Result<Vec<Entry>> {
+    let head = || text.lines().take(5).flat_map(str::bytes);
+    let delimiter = b"\t;,".iter().max_by_key(|&&mark| head().filter(|&b| b == mark).count());
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter.copied().unwrap_or(b','))
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let rows: Vec<_> = reader.into_records().collect::<Result<_, _>>().context("it is not CSV")?;
+    let header = rows.iter().enumerate().find_map(|(row, cells)| {
+        Some((row, cells.iter().position(|cell| is_among(&STATE_FIELDS, cell))?))
+    });
+    let bugs = rows.iter().skip(header.map_or(0, |(row, _)| row + 1));
+    let entry = |cells: &csv::StringRecord| Entry {
+        text: cells.iter().collect::<Vec<_>>().join("\n"),
+        is_closed: header.and_then(|(_, at)| cells.get(at)).is_some_and(|it| is_among(&CLOSED, it)),
+    };
+    Ok(bugs.map(entry).collect())
+}
+
+/// A bare word is never a path: `core` in a sentence rarely means the folder.
+fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
+    let text = text.replace('\\', "/");
+    let words = text.split(|c: char| !(c.is_alphanumeric() || "/._-+@".contains(c)));
+    let mut paths: Vec<_> = words
+        .map(|word| word.trim_end_matches('.'))
+        .filter(|word| word.contains(['/', '.']))
+        .filter_map(|word| mentioned(word, tree))
+        .collect();
+    paths.sort();
+    paths.dedup();
+    paths
+}
+
+/// The word is a path or its unique tail, or it ends in a file's whole path, as a link or a stack
+/// trace does.
+fn mentioned(word: &str, tree: &Tree) -> Option<RelPath> {
+    let whole = RelPath::parse(word).ok().filter(|path| !path.is_root());
+    if let Some([path]) = whole.map(|path| tree.resolve(&path)).as_deref() {
+        return Some(path.clone());
+    }
+    let mut endings = word.match_indices('/').map(|(slash, _)| RelPath::new(&word[slash + 1..]));
+    endings.find(|path| tree.files().binary_search(path).is_ok())
+}

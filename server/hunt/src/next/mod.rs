@@ -1,0 +1,13 @@
+//! Where to look next.
+
+mod backtest;
+mod bugs;
+mod heat;
+mod neighbourhood;
+mod rank;
+
+pub use backtest::{Backtest, backtest};
+pub use bugs::Bugs;
+pub use heat::{Activity, RECENT, is_fix};
+pub use neighbourhood::{Match, Neighbourhood, idiom};
+pub use rank::{Assignment, Ranked, Signals, assign, rank};

@@ -1,0 +1,108 @@
+//! How much a probe still counts: the share of its area's files that are as it saw them.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+use tornado_base::{RelPath, kind};
+
+use crate::area::{Scope, hash_on_disk};
+use crate::fingerprint::{Seen, file_hash};
+use crate::ledger::Probe;
+use crate::{Area, tree};
+
+/// What the files hold. Ids are git's, in hex.
+pub trait Contents {
+    fn blob_on_disk(&self, file: &RelPath) -> Option<String>;
+
+    /// Every file that is not on disk as it was at `commit`, or None if that commit is gone.
+    fn changed_since(&self, commit: &str) -> Option<Vec<Difference>>;
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    pub path: RelPath,
+    /// None if the file is new.
+    pub blob_then: Option<String>,
+}
+
+/// A share for each probe, or None where what it saw is unknown. Each commit is asked for once.
+pub(crate) fn shares(
+    probes: &[(usize, &Probe)],
+    areas: &[Area],
+    contents: &dyn Contents,
+) -> Vec<Option<f64>> {
+    let on_disk: Vec<OnceCell<Seen>> = areas.iter().map(|_| OnceCell::new()).collect();
+    let now = |area: usize| on_disk[area].get_or_init(|| areas[area].seen(contents));
+    let mut shares = vec![None; probes.len()];
+    let mut by_fingerprint = FxHashMap::default();
+    let mut by_commit: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+
+    for (index, &(area, probe)) in probes.iter().enumerate() {
+        if let Some(saw) = &probe.saw {
+            let share = by_fingerprint.entry((area, saw));
+            let share = *share.or_insert_with(|| saw.share_of(now(area)));
+            shares[index] = Some(share);
+            if share == 1.0 || !saw.is_sampled() {
+                continue;
+            }
+        }
+        if let Some(head) = &probe.head {
+            by_commit.entry(head).or_default().push(index);
+        }
+    }
+
+    for (commit, waiting) in by_commit {
+        let Some(mut changed) = contents.changed_since(commit) else { continue };
+        changed.retain(|difference| !kind::is_state(&difference.path));
+        changed.sort_by(|a, b| a.path.cmp(&b.path));
+        let mut by_area = FxHashMap::default();
+        for index in waiting {
+            let (area, probe) = probes[index];
+            let since = by_area.entry(area).or_insert_with(|| Since::new(&areas[area], &changed));
+            let Some(since) = since else { continue };
+            // A probe that saw exactly its commit needs no estimate.
+            let saw_commit = probe.saw.as_ref().is_none_or(|saw| {
+                saw.has_digest(since.digest_then(now(area), &areas[area], contents))
+            });
+            if saw_commit {
+                shares[index] = Some(since.share);
+            }
+        }
+    }
+    shares
+}
+
+/// What became of one area since one commit.
+struct Since<'a> {
+    changed: Vec<&'a Difference>,
+    share: f64,
+    digest_then: OnceCell<u64>,
+}
+
+impl<'a> Since<'a> {
+    fn new(area: &Area, changed: &'a [Difference]) -> Option<Self> {
+        let changed: Vec<_> = match &area.scope {
+            Scope::Path(path) => tree::below(changed, |file| &file.path, path).collect(),
+            Scope::Globs(_) => changed.iter().filter(|file| area.contains(&file.path)).collect(),
+            Scope::Ambiguous(_) => return None,
+        };
+        let same = area.files.len() - changed.iter().filter(|file| exists(area, file)).count();
+        let then = same + changed.iter().filter(|file| file.blob_then.is_some()).count();
+        let files = then.max(area.files.len());
+        let share = if files == 0 { 1.0 } else { same as f64 / files as f64 };
+        Some(Self { changed, share, digest_then: OnceCell::new() })
+    }
+
+    fn digest_then(&self, now: &Seen, area: &Area, contents: &dyn Contents) -> u64 {
+        let undo = |sum: u64, file: &&Difference| {
+            let old = file.blob_then.as_ref().map_or(0, |blob| file_hash(&file.path, blob));
+            let new = if exists(area, file) { hash_on_disk(&file.path, contents) } else { 0 };
+            sum.wrapping_add(old).wrapping_sub(new)
+        };
+        *self.digest_then.get_or_init(|| self.changed.iter().fold(now.sum, undo))
+    }
+}
+
+fn exists(area: &Area, file: &Difference) -> bool {
+    area.files.binary_search(&file.path).is_ok()
+}

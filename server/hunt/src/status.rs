@@ -1,0 +1,95 @@
+//! Where each area stands: what replay gives.
+
+use serde::Serialize;
+use tornado_base::RelPath;
+
+use crate::ledger::{Find, FindState};
+use crate::{FindId, Lens, Value, ValueSource};
+
+/// Only `Released` says that an area has been searched enough.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum AreaState {
+    /// Silent for long enough, but a find is unverified or a ledger line is unreadable.
+    Held,
+    /// It would be released, had its files not changed.
+    Reopened,
+    /// The budget ran out first.
+    CutShort,
+    Hunting,
+    NeverHunted,
+    Released,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct AreaStatus {
+    pub area: String,
+    /// The file or folder that it is, if it is one.
+    pub path: Option<RelPath>,
+    pub files: usize,
+    /// The paths that its name could mean, if several.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ambiguous: Vec<RelPath>,
+    pub state: AreaState,
+    pub released: bool,
+    pub probes: usize,
+    /// Verified finds of its own probes, fixed or not.
+    pub finds: usize,
+    /// Finds per probe.
+    pub hazard_rate: Option<f64>,
+    pub silence: usize,
+    pub required: usize,
+    /// The rate of further finds per probe is below this, at 95%.
+    pub upper_bound: Option<f64>,
+    pub value: Value,
+    pub value_from: ValueSource,
+    /// Clean probes since the last find: the silence, had nothing changed.
+    pub clean_probes: usize,
+    /// Those of them that count nothing, because their commit is gone.
+    pub commit_gone: usize,
+    pub suspect_probes: usize,
+    /// Found by its probes or placed in it, and neither fixed nor refuted.
+    pub open_finds: usize,
+    pub unverified_finds: usize,
+    /// The other area whose find last reset this one.
+    pub reset_by: Option<String>,
+    /// The lenses behind its silence.
+    pub lenses: Vec<Lens>,
+    /// The lenses already used on its files as they are now.
+    pub lenses_on_this_code: Vec<Lens>,
+    pub next_lens: Lens,
+    /// Every lens, the longest unused first.
+    #[serde(skip)]
+    pub rotation: [Lens; Lens::ALL.len()],
+}
+
+/// A find that is open or unverified.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct OpenFind {
+    pub id: FindId,
+    pub area: String,
+    pub lens: Option<Lens>,
+    #[serde(flatten)]
+    pub find: Find,
+    /// Its probe's line in the ledger, from 0.
+    #[serde(skip)]
+    pub ledger_line: u32,
+}
+
+impl OpenFind {
+    pub fn is_verified(&self) -> bool {
+        self.find.state != FindState::Unverified
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Budget {
+    pub ceiling: usize,
+    pub spent: usize,
+}
+
+impl Budget {
+    pub fn left(self) -> usize {
+        self.ceiling.saturating_sub(self.spent)
+    }
+}

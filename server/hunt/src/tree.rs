@@ -1,0 +1,90 @@
+//! The project's files, and what a path or the tail of one means among them.
+
+use std::sync::OnceLock;
+
+use bstr::ByteSlice;
+use rustc_hash::FxHashMap;
+use tornado_base::{RelPath, kind};
+
+use crate::id::stable_hash;
+
+/// Every file that an area can hold, in order. Our own state is in none.
+#[derive(Debug, Default)]
+pub struct Tree {
+    files: Vec<RelPath>,
+    /// Files and folders by the hash of their name in lower case.
+    by_name: OnceLock<FxHashMap<u64, Vec<RelPath>>>,
+}
+
+impl Tree {
+    pub fn new(files: impl IntoIterator<Item = RelPath>) -> Self {
+        let mut files: Vec<_> = files.into_iter().filter(|file| !kind::is_state(file)).collect();
+        files.sort();
+        Self { files, by_name: OnceLock::new() }
+    }
+
+    pub fn files(&self) -> &[RelPath] {
+        &self.files
+    }
+
+    /// The file at `path`, or the files below it.
+    pub fn below(&self, path: &RelPath) -> impl Iterator<Item = &RelPath> {
+        below(&self.files, |file| file, path)
+    }
+
+    pub fn has(&self, path: &RelPath) -> bool {
+        self.below(path).next().is_some()
+    }
+
+    /// `name` itself if it exists, else every path that ends in it. Letter case decides only
+    /// between paths that would both do.
+    pub fn resolve(&self, name: &RelPath) -> Vec<RelPath> {
+        if self.has(name) {
+            return vec![name.clone()];
+        }
+        let namesakes = self.by_name.get_or_init(|| self.index()).get(&name_key(name));
+        let ending = |same: fn(&[u8], &[u8]) -> bool| -> Vec<RelPath> {
+            let ends_in_name = |path: &&RelPath| {
+                let start = path.as_bytes().len().saturating_sub(name.as_bytes().len());
+                let (before, tail) = path.as_bytes().split_at(start);
+                matches!(before, [] | [.., b'/']) && same(tail, name.as_bytes())
+            };
+            namesakes.into_iter().flatten().filter(ends_in_name).cloned().collect()
+        };
+        let exact = ending(|tail, name| tail == name);
+        if exact.is_empty() { ending(<[u8]>::eq_ignore_ascii_case) } else { exact }
+    }
+
+    fn index(&self) -> FxHashMap<u64, Vec<RelPath>> {
+        let mut by_name: FxHashMap<u64, Vec<RelPath>> = FxHashMap::default();
+        let mut previous: &[u8] = b"";
+        for file in &self.files {
+            let is_new = |folder: &&[u8]| {
+                !folder.is_empty()
+                    && !previous.strip_prefix(*folder).is_some_and(|rest| rest.starts_with_str("/"))
+            };
+            for path in file.folders().take_while(is_new).map(RelPath::new).chain([file.clone()]) {
+                by_name.entry(name_key(&path)).or_default().push(path);
+            }
+            previous = file.as_bytes();
+        }
+        by_name
+    }
+}
+
+fn name_key(path: &RelPath) -> u64 {
+    stable_hash(path.name().iter().map(u8::to_ascii_lowercase))
+}
+
+/// The items of a list sorted by path that are at or below `path`.
+pub(crate) fn below<'a, T>(
+    sorted: &'a [T],
+    path_of: fn(&T) -> &RelPath,
+    path: &RelPath,
+) -> impl Iterator<Item = &'a T> + use<'a, T> {
+    let itself = sorted.binary_search_by(|item| path_of(item).cmp(path)).ok();
+    let prefix = path.join("");
+    let rest = &sorted[sorted.partition_point(|item| *path_of(item) < prefix)..];
+    let end = rest.partition_point(|item| path_of(item).as_bytes().starts_with(prefix.as_bytes()));
+    itself.map(|index| &sorted[index]).into_iter().chain(&rest[..end])
+}

@@ -1,0 +1,58 @@
+//! V, what a find is worth in probes, and the silence that it calls for.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Absorbs the rounding in sums such as nine times two thirds.
+pub(crate) const ROUNDING: f64 = 1e-9;
+
+const LEAST: f64 = 1.0;
+const MOST: f64 = 1000.0;
+
+/// What a find is worth, in probes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "f64")]
+#[schemars(extend("minimum" = LEAST, "maximum" = MOST))]
+pub struct Value(f64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum ValueSource {
+    Config,
+    Appraisals,
+    Default,
+}
+
+impl Value {
+    /// None where no find was addressed.
+    pub(crate) fn appraised(worth: f64, finds: f64) -> Option<Self> {
+        (finds > 0.0).then(|| Self((worth / finds).clamp(LEAST, MOST)))
+    }
+
+    pub fn get(self) -> f64 {
+        self.0
+    }
+
+    /// After t clean probes the rate is under 3/t at 95%, and hunting pays while rate × V > 1.
+    pub fn required_silence(self) -> usize {
+        (3.0 * self.0 - ROUNDING).ceil() as usize
+    }
+}
+
+impl Default for Value {
+    fn default() -> Self {
+        Self(3.0)
+    }
+}
+
+impl TryFrom<f64> for Value {
+    type Error = String;
+
+    fn try_from(value: f64) -> Result<Self, String> {
+        if (LEAST..=MOST).contains(&value) {
+            Ok(Self(value))
+        } else {
+            Err(format!("a find's value is from {LEAST} to {MOST} probes, not {value}"))
+        }
+    }
+}
