@@ -12,6 +12,7 @@ mod objects;
 mod references;
 mod renames;
 mod repo;
+mod since;
 mod tree;
 mod worktree;
 
