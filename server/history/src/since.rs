@@ -24,7 +24,8 @@ impl Repo {
             let Some(commit) = self.find_commit(revision)? else { continue };
             let tree = reader.commit(commit)?.tree;
             if pivot.is_none() {
-                pivot = contents.differences_from(&mut reader, Some(tree)).ok().map(|it| (tree, it));
+                pivot =
+                    contents.differences_from(&mut reader, Some(tree)).ok().map(|it| (tree, it));
             }
             let Some((pivot, on_disk)) = &pivot else { continue };
             let Ok(to_pivot) = tree::differences(&mut reader, Some(tree), *pivot) else { continue };

@@ -3,19 +3,19 @@
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tornado_base::Error;
 
 const DIGITS: usize = 12;
 
 /// Twelve hex digits: random for our probes, and a hash of the line's fields for another tool's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(into = "String")]
 pub struct ProbeId(u64);
 
 /// A probe's id, a dot, and the find's number in that probe, from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[serde(into = "String")]
 pub struct FindId {
     pub probe: ProbeId,
     pub number: usize,
@@ -69,23 +69,16 @@ impl FromStr for FindId {
     }
 }
 
-macro_rules! stored_as_text {
-    ($id:ty) => {
-        impl TryFrom<String> for $id {
-            type Error = Error;
-
-            fn try_from(text: String) -> Result<Self, Error> {
-                text.parse()
-            }
-        }
-
-        impl From<$id> for String {
-            fn from(id: $id) -> Self {
-                id.to_string()
-            }
-        }
-    };
+impl From<ProbeId> for String {
+    fn from(id: ProbeId) -> Self {
+        id.to_string()
+    }
 }
 
-stored_as_text!(ProbeId);
-stored_as_text!(FindId);
+impl From<FindId> for String {
+    fn from(id: FindId) -> Self {
+        id.to_string()
+    }
+}
+
+tornado_base::deserialize_from_text!(ProbeId, FindId);

@@ -12,6 +12,7 @@ pub mod next;
 mod replay;
 mod silence;
 mod status;
+mod tally;
 mod tree;
 mod value;
 

@@ -1,12 +1,14 @@
 //! From the ledgers to each area's status.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, RelPath, Result};
 
 use crate::area::{Areas, Meaning, Scope, check_recordable};
-use crate::ledger::{FindState, Ledger, Probe};
+use crate::ledger::{Ledger, Probe};
+use crate::tally::{Tally, tally};
 use crate::value::ROUNDING;
 use crate::{
     Area, AreaState, AreaStatus, Budget, Contents, HuntConfig, Lens, OpenFind, Tree, Value,
@@ -16,8 +18,8 @@ use crate::{
 /// The state of the hunt.
 #[derive(Debug)]
 pub struct Hunt {
-    pub ledger: Ledger,
-    pub tree: Tree,
+    pub ledger: Arc<Ledger>,
+    pub tree: Arc<Tree>,
     /// Oldest first.
     pub open_finds: Vec<OpenFind>,
     pub budget: Option<Budget>,
@@ -28,24 +30,11 @@ pub struct Hunt {
     default_value: Value,
 }
 
-/// One area's running count. Probes are indexes into the ledger's.
-#[derive(Clone, Default)]
-struct Tally {
-    probes: usize,
-    finds: usize,
-    suspect: usize,
-    open: usize,
-    unverified: usize,
-    clean: Vec<usize>,
-    last_with: [Option<usize>; Lens::ALL.len()],
-    reset_by: Option<usize>,
-}
-
 impl Hunt {
     pub fn replay(
-        ledger: Ledger,
+        ledger: Arc<Ledger>,
         config: &HuntConfig,
-        tree: Tree,
+        tree: Arc<Tree>,
         contents: &dyn Contents,
     ) -> Self {
         let mut areas = Areas::configured(config, &tree);
@@ -91,10 +80,7 @@ impl Hunt {
         if name.trim().is_empty() {
             return Err(Error::new("the area has no name").next("Give a folder, a file or a name"));
         }
-        let (area, status) = match self.areas.get(name, &self.tree) {
-            Meaning::Known(index) => self.known(index),
-            Meaning::New(area) => self.unhunted(area),
-        };
+        let (area, status) = self.called(name);
         check_recordable(&area)?;
         Ok((area, status))
     }
@@ -125,6 +111,14 @@ impl Hunt {
     /// An area's own probes, oldest first.
     pub fn probes_of<'a>(&'a self, area: &'a Area) -> impl DoubleEndedIterator<Item = &'a Probe> {
         self.ledger.probes.iter().filter(|probe| self.areas.name_for(&probe.area) == area.name)
+    }
+
+    /// [`Self::named`], for a name that is already in a ledger.
+    pub fn called(&self, name: &str) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
+        match self.areas.get(name, &self.tree) {
+            Meaning::Known(index) => self.known(index),
+            Meaning::New(area) => self.unhunted(area),
+        }
     }
 
     fn known(&self, index: usize) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
@@ -196,51 +190,6 @@ impl Hunt {
             rotation,
         }
     }
-}
-
-fn tally(probes: &[Probe], area_of: &[usize], areas: &Areas) -> (Vec<Tally>, Vec<OpenFind>) {
-    let mut tallies = vec![Tally::default(); areas.list.len()];
-    let mut open_finds = Vec::new();
-    let mut enclosing = FxHashMap::default();
-    for (index, (probe, &own)) in probes.iter().zip(area_of).enumerate() {
-        tallies[own].probes += 1;
-        if let Some(lens) = probe.lens {
-            tallies[own].last_with[lens as usize] = Some(index);
-        }
-        if probe.is_clean() {
-            tallies[own].clean.push(index);
-        }
-        for (id, find) in probe.finds().filter(|(_, find)| find.state != FindState::Refuted) {
-            let mut hit: Vec<usize> = match &find.path {
-                Some(place) => areas.containing(place).collect(),
-                None => enclosing.entry(own).or_insert_with(|| areas.enclosing(own)).clone(),
-            };
-            if !hit.contains(&own) {
-                hit.push(own);
-            }
-            for area in hit {
-                let tally = &mut tallies[area];
-                if find.state == FindState::Unverified {
-                    tally.unverified += 1;
-                    continue;
-                }
-                tally.clean.clear();
-                tally.reset_by = (area != own).then_some(own);
-                tally.finds += usize::from(area == own);
-                tally.open += usize::from(find.state == FindState::Open);
-            }
-            if find.state != FindState::Fixed {
-                open_finds.push(OpenFind {
-                    id,
-                    area: areas.list[own].name.clone(),
-                    lens: probe.lens,
-                    find: find.clone(),
-                    ledger_line: probe.line,
-                });
-            }
-        }
-    }
-    (tallies, open_finds)
 }
 
 /// V for each area that has one of its own, by the area's name.

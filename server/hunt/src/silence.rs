@@ -14,8 +14,9 @@ use crate::{Area, tree};
 pub trait Contents {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String>;
 
-    /// Every file that is not on disk as it was at `commit`, or None if that commit is gone.
-    fn changed_since(&self, commit: &str) -> Option<Vec<Difference>>;
+    /// Calls `each` with a commit's place in the list, and every file that is not on disk as it
+    /// was there. A commit that is gone is passed over.
+    fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>));
 }
 
 #[derive(Clone, Debug)]
@@ -51,12 +52,15 @@ pub(crate) fn shares(
         }
     }
 
-    for (commit, waiting) in by_commit {
-        let Some(mut changed) = contents.changed_since(commit) else { continue };
+    let (commits, waiting): (Vec<_>, Vec<_>) = by_commit.into_iter().unzip();
+    if commits.is_empty() {
+        return shares;
+    }
+    contents.changed_since(&commits, &mut |commit, mut changed| {
         changed.retain(|difference| !kind::is_state(&difference.path));
         changed.sort_by(|a, b| a.path.cmp(&b.path));
         let mut by_area = FxHashMap::default();
-        for index in waiting {
+        for &index in &waiting[commit] {
             let (area, probe) = probes[index];
             let since = by_area.entry(area).or_insert_with(|| Since::new(&areas[area], &changed));
             let Some(since) = since else { continue };
@@ -68,7 +72,7 @@ pub(crate) fn shares(
                 shares[index] = Some(since.share);
             }
         }
-    }
+    });
     shares
 }
 

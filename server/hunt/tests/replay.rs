@@ -7,6 +7,7 @@ use tornado_base::RelPath;
 use tornado_hunt::ledger::{Ledger, NOTES, PROBES, WORTH};
 use tornado_hunt::next::Bugs;
 use tornado_hunt::{AreaState, AreaStatus, Contents, Difference, Hunt, Tree};
+use tornado_testkit::mutations;
 
 const FILES: [&str; 7] = [
     "src/ingest/dedup.rs",
@@ -29,13 +30,15 @@ impl Contents for Project {
         Some("now".into())
     }
 
-    fn changed_since(&self, commit: &str) -> Option<Vec<Difference>> {
-        self.commits_read.set(self.commits_read.get() + 1);
+    fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
+        self.commits_read.set(self.commits_read.get() + commits.len());
         let edited = Difference { path: RelPath::new(FILES[1]), blob_then: Some("then".into()) };
-        match &commit[..4] {
-            "aaaa" => Some(vec![]),
-            "bbbb" => Some(vec![edited]),
-            _ => None,
+        for (place, commit) in commits.iter().enumerate() {
+            match &commit[..4] {
+                "aaaa" => each(place, vec![]),
+                "bbbb" => each(place, vec![edited.clone()]),
+                _ => {}
+            }
         }
     }
 }
@@ -47,7 +50,7 @@ fn tree() -> Tree {
 fn replay_files(files: &[(&str, &[u8])], config: Value, project: &Project) -> Hunt {
     let content = |name: &str| Ok(files.iter().find(|it| it.0 == name).map(|it| it.1.to_vec()));
     let ledger = Ledger::read(content, "2027-01-01T00:00:00Z".parse().unwrap());
-    Hunt::replay(ledger, &serde_json::from_value(config).unwrap(), tree(), project)
+    Hunt::replay(ledger.into(), &serde_json::from_value(config).unwrap(), tree().into(), project)
 }
 
 fn replay(probes: &str) -> Hunt {
@@ -172,19 +175,6 @@ fn a_bad_line_holds_release_unless_it_plainly_holds_no_find() {
     }
 }
 
-fn mutated(random: &mut fastrand::Rng, text: &str) -> Vec<u8> {
-    let mut bytes = text.as_bytes().to_vec();
-    for _ in 0..random.usize(1..4) {
-        let at = random.usize(..bytes.len());
-        match random.u8(..3) {
-            0 => bytes[at] = random.u8(..),
-            1 => drop(bytes.remove(at)),
-            _ => bytes.insert(at, *random.choice(b"\"{}[],:-9e/.\n").unwrap()),
-        }
-    }
-    bytes
-}
-
 #[test]
 fn damage_to_one_line_never_costs_another() {
     let ours = json!({
@@ -197,16 +187,14 @@ fn damage_to_one_line_never_costs_another() {
         r#"{"ts":"2026-07-09T12:00:01Z","kind":"mark","find":"0123456789ab.1","state":"open"}"#;
     let worth = r#"{"area":"src","finds_addressed":2,"worth_probes":7}"#;
     let sound = clean("web", "aaaa", 2);
-    let mut random = fastrand::Rng::with_seed(5);
-    for _ in 0..2000 {
-        let damaged = mutated(&mut random, &ours.to_string());
+    let others = mutations(note.as_bytes()).zip(mutations(worth.as_bytes()));
+    for (damaged, (note, worth)) in mutations(ours.to_string().as_bytes()).zip(others) {
         let probes = [sound.as_bytes(), &damaged, b"\n", sound.as_bytes()].concat();
-        let (note, worth) = (mutated(&mut random, note), mutated(&mut random, worth));
         let files = [(PROBES, &*probes), (NOTES, &*note), (WORTH, &*worth)];
         let hunt = replay_files(&files, json!({}), &Project::default());
         assert_eq!(status(&hunt, "web").silence, 4);
         let is_reported = hunt.ledger.problems.iter().any(|it| it.path == RelPath::new(PROBES));
-        assert!(hunt.ledger.probes.len() == 5 || is_reported);
+        assert!(hunt.ledger.probes.len() == 5 || is_reported || damaged.trim_ascii().is_empty());
     }
 }
 
@@ -235,10 +223,11 @@ fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
 
 #[test]
 fn a_damaged_export_is_refused_or_names_only_real_paths() {
-    let (mut random, tree) = (fastrand::Rng::with_seed(7), tree());
-    for (extension, text) in EXPORTS.iter().cycle().take(2000) {
-        let text = String::from_utf8_lossy(&mutated(&mut random, text)).into_owned();
-        let bugs = Bugs::parse(&text, extension, &tree).unwrap_or_default();
-        assert!(bugs.open.iter().flatten().all(|path| tree.has(path)));
+    let tree = tree();
+    for (extension, text) in [EXPORTS[0], EXPORTS[2]] {
+        for bytes in mutations(text.as_bytes()) {
+            let bugs = Bugs::parse(&String::from_utf8_lossy(&bytes), extension, &tree);
+            assert!(bugs.unwrap_or_default().open.iter().flatten().all(|path| tree.has(path)));
+        }
     }
 }

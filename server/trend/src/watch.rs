@@ -20,10 +20,7 @@ impl Timeline {
     }
 
     /// The folders below the root whose own series raises the alarm now.
-    pub fn climbing_folders(
-        &self,
-        thresholds: &Thresholds,
-    ) -> Vec<(&RelPath, Series, Judgement)> {
+    pub fn climbing_folders(&self, thresholds: &Thresholds) -> Vec<(&RelPath, Series, Judgement)> {
         let active = self.watched(thresholds).filter(|(_, moments)| !self.is_dormant(moments));
         active
             .filter_map(|(folder, moments)| {

@@ -1,24 +1,17 @@
 //! One thing that a probe found.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use tornado_base::RelPath;
 
 use crate::id::stable_hash;
 
-#[derive(
-    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FindState {
-    /// Repaired. It still reset the silence.
     Fixed,
-    /// Not a real problem. It resets nothing.
     Refuted,
-    /// Real, and not yet repaired.
     #[default]
     Open,
-    /// Not yet checked. It holds release back.
     Unverified,
 }
 
@@ -40,6 +33,26 @@ pub struct Find {
 }
 
 impl FindState {
+    pub const ALL: [Self; 4] = [Self::Fixed, Self::Refuted, Self::Open, Self::Unverified];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Fixed => "fixed",
+            Self::Refuted => "refuted",
+            Self::Open => "open",
+            Self::Unverified => "unverified",
+        }
+    }
+
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Fixed => "Repaired. It has still reset the silence",
+            Self::Refuted => "Not a real problem. It resets nothing",
+            Self::Open => "Verified, and not yet repaired",
+            Self::Unverified => "Not yet checked. It holds release back",
+        }
+    }
+
     pub fn is_verified(self) -> bool {
         matches!(self, Self::Open | Self::Fixed)
     }

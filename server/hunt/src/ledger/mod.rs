@@ -13,7 +13,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tornado_base::{Result, store};
+use tornado_base::{Error, Result, store};
 
 pub use self::find::{Find, FindState};
 pub use self::lines::Problem;
@@ -21,7 +21,7 @@ pub use self::note::Note;
 pub use self::probe::{NewProbe, Probe};
 pub use self::worth::{Appraisal, NewAppraisal, Verdict};
 pub use self::write::Writer;
-use crate::Budget;
+use crate::{Budget, FindId};
 
 pub const FOLDER: &str = ".forward";
 pub const PROBES: &str = ".forward/hunt.jsonl";
@@ -67,6 +67,26 @@ impl Ledger {
     /// While this holds, no area is released.
     pub fn may_hide_a_find(&self) -> bool {
         self.problems.iter().any(|problem| problem.may_hide_a_find)
+    }
+
+    /// The probe with this id, as typed.
+    pub fn probe(&self, id: &str) -> Result<&Probe> {
+        let wanted = id.trim().parse().ok();
+        self.probes.iter().find(|probe| Some(probe.id) == wanted).ok_or_else(|| {
+            Error::new(format!("there is no probe {id}, or it has been undone"))
+                .next("tornado hunt status AREA lists an area's probes")
+        })
+    }
+
+    /// The find with this id, as typed.
+    pub fn find(&self, id: &str) -> Result<(&Probe, FindId, &Find)> {
+        let found = id.trim().parse().ok().and_then(|wanted: FindId| {
+            let probe = self.probes.iter().find(|probe| probe.id == wanted.probe)?;
+            probe.finds().find(|(id, _)| *id == wanted).map(|(id, find)| (probe, id, find))
+        });
+        found.ok_or_else(|| {
+            Error::new(format!("there is no find {id}")).next("tornado hunt status lists the finds")
+        })
     }
 
     pub(crate) fn budget(&self) -> Option<Budget> {

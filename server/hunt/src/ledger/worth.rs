@@ -1,13 +1,12 @@
 //! A line of `worth.jsonl`: what a repair turned out to be worth.
 
-use schemars::JsonSchema;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Problem, WORTH, lines, name_from_stored, stored_name};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Verdict {
     Loved,
@@ -17,6 +16,17 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 4] = [Self::Loved, Self::Fine, Self::Shrug, Self::Disliked];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loved => "loved",
+            Self::Fine => "fine",
+            Self::Shrug => "shrug",
+            Self::Disliked => "disliked",
+        }
+    }
+
     /// The worth, in probes, that it stands for when none is stated.
     pub fn anchor(self) -> f64 {
         match self {
@@ -58,9 +68,9 @@ fn appraisal(text: &str) -> Result<Option<Appraisal>, String> {
     if line.superseded_by.is_some() {
         return Ok(None);
     }
-    let verdict = line.verdict.map(|verdict| json!(verdict.trim().to_lowercase()));
-    let anchor =
-        verdict.and_then(|verdict| Verdict::deserialize(verdict).ok()).map(Verdict::anchor);
+    let stated = line.verdict.unwrap_or_default();
+    let is_stated = |verdict: &Verdict| verdict.name().eq_ignore_ascii_case(stated.trim());
+    let anchor = Verdict::ALL.into_iter().find(is_stated).map(Verdict::anchor);
     let worth =
         line.worth_probes.or(anchor).ok_or("it has no `worth_probes` and no known verdict")?;
     Ok(Some(Appraisal { area: name_from_stored(&line.area), worth, finds: line.finds_addressed }))

@@ -50,6 +50,7 @@ struct Evidence<'a> {
     /// The files whose area it is, with their heat.
     files: Vec<(&'a RelPath, f64)>,
     activity: Activity,
+    finds: usize,
     bugs: usize,
 }
 
@@ -83,6 +84,13 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'_>) -> FxHashMap<Cow<'a, str>, 
     let mut areas: FxHashMap<Cow<'a, str>, Evidence<'a>> =
         hunt.areas().map(|(area, _)| (area.name.as_str().into(), Evidence::default())).collect();
 
+    for open in &hunt.open_finds {
+        let place = open.find.path.as_ref().map(|place| hunt.area_name_of(place));
+        let elsewhere = place.filter(|name| *name != open.area);
+        for name in elsewhere.into_iter().chain([open.area.as_str().into()]) {
+            areas.entry(name).or_default().finds += 1;
+        }
+    }
     for paths in &bugs.open {
         // A folder stands for the file that is nearest its top.
         let nearest = |path| hunt.tree.below(path).min_by_key(|file| file.folders().count());
@@ -118,7 +126,7 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
         reasons.extend(applies.then(|| reason.to_owned()));
         f64::from(applies)
     };
-    let finds = status.open_finds + status.unverified_finds;
+    let finds = seen.finds;
     note(finds > 0, &count(finds, "open find"));
     note(seen.bugs > 0, &count(seen.bugs, "open bug"));
     note(status.finds > finds, &format!("{} so far", count(status.finds, "find")));

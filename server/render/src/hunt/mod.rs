@@ -1,6 +1,23 @@
 //! How the hunt analysis looks.
 
-use crate::View;
+mod findings;
+mod lens;
+mod next;
+mod recorded;
+mod report;
+mod words;
+
+pub use next::{BugCounts, Next};
+pub use recorded::{Done, Recorded};
+pub use report::Report;
+use serde_json::json;
+use tornado_base::text::count;
+use tornado_base::{Action, Finding, Result};
+use tornado_hunt::{AreaState, AreaStatus};
+use tornado_workspace::Snapshot;
+pub use words::standing;
+
+use crate::{Document, Lens, Row, Section, Switch, Tone, View};
 
 pub(crate) struct HuntView;
 
@@ -8,4 +25,71 @@ impl View for HuntView {
     fn title(&self) -> &'static str {
         "Hazard areas"
     }
+
+    fn lens_switches(&self) -> &'static [Switch] {
+        &[Switch { name: lens::KIND, about: "Whether a file's area has been searched enough" }]
+    }
+
+    fn diagnostic_switches(&self) -> &'static [Switch] {
+        &[
+            Switch { name: findings::OPEN_FIND, about: "A find that is neither fixed nor refuted" },
+            Switch { name: findings::INVALID_LEDGER, about: "An unreadable line in .forward/" },
+        ]
+    }
+
+    fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
+        findings::all(snapshot)
+    }
+
+    fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
+        let hunt = snapshot.hunt()?;
+        // The lens reads it.
+        drop(snapshot.history());
+        let areas = report::in_order(&hunt);
+        let finds = hunt.open_finds.len();
+        let tone = if hunt.ledger.may_hide_a_find() {
+            Tone::Unknown
+        } else if finds > 0 {
+            Tone::Warning
+        } else if !areas.is_empty() && areas.iter().all(|area| area.state == AreaState::Released) {
+            Tone::Good
+        } else {
+            Tone::Plain
+        };
+        let command = if areas.is_empty() { next_action() } else { status_action(None) };
+        Ok(Some(Section {
+            summary: words::summary(&hunt),
+            tone,
+            brief: (finds > 0).then(|| count(finds, "open find")),
+            rows: areas.into_iter().map(row).collect(),
+            action: Some(command),
+        }))
+    }
+
+    fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
+        lens::of(snapshot, document).into_iter().collect()
+    }
+}
+
+fn row(status: &AreaStatus) -> Row {
+    Row {
+        label: status.area.clone(),
+        detail: standing(status),
+        tone: words::tone(status.state),
+        path: status.path.clone(),
+        action: Some(status_action(Some(&status.area))),
+    }
+}
+
+fn status_action(area: Option<&str>) -> Action {
+    match area {
+        Some(area) => {
+            Action::new(format!("Show the hunt in {area}"), "hunt status", json!({"area": area}))
+        }
+        None => Action::new("Show every hazard area", "hunt status", json!({})),
+    }
+}
+
+fn next_action() -> Action {
+    Action::new("Show where to hunt next", "hunt next", json!({}))
 }

@@ -26,6 +26,8 @@ pub struct Config {
     pub base: Option<String>,
 
     pub history: tornado_history::config::Config,
+
+    pub hunt: tornado_hunt::HuntConfig,
 }
 
 impl Config {

@@ -1,1 +1,86 @@
 //! The hunt analysis's inputs and its part of a snapshot.
+
+mod next;
+
+use std::sync::Arc;
+
+use tornado_base::{RelPath, Result, store};
+use tornado_hunt::ledger::{self, Ledger};
+use tornado_hunt::{Area, Difference, Fingerprint, Hunt, Tree};
+
+use crate::{Contents, Events, Part, Repo, Snapshot};
+
+const SOURCE_LIMIT: u64 = 4 << 20;
+
+impl Snapshot {
+    /// The ledgers, replayed against the files on disk.
+    pub fn hunt(&self) -> Result<Arc<Hunt>> {
+        self.get()
+    }
+
+    /// What a probe of `area` sees now.
+    pub fn fingerprint(&self, area: &Area) -> Result<Fingerprint> {
+        Ok(area.fingerprint(&Files::of(self)?))
+    }
+
+    /// A source file's bytes. None if it is missing, very large, or behind a symbolic link.
+    pub fn source(&self, file: &RelPath) -> Option<Vec<u8>> {
+        store::read(&store::confine(self.root(), file).ok()?, SOURCE_LIMIT).ok()?
+    }
+}
+
+impl Part for Ledger {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self::load(snapshot.root(), snapshot.now())))
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        events.touch_within(ledger::FOLDER)
+    }
+}
+
+impl Part for Tree {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self::new(snapshot.listing()?.files().map(|file| file.path.clone()))))
+    }
+}
+
+impl Part for Hunt {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (ledger, tree) = (snapshot.get::<Ledger>()?, snapshot.get()?);
+        let files = if ledger.probes.is_empty() { Files::default() } else { Files::of(snapshot)? };
+        Ok(Arc::new(Self::replay(ledger, &snapshot.config().hunt, tree, &files)))
+    }
+}
+
+#[derive(Default)]
+struct Files {
+    contents: Option<Arc<Contents>>,
+    repo: Option<Arc<Repo>>,
+}
+
+impl Files {
+    fn of(snapshot: &Snapshot) -> Result<Self> {
+        Ok(Self { contents: Some(snapshot.contents()?), repo: snapshot.repo().ok() })
+    }
+}
+
+impl tornado_hunt::Contents for Files {
+    fn blob_on_disk(&self, file: &RelPath) -> Option<String> {
+        self.contents.as_ref()?.id(file).map(|id| id.to_string())
+    }
+
+    fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
+        let (Some(repo), Some(contents)) = (&self.repo, &self.contents) else { return };
+        let compared = repo.changed_since(commits, contents, |commit, files| {
+            let files = files.into_iter();
+            let then =
+                files.map(|(path, id)| Difference { path, blob_then: id.map(|id| id.to_string()) });
+            each(commit, then.collect());
+        });
+        // The commits that were not reached count as gone, which the status says.
+        if let Err(error) = compared {
+            tracing::warn!("cannot read the commits of some probes: {error}");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+use jiff::Timestamp;
+use tornado_base::{Error, Result};
+use tornado_hunt::ledger::{NewAppraisal, Verdict};
+use tornado_render::hunt::Done;
+use tornado_workspace::Snapshot;
+
+use super::arguments::{area_choices, area_name, one_of, words};
+use super::writing::{Writing, commit};
+use crate::{Arguments, Choice, Command, Context};
+
+/// Record what a repair was worth, which sets how long its area is hunted
+#[derive(clap::Args)]
+pub struct Appraise {
+    /// The area whose finds were addressed
+    #[arg(value_parser = words)]
+    area: String,
+    /// How the repair was received
+    #[arg(long, ignore_case = true, value_parser = one_of(&Verdict::ALL, Verdict::name, |it| format!("Stands for a worth of {}", it.anchor())))]
+    verdict: Verdict,
+    /// How many finds it addressed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    finds: usize,
+    /// Its whole worth, in probes [default: what the verdict stands for]
+    #[arg(long, value_name = "PROBES", value_parser = worth)]
+    worth: Option<f64>,
+    /// The probes that it cost [default: the area's probes]
+    #[arg(long, value_name = "PROBES")]
+    spent: Option<usize>,
+    /// A commit of the repair [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    commit: Vec<String>,
+    /// Whose verdict it is
+    #[arg(long, value_name = "WHO", default_value = "self", value_parser = words)]
+    appraiser: String,
+    /// Why, for the record
+    #[arg(long, value_parser = words)]
+    note: Option<String>,
+}
+
+fn worth(text: &str) -> Result<f64, &'static str> {
+    let worth = text.trim().parse().ok().filter(|worth| (0.0..=1e6).contains(worth));
+    worth.ok_or("give a number from 0 to 1000000")
+}
+
+impl Command for Appraise {
+    const WORDS: &str = "hunt appraise";
+    const TITLE: Option<&str> = Some("Hunt: Appraise a Repair");
+    const EXAMPLES: &[&str] =
+        &["src/ingest --verdict loved", "src/ingest --verdict fine --finds 2 --worth 10"];
+    const ASKS: &[&str] = &["finds", "worth"];
+    const WRITES: bool = true;
+    type Output = Done;
+
+    fn run(self, context: &Context) -> Result<Done> {
+        let name = area_name(&self.area, context)?;
+        let decide = |snapshot: &Snapshot| {
+            let hunt = snapshot.hunt()?;
+            let (_, status) = hunt.named(&name)?;
+            let named = self.commit.iter().map(|revision| Some(revision.as_str()));
+            let revisions = named.chain(self.commit.is_empty().then_some(None));
+            let commits: Option<_> =
+                revisions.map(|it| commit(snapshot, it)).collect::<Result<_>>()?;
+            Ok(NewAppraisal {
+                area: status.area.clone(),
+                commits: commits.ok_or_else(|| {
+                    Error::new("an appraisal names a commit").next("Commit the repair first")
+                })?,
+                finds_addressed: self.finds,
+                probes_spent: self.spent.unwrap_or(status.probes),
+                verdict: self.verdict,
+                worth: self.worth,
+                appraiser: self.appraiser.clone(),
+                note: self.note.clone(),
+            })
+        };
+        let (writing, appraisal) = Writing::start(context, decide)?;
+        writing.writer.appraisal(appraisal, Timestamp::now())?;
+        writing.done("Recorded the appraisal".into(), Some(&name))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument == "area" { area_choices(context) } else { Ok(Vec::new()) }
+    }
+}

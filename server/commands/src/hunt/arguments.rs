@@ -1,0 +1,57 @@
+//! Arguments that several hunt commands take.
+
+use std::path::Path;
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use tornado_base::{RelPath, Result};
+use tornado_render::hunt::standing;
+
+use crate::{Choice, Context};
+
+/// A parser for one of `all`, each with its name and its help.
+pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+    help: fn(T) -> String,
+) -> impl TypedValueParser<Value = T> {
+    let values = all.iter().map(move |&it| {
+        let spellings = [name(it).replace('-', "_"), name(it).replace('-', " ")];
+        PossibleValue::new(name(it)).aliases(spellings).help(help(it))
+    });
+    PossibleValuesParser::new(values).try_map(move |typed| {
+        let typed = typed.replace(['_', ' '], "-");
+        all.iter().copied().find(|&it| name(it).eq_ignore_ascii_case(&typed)).ok_or("unknown")
+    })
+}
+
+/// A parser for text that has to say something.
+pub(super) fn words(text: &str) -> Result<String, &'static str> {
+    Some(text.trim()).filter(|text| !text.is_empty()).map(Into::into).ok_or("it is blank")
+}
+
+/// A typed area: a configured name, else a path from the working folder, else as it is.
+pub(super) fn area_name(typed: &str, context: &Context) -> Result<String> {
+    let is_configured = context.snapshot()?.config().hunt.areas.contains_key(typed);
+    let is_path = Path::new(typed).is_absolute() || context.file(Path::new(typed)).exists();
+    if is_path && !is_configured { Ok(context.path(typed)?.to_string()) } else { Ok(typed.into()) }
+}
+
+/// The cursor's area, then the known ones.
+pub(super) fn area_choices(context: &Context) -> Result<Vec<Choice>> {
+    let snapshot = context.snapshot()?;
+    let hunt = snapshot.hunt()?;
+    let file = context.cursor.as_ref().and_then(|it| RelPath::within(snapshot.root(), &it.file));
+    let here = file.map(|file| hunt.area_of(&file).1);
+    let others = hunt.areas().map(|it| it.1).filter(|&it| Some(it) != here.as_deref());
+    let areas = here.as_deref().into_iter().chain(others);
+    Ok(areas.map(|status| Choice::new(&status.area, standing(status))).collect())
+}
+
+/// Newest first.
+pub(super) fn find_choices(context: &Context) -> Result<Vec<Choice>> {
+    let hunt = context.snapshot()?.hunt()?;
+    let finds = hunt.open_finds.iter().rev();
+    Ok(finds
+        .map(|open| Choice::new(open.id, format!("{}: {}", open.area, open.find.text)))
+        .collect())
+}

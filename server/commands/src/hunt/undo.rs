@@ -1,0 +1,48 @@
+use tornado_base::{Error, Result, text};
+use tornado_hunt::ledger::Note;
+use tornado_render::hunt::Done;
+use tornado_workspace::Snapshot;
+
+use super::arguments::words;
+use super::writing::Writing;
+use crate::{Command, Context};
+
+/// Take a probe back, with its finds: a slip, or an instrument that proved suspect
+#[derive(clap::Args)]
+pub struct Undo {
+    /// The probe's id [default: the last one that tornado recorded]
+    probe: Option<String>,
+    /// Why, for the record
+    #[arg(long, value_parser = words)]
+    reason: Option<String>,
+}
+
+impl Command for Undo {
+    const WORDS: &str = "hunt undo";
+    const TITLE: Option<&str> = Some("Hunt: Undo the Last Probe");
+    const EXAMPLES: &[&str] = &["", "3f9c2a71b0de --reason 'the search tool was broken'"];
+    const WRITES: bool = true;
+    type Output = Done;
+
+    fn run(self, context: &Context) -> Result<Done> {
+        let decide = |snapshot: &Snapshot| {
+            let ledger = &snapshot.hunt()?.ledger;
+            match &self.probe {
+                Some(id) => ledger.probe(id).cloned(),
+                None => {
+                    ledger.probes.iter().rfind(|probe| probe.is_ours).cloned().ok_or_else(|| {
+                        Error::new("tornado has recorded no probe to undo")
+                            .next("For another tool's, give its id from tornado hunt status AREA")
+                    })
+                }
+            }
+        };
+        let (writing, probe) = Writing::start(context, decide)?;
+        writing.note(Note::Undo { probe: probe.id, reason: self.reason })?;
+        let done = match probe.finds().count() {
+            0 => format!("Undid the clean probe {}", probe.id),
+            finds => format!("Undid the probe {} and its {}", probe.id, text::count(finds, "find")),
+        };
+        writing.done(done, Some(&probe.area))
+    }
+}

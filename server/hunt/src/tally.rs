@@ -1,0 +1,69 @@
+//! Counting each area's probes and finds, in the order in which they ran.
+
+use rustc_hash::FxHashMap;
+
+use crate::area::Areas;
+use crate::ledger::{FindState, Probe};
+use crate::{Lens, OpenFind};
+
+/// One area's running count. Probes are indexes into the ledger's.
+#[derive(Clone, Default)]
+pub(crate) struct Tally {
+    pub probes: usize,
+    pub finds: usize,
+    pub suspect: usize,
+    pub open: usize,
+    pub unverified: usize,
+    pub clean: Vec<usize>,
+    pub last_with: [Option<usize>; Lens::ALL.len()],
+    pub reset_by: Option<usize>,
+}
+
+pub(crate) fn tally(
+    probes: &[Probe],
+    area_of: &[usize],
+    areas: &Areas,
+) -> (Vec<Tally>, Vec<OpenFind>) {
+    let mut tallies = vec![Tally::default(); areas.list.len()];
+    let mut open_finds = Vec::new();
+    let mut enclosing = FxHashMap::default();
+    for (index, (probe, &own)) in probes.iter().zip(area_of).enumerate() {
+        tallies[own].probes += 1;
+        if let Some(lens) = probe.lens {
+            tallies[own].last_with[lens as usize] = Some(index);
+        }
+        if probe.is_clean() {
+            tallies[own].clean.push(index);
+        }
+        for (id, find) in probe.finds().filter(|(_, find)| find.state != FindState::Refuted) {
+            let mut hit: Vec<usize> = match &find.path {
+                Some(place) => areas.containing(place).collect(),
+                None => enclosing.entry(own).or_insert_with(|| areas.enclosing(own)).clone(),
+            };
+            if !hit.contains(&own) {
+                hit.push(own);
+            }
+            for area in hit {
+                let tally = &mut tallies[area];
+                if find.state == FindState::Unverified {
+                    tally.unverified += 1;
+                    continue;
+                }
+                tally.clean.clear();
+                tally.reset_by = (area != own).then_some(own);
+                tally.finds += usize::from(area == own);
+                tally.open += usize::from(find.state == FindState::Open);
+            }
+            if find.state != FindState::Fixed {
+                open_finds.push(OpenFind {
+                    id,
+                    area: areas.list[own].name.clone(),
+                    lens: probe.lens,
+                    find: find.clone(),
+                    ledger_line: probe.line,
+                });
+            }
+        }
+    }
+    (tallies, open_finds)
+}

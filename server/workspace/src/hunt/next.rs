@@ -1,0 +1,45 @@
+//! What the other analyses tell the hunt about where to look.
+
+use std::path::Path;
+
+use tornado_base::{Context, Error, Result, store};
+use tornado_hunt::next::{Bugs, Neighbourhood, Ranked, Signals, rank};
+
+use crate::Snapshot;
+
+const BUGS_LIMIT: u64 = 64 << 20;
+
+impl Snapshot {
+    /// A tracker's export: `file`, else the one that config names.
+    pub fn open_bugs(&self, file: Option<&Path>) -> Result<Option<Bugs>> {
+        let file = match (file, &self.config().hunt.bugs) {
+            (Some(file), _) => file.to_owned(),
+            (None, Some(configured)) => store::confine(self.root(), configured)?,
+            (None, None) => return Ok(None),
+        };
+        let text = store::read_text(&file, BUGS_LIMIT)?.ok_or_else(|| {
+            Error::new(format!("there is no {}", file.display()))
+                .next("Export the open bugs there, as JSON, CSV or one a line")
+        })?;
+        let extension = file.extension().unwrap_or_default().to_string_lossy();
+        let bugs = Bugs::parse(&text, &extension, &self.hunt()?.tree);
+        bugs.map(Some).context(format_args!("cannot read {}", file.display()))
+    }
+
+    /// The areas that need probes, most deserving first. Without history, the other signals rank them.
+    pub fn ranked_areas(&self, bugs: &Bugs) -> Result<Vec<Ranked>> {
+        let (config, history) = (self.config(), self.history().unwrap_or_default());
+        let alarmed = Vec::new();
+        let signals = Signals { config: &config.hunt, history: &history, alarmed: &alarmed, bugs };
+        Ok(rank(&*self.hunt()?, &signals))
+    }
+
+    /// Where to look after the find with this id.
+    pub fn neighbourhood(&self, id: &str) -> Result<Neighbourhood> {
+        let hunt = self.hunt()?;
+        let (probe, id, find) = hunt.ledger.find(id)?;
+        let (area, _) = hunt.called(&probe.area);
+        let partners = Vec::new();
+        Neighbourhood::of((id, find), &area, &hunt.tree, partners, |file| self.source(file))
+    }
+}

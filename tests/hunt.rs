@@ -1,0 +1,295 @@
+//! The hazard hunt on the command line: silence, integrity, the budget and what comes next.
+
+use serde_json::{Value, json};
+use tornado_testkit::Project;
+
+const INGEST: [&str; 3] = ["src/ingest/dedup.rs", "src/ingest/read.rs", "src/ingest/retry.rs"];
+
+fn project() -> Project {
+    let project = Project::with_git();
+    project.edit(INGEST).commit("Start", &["src/mail/send.rs", "src/main.rs", "README.md"]);
+    project
+}
+
+fn probe(project: &Project, arguments: &str) -> Value {
+    project.tornado(&format!("hunt probe {arguments} --format json")).exits(0).json()
+}
+
+fn release(project: &Project, area: &str) {
+    for _ in 0..9 {
+        probe(project, &format!("{area} --lens drift"));
+    }
+}
+
+fn area(project: &Project, name: &str) -> Value {
+    project.json(&format!("hunt status {name}"))["areas"][0].clone()
+}
+
+fn standing(project: &Project, name: &str) -> String {
+    let area = area(project, name);
+    format!("{} {}/{}", area["state"].as_str().unwrap(), area["silence"], area["required"])
+}
+
+fn column(rows: &Value, key: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
+
+#[test]
+fn an_area_is_released_at_three_times_its_value_and_any_find_resets_it() {
+    let project = project();
+    probe(&project, "ingest --lens drift --find one --find two");
+    release(&project, "src/ingest/");
+    let status = area(&project, "ingest");
+    for (key, value) in [
+        ("area", json!("src/ingest")),
+        ("probes", json!(10)),
+        ("finds", json!(2)),
+        ("hazard_rate", json!(0.2)),
+        ("upper_bound", json!(3.0 / 9.0)),
+        ("released", json!(true)),
+    ] {
+        assert_eq!(status[key], value, "{key}");
+    }
+    project.tornado("hunt appraise ingest --verdict loved --finds 2 --worth 7").exits(0);
+    assert_eq!(standing(&project, "ingest"), "hunting 9/11");
+    probe(&project, "src/mail --lens drift --find three --place src/ingest/read.rs:1");
+    assert_eq!(standing(&project, "ingest"), "hunting 0/11");
+}
+
+#[test]
+fn a_change_takes_silence_back_in_proportion_committed_or_not() {
+    let project = project();
+    release(&project, "src/ingest");
+    project.edit(["src/mail/send.rs"]);
+    assert_eq!(standing(&project, "ingest"), "released 9/9");
+    project.edit([INGEST[0]]);
+    assert_eq!(standing(&project, "ingest"), "reopened 6/9");
+    project.commit("Grow", &["src/ingest/new.rs"]);
+    assert_eq!(standing(&project, "ingest"), "reopened 4/9");
+    project.git("rm -rq src/ingest");
+    assert_eq!(standing(&project, "src/ingest"), "reopened 0/9");
+}
+
+#[test]
+fn committing_and_rewriting_the_same_content_loses_nothing() {
+    let project = project();
+    project.write(".gitattributes", "*.rs text\n").write("src/ingest/new.rs", "one\r\ntwo\r\n");
+    project.edit([INGEST[0]]);
+    release(&project, ".");
+    project.git("checkout -q --orphan squashed");
+    project.commit("Squash", &[]);
+    project
+        .shell(
+            "git branch -D main && git reflog expire --expire=now --all && git gc -q --prune=now",
+        )
+        .exits(0);
+    assert_eq!(standing(&project, "."), "released 9/9");
+}
+
+#[test]
+fn another_tools_probe_counts_by_its_commit_or_not_at_all() {
+    let project = project();
+    let first = project.git("rev-parse --short HEAD");
+    let second = project.commit("Change", &[INGEST[0]]);
+    let lines = [(&*first, 3), (&*second, 3), ("0123abc", 2)].map(|(head, times)| {
+        let line = json!({"ts": null, "area": "ingest", "lens": "drift", "finds": 0, "issues": [], "head": head});
+        format!("{line}\n").repeat(times)
+    });
+    project.write(".forward/hunt.jsonl", lines.concat());
+    assert_eq!(standing(&project, "ingest"), "hunting 5/9");
+    project.edit([INGEST[1]]);
+    assert_eq!(standing(&project, "ingest"), "hunting 3/9");
+    assert_eq!(area(&project, "ingest")["commit_gone"], 2);
+}
+
+#[test]
+fn an_area_of_a_thousand_files_has_short_lines_and_an_exact_share() {
+    let project = project();
+    let files: Vec<_> = (0..1000).map(|number| format!("big/{number}.rs")).collect();
+    project.edit(&files).commit("Add", &[]);
+    probe(&project, "big --lens drift");
+    let line = project.read(".forward/hunt.jsonl");
+    assert!(line.len() < 1400, "{}", line.len());
+    let anonymous = line.replace("\"id\":", "\"was\":");
+    project.write(".forward/hunt.jsonl", anonymous.repeat(1000));
+    project.edit(&files[..123]);
+    assert_eq!(area(&project, "big")["silence"], 877);
+}
+
+#[test]
+fn it_works_without_git_and_from_a_subfolder() {
+    let plain = Project::without_git();
+    plain.edit(INGEST);
+    release(&plain, "ingest");
+    plain.edit([INGEST[0]]);
+    assert_eq!(standing(&plain, "ingest"), "reopened 6/9");
+    assert_eq!(plain.json("hunt next")["areas"][0]["area"], "src/ingest");
+
+    let project = project();
+    probe(&project.at("src/ingest"), ". --lens drift --find x --place read.rs:1:7");
+    let find = &project.json("hunt status")["open_finds"][0];
+    assert_eq!(
+        [&find["area"], &find["path"], &find["line"]],
+        [&json!("src/ingest"), &json!(INGEST[1]), &json!(1)]
+    );
+}
+
+#[test]
+fn config_names_areas_and_sets_their_value() {
+    let project = project();
+    project
+        .write("tornado.toml", "[hunt.areas.io]\npaths = ['*/read.rs', 'src/mail']\nvalue = 5\n");
+    assert_eq!(probe(&project, "io --lens drift")["files"], 2);
+    probe(&project, "locking --lens drift");
+    assert_eq!(standing(&project, "io"), "hunting 1/15");
+    project.tornado("hunt status locking").says("no files");
+    project.write("tornado.toml", "[hunt]\ndefault-value = 0.5\n");
+    project.tornado("hunt status").exits(2).says("from 1 to 1000");
+}
+
+#[test]
+fn a_refused_probe_names_its_cause_and_writes_nothing() {
+    let project = project();
+    project.edit(["web/ingest/a.ts"]);
+    for (arguments, cause) in [
+        ("probe ingest --lens drift", "could be src/ingest and web/ingest"),
+        ("probe src --lens vibes", "correctness"),
+        ("probe src+web --lens drift", "joins several areas"),
+        ("probe ../elsewhere --lens drift", "outside the project"),
+        ("probe src --lens drift --find ' '", "blank"),
+        ("probe src --lens drift --find x --place src/nope.rs:3", "there is no src/nope.rs"),
+        ("probe src --lens drift --find x --place src --place web", "2 places for 1 find"),
+        ("mark 0123456789ab.1 fixed", "there is no find"),
+        ("undo", "no probe to undo"),
+    ] {
+        project.tornado(&format!("hunt {arguments}")).exits(2).says(cause);
+    }
+    assert!(!project.path(".forward").exists());
+}
+
+#[test]
+fn an_unverified_find_holds_release_until_it_is_settled() {
+    let project = project();
+    release(&project, "src");
+    let recorded = probe(&project, "ingest --lens drift --unverified 'may race'");
+    let mark =
+        |state| project.tornado(&format!("hunt mark {} {state}", recorded["find_ids"][0])).exits(0);
+    assert_eq!(
+        [standing(&project, "src"), standing(&project, "ingest")],
+        ["held 9/9", "hunting 0/9"]
+    );
+    mark("refuted");
+    assert_eq!(
+        [standing(&project, "src"), standing(&project, "ingest")],
+        ["released 9/9", "hunting 1/9"]
+    );
+    mark("open");
+    assert_eq!(standing(&project, "src"), "hunting 0/9");
+    mark("fixed");
+    let ingest = area(&project, "ingest");
+    assert_eq!([&ingest["probes"], &ingest["finds"], &ingest["open_finds"]], [1, 1, 0]);
+    let told_others =
+        project.read(".forward/hunt.jsonl").matches(r#""issues":["may race"]"#).count();
+    assert_eq!(told_others, 1);
+}
+
+#[test]
+fn suspect_and_undone_probes_count_as_none_and_nothing_is_edited() {
+    let project = project();
+    probe(&project, "ingest --lens drift");
+    probe(&project, "ingest --lens correctness --find slip");
+    let ledger = project.read(".forward/hunt.jsonl");
+    probe(&project, "ingest --lens dead-code --suspect 'grep is aliased'");
+    project.tornado("hunt undo").exits(0).says("its 1 find");
+    let status = area(&project, "ingest");
+    assert_eq!(
+        ["probes", "finds", "silence", "suspect_probes"].map(|key| &status[key]),
+        [1, 0, 1, 1]
+    );
+    assert_eq!(project.read(".forward/hunt.jsonl"), ledger);
+}
+
+#[test]
+fn a_late_probe_has_no_time_and_vouches_for_the_commit_that_it_read() {
+    let project = project();
+    project.commit("Change", &[INGEST[0]]);
+    for _ in 0..3 {
+        probe(&project, "ingest --lens drift --late 'read on the train' --commit HEAD~");
+    }
+    let ledger = project.read(".forward/hunt.jsonl");
+    let line: Value = serde_json::from_str(ledger.lines().next().unwrap()).unwrap();
+    assert_eq!([&line["ts"], &line["ts_note"]], [&Value::Null, &json!("read on the train")]);
+    assert_eq!(standing(&project, "ingest"), "hunting 2/9");
+}
+
+#[test]
+fn a_lens_is_a_repeat_only_on_unchanged_code() {
+    let project = project();
+    let is_repeat = |lens| probe(&project, &format!("ingest --lens {lens}"))["repeated"].clone();
+    assert_eq!(["drift", "Error_Paths", "drift"].map(is_repeat), [false, false, true]);
+    project.edit([INGEST[0]]);
+    assert_eq!(is_repeat("drift"), false);
+}
+
+#[test]
+fn the_report_keeps_cut_short_apart_from_released() {
+    let project = project();
+    probe(&project, "src/mail --lens drift");
+    project.tornado("hunt budget 10").exits(0);
+    release(&project, "ingest");
+    assert_eq!(project.json("hunt next --pairs 5")["pairs"].as_array().unwrap().len(), 1);
+    project.tornado("hunt probe src/mail --lens correctness").says("budget of 10 probes is spent");
+    let report = project.tornado("hunt status").exits(0).stdout;
+    let order = ["Cut short", "src/mail", "Released on silence", "src/ingest"]
+        .map(|it| report.find(it).unwrap());
+    assert!(order.is_sorted() && !report.contains("clean"), "{report}");
+    project.tornado("hunt budget none").exits(0);
+    assert_eq!(standing(&project, "src/mail"), "hunting 2/9");
+}
+
+#[test]
+fn areas_rank_by_open_bugs_then_fixes_churn_and_config() {
+    let project = project();
+    for number in 0..3 {
+        project.commit(&format!("Fix crash {number}"), &[INGEST[1]]);
+        project.commit(&format!("Restyle {number}"), &["src/mail/send.rs"]);
+    }
+    let ranking = || column(&project.json("hunt next")["areas"], "area");
+    assert_eq!(ranking(), json!(["src/ingest", "src/mail", "src"]));
+    project.write("tornado.toml", "[hunt]\nload-bearing = ['src/mail']\nuneasy = ['*/send.rs']\n");
+    assert_eq!(ranking(), json!(["src/mail", "src/ingest", "src"]));
+
+    project.write("bugs.txt", "#12 main.rs panics at start\r\n#13 it is slow\r\n");
+    let next = project.json("hunt next --bugs bugs.txt");
+    let reasons = json!([
+        ["1 open bug"],
+        ["touched by 3 of the last 6 changes", "load-bearing", "marked uneasy"],
+        ["fixed by 3 of the last 6 changes"],
+    ]);
+    assert_eq!(
+        (column(&next["areas"], "reasons"), &next["bugs"]["unplaced"]),
+        (reasons, &json!(1))
+    );
+    project.tornado("hunt next --bugs nope.csv").exits(2).says("there is no");
+
+    release(&project, "src/mail");
+    probe(&project, "ingest --lens correctness");
+    let pairs = &project.json("hunt next --pairs 3")["pairs"];
+    assert_eq!(column(pairs, "area"), json!(["src/ingest", "src", "src/ingest"]));
+    assert_eq!(column(pairs, "lens"), json!(["duplication", "correctness", "drift"]));
+}
+
+#[test]
+fn a_find_widens_the_search_to_its_neighbourhood() {
+    let project = project();
+    project
+        .write(INGEST[2], "a[0].send();\nb[0].send();\n")
+        .write("src/main.rs", "\nc[0].send();\n");
+    probe(
+        &project,
+        "ingest --lens error-paths --find panics --place src/ingest/retry.rs:1 --pattern '[0].send('",
+    );
+    let around = &project.json("hunt next")["neighbourhood"];
+    assert_eq!([&around["file"], &around["siblings"]], [&json!(INGEST[2]), &json!(INGEST[..2])]);
+    assert_eq!(column(&around["matches"], "text"), json!(["b[0].send();", "c[0].send();"]));
+}

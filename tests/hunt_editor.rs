@@ -1,0 +1,128 @@
+//! The hazard hunt over the protocol.
+
+use serde_json::{Value, json};
+use tornado_testkit::{Abilities, Editor, Project};
+
+const RETRY: &str = "src/ingest/retry.rs";
+
+fn project() -> Project {
+    let project = Project::with_git();
+    project.write(RETRY, "fn retry() {\n    send().unwrap();\n}\n");
+    project.commit("Start", &["src/ingest/read.rs", "src/mail/send.rs"]);
+    project.commit("Fix a lost row", &["src/ingest/read.rs"]);
+    project.commit("Send more", &["src/mail/send.rs"]);
+    project
+}
+
+fn last_line(project: &Project) -> Value {
+    serde_json::from_str(project.read(".forward/hunt.jsonl").lines().last().unwrap()).unwrap()
+}
+
+#[test]
+fn with_no_ledger_the_lens_speaks_from_history_and_writes_nothing() {
+    let project = project();
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "hazard src/ingest: never hunted · fixed by 1 of the last 2 changes");
+    assert!(editor.hover(RETRY, 0).unwrap().contains("Fix a lost row"));
+    assert!(!project.path(".forward").exists());
+}
+
+#[test]
+fn a_click_records_a_find_at_the_cursor_which_shows_until_it_is_fixed() {
+    let project = project();
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    let lens = editor.await_lens(RETRY, "hazard");
+    editor.cursor = Some((RETRY.into(), 1));
+    editor.answers = ["Record a find here", "a failed send panics"].map(Into::into).into();
+    editor.click(&lens).unwrap();
+    assert_eq!(last_line(&project)["issues"], json!(["a failed send panics"]));
+    editor.await_lens(RETRY, "hazard src/ingest: 1 find · silence 0/9 · next: duplication");
+    assert_eq!(editor.await_diagnostic(RETRY, "open_find")["range"]["start"]["line"], 1);
+
+    project.write(RETRY, format!("use x;\n\n{}", project.read(RETRY)));
+    editor.until("the find follows its line", |editor| {
+        editor.diagnostic(RETRY, "open_find").is_some_and(|it| it["range"]["start"]["line"] == 3)
+    });
+    editor.act(RETRY, 3, "Mark as fixed").unwrap();
+    editor.await_no_diagnostic(RETRY, "open_find");
+}
+
+#[test]
+fn a_blank_find_is_not_taken_for_a_clean_probe() {
+    let project = project();
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "hazard");
+    editor.answers = [String::new()].into();
+    assert!(editor.act(RETRY, 0, "Record a find here").unwrap_err().contains("no find"));
+    assert!(!project.path(".forward").exists());
+}
+
+#[test]
+fn the_lens_follows_the_area_through_release_change_and_budget() {
+    let project = project();
+    project.write("tornado.toml", "[hunt.areas.\"src/ingest\"]\nvalue = 1\n");
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "never hunted");
+    for _ in 0..3 {
+        editor.act(RETRY, 0, "Record a clean probe").unwrap();
+    }
+    editor.await_lens(RETRY, "released · silence 3/3 · correctness, duplication and drift");
+
+    let before = project.read(RETRY);
+    project.edit([RETRY]);
+    editor.await_lens(RETRY, "reopened by a change · silence 1/3 · next: dead-code");
+    project.write(RETRY, before);
+    editor.await_lens(RETRY, "released");
+
+    editor.act(RETRY, 0, "Undo the last probe").unwrap();
+    editor.await_lens(RETRY, "0 finds · silence 2/3 · next: drift");
+    project.tornado("hunt budget 0").exits(0);
+    editor.await_lens(RETRY, "cut short by the budget · silence 2/3");
+}
+
+#[test]
+fn a_released_area_still_shows_its_open_find() {
+    let project = project();
+    project.tornado("hunt probe src/ingest --lens drift --find 'a stale comment'").exits(0);
+    project.shell("for n in {1..9}; do tornado hunt probe src/ingest --lens drift; done").exits(0);
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "released · 1 find still open · silence 9/9 · drift alone");
+    assert!(editor.hover(RETRY, 0).unwrap().contains("a stale comment"));
+}
+
+#[test]
+fn helix_gets_a_hint_actions_and_a_command_line() {
+    let project = project();
+    let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
+    editor.open(RETRY);
+    editor.await_diagnostic(RETRY, "hazard");
+    editor.act(RETRY, 0, "Record a clean probe").unwrap();
+    let result = editor.execute("tornado.hunt.probe", "src/ingest --lens correctness").unwrap();
+    assert_eq!((&result["silence"], &result["repeated"]), (&json!(2), &json!(true)));
+    assert!(editor.take_message().contains("already been used on this same code"));
+    editor.until("the hint changes", |editor| {
+        let hint = editor.diagnostic(RETRY, "hazard");
+        hint.is_some_and(|hint| hint["message"].as_str().unwrap().contains("silence 2/9"))
+    });
+
+    editor.act(RETRY, 1, "Record a find here").unwrap_err();
+    let (_, form) = editor.take_shown();
+    assert!(form.contains(&format!("place = \"{RETRY}:2\"")), "{form}");
+}
+
+#[test]
+fn a_bad_line_gets_a_diagnostic_at_that_line() {
+    let project = project();
+    project.tornado("hunt probe src/ingest --lens drift").exits(0);
+    let mut editor = Editor::start(&project);
+    let (ledger, sound) = (".forward/hunt.jsonl", project.read(".forward/hunt.jsonl"));
+    project.write(ledger, format!("{sound}{{\"area\":"));
+    assert_eq!(editor.await_diagnostic(ledger, "invalid_ledger")["range"]["start"]["line"], 1);
+    project.write(ledger, sound);
+    editor.await_no_diagnostic(ledger, "invalid_ledger");
+}
