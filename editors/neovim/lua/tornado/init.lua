@@ -7,9 +7,4 @@ function M.statusline()
   return (table.concat(require('tornado.overview').briefs(), ' · '):gsub('%%', '%%%%'))
 end
 
---- Fills the quickfix list with the project's findings, and opens it.
-function M.findings()
-  require('tornado.quickfix').open()
-end
-
 return M
