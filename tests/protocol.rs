@@ -184,6 +184,18 @@ fn an_editor_that_cannot_prompt_gets_a_form_and_its_errors_as_messages() {
 }
 
 #[test]
+fn a_form_opens_inside_its_first_blank_and_says_only_what_is_required() {
+    let project = Project::with_git();
+    let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
+    editor.execute("tornado.open", json!({"line": null})).unwrap_err();
+    assert!(editor.take_message().contains("open needs path. "));
+    assert_eq!(
+        editor.take("window/showDocument")["selection"]["start"],
+        json!({"line": 4, "character": "path = \"".len()})
+    );
+}
+
+#[test]
 fn a_mistake_in_config_shows_at_its_place_as_it_is_typed_and_on_disk() {
     let project = Project::with_git();
     project.write("tornado.toml", "[history]\nset-aside = { subjects = [\"🌪\"], pths = [] }\n");

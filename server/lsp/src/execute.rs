@@ -192,9 +192,11 @@ async fn run(state: &Arc<State>, mut call: Call) -> Result<Value> {
         entry.check_so_far(&call.arguments)?;
         let context = context(state, &call, cursor(state).await).await?;
         if !state.abilities().plugin {
-            let (form, line) = forms::write(&project, entry, &call.arguments, &context).await?;
-            show::open(state, &project, &form, line, false);
-            let needed = text::list(missing.iter().map(|field| &field.name), usize::MAX);
+            let (form, blank) = forms::write(&project, entry, &call.arguments, &context).await?;
+            show::open(state, &project, &form, blank, false);
+            let has_required = missing.iter().any(|field| field.required);
+            let needed = missing.iter().filter(|field| field.required || !has_required);
+            let needed = text::list(needed.map(|field| &field.name), usize::MAX);
             return Err(Error::new(format!("{} needs {needed}", entry.words))
                 .next("Fill in the form, then run its code action"));
         }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use lsp_types::Command;
+use lsp_types::{Command, Position};
 use serde_json::{Value, json};
 use tornado_base::{Context as _, Error, Result, store, text};
 use tornado_commands::{Arguments, Context, Entry, FieldKind};
@@ -17,13 +17,13 @@ const FORMS_KEPT: usize = 50;
 const CHOICES_SHOWN: usize = 12;
 const SIZE_LIMIT: u64 = 1 << 20;
 
-/// Writes a form with what is known filled in. Returns it, and the line of its first blank.
+/// Writes a form with what is known filled in. Returns it, and the inside of its first blank.
 pub(crate) async fn write(
     project: &Project,
     entry: &'static Entry,
     known: &Arguments,
     context: &Arc<Context>,
-) -> Result<(PathBuf, u32)> {
+) -> Result<(PathBuf, Position)> {
     let comment = |text: &str| format!("# {}\n", text::printable(text));
     let mut form = comment(&format!("tornado {} · {}", entry.words, project.name()));
     form += &comment(
@@ -41,20 +41,22 @@ pub(crate) async fn write(
             );
             continue;
         }
+        let blank = match field.kind {
+            FieldKind::Flag => "false",
+            _ if field.repeats => "[\"\"]",
+            _ => "\"\"",
+        };
+        let line = format!("{} = {blank}", field.name);
         if is_missing {
             for choice in
                 ask::choices(entry, &field, known, context).await.iter().take(CHOICES_SHOWN)
             {
                 form += &comment(format!("  {}  {}", choice.value, choice.detail).trim_end());
             }
-            first_blank = first_blank.or(Some(form.lines().count() as u32));
+            let inside = line.rfind('"').unwrap_or(line.len() - blank.len());
+            first_blank.get_or_insert(Position::new(form.lines().count() as u32, inside as u32));
         }
-        let blank = match field.kind {
-            FieldKind::Flag => "false",
-            _ if field.repeats => "[\"\"]",
-            _ => "\"\"",
-        };
-        form += &format!("{}{} = {blank}\n", if is_missing { "" } else { "# " }, field.name);
+        form += &format!("{}{line}\n", if is_missing { "" } else { "# " });
     }
     let folder = outside::folder(&project.root)?.join(FORMS);
     show::discard_old(&folder, FORMS_KEPT);
@@ -62,7 +64,7 @@ pub(crate) async fn write(
     let file =
         folder.join(format!("{}.{:04x}.toml", entry.words.replace(' ', "-"), fastrand::u16(..)));
     store::replace(&file, form.as_bytes())?;
-    Ok((file, first_blank.unwrap_or(0)))
+    Ok((file, first_blank.unwrap_or_default()))
 }
 
 fn entry_of(file: &Path) -> Option<&'static Entry> {

@@ -15,6 +15,7 @@ use crate::state::State;
 const PAGES: &str = "pages";
 const PAGES_KEPT: usize = 100;
 const COMMANDS_LIMIT: u64 = 16 << 20;
+const TOP: Position = Position { line: 0, character: 0 };
 
 pub(crate) async fn result(
     state: &State,
@@ -38,12 +39,14 @@ pub(crate) async fn result(
             page(state, project, words, shown, &commands)?;
         }
         Presentation::Verbatim(lines) => {
-            open(state, project, &keep(project, words, "txt", &lines, &[])?, 0, false)
+            open(state, project, &keep(project, words, "txt", &lines, &[])?, TOP, false)
         }
-        Presentation::Open { file, line, .. } => open(state, project, &file, line, false),
+        Presentation::Open { file, line, .. } => {
+            open(state, project, &file, Position::new(line, 0), false)
+        }
         Presentation::External { file, message: said } => {
             message(state, MessageType::INFO, &said).await;
-            open(state, project, &file, 0, true);
+            open(state, project, &file, TOP, true);
         }
     }
     Ok(())
@@ -71,15 +74,20 @@ pub(crate) fn page(
     let link =
         |path: &RelPath| project.uri(path).filter(|_| state.abilities().links).map(String::from);
     let markdown = page.to_markdown(Flavour { is_card: false, link: Some(&link) });
-    open(state, project, &keep(project, name, "md", &markdown, commands)?, 0, false);
+    open(state, project, &keep(project, name, "md", &markdown, commands)?, TOP, false);
     Ok(())
 }
 
 /// Asks the editor to open a file, without waiting: it may be waiting for this very command.
-pub(crate) fn open(state: &State, project: &Project, file: &Path, line: u32, is_external: bool) {
+pub(crate) fn open(
+    state: &State,
+    project: &Project,
+    file: &Path,
+    start: Position,
+    is_external: bool,
+) {
     let Some(uri) = project.uri_of_file(file) else { return };
-    let start = Position::new(line, 0);
-    let selection = (line > 0).then_some(Range::new(start, start));
+    let selection = (start != TOP).then_some(Range::new(start, start));
     let request = ShowDocumentParams {
         uri,
         external: is_external.then_some(true),
