@@ -109,22 +109,13 @@ function M.run(line)
       vim.log.levels.ERROR
     )
   end
-  local width = vim.iter(offered):fold(0, function(widest, one)
-    return math.max(widest, #one.words)
-  end)
-  --- @param one tornado.Command
-  local function label(one)
-    return ('%-' .. width .. 's  %s'):format(one.words, one.title)
-  end
-  vim.ui.select(
-    offered,
-    { prompt = 'tornado', kind = 'tornado', format_item = label },
-    function(one)
-      if one then
-        execute(client, one, '')
-      end
+  local label = ui.columns(offered, 'words', 'title')
+  local options = { prompt = 'tornado', kind = 'tornado', format_item = label }
+  vim.ui.select(offered, options, function(one)
+    if one then
+      execute(client, one, '')
     end
-  )
+  end)
 end
 
 --- The server reads paths from the project's root, whatever the working folder is.

@@ -28,6 +28,22 @@ function M.say(message, level)
   vim.notify('tornado: ' .. message, level, { title = 'tornado' })
 end
 
+--- A `format_item` that lines up two fields of `rows`.
+--- @param rows table[]
+--- @param first string
+--- @param second string
+--- @return fun(row: table): string
+function M.columns(rows, first, second)
+  local width = 0
+  for _, row in ipairs(rows) do
+    width = math.max(width, vim.fn.strwidth(row[first]))
+  end
+  return function(row)
+    local gap = (' '):rep(width - vim.fn.strwidth(row[first]) + 2)
+    return row[first] .. (row[second] == '' and '' or gap .. row[second])
+  end
+end
+
 --- @param question tornado.Question
 --- @return tornado.Item[]
 local function items_of(question)
@@ -35,9 +51,9 @@ local function items_of(question)
     return { { label = 'No', value = 'false' }, { label = 'Yes', value = 'true' } }
   end
   local items = {} --- @type tornado.Item[]
+  local label = M.columns(question.choices, 'value', 'detail')
   for _, choice in ipairs(question.choices) do
-    local detail = choice.detail == '' and '' or ('  (%s)'):format(choice.detail)
-    table.insert(items, { label = choice.value .. detail, value = choice.value })
+    table.insert(items, { label = label(choice), value = choice.value })
   end
   if #items > 0 and question.free then
     table.insert(items, { label = 'Type another…' })
