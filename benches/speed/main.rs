@@ -5,12 +5,14 @@
 //! cargo bench -- equality CLONE...    that every commit's paths are git's
 //! cargo bench -- commands CLONE...    every reading command, in a terminal and in an editor
 //! cargo bench -- server CLONE...      start-up, requests, changes, idling
+//! cargo bench -- hunt                 replaying 100,000 probes
 //! cargo bench -- generate DIR FILES COMMITS
 //! ```
 
 mod commands;
 mod generate;
 mod history;
+mod hunt;
 mod measure;
 mod server;
 
@@ -26,6 +28,10 @@ fn main() -> ExitCode {
         ["equality", ref clones @ ..] => (history::check_equality, clones),
         ["commands", ref clones @ ..] => (commands::run, clones),
         ["server", ref clones @ ..] => (server::run, clones),
+        ["hunt"] => {
+            hunt::run();
+            return ExitCode::SUCCESS;
+        }
         ["generate", folder, files, commits] => {
             generate::run(
                 Path::new(folder),
@@ -36,7 +42,7 @@ fn main() -> ExitCode {
         }
         _ => {
             eprintln!(
-                "usage: cargo bench -- history|equality|commands|server CLONE...\n       cargo bench -- generate DIR FILES COMMITS"
+                "usage: cargo bench -- history|equality|commands|server CLONE...\n       cargo bench -- hunt\n       cargo bench -- generate DIR FILES COMMITS"
             );
             return ExitCode::from(2);
         }

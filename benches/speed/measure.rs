@@ -21,7 +21,7 @@ pub fn rounds() -> usize {
     std::env::var("ROUNDS").map_or(7, |rounds| rounds.parse().expect("ROUNDS is a number"))
 }
 
-/// `line` starts with `git` or `tornado`.
+/// `line` starts with `tornado`, or with a program on the `PATH`.
 pub fn command(clone: &Path, line: &str) -> Command {
     let mut words = line.split_whitespace();
     let program = words.next().unwrap();
