@@ -13,7 +13,8 @@ use crate::Area;
 /// How many changes count as recent.
 pub const RECENT: usize = 300;
 
-const HALF_LIFE: f64 = 400.0;
+/// In changes.
+const HALF_LIFE: f64 = 200.0;
 const FIX_WEIGHT: f64 = 3.0;
 
 /// Whether a change's subject says that it repairs a bug.
