@@ -71,6 +71,15 @@ fn a_change_takes_silence_back_in_proportion_committed_or_not() {
 }
 
 #[test]
+fn a_tracked_file_belongs_to_its_area_even_if_it_is_ignored() {
+    let project = project();
+    project.write(".gitignore", "dedup.rs\n");
+    release(&project, "src/ingest");
+    project.edit([INGEST[0]]);
+    assert_eq!(standing(&project, "ingest"), "reopened 6/9");
+}
+
+#[test]
 fn committing_and_rewriting_the_same_content_loses_nothing() {
     let project = project();
     project.write(".gitattributes", "*.rs text\n").write("src/ingest/new.rs", "one\r\ntwo\r\n");

@@ -20,6 +20,7 @@ impl Tree {
     pub fn new(files: impl IntoIterator<Item = RelPath>) -> Self {
         let mut files: Vec<_> = files.into_iter().filter(|file| !kind::is_state(file)).collect();
         files.sort();
+        files.dedup();
         Self { files, by_name: OnceLock::new() }
     }
 

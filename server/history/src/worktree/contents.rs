@@ -87,6 +87,16 @@ impl Contents {
         }
     }
 
+    /// Every file that has an [`id`](Self::id). Unlike a listing, it has the tracked files that are
+    /// ignored or outside a sparse checkout. One in conflict comes more than once.
+    pub fn files(&self) -> impl Iterator<Item = RelPath> {
+        let tracked = self.index.entries().iter().filter(|entry| !entry.mode.is_sparse());
+        let tracked = tracked.map(|entry| RelPath::new(entry.path(&self.index)));
+        let is_there = |path: &RelPath| !matches!(self.overlay.get(path), Some(Overlay::Deleted));
+        let untracked = self.overlay.iter().filter(|it| matches!(it.1, Overlay::Untracked(_)));
+        tracked.filter(is_there).chain(untracked.map(|(path, _)| path.clone()))
+    }
+
     /// How the files on disk, or else what is staged, differ from `tree`. Untracked files are left
     /// unread, under a null id, unless they could be where a deleted file went.
     pub(crate) fn differences_from(

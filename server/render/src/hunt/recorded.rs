@@ -34,7 +34,7 @@ impl Present for Recorded {
         let notes = [
             self.repeated
                 .then(|| format!("The {lens} lens had already been used on this same code")),
-            (status.files == 0).then(|| {
+            (status.files == 0 && self.id.is_some()).then(|| {
                 "The name matches no files; if it is a slip, run tornado hunt undo".into()
             }),
             (!self.find_ids.is_empty())

@@ -41,38 +41,36 @@ impl Part for Ledger {
 
 impl Part for Tree {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self::new(snapshot.listing()?.files().map(|file| file.path.clone()))))
+        Ok(Arc::new(Self::new(snapshot.contents()?.files())))
     }
 }
 
 impl Part for Hunt {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let (ledger, tree) = (snapshot.get::<Ledger>()?, snapshot.get()?);
-        let files = if ledger.probes.is_empty() { Files::default() } else { Files::of(snapshot)? };
-        Ok(Arc::new(Self::replay(ledger, &snapshot.config().hunt, tree, &files)))
+        let (ledger, tree) = (snapshot.get()?, snapshot.get()?);
+        Ok(Arc::new(Self::replay(ledger, &snapshot.config().hunt, tree, &Files::of(snapshot)?)))
     }
 }
 
-#[derive(Default)]
 struct Files {
-    contents: Option<Arc<Contents>>,
+    contents: Arc<Contents>,
     repo: Option<Arc<Repo>>,
 }
 
 impl Files {
     fn of(snapshot: &Snapshot) -> Result<Self> {
-        Ok(Self { contents: Some(snapshot.contents()?), repo: snapshot.repo().ok() })
+        Ok(Self { contents: snapshot.contents()?, repo: snapshot.repo().ok() })
     }
 }
 
 impl tornado_hunt::Contents for Files {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String> {
-        self.contents.as_ref()?.id(file).map(|id| id.to_string())
+        self.contents.id(file).map(|id| id.to_string())
     }
 
     fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
-        let (Some(repo), Some(contents)) = (&self.repo, &self.contents) else { return };
-        let compared = repo.changed_since(commits, contents, |commit, files| {
+        let Some(repo) = &self.repo else { return };
+        let compared = repo.changed_since(commits, &self.contents, |commit, files| {
             let files = files.into_iter();
             let then =
                 files.map(|(path, id)| Difference { path, blob_then: id.map(|id| id.to_string()) });
