@@ -1,11 +1,12 @@
 //! What has become of the files since each of many commits.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use tornado_base::{RelPath, Result};
 
 use crate::objects::Objects;
-use crate::{Contents, Id, Repo, tree};
+use crate::{Contents, Difference, Id, Repo, tree};
 
 impl Repo {
     /// Calls `each` with a revision's place in the list, and every file that is not on disk as it
@@ -14,25 +15,35 @@ impl Repo {
         &self,
         revisions: &[&str],
         contents: &Contents,
-        mut each: impl FnMut(usize, BTreeMap<RelPath, Option<Id>>),
+        mut each: impl FnMut(usize, &BTreeMap<RelPath, Option<Id>>),
     ) -> Result<()> {
         let objects = Objects::open(self)?;
         let mut reader = objects.reader();
-        // The disk is compared once, with the first commit. The others are compared with that one.
-        let mut pivot = None;
+        let mut commits = Vec::new();
         for (place, revision) in revisions.iter().enumerate() {
-            let Some(commit) = self.find_commit(revision)? else { continue };
-            let tree = reader.commit(commit)?.tree;
-            if pivot.is_none() {
-                pivot =
-                    contents.differences_from(&mut reader, Some(tree)).ok().map(|it| (tree, it));
+            if let Some(id) = self.find_commit(revision)? {
+                let commit = reader.commit(id)?;
+                commits.push((Reverse(commit.time), place, commit.tree));
             }
-            let Some((pivot, on_disk)) = &pivot else { continue };
-            let Ok(to_pivot) = tree::differences(&mut reader, Some(tree), *pivot) else { continue };
-            let mut then = BTreeMap::new();
-            then.extend(on_disk.iter().chain(&to_pivot).map(|it| (it.path.clone(), it.old)));
-            then.retain(|path, old| *old != contents.id(path));
-            each(place, then);
+        }
+        // Neighbours in time differ little, so each is compared with the last, and one with the disk.
+        commits.sort_unstable();
+        let (mut then, mut last) = (BTreeMap::new(), None);
+        for (_, place, tree) in commits {
+            let step = match last {
+                Some(last) => tree::differences(&mut reader, Some(tree), last),
+                None => contents.differences_from(&mut reader, Some(tree)),
+            };
+            let Ok(step) = step else { continue };
+            for Difference { path, old, .. } in step {
+                if old == contents.id(&path) {
+                    then.remove(&path);
+                } else {
+                    then.insert(path, old);
+                }
+            }
+            last = Some(tree);
+            each(place, &then);
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use tornado_base::{RelPath, Result, store};
 use tornado_hunt::ledger::{self, Ledger};
 use tornado_hunt::{Area, Difference, Fingerprint, Hunt, Tree};
 
-use crate::{Contents, Events, Part, Repo, Snapshot};
+use crate::{Contents, Events, Id, Part, Repo, Snapshot};
 
 const SOURCE_LIMIT: u64 = 4 << 20;
 
@@ -71,10 +71,11 @@ impl tornado_hunt::Contents for Files {
     fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
         let Some(repo) = &self.repo else { return };
         let compared = repo.changed_since(commits, &self.contents, |commit, files| {
-            let files = files.into_iter();
-            let then =
-                files.map(|(path, id)| Difference { path, blob_then: id.map(|id| id.to_string()) });
-            each(commit, then.collect());
+            let then = |(path, id): (&RelPath, &Option<Id>)| Difference {
+                path: path.clone(),
+                blob_then: id.map(|id| id.to_string()),
+            };
+            each(commit, files.iter().map(then).collect());
         });
         // The commits that were not reached count as gone, which the status says.
         if let Err(error) = compared {
