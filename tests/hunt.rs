@@ -209,7 +209,9 @@ fn suspect_and_undone_probes_count_as_none_and_nothing_is_edited() {
     probe(&project, "ingest --lens correctness --find slip");
     let ledger = project.read(".forward/hunt.jsonl");
     probe(&project, "ingest --lens dead-code --suspect 'grep is aliased'");
+    probe(&project, ". --lens drift --suspect 'grep is aliased'");
     project.tornado("hunt undo").exits(0).says("its 1 find");
+    assert_eq!(column(&project.json("hunt status")["areas"], "area"), json!(["src/ingest"]));
     let status = area(&project, "ingest");
     assert_eq!(
         ["probes", "finds", "silence", "suspect_probes"].map(|key| &status[key]),

@@ -146,7 +146,14 @@ impl Areas {
         }
     }
 
-    /// The name of the area that a configured or recorded spelling stands for.
+    pub fn name_of(&self, name: &str, tree: &Tree) -> String {
+        match self.get(name, tree) {
+            Meaning::Known(index) => self.list[index].name.clone(),
+            Meaning::New(area) => area.name,
+        }
+    }
+
+    /// [`Self::name_of`], at no cost, for a configured or recorded spelling.
     pub fn name_for<'a>(&'a self, spelling: &'a str) -> &'a str {
         self.by_name.get(spelling).map_or(spelling, |&index| &self.list[index].name)
     }

@@ -28,6 +28,7 @@ pub struct Hunt {
     statuses: Vec<AreaStatus>,
     values: FxHashMap<String, (Value, ValueSource)>,
     default_value: Value,
+    suspect: FxHashMap<String, usize>,
 }
 
 impl Hunt {
@@ -39,10 +40,11 @@ impl Hunt {
     ) -> Self {
         let mut areas = Areas::configured(config, &tree);
         let area_of: Vec<_> = ledger.probes.iter().map(|it| areas.add(&it.area, &tree)).collect();
-        let suspect: Vec<_> = ledger.suspect.iter().map(|name| areas.add(name, &tree)).collect();
-        let (mut tallies, open_finds) = tally(&ledger.probes, &area_of, &areas);
-        for area in suspect {
-            tallies[area].suspect += 1;
+        let (tallies, open_finds) = tally(&ledger.probes, &area_of, &areas);
+        // These count as no probe, so they make no area either.
+        let mut suspect = FxHashMap::default();
+        for name in &ledger.suspect {
+            *suspect.entry(areas.name_of(name, &tree)).or_default() += 1;
         }
 
         let mut wanted: Vec<usize> = Vec::new();
@@ -64,6 +66,7 @@ impl Hunt {
             tree,
             open_finds,
             areas,
+            suspect,
         };
         let statuses = hunt.areas.list.iter().zip(&tallies);
         hunt.statuses = statuses.map(|(area, tally)| hunt.judge(area, tally, &shares)).collect();
@@ -180,7 +183,7 @@ impl Hunt {
             value_from,
             clean_probes: tally.clean.len(),
             commit_gone: if ambiguous.is_empty() { tally.clean.len() - known().count() } else { 0 },
-            suspect_probes: tally.suspect,
+            suspect_probes: self.suspect.get(&area.name).copied().unwrap_or(0),
             open_finds: tally.open,
             unverified_finds: tally.unverified,
             reset_by: tally.reset_by.map(|other| self.areas.list[other].name.clone()),
@@ -201,11 +204,7 @@ fn values(
 ) -> FxHashMap<String, (Value, ValueSource)> {
     let mut sums: FxHashMap<String, (f64, f64)> = FxHashMap::default();
     for appraisal in &ledger.appraisals {
-        let area = match areas.get(&appraisal.area, tree) {
-            Meaning::Known(index) => areas.list[index].name.clone(),
-            Meaning::New(area) => area.name,
-        };
-        let sum = sums.entry(area).or_default();
+        let sum = sums.entry(areas.name_of(&appraisal.area, tree)).or_default();
         *sum = (sum.0 + appraisal.worth, sum.1 + appraisal.finds as f64);
     }
     let appraised = sums.into_iter().filter_map(|(area, (worth, finds))| {

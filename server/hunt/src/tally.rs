@@ -11,7 +11,6 @@ use crate::{Lens, OpenFind};
 pub(crate) struct Tally {
     pub probes: usize,
     pub finds: usize,
-    pub suspect: usize,
     pub open: usize,
     pub unverified: usize,
     pub clean: Vec<usize>,

@@ -39,7 +39,7 @@ pub struct Ledger {
     pub problems: Vec<Problem>,
     pub(crate) appraisals: Vec<Appraisal>,
     /// The area of each probe whose instrument was suspect.
-    pub(crate) suspect: Vec<String>,
+    pub suspect: Vec<String>,
     /// The ceiling, and how many probes there were when it was set.
     ceiling: Option<(usize, usize)>,
 }

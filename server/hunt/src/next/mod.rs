@@ -9,5 +9,5 @@ mod rank;
 pub use backtest::{Backtest, backtest};
 pub use bugs::Bugs;
 pub use heat::{Activity, RECENT, is_fix};
-pub use neighbourhood::{Match, Neighbourhood, idiom};
+pub use neighbourhood::{Match, Neighbourhood};
 pub use rank::{Assignment, Ranked, Signals, assign, rank};

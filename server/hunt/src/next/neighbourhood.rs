@@ -1,7 +1,7 @@
 //! Where to look after a find: defects cluster.
 
 use bstr::ByteSlice;
-use regex::bytes::Regex;
+use regex::bytes::{Regex, RegexBuilder};
 use serde::Serialize;
 use tornado_base::{Context, FileKind, RelPath, Result, text};
 
@@ -37,10 +37,11 @@ pub struct Match {
 }
 
 /// Matches `pattern` as it is written, and also as a regular expression if it is one.
-pub fn idiom(pattern: &str) -> Result<Regex> {
+fn idiom(pattern: &str) -> Result<Regex> {
     let literal = regex::escape(pattern);
-    let either = Regex::new(pattern).and_then(|_| Regex::new(&format!("{literal}|(?:{pattern})")));
-    either.or_else(|_| Regex::new(&literal)).context("cannot search for the pattern")
+    let build = |pattern: &str| RegexBuilder::new(pattern).multi_line(true).crlf(true).build();
+    let either = build(pattern).and_then(|_| build(&format!("{literal}|(?:{pattern})")));
+    either.or_else(|_| build(&literal)).context("cannot search for the pattern")
 }
 
 impl Neighbourhood {
@@ -80,7 +81,7 @@ impl Neighbourhood {
     }
 
     fn search(&mut self, idiom: &Regex, file: &RelPath, content: &[u8], find: &Find) {
-        if content.contains(&0) {
+        if !idiom.is_match(content) || content.contains(&0) {
             return;
         }
         let is_own_file = find.path.as_ref() == Some(file);
@@ -91,7 +92,7 @@ impl Neighbourhood {
             }
             self.match_count += 1;
             if self.matches.len() < MOST_MATCHES {
-                let text = text::shorten(&line.trim().to_str_lossy(), 120).into_owned();
+                let text = text::shorten(&line.trim().to_str_lossy(), 80).into_owned();
                 self.matches.push(Match { path: file.clone(), line: index + 1, text });
             }
         }

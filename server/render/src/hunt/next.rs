@@ -10,7 +10,7 @@ use tornado_hunt::next::{Assignment, Neighbourhood, Ranked};
 use crate::page::{code, dim, strong};
 use crate::{Line, Page, Present, Presentation, line};
 
-const PATHS_SHOWN: usize = 8;
+const PATHS_SHOWN: usize = 6;
 
 #[derive(Serialize)]
 pub struct Next {
@@ -137,7 +137,7 @@ fn neighbourhood(page: &mut Page, around: &Neighbourhood) {
         page.paragraph("It has no place and no pattern, so go over its whole area again.");
     }
     page.list(items.into_iter().flatten());
-    let matches = around.matches.iter().take(2 * PATHS_SHOWN);
+    let matches = around.matches.iter().take(PATHS_SHOWN);
     page.table(
         &[],
         matches.map(|it| vec![line![&it.path, format!(":{}", it.line)], code(&it.text)]),

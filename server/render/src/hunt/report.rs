@@ -46,6 +46,7 @@ impl Serialize for Report {
             open_finds: Vec<&'a OpenFind>,
             budget: Option<Budget>,
             undone: usize,
+            suspect: usize,
             problems: &'a [Problem],
         }
         let Self { hunt, only } = self;
@@ -54,7 +55,8 @@ impl Serialize for Report {
             None => (in_order(hunt), hunt.open_finds.iter().collect()),
         };
         let (budget, undone, problems) = (hunt.budget, hunt.ledger.undone, &hunt.ledger.problems);
-        Json { areas, open_finds, budget, undone, problems }.serialize(serializer)
+        Json { areas, open_finds, budget, undone, suspect: hunt.ledger.suspect.len(), problems }
+            .serialize(serializer)
     }
 }
 
@@ -103,8 +105,12 @@ fn every_area(hunt: &Hunt) -> Page {
         page.list(hunt.open_finds.iter().rev().take(LISTED).map(words::find_line));
         more(&mut page, hunt.open_finds.len());
     }
-    if hunt.ledger.undone > 0 {
-        page.paragraph(dim(format!("{} undone", count(hunt.ledger.undone, "probe"))));
+    let (undone, suspect) = (hunt.ledger.undone, hunt.ledger.suspect.len());
+    if undone + suspect > 0 {
+        page.paragraph(dim(format!(
+            "Not counted: {} undone, {suspect} suspect",
+            count(undone, "probe")
+        )));
     }
     page
 }
