@@ -232,3 +232,18 @@ fn the_last_good_configuration_stays_in_force() {
     editor.await_diagnostic("tornado.toml", "invalid_config");
     assert_eq!(width(&mut editor), 1);
 }
+
+#[test]
+fn a_page_can_be_written_afresh_without_being_opened() {
+    let project = Project::with_git();
+    let mut editor = Editor::start(&project);
+    editor.execute("tornado.status", "").unwrap();
+    let page = editor.take("window/showDocument")["uri"].clone();
+    let mut refresh = |uri: &Value| editor.request("tornado/refreshPage", json!({"uri": uri}));
+    assert_eq!(refresh(&page), Ok(page.clone()));
+    assert_eq!(refresh(&json!("file:///no/page.md")), Ok(Value::Null));
+
+    project.tornado("hunt probe src --lens drift --find 'a stale comment'").exits(0);
+    assert!(refresh(&page).unwrap().as_str().is_some_and(|fresh| fresh != page));
+    assert!(editor.all("window/showDocument").is_empty());
+}

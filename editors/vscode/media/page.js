@@ -4,6 +4,6 @@ const editor = acquireVsCodeApi();
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const link = event.target.closest("a[href^='file:']");
-  if (button) editor.postMessage({ action: Number(button.value) });
+  if (button) editor.postMessage({ button: Number(button.value) });
   if (link) editor.postMessage({ uri: link.getAttribute("href") });
 });

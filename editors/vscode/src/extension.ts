@@ -24,6 +24,7 @@ export function activate(context: ExtensionContext): Promise<void> {
       sideView.update(projects ?? []);
       badges.update(projects ?? []);
       statusBar.update(projects);
+      panels.refresh();
     },
     show: (request) => panels.show(request),
   });

@@ -12,6 +12,10 @@ export function keyOf(uri: Uri): string {
   return uri.toString().replace(/\/$/, "");
 }
 
+export async function read(uri: Uri): Promise<string> {
+  return new TextDecoder().decode(await workspace.fs.readFile(uri));
+}
+
 export async function isFolder(uri: Uri): Promise<boolean> {
   return workspace.fs.stat(uri).then(
     ({ type }) => (type & FileType.Directory) !== 0,

@@ -42,6 +42,9 @@ export interface Place {
   line: number;
 }
 
+export const REFRESH_PAGE = new RequestType<{ uri: string }, string | null, void>(
+  "tornado/refreshPage",
+);
 export const PROMPT = new RequestType<Question, string | null, void>("tornado/prompt");
 export const CURSOR = new RequestType<object, Place | null, void>("tornado/cursor");
 export const OVERVIEW = new NotificationType<{ projects: Project[] }>("tornado/overview");

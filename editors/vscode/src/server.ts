@@ -11,6 +11,7 @@ import {
   Range,
 } from "vscode-languageclient/node";
 import { Client, type Listener } from "./client";
+import { REFRESH_PAGE } from "./protocol";
 import { messageOf } from "./text";
 
 const ANSWER_WAIT_MS = 30_000;
@@ -56,7 +57,11 @@ export class Server {
   }
 
   /** The command's JSON. A failure is shown to the user, and gives undefined. */
-  run({ command, arguments: given = [] }: Omit<Command, "title">): Promise<unknown> {
+  async run({ command, arguments: given = [] }: Omit<Command, "title">): Promise<unknown> {
+    // The server reads from disk the file that an action names, such as a draft.
+    const values = given.flatMap((argument) => Object.values(argument ?? {}));
+    const named = workspace.textDocuments.filter(({ fileName }) => values.includes(fileName));
+    await Promise.all(named.filter(({ isDirty }) => isDirty).map((document) => document.save()));
     return this.request((client) =>
       client.sendRequest(ExecuteCommandRequest.type, { command, arguments: given }),
     );
@@ -73,6 +78,13 @@ export class Server {
     );
     if (actions === undefined) return undefined;
     return (actions ?? []).flatMap(({ command }) => (typeof command === "object" ? [command] : []));
+  }
+
+  /** Where the page is as it stands now, or null if it cannot change. Throws a failure. */
+  async refresh(page: Uri): Promise<string | null> {
+    await this.settled;
+    if (!this.client) throw new Error("the tornado server is not running");
+    return this.client.sendRequest(REFRESH_PAGE, { uri: page.toString() });
   }
 
   /** Told only that they have changed, the server fetches the settings itself. */

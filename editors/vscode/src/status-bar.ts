@@ -50,7 +50,7 @@ export class StatusBar implements Disposable {
       const icon = needsAttention({ tone }) ? `$(${ICONS[tone].id}) ` : "";
       return brief ? [icon + withoutIcons(brief)] : [];
     });
-    this.item.text = `$(list-filter) ${briefs.join(" · ") || "Tornado"}`;
+    this.item.text = `$(list-filter) ${["Tornado", ...briefs].join(" · ")}`;
     const tooltip = new MarkdownString("**Tornado** · ", true).appendText(nameOf(Uri.parse(root)));
     for (const { title, summary, tone } of sections) {
       tooltip.appendMarkdown(`\n\n$(${ICONS[tone].id}) **${title}** `).appendText(summary);

@@ -6,8 +6,10 @@ use std::sync::Arc;
 use lsp_types::{MessageType, Url};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::task::JoinHandle;
 use tornado_base::{Context as _, Error, Result, text};
 use tornado_commands::{Arguments, Context, Entry, Place};
+use tornado_render::{Presentation, Verdict};
 use tornado_workspace::{Events, find_root};
 
 use crate::confirm::Editor;
@@ -22,6 +24,7 @@ use crate::{ask, forms, lenses, progress, publish, show};
 pub(crate) const MENU: &str = "tornado.editor.menu";
 pub(crate) const SUBMIT: &str = "tornado.editor.submit";
 pub(crate) const CONFIRM: &str = "tornado.editor.confirm";
+const BUG: &str = "a bug in tornado stopped the command";
 
 /// A command of the table, about to run.
 #[derive(Clone)]
@@ -204,24 +207,41 @@ async fn run(state: &Arc<State>, mut call: Call) -> Result<Value> {
             return Ok(Value::Null);
         }
     }
-    let matches = entry.parse(&call.arguments)?;
-    let context = context(state, &call, None).await?;
-    let work = tokio::task::spawn_blocking(move || {
-        let reply = (entry.run)(&matches, &context)?;
-        Result::Ok((
-            reply.to_json().context("cannot write the result")?,
-            reply.presentation(),
-            reply.outcome(),
-        ))
-    });
-    let outcome = progress::during(state, entry.words.into(), work)
-        .await
-        .context("a bug in tornado stopped the command");
+    let outcome = progress::during(state, entry.words.into(), work(state, &call).await?).await;
     if entry.writes {
         project.refresh(Events::own_state()).await;
         publish::publish(state).await;
     }
-    let (json, presentation, verdict) = outcome??;
-    show::result(state, &project, entry.words, presentation, verdict).await?;
+    let (json, presentation, verdict) = outcome.context(BUG)??;
+    show::result(state, &call, presentation, verdict).await?;
     Ok(json)
+}
+
+/// Starts a command that has all its arguments.
+async fn work(
+    state: &Arc<State>,
+    call: &Call,
+) -> Result<JoinHandle<Result<(Value, Presentation, Verdict)>>> {
+    let (run, matches) = (call.entry.run, call.entry.parse(&call.arguments)?);
+    let context = context(state, call, None).await?;
+    Ok(tokio::task::spawn_blocking(move || {
+        let reply = run(&matches, &context)?;
+        let json = reply.to_json().context("cannot write the result")?;
+        Ok((json, reply.presentation(), reply.outcome()))
+    }))
+}
+
+/// Runs a page's command again, and gives the address of what it says now.
+pub(crate) async fn refresh_page(state: &Arc<State>, page: &Url) -> Result<Option<Url>> {
+    let source = |file: PathBuf| {
+        let (entry, arguments) = state.page_sources.get(&file)?.clone();
+        Some(Call { entry, arguments, project: state.project_of(&file)?, confirmed: Vec::new() })
+    };
+    let Some(call) = file_of(page).and_then(source) else { return Ok(None) };
+    let page = match work(state, &call).await?.await.context(BUG)?? {
+        (_, Presentation::Page(page), _) => page,
+        (_, Presentation::Message(said), _) => return Err(Error::new(said)),
+        _ => return Ok(None),
+    };
+    Ok(call.project.uri_of_file(&show::write_result(state, &call, page)?))
 }

@@ -10,6 +10,10 @@ use tornado_render::Tone;
 /// From the editor: the command table, for its palette and its completion.
 pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
 
+/// From the editor: write a page afresh, without opening it. The answer is its new address, or
+/// null for the page of a command that must not run again.
+pub(crate) const REFRESH_PAGE: &str = "tornado/refreshPage";
+
 /// To the editor: ask the user a [`Question`]. The answer is the value, or null if they gave up.
 pub(crate) enum Prompt {}
 

@@ -29,6 +29,10 @@ impl Handlers {
         Ok(execute::entries().map(Entry::describe).collect())
     }
 
+    pub async fn refresh_page(&self, page: TextDocumentIdentifier) -> Result<Option<Url>> {
+        execute::refresh_page(&self.0, &page.uri).await.map_err(failure)
+    }
+
     async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {
         let located = self.0.locate(file_of(uri)?)?;
         if let Some(line) = cursor {
@@ -163,12 +167,12 @@ impl LanguageServer for Handlers {
             tokio::spawn(execute::execute(self.0.clone(), request.command, request.arguments))
                 .await;
         let outcome = outcome.map_err(|_| Error::internal_error())?;
-        outcome.map(Some).map_err(|error| Error {
-            code: REQUEST_FAILED,
-            message: show::one_line(&error.to_string()).into(),
-            data: None,
-        })
+        outcome.map(Some).map_err(failure)
     }
+}
+
+fn failure(error: tornado_base::Error) -> Error {
+    Error { code: REQUEST_FAILED, message: show::one_line(&error.to_string()).into(), data: None }
 }
 
 fn capabilities() -> ServerCapabilities {

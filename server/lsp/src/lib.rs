@@ -24,6 +24,7 @@ pub fn serve() -> std::io::Result<u8> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (service, socket) = LspService::build(handlers::Handlers::new)
         .custom_method(extensions::LIST_COMMANDS, handlers::Handlers::list_commands)
+        .custom_method(extensions::REFRESH_PAGE, handlers::Handlers::refresh_page)
         .finish();
     let status = runtime.block_on(transport::run(service, socket));
     // Nobody is waiting for the work that is still going on.

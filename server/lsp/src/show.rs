@@ -9,6 +9,7 @@ use tornado_render::{Page, Presentation, Verdict};
 use tornado_workspace::outside;
 
 use crate::convert;
+use crate::execute::Call;
 use crate::projects::Project;
 use crate::state::State;
 
@@ -19,11 +20,11 @@ const TOP: Position = Position { line: 0, character: 0 };
 
 pub(crate) async fn result(
     state: &State,
-    project: &Project,
-    words: &str,
+    call: &Call,
     presentation: Presentation,
     verdict: Verdict,
 ) -> Result<()> {
+    let (project, words) = (&*call.project, call.entry.words);
     match presentation {
         Presentation::Message(said) => {
             message(
@@ -34,9 +35,7 @@ pub(crate) async fn result(
             .await
         }
         Presentation::Page(shown) => {
-            let commands: Vec<_> =
-                shown.actions.iter().map(|action| convert::command(project, action)).collect();
-            page(state, project, words, shown, &commands)?;
+            open(state, project, &write_result(state, call, shown)?, TOP, false)
         }
         Presentation::Verbatim(lines) => {
             open(state, project, &keep(project, words, "txt", &lines, &[])?, TOP, false)
@@ -67,15 +66,36 @@ pub(crate) fn page(
     state: &State,
     project: &Project,
     name: &str,
-    mut page: Page,
+    page: Page,
     commands: &[Command],
 ) -> Result<()> {
+    open(state, project, &write_page(state, project, name, page, commands)?, TOP, false);
+    Ok(())
+}
+
+/// Writes a command's page, and remembers how to make it again.
+pub(crate) fn write_result(state: &State, call: &Call, page: Page) -> Result<PathBuf> {
+    let commands: Vec<_> =
+        page.actions.iter().map(|action| convert::command(&call.project, action)).collect();
+    let file = write_page(state, &call.project, call.entry.words, page, &commands)?;
+    if !call.entry.writes {
+        state.page_sources.insert(file.clone(), (call.entry, call.arguments.clone()));
+    }
+    Ok(file)
+}
+
+fn write_page(
+    state: &State,
+    project: &Project,
+    name: &str,
+    mut page: Page,
+    commands: &[Command],
+) -> Result<PathBuf> {
     page.title = format!("{} · {}", page.title, project.name());
     let link =
         |path: &RelPath| project.uri(path).filter(|_| state.abilities().links).map(String::from);
     let markdown = page.to_markdown(Flavour { is_card: false, link: Some(&link) });
-    open(state, project, &keep(project, name, "md", &markdown, commands)?, TOP, false);
-    Ok(())
+    keep(project, name, "md", &markdown, commands)
 }
 
 /// Asks the editor to open a file, without waiting: it may be waiting for this very command.

@@ -7,7 +7,7 @@ use dashmap::{DashMap, DashSet};
 use lsp_types::Url;
 use tokio::sync::{Mutex, Notify, watch};
 use tornado_base::RelPath;
-use tornado_commands::Place;
+use tornado_commands::{Arguments, Entry, Place};
 use tornado_render::Document;
 use tornado_workspace::{Repo, find_root, outside, real_path};
 use tower_lsp::Client;
@@ -38,6 +38,8 @@ pub(crate) struct State {
     pub sent: Mutex<Sent>,
     /// Commands that stopped at a question, by the token of the page that asks it.
     pub awaiting_confirmation: DashMap<String, Call>,
+    /// What made each page, where that only reads and so may run again.
+    pub page_sources: DashMap<PathBuf, (&'static Entry, Arguments)>,
 }
 
 /// A file with its project and its text.
@@ -75,6 +77,7 @@ impl State {
             outdated: Arc::default(),
             sent: Mutex::default(),
             awaiting_confirmation: DashMap::new(),
+            page_sources: DashMap::new(),
         }
     }
 
