@@ -92,6 +92,8 @@ pub struct FileRecord {
     pub kind: FileKind,
     /// False once deleted. A later file of the same name is another record.
     pub exists: bool,
+    /// When the change that created it landed. None if that is older than the changes read.
+    pub created: Option<i64>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -1,0 +1,113 @@
+//! What names cannot tell: whether a cluster's files change together, and whether it still grows.
+
+use std::fmt;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use tornado_base::text::count;
+use tornado_base::{FileId, History};
+
+use crate::{Cluster, Language};
+
+/// A member is new for this long, counted back from the newest change.
+const NEW_FOR_DAYS: i64 = 90;
+/// Fewer changes than this say nothing of habits.
+const ENOUGH_CHANGES: usize = 5;
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evidence {
+    /// Changes that touched a member or the head.
+    pub changes: usize,
+    /// Those that touched two or more.
+    pub together: usize,
+    /// When one of them changes, how often a given other one does.
+    pub within: Option<f64>,
+    /// And how often a given file from the rest of the folder does.
+    pub across: Option<f64>,
+    /// Members created in the newest 90 days of history.
+    pub new_members: usize,
+    pub growing: bool,
+}
+
+/// A history, indexed by file.
+pub struct Witness<'h> {
+    history: &'h History,
+    /// For each file, the measured changes that touched it.
+    touches: Vec<Vec<u32>>,
+}
+
+impl<'h> Witness<'h> {
+    pub fn new(history: &'h History) -> Self {
+        let mut touches = vec![Vec::new(); history.files.len()];
+        for (at, change) in (0..).zip(&history.changes).filter(|(_, change)| change.is_measured()) {
+            change.files.iter().for_each(|file| touches[file.index()].push(at));
+        }
+        Self { history, touches }
+    }
+
+    pub fn evidence(&self, cluster: &Cluster) -> Evidence {
+        let family: FxHashSet<FileId> =
+            cluster.family().filter_map(|path| self.history.find(path)).collect();
+        let mut touched: FxHashMap<u32, usize> = FxHashMap::default();
+        for &change in family.iter().flat_map(|file| &self.touches[file.index()]) {
+            *touched.entry(change).or_default() += 1;
+        }
+        let is_neighbour = |file: &&FileId| {
+            let record = self.history.file(**file);
+            record.path.folders().next() == Some(cluster.folder.as_bytes())
+                && record.exists
+                && !family.contains(file)
+                && Language::of_name(record.path.name()) == Some(cluster.language)
+        };
+        let (mut touches, mut pairs_within, mut pairs_across) = (0, 0, 0);
+        for (&change, &members) in &touched {
+            let files = &self.history.changes[change as usize].files;
+            touches += members;
+            pairs_within += members * (members - 1);
+            pairs_across += members * files.iter().filter(is_neighbour).count();
+        }
+        let size = cluster.family().count();
+        let rate = |pairs: usize, partners: usize| {
+            let rate = (pairs as f64 / (touches * partners) as f64).min(1.0);
+            (touches * partners > 0).then(|| (rate * 1e4).round() / 1e4)
+        };
+        let new_members = self.new_members(cluster);
+        Evidence {
+            changes: touched.len(),
+            together: touched.values().filter(|&&members| members > 1).count(),
+            within: rate(pairs_within, size - 1),
+            across: rate(pairs_across, cluster.folder_files.saturating_sub(size)),
+            new_members,
+            growing: new_members > 0,
+        }
+    }
+
+    fn new_members(&self, cluster: &Cluster) -> usize {
+        let newest = self.history.changes.last().map_or(0, |change| change.time);
+        let files = cluster.members.iter().filter_map(|path| self.history.find(path));
+        let created = files.filter_map(|file| self.history.file(file).created);
+        created.filter(|time| newest.saturating_sub(*time) <= NEW_FOR_DAYS * 86_400).count()
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { changes, together, .. } = *self;
+        match (self.within, self.across) {
+            (None, _) if changes > 0 => write!(f, "Changed {}", count(changes, "time"))?,
+            _ if changes == 0 => f.write_str("No change read touches them")?,
+            _ => write!(f, "Changed together in {together} of {}", count(changes, "change"))?,
+        }
+        match self.within.zip(self.across).filter(|_| changes >= ENOUGH_CHANGES && together > 0) {
+            Some((_, 0.0)) => f.write_str(", and never with the rest of the folder")?,
+            Some((within, across)) => {
+                write!(f, ", {:.1} times as often as with the rest of the folder", within / across)?
+            }
+            None => {}
+        }
+        match self.new_members {
+            0 => f.write_str("; not growing"),
+            new => write!(f, "; still growing, by {new} in {NEW_FOR_DAYS} days"),
+        }
+    }
+}
