@@ -92,7 +92,7 @@ pub struct FileRecord {
     pub kind: FileKind,
     /// False once deleted. A later file of the same name is another record.
     pub exists: bool,
-    /// When the change that created it landed. None if that is older than the changes read.
+    /// When the change that created it landed. None if it was there when history starts.
     pub created: Option<i64>,
 }
 

@@ -55,6 +55,13 @@ impl Repo {
         &self.root
     }
 
+    /// What the project calls itself in any clone: the end of `origin`'s address.
+    pub fn name(&self) -> Option<String> {
+        let address = self.local().config_snapshot().string("remote.origin.url")?.to_string();
+        let address = address.trim_end_matches('/').trim_end_matches(".git");
+        address.rsplit(['/', '\\', ':']).find(|name| !name.is_empty()).map(Into::into)
+    }
+
     pub fn is_bare(&self) -> bool {
         self.gix.work_dir().is_none()
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tornado_base::{FileId, FileKind, FileRecord, RelPath};
+use tornado_base::{FileId, FileKind, FileRecord, RelPath, SetAside};
 
 use super::Step;
 use crate::renames::Edit;
@@ -20,7 +20,8 @@ pub(super) fn files(newest_first: &[Arc<Step>]) -> Followed {
     // Who bears each name at this point; None where a later file took it.
     let mut bearers: FxHashMap<&RelPath, Option<FileId>> = FxHashMap::default();
     let mut touched = Vec::with_capacity(newest_first.len());
-    for touches in newest_first.iter().map(|step| &step.edits.touches) {
+    for step in newest_first {
+        let touches = &step.edits.touches;
         let mut ids = Vec::with_capacity(touches.len());
         for touch in touches {
             let mut is_new_name = false;
@@ -30,9 +31,20 @@ pub(super) fn files(newest_first: &[Arc<Step>]) -> Followed {
             });
             ids.push(*bearer.get_or_insert_with(|| {
                 let exists = is_new_name && touch.edit != Edit::Deleted;
-                files.push(FileRecord { path: touch.path.clone(), kind: FileKind::Source, exists });
+                files.push(FileRecord {
+                    path: touch.path.clone(),
+                    kind: FileKind::Source,
+                    exists,
+                    created: None,
+                });
                 FileId(files.len() as u32 - 1)
             }));
+            // A first commit or a shallow boundary adds files of any age.
+            let is_start =
+                matches!(step.looks_like, Some(SetAside::Root | SetAside::ShallowBoundary));
+            if let Some(id) = bearer.filter(|_| touch.edit == Edit::Added && !is_start) {
+                files[id.index()].created = Some(step.time);
+            }
             if matches!(touch.edit, Edit::Added | Edit::Renamed { .. }) {
                 *bearer = None;
             }
