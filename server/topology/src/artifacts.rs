@@ -10,7 +10,7 @@ use tornado_base::RelPath;
 use crate::record::sha256;
 use crate::{Exclusion, FolderScan, Language, Listing, Outcome, Record, Scan, Scope, Status};
 
-const LIMITATION: &str = "Findings come from file names and history. They prove nothing about \
+pub const LIMITATION: &str = "Findings come from file names and history. They prove nothing about \
     ownership, imports or whether a move would work.";
 
 /// Every source file in scope, and whether it counted.
@@ -47,6 +47,8 @@ impl Inventory {
 }
 
 pub struct Artifacts {
+    /// The one language met, or `mixed`, or `none`.
+    pub language: String,
     pub detections_jsonl: String,
     pub findings_json: String,
     pub scan_json: String,
@@ -97,6 +99,7 @@ impl Artifacts {
         whole["status"] = json!(scan.status());
         whole["errors"] = json!(scan.unreadable);
         Self {
+            language,
             detections_jsonl,
             findings_json: format!("{findings:#}\n"),
             scan_json: format!("{whole:#}\n"),

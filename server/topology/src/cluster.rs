@@ -167,6 +167,12 @@ impl Cluster {
         if self.pattern == Pattern::PagesRouteMirror { &self.members[0] } else { &self.folder }
     }
 
+    /// Takes a prefix as a person would type it: `Billing_*` is `billing`.
+    pub fn has_prefix(&self, typed: &str) -> bool {
+        let bare = |prefix: &str| prefix.trim().trim_end_matches(['_', '-', '*']).to_lowercase();
+        bare(typed) == bare(&self.prefix)
+    }
+
     /// The head, then the members.
     pub fn family(&self) -> impl Iterator<Item = &RelPath> + Clone {
         self.head.iter().chain(&self.members)

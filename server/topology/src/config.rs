@@ -85,7 +85,7 @@ impl TryFrom<DismissalFields> for Dismissal {
 
 impl Dismissal {
     pub fn new(folder: Option<RelPath>, prefix: Option<&str>, reason: &str) -> Result<Self, Error> {
-        let prefix = prefix.map(|prefix| prefix.trim().trim_end_matches(['_', '-', '*']).into());
+        let prefix = prefix.map(str::trim).filter(|prefix| !prefix.is_empty()).map(Into::into);
         if folder.is_none() && prefix.is_none() {
             Err(Error::new("a dismissal names nothing").next("Give a folder, a prefix or both"))
         } else if reason.trim().is_empty() {
@@ -97,8 +97,7 @@ impl Dismissal {
 
     pub fn covers(&self, cluster: &Cluster) -> bool {
         self.folder.as_ref().is_none_or(|folder| *folder == cluster.folder)
-            && (self.prefix.as_ref())
-                .is_none_or(|prefix| prefix.to_lowercase() == cluster.prefix.to_lowercase())
+            && self.prefix.as_ref().is_none_or(|prefix| cluster.has_prefix(prefix))
     }
 }
 

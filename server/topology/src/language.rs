@@ -1,9 +1,12 @@
 //! The languages, and the one table of what counts in each.
 
 use std::fmt;
+use std::str::FromStr;
 
 use bstr::ByteSlice;
 use serde::{Deserialize, Serialize};
+use tornado_base::Error;
+use tornado_base::text::list;
 
 use crate::name::Split;
 
@@ -49,6 +52,10 @@ impl Language {
         RULES.iter().find(|rules| rules.extensions.contains(&extension)).map(|rules| rules.language)
     }
 
+    fn all() -> impl Iterator<Item = Self> {
+        RULES.iter().map(|rules| rules.language)
+    }
+
     /// As people write it, such as `C#`.
     pub fn title(self) -> &'static str {
         self.rules().title
@@ -59,6 +66,24 @@ impl Language {
 impl fmt::Display for Language {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
+    }
+}
+
+impl FromStr for Language {
+    type Err = Error;
+
+    /// Takes a name, a title or an extension, in any letter case.
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let text = text.trim().to_lowercase();
+        let is_meant = |language: &Self| {
+            language.to_string() == text
+                || language.title().eq_ignore_ascii_case(&text)
+                || language.rules().extensions.contains(&text.as_str())
+        };
+        Self::all().find(is_meant).ok_or_else(|| {
+            Error::new("no such language")
+                .next(format!("There are {}", list(Self::all(), usize::MAX)))
+        })
     }
 }
 

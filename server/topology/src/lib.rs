@@ -19,7 +19,7 @@ mod scan;
 mod scope;
 mod words;
 
-pub use artifacts::{Artifacts, Inventory};
+pub use artifacts::{Artifacts, Inventory, LIMITATION};
 pub use cluster::{Cluster, Level, Pattern, Reason};
 pub use config::{Accepted, Config, Dismissal, MinSize};
 pub use descriptor::Descriptors;

@@ -1,5 +1,7 @@
 //! A detection as other programs and readers get it: one shape for every language and pattern.
 
+use std::fmt;
+
 use bstr::ByteSlice;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -23,6 +25,20 @@ pub enum Status {
     Partial,
     /// There was no source file to compare.
     Unsupported,
+    /// The scan did not start.
+    Failed,
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 impl Status {

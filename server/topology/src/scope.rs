@@ -123,6 +123,12 @@ impl Scope {
         }
     }
 
+    /// Whether anything in `folder` is asked for.
+    pub fn reaches(&self, folder: &RelPath) -> bool {
+        !self.exclude.matches(folder)
+            && self.language_roots.values().chain([&self.roots]).any(|roots| roots.cover(folder))
+    }
+
     /// The roots, for a report's heading.
     pub fn target(&self) -> String {
         let names = |roots: &Roots| match roots.each() {

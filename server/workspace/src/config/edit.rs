@@ -75,6 +75,17 @@ pub fn push_value(
     Ok(())
 }
 
+/// Sets `section.key`, keeping any comment above it.
+pub fn set_value(
+    document: &mut DocumentMut,
+    section: &str,
+    key: &str,
+    value: impl Into<Value>,
+) -> Result<()> {
+    *section_of(document, section)?.entry(key).or_insert(Item::None) = Item::Value(value.into());
+    Ok(())
+}
+
 fn section_of<'d>(document: &'d mut DocumentMut, section: &str) -> Result<&'d mut dyn TableLike> {
     if !document.contains_key(section) {
         let mut table = Table::new();

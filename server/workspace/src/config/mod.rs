@@ -4,7 +4,7 @@ mod edit;
 
 use std::sync::Arc;
 
-pub use edit::{push_table, push_value};
+pub use edit::{push_table, push_value, set_value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tornado_base::{Finding, RelPath, Result, Severity, Span, store};
@@ -26,6 +26,8 @@ pub struct Config {
     pub base: Option<String>,
 
     pub history: tornado_history::config::Config,
+
+    pub topology: tornado_topology::Config,
 
     pub hunt: tornado_hunt::HuntConfig,
 }

@@ -1,1 +1,137 @@
-//! The topology analysis's inputs and its part of a snapshot.
+//! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
+
+mod scope;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use tornado_base::kind::MARKER_WINDOW;
+use tornado_base::{Error, RelPath, Result};
+use tornado_topology::{
+    Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, Witness, examine,
+};
+
+use crate::{Folder, Part, Snapshot};
+
+/// Every folder, examined.
+pub struct Survey {
+    pub scope: Arc<Scope>,
+    /// In order of path.
+    folders: Vec<Examined>,
+}
+
+#[derive(Clone)]
+struct Examined {
+    path: RelPath,
+    folder: Arc<Folder>,
+    scan: Arc<FolderScan>,
+}
+
+pub struct Clusters {
+    pub scan: Scan,
+    /// Why the clusters have no evidence from history, if it was asked for.
+    pub no_history: Option<Error>,
+}
+
+impl Snapshot {
+    /// The clusters of the configured scope.
+    pub fn clusters(&self) -> Result<Arc<Clusters>> {
+        self.get()
+    }
+
+    /// Examines the folders as a command asks. Nothing is kept.
+    pub fn survey(&self, request: &Request) -> Result<Survey> {
+        Survey::take(self, Arc::new(scope::read(self, request)?), None)
+    }
+}
+
+impl Survey {
+    fn take(snapshot: &Snapshot, scope: Arc<Scope>, earlier: Option<&Self>) -> Result<Self> {
+        let (root, listing) = (snapshot.root(), snapshot.listing()?);
+        scope.check_roots(listing.folders().keys())?;
+        let earlier = earlier.filter(|earlier| earlier.scope == scope);
+        let earlier = earlier.map_or(&[][..], |earlier| &earlier.folders);
+        let examined = |&(path, folder): &(&RelPath, &Arc<Folder>)| {
+            let kept = earlier.binary_search_by(|then| then.path.cmp(path)).ok();
+            if let Some(kept) = kept.filter(|&at| Arc::ptr_eq(&earlier[at].folder, folder)) {
+                return earlier[kept].clone();
+            }
+            tracing::trace!("looking for clusters in {path}");
+            let scan = examine(&listed(path, folder), &scope, &|file| read_head(root, file));
+            Examined { path: path.clone(), folder: folder.clone(), scan: Arc::new(scan) }
+        };
+        let folders: Vec<_> = listing.folders().iter().collect();
+        let folders = folders.par_iter().map(examined).collect();
+        Ok(Self { scope, folders })
+    }
+
+    /// From names alone.
+    pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
+        let folders = self.folders.iter().map(|examined| (&examined.path, &*examined.scan));
+        let mut scan = Scan::of(folders, &self.scope, &snapshot.config().topology);
+        for Examined { path, folder, .. } in &self.folders {
+            if let Some(problem) = folder.problem.as_ref().filter(|_| self.scope.reaches(path)) {
+                scan.unreadable
+                    .push(Unreadable { file: path.clone(), detail: problem.to_string() });
+            }
+        }
+        Clusters { scan, no_history: None }
+    }
+
+    pub fn inventory(&self) -> Inventory {
+        let mut inventory = Inventory::default();
+        for Examined { path, folder, scan } in &self.folders {
+            inventory.add(&listed(path, folder), scan, &self.scope);
+        }
+        inventory
+    }
+}
+
+impl Clusters {
+    /// Adds evidence from history, the current change included. With no cluster, none is read.
+    #[must_use]
+    pub fn with_history(mut self, snapshot: &Snapshot) -> Self {
+        if !self.scan.detections.is_empty() {
+            match snapshot.current() {
+                Ok(current) => {
+                    let witness = Witness::new(&current.landed);
+                    for found in &mut self.scan.detections {
+                        found.evidence = Some(witness.evidence(&found.cluster));
+                    }
+                }
+                Err(error) => self.no_history = Some(error),
+            }
+        }
+        self
+    }
+}
+
+impl Part for Survey {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Self::take(snapshot, snapshot.get()?, earlier.as_deref()).map(Arc::new)
+    }
+}
+
+impl Part for Clusters {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(snapshot.get::<Survey>()?.clusters(snapshot).with_history(snapshot)))
+    }
+}
+
+fn listed<'f>(path: &'f RelPath, folder: &'f Folder) -> Listing<'f> {
+    let files = folder.files.iter();
+    Listing {
+        folder: path,
+        files: files.map(|file| Entry { name: file.path.name(), is_link: file.is_link }).collect(),
+        subfolders: folder.folders.iter().map(RelPath::name).collect(),
+    }
+}
+
+fn read_head(root: &Path, file: &RelPath) -> io::Result<Vec<u8>> {
+    let mut head = [0; MARKER_WINDOW];
+    let length = File::open(file.on_disk(root))?.read(&mut head)?;
+    Ok(head[..length].into())
+}

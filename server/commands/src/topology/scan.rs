@@ -1,0 +1,97 @@
+use std::path::{Path, PathBuf};
+
+use tornado_base::{Error, PathPattern, Result, store};
+use tornado_render::topology::Report;
+use tornado_topology::{Artifacts, Detection, Language, Level, MinSize, Request};
+use tornado_workspace::topology::{Clusters, Survey};
+
+use crate::{Command, Context};
+
+/// Find folders whose file names suggest a hidden module
+#[derive(clap::Args)]
+pub struct Topology {
+    /// Scan only these folders, in place of any configured roots
+    #[arg(value_name = "ROOT")]
+    roots: Vec<PathBuf>,
+    /// Only this language, such as typescript or cpp; may be repeated
+    #[arg(long, value_delimiter = ',')]
+    language: Vec<Language>,
+    /// Leave out the files and folders that match, from the project's root; may be repeated
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<PathPattern>,
+    /// How many files must share a prefix [default: 3]
+    #[arg(long, value_name = "N")]
+    min_cluster_size: Option<u32>,
+    /// Show conventional clusters too
+    #[arg(long)]
+    all: bool,
+    /// Write detections.jsonl, findings.json, scan.json and report.md into this folder
+    #[arg(long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Go by names alone, without evidence from history
+    #[arg(long)]
+    no_history: bool,
+}
+
+impl Command for Topology {
+    const WORDS: &str = "topology";
+    const TITLE: Option<&str> = Some("Show Clusters");
+    const EXAMPLES: &[&str] =
+        &["", "src --language typescript --exclude src/legacy", "--output reports/topology"];
+    type Output = Report;
+
+    fn run(self, context: &Context) -> Result<Report> {
+        let snapshot = context.snapshot()?;
+        let min_size = self.min_cluster_size.map(MinSize::try_from).transpose()?;
+        let roots = self.roots.iter().map(|root| context.path(root)).collect::<Result<_>>();
+        let all = self.all || self.output.is_some();
+        let (languages, exclude) = (self.language, self.exclude);
+        let request = roots.map(|roots| Request { roots, languages, exclude, min_size, all });
+        let survey = match request.and_then(|request| snapshot.survey(&request)) {
+            Ok(survey) => survey,
+            Err(error) => {
+                let roots: Vec<_> = self.roots.iter().map(|root| root.to_string_lossy()).collect();
+                return Ok(Report::blocked(roots.join(", "), error));
+            }
+        };
+        let mut clusters = survey.clusters(snapshot);
+        if !self.no_history {
+            clusters = clusters.with_history(snapshot);
+        }
+        let lowest = if self.all { Level::Conventional } else { snapshot.config().topology.show };
+        let mut report = Report::new(&clusters, survey.scope.target(), lowest);
+        if let Some(folder) = &self.output {
+            report.artifacts = write_artifacts(context, folder, &survey, &clusters, &report)?;
+        }
+        Ok(report)
+    }
+}
+
+/// Writes every level, with the outcome of `shown`, and returns the files as the user would type them.
+fn write_artifacts(
+    context: &Context,
+    folder: &Path,
+    survey: &Survey,
+    clusters: &Clusters,
+    shown: &Report,
+) -> Result<Vec<PathBuf>> {
+    if context.file(folder).metadata().is_ok_and(|there| !there.is_dir()) {
+        return Err(Error::new(format!("{} is not a folder", folder.display()))
+            .next("Give a folder for the four files"));
+    }
+    let (scan, target) = (&clusters.scan, survey.scope.target());
+    let records: Vec<_> = scan.detections.iter().map(Detection::record).collect();
+    let made = Artifacts::new(scan, &records, survey.inventory(), &target, shown.outcome);
+    let report = Report::new(clusters, target, Level::Conventional);
+    let files = [
+        ("detections.jsonl", made.detections_jsonl),
+        ("findings.json", made.findings_json),
+        ("scan.json", made.scan_json),
+        ("report.md", report.to_markdown(shown.outcome, &made.language)),
+    ];
+    let write = |(name, content): (&str, String)| {
+        let file = folder.join(name);
+        store::replace(&context.file(&file), content.as_bytes()).map(|()| file)
+    };
+    files.into_iter().map(write).collect()
+}

@@ -1,0 +1,107 @@
+//! The two ways to silence clusters, both saved in `tornado.toml`.
+
+use std::path::PathBuf;
+
+use toml_edit::{Array, InlineTable, Table, Value, value};
+use tornado_base::{Error, Result};
+use tornado_render::topology::{AcceptedAll, Dismissed};
+use tornado_topology::{Accepted, Dismissal, Request, Standing};
+use tornado_workspace::config::{push_table, set_value};
+
+use crate::{Arguments, Choice, Command, Context};
+
+/// Stop showing one cluster, a prefix everywhere, or every cluster of a folder
+#[derive(clap::Args)]
+pub struct Dismiss {
+    /// The folder that holds the files
+    #[arg(long)]
+    folder: Option<PathBuf>,
+    /// The prefix that they share
+    #[arg(long)]
+    prefix: Option<String>,
+    /// Why the names are right as they are
+    #[arg(long)]
+    reason: String,
+}
+
+impl Command for Dismiss {
+    const WORDS: &str = "cluster dismiss";
+    const TITLE: Option<&str> = Some("Dismiss a Cluster");
+    const EXAMPLES: &[&str] = &[
+        "--folder src --prefix billing --reason 'one public module each'",
+        "--prefix gl --reason 'custom elements need a prefix'",
+    ];
+    const ASKS: &[&str] = &["folder", "prefix"];
+    const WRITES: bool = true;
+    type Output = Dismissed;
+
+    fn run(self, context: &Context) -> Result<Dismissed> {
+        let snapshot = context.snapshot()?;
+        let folder = self.folder.map(|folder| context.existing_path(folder)).transpose()?;
+        let dismissal = Dismissal::new(folder, self.prefix.as_deref(), &self.reason)?;
+        let found = super::every_level(snapshot)?.scan.detections;
+        let clusters = found.iter().filter(|found| dismissal.covers(&found.cluster)).count();
+        if clusters == 0 {
+            return Err(Error::new("no cluster has that folder and prefix")
+                .next("tornado topology --all lists them"));
+        }
+        snapshot.edit_config(|document, config| {
+            if config.topology.dismiss.contains(&dismissal) {
+                return Ok(());
+            }
+            let mut entry = Table::new();
+            entry.extend(dismissal.folder.iter().map(|it| ("folder", value(it.to_string()))));
+            entry.extend(dismissal.prefix.iter().map(|it| ("prefix", value(it))));
+            entry.insert("reason", value(&dismissal.reason));
+            push_table(document, "topology", "dismiss", entry)
+        })?;
+        Ok(Dismissed { dismissal, clusters })
+    }
+
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        super::suggest(argument, known, context)
+    }
+}
+
+/// Accept all of today's clusters, so that only new or grown ones show
+#[derive(clap::Args)]
+pub struct Accept {}
+
+impl Command for Accept {
+    const WORDS: &str = "cluster accept";
+    const TITLE: Option<&str> = Some("Accept All of Today's Clusters");
+    const EXAMPLES: &[&str] = &[""];
+    const WRITES: bool = true;
+    type Output = AcceptedAll;
+
+    fn run(self, context: &Context) -> Result<AcceptedAll> {
+        let snapshot = context.snapshot()?;
+        let scan = snapshot.survey(&Request::default())?.clusters(snapshot).scan;
+        let accepted: Vec<Accepted> = (scan.detections.iter())
+            .filter(|found| !matches!(found.standing, Standing::Dismissed(_)))
+            .map(|found| Accepted::of(&found.cluster))
+            .collect();
+        snapshot.edit_config(|document, config| {
+            if config.topology.accepted == accepted {
+                return Ok(());
+            }
+            // One a line, so that a diff shows what was accepted.
+            let mut list = Array::new();
+            accepted.iter().for_each(|it| list.push_formatted(entry(it).decorated("\n  ", "")));
+            list.set_trailing_comma(true);
+            list.set_trailing("\n");
+            set_value(document, "topology", "accepted", list)
+        })?;
+        Ok(AcceptedAll { accepted: accepted.len() })
+    }
+}
+
+fn entry(accepted: &Accepted) -> Value {
+    let fields: [(&str, Value); 4] = [
+        ("path", accepted.path.to_string().into()),
+        ("prefix", accepted.prefix.as_str().into()),
+        ("language", accepted.language.to_string().into()),
+        ("files", (accepted.files as i64).into()),
+    ];
+    InlineTable::from_iter(fields).into()
+}

@@ -1,0 +1,82 @@
+//! A cluster as diagnostics and code actions.
+
+use serde_json::json;
+use tornado_base::{Action, Finding, Reach, RelPath, Related, Severity};
+use tornado_topology::{Cluster, Detection, Level};
+
+/// Every member's diagnostic lists the others, so a huge cluster would cost its size squared.
+const MOST_RELATED: usize = 30;
+/// More would bury the other actions; the preview links to every member.
+const MOST_JUMPS: usize = 4;
+
+/// The finding itself, on the folder.
+pub(super) fn on_place(found: &Detection) -> Finding {
+    let cluster = &found.cluster;
+    let severity = match cluster.level() {
+        Level::Strong => Severity::Warning,
+        Level::Weak => Severity::Information,
+        Level::Conventional => Severity::Hint,
+    };
+    let finding =
+        Finding::new(cluster.pattern.code(), severity, cluster.place().clone(), found.message());
+    placed(&finding, cluster, cluster.place())
+}
+
+/// [`on_place`], and its echo on each member, since no editor can open a folder's diagnostic.
+pub(super) fn with_echoes(found: &Detection) -> Vec<Finding> {
+    let (cluster, finding) = (&found.cluster, on_place(found));
+    let echo = |(at, member): (usize, &RelPath)| Finding {
+        severity: finding.severity.max(Severity::Information),
+        reach: match (at, cluster.level()) {
+            (0, Level::Strong) => Reach::Editor,
+            _ => Reach::WhileOpen,
+        },
+        ..placed(&finding, cluster, member)
+    };
+    let members = cluster.members.iter().filter(|member| **member != finding.path);
+    let mut findings: Vec<Finding> = members.enumerate().map(echo).collect();
+    findings.push(finding);
+    findings
+}
+
+fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
+    let others = || cluster.members.iter().filter(|member| *member != path);
+    let related = |member: &RelPath| Related {
+        path: member.clone(),
+        message: format!("in the cluster \"{}\"", cluster.prefix),
+    };
+    let jump = |member: &RelPath| {
+        let title = format!("Go to {}", String::from_utf8_lossy(member.name()));
+        Action::new(title, "open", json!({"path": member}))
+    };
+    let jumps = others().take(MOST_JUMPS).map(jump);
+    Finding {
+        related: others().take(MOST_RELATED).map(related).collect(),
+        actions: [preview(cluster)].into_iter().chain(jumps).chain(silencers(cluster)).collect(),
+        ..Finding::new(finding.code, finding.severity, path.clone(), &finding.message)
+    }
+}
+
+pub(super) fn preview(cluster: &Cluster) -> Action {
+    let arguments = json!({"folder": cluster.folder, "prefix": cluster.prefix});
+    let title = format!("Preview the folder that \"{}\" would become", cluster.prefix);
+    Action::new(title, "cluster preview", arguments)
+}
+
+pub(super) fn silencers(cluster: &Cluster) -> [Action; 4] {
+    let Cluster { folder, prefix, .. } = cluster;
+    let dismiss = |title, arguments| Action::new(title, "cluster dismiss", arguments);
+    [
+        dismiss(
+            format!("Dismiss this cluster (\"{prefix}\")"),
+            json!({"folder": folder, "prefix": prefix}),
+        ),
+        dismiss(format!("Dismiss the prefix \"{prefix}\" everywhere"), json!({"prefix": prefix})),
+        dismiss(format!("Dismiss every cluster in the folder {folder}"), json!({"folder": folder})),
+        accept_all(),
+    ]
+}
+
+pub(super) fn accept_all() -> Action {
+    Action::new("Accept all of today's clusters", "cluster accept", json!({}))
+}
