@@ -44,6 +44,6 @@ pub trait Context<T> {
 
 impl<T, E: Display> Context<T> for std::result::Result<T, E> {
     fn context(self, doing: impl Display) -> Result<T> {
-        self.map_err(|error| Error::new(format!("{doing}: {error:#}")))
+        self.map_err(|error| Error::new(format!("{doing}: {error}")))
     }
 }

@@ -26,10 +26,14 @@ impl Repo {
         let (name, commit) = if self.has_reftable() {
             (self.ask_git(&["symbolic-ref", "--quiet", "HEAD"])?, self.find_commit("HEAD")?)
         } else {
+            let unreadable = |error: gix::Error| {
+                Error::new(format!("cannot read HEAD: {}", error.probable_cause()))
+                    .next("Run git fsck")
+            };
             let local = self.local();
-            let mut head = local.head().context("cannot read HEAD")?;
+            let mut head = local.head().map_err(unreadable)?;
             let name = head.referent_name().map(ToString::to_string);
-            (name, head.try_peel_to_id().context("cannot read HEAD")?.map(gix::Id::detach))
+            (name, head.try_peel_to_id().map_err(unreadable)?.map(gix::Id::detach))
         };
         let branch = name.map(|name| name.trim_start_matches("refs/heads/").into());
         Ok(Head { commit, branch })

@@ -1,0 +1,344 @@
+//! What the server notices by itself, and what it leaves alone.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tornado_testkit::{Abilities, Editor, Project, Wire, binary};
+
+const CLUSTER: &str = "flat_prefix_cluster";
+const SETTLED: Duration = Duration::from_millis(500);
+
+fn add_cluster(project: &Project, folder: &str) {
+    project
+        .edit(["parser", "types", "validator"].map(|part| format!("{folder}/billing_{part}.ts")));
+}
+
+fn started() -> Project {
+    let project = Project::with_git();
+    project.commit_many((0..20).map(|number| (format!("Change {number}"), vec!["src/a.ts"])));
+    project
+}
+
+/// An editor, and a count of the times that its server has computed the parts whose names hold a text.
+fn with_log(project: &Project) -> (Editor, impl Fn(&str) -> usize + use<>) {
+    let log = project.home.join("log");
+    let wire = Wire::spawn(
+        project
+            .command(binary())
+            .env("TORNADO_LOG", "debug")
+            .stderr(std::fs::File::create(&log).unwrap()),
+    );
+    let mut editor = Editor::attach(wire, project.root.clone(), Abilities::Plugin, json!({}));
+    editor.await_lens("src/a.ts", "files/change");
+    let count = move |part: &str| {
+        std::fs::read_to_string(&log).unwrap().matches(&format!("::{part} in")).count()
+    };
+    // The second snapshot covers what happened before the watches were set.
+    editor.until("the second snapshot", |_| count("Board") >= 2);
+    editor.listen(SETTLED);
+    (editor, count)
+}
+
+#[test]
+fn files_and_folders_that_come_move_and_go() {
+    let project = started();
+    let mut editor = Editor::start(&project);
+    editor.await_lens("src/a.ts", "files/change");
+    add_cluster(&project, "src/new/deep");
+    editor.await_diagnostic("src/new/deep", CLUSTER);
+    std::fs::rename(project.path("src/new"), project.path("lib")).unwrap();
+    editor.await_diagnostic("lib/deep", CLUSTER);
+    editor.await_no_diagnostic("src/new/deep", CLUSTER);
+    std::fs::remove_file(project.path("lib/deep/billing_types.ts")).unwrap();
+    editor.await_no_diagnostic("lib/deep", CLUSTER);
+    std::fs::remove_dir_all(project.path("lib")).unwrap();
+    project.edit(["lib/deep/other.ts"]);
+    editor.listen(SETTLED);
+    add_cluster(&project, "lib/deep");
+    editor.await_diagnostic("lib/deep", CLUSTER);
+}
+
+#[test]
+fn ignore_files_and_config() {
+    let project = started();
+    add_cluster(&project, "src/pay");
+    let mut editor = Editor::start(&project);
+    for (file, hiding) in [
+        (".gitignore", "pay/"),
+        ("src/.gitignore", "/pay"),
+        (".git/info/exclude", "billing_*"),
+        ("tornado.toml", "topology.exclude = ['src/pay']"),
+    ] {
+        editor.await_diagnostic("src/pay", CLUSTER);
+        project.write(file, hiding);
+        editor.await_no_diagnostic("src/pay", CLUSTER);
+        std::fs::remove_file(project.path(file)).unwrap();
+    }
+}
+
+#[test]
+fn commits_checkouts_rebases_fetches_and_repacks() {
+    let origin = started();
+    origin.git("clone -q . ../clone");
+    let project = origin.at("../clone");
+    let mut editor = Editor::start(&project);
+    editor.open("src/a.ts");
+    let await_newest = |editor: &mut Editor, subject: &str, is_there: bool| {
+        editor.until(subject, |editor| {
+            editor.hover("src/a.ts", 0).unwrap().contains(subject) == is_there
+        });
+    };
+    await_newest(&mut editor, "Change 19", true);
+    project.commit("Made outside", &["src/a.ts", "src/b.ts", "src/c.ts"]);
+    await_newest(&mut editor, "Made outside", true);
+    editor.take("workspace/codeLens/refresh");
+    project.git("switch -q --detach HEAD~3");
+    await_newest(&mut editor, "Change 19", false);
+    project.git("switch -qc topic origin/main");
+    project.commit("On the topic", &["src/d.ts"]);
+    origin.commit("Landed upstream", &["src/a.ts"]);
+    project.git("fetch -q");
+    project.git("rebase -q origin/main");
+    await_newest(&mut editor, "Landed upstream", true);
+    editor.listen(SETTLED);
+    let before = (editor.lenses("src/a.ts"), editor.hover("src/a.ts", 0));
+    project.git("gc -q --prune=now");
+    editor.listen(SETTLED);
+    assert_eq!((editor.lenses("src/a.ts"), editor.hover("src/a.ts", 0)), before);
+}
+
+#[test]
+fn a_folder_without_git_has_clusters_and_gains_history_when_git_arrives() {
+    let project = Project::without_git();
+    add_cluster(&project, "src");
+    let mut editor = Editor::start(&project);
+    editor.await_diagnostic("src", CLUSTER);
+    project.tornado("status").exits(0).says("not in a git repository");
+    project.git("init -q");
+    project.commit("Start", &[]);
+    project.commit_many((0..20).map(|number| (format!("Change {number}"), vec!["src/a.ts"])));
+    editor.until("history", |editor| {
+        editor.hover("src/a.ts", 0).is_some_and(|card| card.contains("Change 19"))
+    });
+}
+
+#[test]
+fn several_folders_one_of_them_below_its_git_root() {
+    let (first, second) = (started(), started());
+    add_cluster(&first, "src/pay");
+    add_cluster(&first, "other");
+    add_cluster(&second, "lib");
+    let mut editor = Editor::start(&first.at("src"));
+    editor.await_diagnostic("pay", CLUSTER);
+    editor.await_lens("a.ts", "files/change");
+    assert!(editor.diagnostic(first.path("other").to_str().unwrap(), CLUSTER).is_none());
+    let lib = second.path("lib").to_str().unwrap().to_owned();
+    let folder = json!([{"uri": editor.uri(second.root.to_str().unwrap()), "name": "second"}]);
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": folder, "removed": []}}),
+    );
+    editor.await_diagnostic(&lib, CLUSTER);
+    editor.open(&format!("{lib}/billing_types.ts"));
+    editor.cursor = Some((format!("{lib}/billing_types.ts"), 0));
+    assert_eq!(editor.execute("tornado.topology", "").unwrap()["findings"][0]["file"], "lib");
+    editor.close(&format!("{lib}/billing_types.ts"));
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": [], "removed": folder}}),
+    );
+    editor.await_no_diagnostic(&lib, CLUSTER);
+}
+
+#[test]
+fn with_no_folder_nothing_is_walked() {
+    let project = Project::without_git();
+    add_cluster(&project, "src");
+    let mut editor =
+        Editor::start_with(&project, Abilities::Plugin, json!({"workspaceFolders": null}));
+    editor.open("src/billing_types.ts");
+    assert!(editor.execute("tornado.status", "").unwrap_err().contains("no project is open"));
+    assert!(editor.all_diagnostics().is_empty());
+}
+
+#[cfg(unix)]
+#[test]
+fn answers_come_in_the_editors_own_spelling() {
+    let project = started();
+    add_cluster(&project, "(auth) [x]");
+    let link = project.home.join("link");
+    std::os::unix::fs::symlink(&project.root, &link).unwrap();
+    let mut editor = Editor::attach(
+        Wire::spawn(&mut project.command(binary())),
+        link.clone(),
+        Abilities::Plugin,
+        json!({}),
+    );
+    editor.await_diagnostic("(auth) [x]", CLUSTER);
+    let uri = format!("file://{}/%28auth%29%20%5bx%5d/billing%5Ftypes.ts", link.display());
+    editor.notify(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": uri, "languageId": "", "version": 1, "text": ""}}),
+    );
+    editor.await_diagnostic("(auth) [x]/billing_types.ts", CLUSTER);
+    assert!(
+        editor
+            .all("textDocument/publishDiagnostics")
+            .iter()
+            .any(|published| published["uri"] == uri)
+    );
+}
+
+#[test]
+fn only_differences_are_published_and_at_most_500_unopened_paths() {
+    let project = started();
+    (0..520).for_each(|number| add_cluster(&project, &format!("src/part{number}")));
+    project.commit("Many", &[]);
+    let mut editor = Editor::start(&project);
+    editor.until("500 paths", |editor| editor.all_diagnostics().len() == 500);
+    editor.listen(SETTLED);
+    assert_eq!(editor.all_diagnostics().len(), 500);
+    editor.received.clear();
+    project.edit(["notes.md"]);
+    editor.listen(SETTLED);
+    assert_eq!(editor.all("textDocument/publishDiagnostics"), Vec::<&Value>::new());
+    editor.open("src/part99/billing_types.ts");
+    editor.await_diagnostic("src/part99/billing_types.ts", CLUSTER);
+}
+
+#[test]
+fn each_lens_and_diagnostic_has_a_switch() {
+    let project = started();
+    add_cluster(&project, "src");
+    let mut editor = Editor::start(&project);
+    editor.await_diagnostic("src", CLUSTER);
+    let switches = project.json("schema switches");
+    let all_off = |group: &str| {
+        switches[group]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|switch| (switch["name"].as_str().unwrap(), false))
+            .collect::<Value>()
+    };
+    let settings =
+        json!({"tornado": {"lenses": all_off("lenses"), "diagnostics": all_off("diagnostics")}});
+    editor.notify("workspace/didChangeConfiguration", json!({"settings": settings}));
+    editor.until("silence", |editor| {
+        editor.all_diagnostics().is_empty() && editor.lenses("src/a.ts").is_empty()
+    });
+}
+
+#[test]
+fn typing_idling_and_ignored_folders_cost_nothing() {
+    let project = started();
+    project.write(".gitignore", "node_modules\n").edit(["node_modules/pkg/index.js"]);
+    let (mut editor, computed) = with_log(&project);
+    let before = computed("Board");
+    editor.open("src/a.ts");
+    (0..500).for_each(|number| editor.type_text("src/a.ts", &number.to_string()));
+    add_cluster(&project, "node_modules/pkg");
+    editor.hover("src/a.ts", 0).unwrap();
+    editor.listen(4 * SETTLED);
+    assert_eq!(computed("Board"), before);
+}
+
+#[test]
+fn a_burst_of_commits_is_not_a_refresh_each() {
+    let project = started();
+    project.git("switch -qc later");
+    project.commit_many((0..50).map(|number| (format!("Burst {number}"), vec!["src/a.ts"])));
+    project.git("switch -q main");
+    let commits = project.git("rev-list --reverse main..later");
+    let (mut editor, computed) = with_log(&project);
+    let before = computed("Board");
+    commits
+        .lines()
+        .for_each(|commit| _ = project.write(".git/refs/heads/main", format!("{commit}\n")));
+    editor.until("the last commit", |editor| {
+        editor.hover("src/a.ts", 0).unwrap().contains("Burst 49")
+    });
+    assert!(computed("Board") - before < 25);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn very_many_folders_get_few_watches_and_are_polled() {
+    let project = started();
+    (0..20_000).for_each(|number| {
+        std::fs::create_dir_all(project.path(&format!("data/{}/{number}", number % 100))).unwrap()
+    });
+    let mut editor = Editor::start(&project);
+    editor.await_lens("src/a.ts", "files/change");
+    editor.listen(SETTLED);
+    add_cluster(&project, "src");
+    editor.await_diagnostic("src", CLUSTER);
+    let watches = project
+        .shell(&format!("cat /proc/{}/fdinfo/* | grep -c ^inotify", editor.wire.process.id()))
+        .stdout;
+    assert!((1..50).contains(&watches.trim().parse().unwrap()), "{watches}");
+}
+
+#[test]
+fn after_many_mixed_events_it_shows_what_a_fresh_server_shows() {
+    let rounds = std::env::var("TORNADO_SOAK_EVENTS").map_or(400, |rounds| rounds.parse().unwrap());
+    let project = Project::demo();
+    let mut random = fastrand::Rng::with_seed(7);
+    let watched = ["src/main.ts", "f0/billing_0.ts", "f1/g/order_1.ts"];
+    let mut editor = Editor::start(&project);
+    watched.iter().for_each(|file| editor.open(file));
+    for round in 0..rounds {
+        let folder = |random: &mut fastrand::Rng| {
+            format!("f{}{}", random.u8(..4), ["", "/g"][random.usize(..2)])
+        };
+        let file = |random: &mut fastrand::Rng| {
+            format!(
+                "{}/{}_{}.ts",
+                folder(random),
+                ["billing", "order"][random.usize(..2)],
+                random.u8(..5)
+            )
+        };
+        let (one, other) = (file(&mut random), file(&mut random));
+        match random.u8(..40) {
+            0..20 => drop(project.edit([one])),
+            20..25 => drop(std::fs::remove_file(project.path(&one))),
+            25..30 => drop(std::fs::rename(project.path(&one), project.path(&other))),
+            30 => drop(std::fs::remove_dir_all(project.path(&folder(&mut random)))),
+            31 => drop(std::fs::rename(
+                project.path(&folder(&mut random)),
+                project.path(&folder(&mut random)),
+            )),
+            32 => drop(project.write(".gitignore", ["", "f3/", "order_*"][random.usize(..3)])),
+            33 => drop(project.git("add --all")),
+            34 => drop(project.git(
+                ["reset -q --hard", "reset -q HEAD~", "checkout -qB topic", "checkout -qB main"]
+                    [random.usize(..4)],
+            )),
+            35 => editor.listen(Duration::from_millis(25)),
+            _ => drop(project.commit(&format!("Round {round}"), &[&one])),
+        }
+        if round % 1000 == 999 {
+            eprint!(
+                "after {} events: {}",
+                round + 1,
+                project
+                    .shell(&format!("grep RssAnon /proc/{}/status", editor.wire.process.id()))
+                    .stdout
+            );
+        }
+    }
+    let mut fresh = Editor::start(&project);
+    for file in watched {
+        editor.open(file);
+        fresh.open(file);
+    }
+    let shown = |editor: &mut Editor| {
+        (
+            watched.map(|file| (editor.lenses(file), editor.hover(file, 0))),
+            editor.all_diagnostics().clone(),
+        )
+    };
+    fresh.until("diagnostics", |fresh| !fresh.all_diagnostics().is_empty());
+    editor.until("what a fresh server shows", |editor| shown(editor) == shown(&mut fresh));
+}
