@@ -84,24 +84,23 @@ impl Rules {
         }
         let decoded = text::decode(head);
         let head = decoded.as_ref().map_or(head, |text| text.as_bytes());
-        let opens_a_line = |openers: &[&str]| {
-            head.lines().any(|line| openers.iter().any(|at| line.trim_start().starts_with_str(at)))
-        };
+        let mut lines = head.lines().map(|line| line.trim_start());
         match self.language {
-            Language::Java
-                if opens_a_line(&[
-                    "@Generated(",
-                    "@javax.annotation.Generated",
-                    "@javax.annotation.processing.Generated",
-                    "@jakarta.annotation.Generated",
-                ]) =>
-            {
+            Language::Java if lines.any(is_generated_annotation) => {
                 Some(Exclusion::GeneratedAnnotation)
             }
-            Language::Dart if opens_a_line(&["part of "]) => Some(Exclusion::LibraryPart),
+            Language::Dart if lines.any(|line| line.starts_with(b"part of ")) => {
+                Some(Exclusion::LibraryPart)
+            }
             _ => has_generated_marker(head).then_some(Exclusion::GeneratedMarker),
         }
     }
+}
+
+/// `@Generated`, with or without its package, but not `@GeneratedValue`.
+fn is_generated_annotation(line: &[u8]) -> bool {
+    let name = line.split(|byte| b"( \t".contains(byte)).next().unwrap_or_default();
+    name == b"@Generated" || (name.starts_with(b"@") && name.ends_with(b".Generated"))
 }
 
 pub(crate) fn is_ruby_script(head: &[u8]) -> bool {
