@@ -293,6 +293,7 @@ fn areas_rank_by_open_bugs_then_fixes_churn_and_config() {
 #[test]
 fn a_find_widens_the_search_to_its_neighbourhood() {
     let project = project();
+    project.commit_many((0..6).map(|_| ("Resend", vec![INGEST[2], "src/mail/send.rs"])));
     project
         .write(INGEST[2], "a[0].send();\nb[0].send();\n")
         .write("src/main.rs", "\nc[0].send();\n");
@@ -302,5 +303,6 @@ fn a_find_widens_the_search_to_its_neighbourhood() {
     );
     let around = &project.json("hunt next")["neighbourhood"];
     assert_eq!([&around["file"], &around["siblings"]], [&json!(INGEST[2]), &json!(INGEST[..2])]);
+    assert_eq!(around["partners"], json!(["src/mail/send.rs"]));
     assert_eq!(column(&around["matches"], "text"), json!(["b[0].send();", "c[0].send();"]));
 }

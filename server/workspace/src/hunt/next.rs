@@ -1,11 +1,13 @@
 //! What the other analyses tell the hunt about where to look.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use tornado_base::{Context, Error, Result, store};
 use tornado_hunt::next::{Bugs, Neighbourhood, Ranked, Signals, rank};
 
 use crate::Snapshot;
+use crate::trend::Trend;
 
 const BUGS_LIMIT: u64 = 64 << 20;
 
@@ -39,7 +41,9 @@ impl Snapshot {
         let hunt = self.hunt()?;
         let (probe, id, find) = hunt.ledger.find(id)?;
         let (area, _) = hunt.called(&probe.area);
-        let partners = Vec::new();
+        let of_file = |trend: Arc<Trend>| trend.timeline.missing_partners(find.path.as_slice());
+        let partners = self.trend().map(of_file).unwrap_or_default();
+        let partners = partners.into_iter().map(|partner| partner.path).collect();
         Neighbourhood::of((id, find), &area, &hunt.tree, partners, |file| self.source(file))
     }
 }
