@@ -196,6 +196,22 @@ fn a_form_opens_inside_its_first_blank_and_says_only_what_is_required() {
 }
 
 #[test]
+fn stock_reasons_are_choices_in_a_prompt_or_else_actions_of_their_own() {
+    let (project, file) = (Project::demo(), "src/billing/billing-types.ts");
+    let [mut prompting, mut bare] = [Abilities::Plugin, Abilities::Bare].map(|abilities| {
+        let mut editor = Editor::start_with(&project, abilities, json!({}));
+        editor.open(file);
+        editor.await_diagnostic(file, "flat_prefix_cluster");
+        editor
+    });
+    assert!(!json!(prompting.actions(file, 0)).to_string().contains("unrelated"));
+    prompting.act(file, 0, "Dismiss this cluster").unwrap();
+    assert_eq!(prompting.take("tornado/prompt")["choices"][1]["value"], "the files are unrelated");
+    bare.act(file, 0, "here: the files are unrelated").unwrap();
+    assert!(project.read("tornado.toml").contains("reason = \"the files are unrelated\""));
+}
+
+#[test]
 fn a_mistake_in_config_shows_at_its_place_as_it_is_typed_and_on_disk() {
     let project = Project::with_git();
     project.write("tornado.toml", "[history]\nset-aside = { subjects = [\"🌪\"], pths = [] }\n");

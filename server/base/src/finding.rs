@@ -83,6 +83,9 @@ pub struct Action {
     /// The command's words, such as `hunt probe`.
     pub command: &'static str,
     pub arguments: serde_json::Value,
+    /// The same with a usual answer filled in, for an editor that cannot ask.
+    #[serde(skip)]
+    pub shortcuts: Vec<Action>,
 }
 
 impl Action {
@@ -91,7 +94,7 @@ impl Action {
         command: &'static str,
         arguments: serde_json::Value,
     ) -> Self {
-        Self { title: title.into(), command, arguments }
+        Self { title: title.into(), command, arguments, shortcuts: Vec::new() }
     }
 }
 

@@ -122,6 +122,10 @@ pub(crate) fn code_actions(
             .filter(|finding| is_here(finding.span.unwrap_or(Span::line(0))));
         let of_findings = findings
             .flat_map(|finding| &finding.actions)
+            .flat_map(|action| {
+                let shortcuts = action.shortcuts.iter().filter(|_| !state.abilities().plugin);
+                shortcuts.chain([action])
+            })
             .map(|action| convert::command(&located.project, action));
         let lenses = shown(state, located, Some(*lines.start()))
             .into_iter()

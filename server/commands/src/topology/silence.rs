@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use toml_edit::{Array, InlineTable, Table, Value, value};
 use tornado_base::{Error, Result};
-use tornado_render::topology::{AcceptedAll, Dismissed};
+use tornado_render::topology::{AcceptedAll, Dismissed, STOCK_REASONS};
 use tornado_topology::{Accepted, Dismissal, Request, Standing};
 use tornado_workspace::config::{push_table, set_value};
 
@@ -59,7 +59,10 @@ impl Command for Dismiss {
     }
 
     fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        super::suggest(argument, known, context)
+        match argument {
+            "reason" => Ok(STOCK_REASONS.map(|reason| Choice::new(reason, "")).into()),
+            _ => super::suggest(argument, known, context),
+        }
     }
 }
 

@@ -8,6 +8,9 @@ use tornado_topology::{Cluster, Detection, Level};
 const MOST_RELATED: usize = 30;
 /// More would bury the other actions; the preview links to every member.
 const MOST_JUMPS: usize = 4;
+/// The usual reasons to dismiss a cluster.
+pub const STOCK_REASONS: [&str; 3] =
+    ["the prefix is a convention", "the files are unrelated", "a move is not worth it"];
 
 /// The finding itself, on the folder.
 pub(super) fn on_place(found: &Detection) -> Finding {
@@ -66,11 +69,16 @@ pub(super) fn preview(cluster: &Cluster) -> Action {
 pub(super) fn silencers(cluster: &Cluster) -> [Action; 4] {
     let Cluster { folder, prefix, .. } = cluster;
     let dismiss = |title, arguments| Action::new(title, "cluster dismiss", arguments);
+    let because = |reason| {
+        let arguments = json!({"folder": folder, "prefix": prefix, "reason": reason});
+        dismiss(format!("Dismiss \"{prefix}\" here: {reason}"), arguments)
+    };
+    let this_one = dismiss(
+        format!("Dismiss this cluster (\"{prefix}\")"),
+        json!({"folder": folder, "prefix": prefix}),
+    );
     [
-        dismiss(
-            format!("Dismiss this cluster (\"{prefix}\")"),
-            json!({"folder": folder, "prefix": prefix}),
-        ),
+        Action { shortcuts: STOCK_REASONS.map(because).into(), ..this_one },
         dismiss(format!("Dismiss the prefix \"{prefix}\" everywhere"), json!({"prefix": prefix})),
         dismiss(format!("Dismiss every cluster in the folder {folder}"), json!({"folder": folder})),
         accept_all(),
