@@ -5,13 +5,13 @@ local ui = require('tornado.ui')
 local M = {}
 
 --- @class tornado.Field
---- @field flag string|vim.NIL
+--- @field flag? string|vim.NIL
 --- @field kind 'text'|'number'|'flag'
 --- @field choices tornado.Choice[]
 
 --- @class tornado.Command
 --- @field words string
---- @field title string|vim.NIL Null for one that only actions run.
+--- @field title? string|vim.NIL Null for one that only actions run.
 --- @field fields tornado.Field[]
 --- @field id? string
 --- @field run? fun() For one of the plugin's own.
@@ -64,7 +64,7 @@ end
 local function under(commands, words)
   local prefix = (vim.trim(words):gsub('%s+', ' ') .. ' '):gsub('^ $', '')
   return vim.tbl_filter(function(command)
-    return command.title ~= vim.NIL and vim.startswith(command.words, prefix)
+    return type(command.title) == 'string' and vim.startswith(command.words, prefix)
   end, commands)
 end
 
@@ -143,7 +143,7 @@ end
 local function argument_candidates(command, previous, lead, root)
   local flags, field, by_place = {}, nil, nil
   for _, one in ipairs(command.fields) do
-    if one.flag == vim.NIL then
+    if type(one.flag) ~= 'string' then
       by_place = by_place or one
     else
       table.insert(flags, one.flag)

@@ -5,7 +5,7 @@ local M = {}
 --- @field title string
 --- @field summary string
 --- @field tone string
---- @field brief string|vim.NIL A few words for a status line.
+--- @field brief? string|vim.NIL A few words for a status line.
 
 --- By client.
 --- @type table<integer, tornado.Section[]>
@@ -35,7 +35,7 @@ function M.briefs()
   local client = next(sections) and vim.lsp.get_clients({ name = 'tornado', bufnr = 0 })[1]
   local briefs = {}
   for _, section in ipairs(client and M.of(client) or {}) do
-    if section.brief ~= vim.NIL then
+    if type(section.brief) == 'string' then
       table.insert(briefs, section.brief)
     end
   end

@@ -1,6 +1,8 @@
 -- The server's questions and messages, through `vim.ui` and `vim.notify`.
 local M = {}
 
+-- A null is nil in Neovim 0.11 and `vim.NIL` later, so such fields are tested by their type.
+
 --- @class tornado.Choice
 --- @field value string
 --- @field detail string
@@ -12,7 +14,7 @@ local M = {}
 --- @field choices tornado.Choice[]
 --- @field free boolean Whether a value other than the choices may be typed.
 --- @field optional boolean
---- @field error string|vim.NIL What was wrong with the last answer.
+--- @field error? string|vim.NIL What was wrong with the last answer.
 --- @field value string The last answer.
 
 --- @class tornado.Item
@@ -67,7 +69,7 @@ end
 --- @param question tornado.Question
 --- @param answer fun(value: string?)
 local function ask(question, answer)
-  local lead = question.error == vim.NIL and question.title or question.error
+  local lead = type(question.error) == 'string' and question.error or question.title
   local prompt = lead .. (question.prompt == '' and '' or ' · ' .. question.prompt)
   local function input()
     vim.ui.input({ prompt = prompt .. ': ', default = question.value }, answer)
