@@ -6,6 +6,7 @@ CHECKOUT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 SCRATCH=$(cd "$(mktemp -d)" && pwd -P)
 PATIENCE=60
 trap 'tmux -S "$SCRATCH/tmux" kill-server 2>/dev/null || true; rm -rf "$SCRATCH"' EXIT
+trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
 
 mkdir "$SCRATCH/bin" "$SCRATCH/home"
 ln -s "${TORNADO:?run this through tests/run}" "$CHECKOUT/tests/main-server" "$SCRATCH/bin"

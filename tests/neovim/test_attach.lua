@@ -1,0 +1,62 @@
+local user = require('user')
+
+user.test('a command starts the server with no file open', function()
+  vim.cmd('Tornado status')
+  user.sees(user.text, '# Status · shop')
+  user.equal({ vim.bo.modifiable, vim.bo.buflisted }, { false, false })
+  vim.cmd.normal('q')
+  user.equal(#vim.api.nvim_list_wins(), 1)
+end)
+
+user.test("it leaves help, netrw, git's files and files in no project alone", function()
+  user.shell('echo message >.git/COMMIT_EDITMSG; echo note >../note.txt')
+  for _, command in ipairs({ 'help', 'edit src', 'edit .git/COMMIT_EDITMSG', 'edit ../note.txt' }) do
+    vim.cmd(command)
+    local bufnr = vim.api.nvim_get_current_buf()
+    vim.cmd.split('src/main.ts')
+    user.sees(user.servers, 'tornado')
+    user.equal({ command, vim.lsp.get_clients({ bufnr = bufnr }) }, { command, {} })
+    vim.cmd('bwipeout | silent only')
+  end
+end)
+
+user.test('it attaches to files with no filetype, new or not, with one server', function()
+  user.shell("echo text >'src/odd [name] é'")
+  for _, file in ipairs({ 'src/odd [name] é', 'src/unsaved' }) do
+    user.open(file)
+    user.equal(vim.bo.filetype, '')
+  end
+  user.equal(#vim.lsp.get_clients({ name = 'tornado' }), 1)
+end)
+
+user.test('a second repository gets a server of its own', function()
+  user.shell('git init -q ../other')
+  user.open('../other/a.py')
+  vim.cmd('Tornado status')
+  user.sees(user.text, '# Status · other')
+  vim.cmd.normal('q')
+end)
+
+user.test('the health check names the binary and each project', function()
+  vim.cmd('silent checkhealth tornado')
+  user.sees(user.text, 'OK tornado ')
+  user.sees(user.text, 'Hazard areas: ')
+  vim.cmd.bwipeout()
+end)
+
+user.test('a restart takes up new settings', function()
+  user.open('src/main.ts')
+  user.sees(user.lenses, 'hazard')
+  vim.lsp.config('tornado', { settings = { tornado = { lenses = { hazard = false } } } })
+  vim.cmd('Tornado restart')
+  user.sees(user.lenses, 'files/change')
+  user.stops_seeing(user.lenses, 'hazard')
+end)
+
+user.test('a missing binary is said once, with the way to find out more', function()
+  vim.lsp.config('tornado', { cmd = { 'no-such-tornado', 'lsp' } })
+  vim.cmd('edit src/one | edit src/two | silent checkhealth tornado')
+  user.sees(user.text, 'cannot find no-such-tornado')
+  user.sees(user.said, ':checkhealth tornado')
+  user.equal(#user.messages, 1)
+end)
