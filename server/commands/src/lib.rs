@@ -46,5 +46,7 @@ pub fn table() -> impl Iterator<Item = &'static Entry> {
 
 /// The words that only lead to further commands, and what each is about.
 pub fn groups() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
-    [topology::GROUPS, hunt::GROUPS, okr::GROUPS, setup::GROUPS].into_iter().flatten()
+    [trend::GROUPS, topology::GROUPS, hunt::GROUPS, okr::GROUPS, setup::GROUPS]
+        .into_iter()
+        .flatten()
 }

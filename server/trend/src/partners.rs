@@ -17,7 +17,7 @@ const DOUBT: f64 = 0.7;
 const FEWEST_TOGETHER: usize = 3;
 /// How much the other given files' opinion counts beside that of the most convinced.
 const AGREEMENT: f64 = 0.4;
-const LEAST_CONFIDENCE: f64 = 0.61;
+const LEAST_CONFIDENCE: f64 = 0.615;
 /// How many changes a hint quotes as its evidence.
 const QUOTED: usize = 10;
 
@@ -71,15 +71,14 @@ impl Timeline {
                 changes: quoted.len(),
             }
         };
-        let mut partners: Vec<_> =
-            self.hints(&given, new_files, end).into_iter().map(explain).collect();
+        let mut partners: Vec<_> = self.hints(&given, end).into_iter().map(explain).collect();
         partners.sort_by(|a, b| {
             b.confidence.total_cmp(&a.confidence).then_with(|| a.path.cmp(&b.path))
         });
         partners
     }
 
-    pub(crate) fn hints(&self, given: &[FileId], new_files: usize, before: Moment) -> Vec<Hint> {
+    pub(crate) fn hints(&self, given: &[FileId], before: Moment) -> Vec<Hint> {
         let mut strongest: FxHashMap<FileId, (f64, FileId)> = FxHashMap::default();
         let mut sums: FxHashMap<FileId, f64> = FxHashMap::default();
         for &of in given {
@@ -92,8 +91,13 @@ impl Timeline {
                 }
             }
         }
+        // A new file has no opinion.
+        let voters = given
+            .iter()
+            .filter(|&&file| self.touching(file).first().is_some_and(|&first| first < before))
+            .count();
         let hints = strongest.into_iter().map(|(file, (share, of))| {
-            let agreement = sums[&file] / (given.len() + new_files) as f64;
+            let agreement = sums[&file] / voters as f64;
             Hint { file, of, confidence: (1.0 - AGREEMENT) * share + AGREEMENT * agreement }
         });
         let existed =

@@ -62,6 +62,16 @@ impl Timeline {
         self.series_of(self.moments_of(path))
     }
 
+    /// The part of that series after a commit or, where history has been rewritten, after its time.
+    pub fn series_after(&self, path: &RelPath, commit: &str, time: i64) -> Series {
+        let changes = self.changes();
+        let last_before = changes.iter().rposition(|change| change.id == commit);
+        let last_before =
+            last_before.or_else(|| changes.iter().rposition(|change| change.time <= time));
+        let moments = self.moments_of(path);
+        self.series_of(&moments[moments.partition_point(|&moment| Some(moment) <= last_before)..])
+    }
+
     pub(crate) fn moments_of(&self, path: &RelPath) -> &[Moment] {
         match self.history.find(path) {
             Some(file) => self.touching(file),
@@ -113,11 +123,6 @@ pub struct Series {
 }
 
 impl Series {
-    /// The widths of the changes that came after `moment`.
-    pub fn after(&self, moment: Moment) -> &[u32] {
-        &self.widths[self.moments.partition_point(|&other| other <= moment)..]
-    }
-
     /// The judgement as it stood after the first `count` changes.
     pub(crate) fn judge_at(
         &self,

@@ -15,12 +15,15 @@ const OLDEST_WINDOW: usize = 300;
 
 impl Timeline {
     /// Whether nobody has touched a series lately.
-    pub fn is_dormant(&self, moments: &[Moment]) -> bool {
+    pub(crate) fn is_dormant(&self, moments: &[Moment]) -> bool {
         moments.last() < last(self.measured(), LATELY).first()
     }
 
     /// The folders below the root whose own series raises the alarm now.
-    pub fn climbing_folders(&self, thresholds: &Thresholds) -> Vec<(&RelPath, Series, Judgement)> {
+    pub(crate) fn climbing_folders(
+        &self,
+        thresholds: &Thresholds,
+    ) -> Vec<(&RelPath, Series, Judgement)> {
         let active = self.watched(thresholds).filter(|(_, moments)| !self.is_dormant(moments));
         active
             .filter_map(|(folder, moments)| {

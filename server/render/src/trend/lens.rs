@@ -1,29 +1,35 @@
 //! The files-per-change lens, and its card.
 
-use jiff::Timestamp;
-use tornado_base::{Change, RelPath, text};
+use tornado_base::{RelPath, text};
 use tornado_trend::Figure;
 use tornado_workspace::Snapshot;
 use tornado_workspace::trend::Trend;
 
 use super::chart::sparkline;
-use crate::page::{code, dim};
-use crate::{Lens, Line, Page, line};
+use super::{answer, words};
+use crate::page::{code, dim, toned};
+use crate::{Lens, Page, Tone, line};
 
 pub(super) const KIND: &str = "files_per_change";
 const IN_SPARKLINE: usize = 10;
 const ON_CARD: usize = 8;
+const PARTNERS_ON_CARD: usize = 5;
 
 pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
     let trend = snapshot.trend().ok()?;
+    let (figure, alarm) = (trend.timeline.figure(path), trend.assessment.alarm_over(path));
     let mut card = Page::new("Files per change");
-    let mut parts = match trend.timeline.figure(path) {
-        Some(figure) => describe(&trend, path, &figure, &mut card),
+    if let Some(alarm) = alarm {
+        card.paragraph(toned(Tone::Warning, words::alarm(alarm) + "."));
+    }
+    let mut parts = match &figure {
+        Some(figure) => describe(&trend, path, figure, &mut card),
         None => {
             card.paragraph("No change has been measured yet. The first commit is never measured.");
             vec!["files/change: no history yet".into()]
         }
     };
+    parts.extend(alarm.map(|alarm| format!("alarm in {}", words::place(&alarm.path))));
     let kind = snapshot.kind_of(path);
     if !kind.counts() {
         card.paragraph(dim(format!(
@@ -31,23 +37,29 @@ pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
             kind.describe()
         )));
     }
-    if let Some(current) = snapshot.current().ok().filter(|current| current.width() > 0) {
-        parts.push(format!("current change: {}", text::count(current.width(), "file")));
+    for partner in
+        trend.timeline.missing_partners(std::slice::from_ref(path)).iter().take(PARTNERS_ON_CARD)
+    {
+        card.paragraph(line![words::partnership(partner, "here"), &partner.path, "."]);
     }
-    Some(Lens {
-        kind: KIND,
-        line: 0,
-        title: parts.join(" · "),
-        card,
-        actions: Vec::new(),
-        is_menu: false,
-    })
+    if let Some(current) = snapshot.current().ok().filter(|current| current.width() > 0) {
+        let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
+        let remark = if is_wide { ", unusually wide" } else { "" };
+        parts.push(format!("current change: {}{remark}", text::count(current.width(), "file")));
+    }
+    if let Some(standing) = &trend.standing {
+        card.paragraph(words::standing(standing) + ".");
+    }
+    let shown = alarm.map(|alarm| alarm.path.clone()).or(figure.map(|figure| figure.of));
+    let mut actions = vec![answer::show(&shown.unwrap_or_default())];
+    actions.extend(alarm.into_iter().flat_map(answer::actions));
+    Some(Lens { kind: KIND, line: 0, title: parts.join(" · "), card, actions, is_menu: false })
 }
 
 /// Fills the card, and returns the parts of the title.
 fn describe(trend: &Trend, path: &RelPath, figure: &Figure, card: &mut Page) -> Vec<String> {
     let changes: Vec<_> =
-        figure.moments.iter().map(|&moment| &trend.timeline.changes()[moment]).collect();
+        figure.moments.iter().map(|&moment| trend.timeline.sample(moment)).collect();
     let is_own = figure.of == *path;
     let (whose, opening) = match &figure.of {
         _ if is_own => (String::new(), line!["A change to this file"]),
@@ -72,20 +84,10 @@ fn describe(trend: &Trend, path: &RelPath, figure: &Figure, card: &mut Page) -> 
     let beside =
         typical.map(|width| format!(" For the typical file it is {width}.")).unwrap_or_default();
     card.paragraph(line![opening, usually, beside]);
-    card.list(changes.iter().rev().take(ON_CARD).map(|change| change_line(change)));
+    card.list(changes.iter().rev().take(ON_CARD).map(words::change));
 
-    let widths: Vec<_> = changes.iter().map(|change| change.width() as u32).collect();
+    let widths: Vec<_> = changes.iter().map(|change| change.files as u32).collect();
     let spark = sparkline(&widths[widths.len().saturating_sub(IN_SPARKLINE)..]);
     let figure = format!("{} files/change{whose} {spark}", figure.width);
     [figure].into_iter().chain(typical.map(|width| format!("typical file {width}"))).collect()
-}
-
-pub(super) fn change_line(change: &Change) -> Line {
-    let day = Timestamp::from_second(change.time).unwrap_or_default().strftime("%F");
-    let subject = text::shorten(&change.subject, 72);
-    line![
-        code(change.short_id()),
-        format!(" {}: {subject} ", text::count(change.width(), "file")),
-        dim(format!("({day})"))
-    ]
 }

@@ -34,7 +34,7 @@ impl PartnerBacktest {
                 .map(|index| {
                     let mut given = files.clone();
                     let hidden = given.remove(index);
-                    let hints = timeline.hints(&given, 0, *moment);
+                    let hints = timeline.hints(&given, *moment);
                     (hints.iter().any(|hint| hint.file == hidden), !hints.is_empty())
                 })
                 .unzip();
@@ -45,7 +45,7 @@ impl PartnerBacktest {
         Self {
             changes: changes.len(),
             hinted_when_whole: mean(
-                changes.iter().map(|(moment, files)| !timeline.hints(files, 0, *moment).is_empty()),
+                changes.iter().map(|(moment, files)| !timeline.hints(files, *moment).is_empty()),
             ),
             named_when_hidden: named,
             named_when_hinted: named.zip(hinted).map(|(named, hinted)| named / hinted),

@@ -11,7 +11,7 @@ const CLIMBS: [(usize, f64, f64); 4] =
 const LONE_TEST_Z: f64 = 2.5;
 const SWEEP_EXTRA_Z: f64 = 0.9;
 const SWEEP_MARGIN: f64 = 4.0 / 3.0;
-const BASELINE: usize = 150;
+pub const BASELINE: usize = 150;
 const BURST_CHANCE: f64 = 0.0003;
 const BURST_WINDOW: usize = 20;
 const BURST_BASELINE: usize = 300;
@@ -128,10 +128,12 @@ fn ceiling(widths: &[u32], limit: f64) -> Check {
 /// A long window remembers a climb well after its repair.
 fn has_recovered(widths: &[u32], check: &Check) -> bool {
     let before = &last(widths, check.window + check.earlier)[..check.earlier];
-    check.window > RECOVERY && is_back_within(last(widths, RECOVERY), typical(before))
+    let (newest, baseline) = (last(widths, RECOVERY), typical(before));
+    check.window > RECOVERY
+        && is_back_within(newest, baseline)
+        && newest.iter().all(|&width| width < unusually_wide(baseline))
 }
 
 pub fn is_back_within(widths: &[u32], baseline: f64) -> bool {
-    let wide = widths.iter().filter(|&&width| width >= unusually_wide(baseline)).count();
-    typical(widths) <= baseline * RECOVERY_TOLERANCE && wide * RECOVERY < widths.len()
+    typical(widths) <= baseline * RECOVERY_TOLERANCE
 }

@@ -3,14 +3,16 @@
 mod blind_spot;
 mod calibrated;
 mod fixed;
+mod judgement;
 mod style;
 
 pub use blind_spot::BlindSpot;
+pub use calibrated::RECOVERY;
 pub use calibrated::Scrutiny;
-pub use calibrated::{MEMORY, RECOVERY, is_back_within};
+pub(crate) use calibrated::{BASELINE, MEMORY, is_back_within};
+pub use judgement::{Check, Excuse, Judgement, RankTest, Test, Verdict};
 use serde::{Deserialize, Serialize};
 pub use style::StyleShift;
-use tornado_base::{Error, Result};
 
 /// The fewest changes that the calibrated rule will judge.
 pub const FEWEST_CHANGES: usize = 15;
@@ -54,24 +56,6 @@ impl Thresholds {
         Self { rule, window: 5, baseline: 10, climb: 1.5, ceiling: 8.0 }
     }
 
-    /// Refuses a value that would switch the alarm off unnoticed, as NaN does.
-    pub fn checked(self) -> Result<Self> {
-        let (window, baseline) = (self.window as f64, self.baseline as f64);
-        let values = [
-            ("window", window),
-            ("baseline", baseline),
-            ("climb", self.climb),
-            ("ceiling", self.ceiling),
-        ];
-        match values.into_iter().find(|(_, value)| !(value.is_finite() && *value > 0.0)) {
-            Some((name, value)) => {
-                Err(Error::new(format!("{name} is {value}"))
-                    .next("Give a finite number above zero"))
-            }
-            None => Ok(self),
-        }
-    }
-
     pub fn changes_needed(&self) -> usize {
         match self.rule {
             Rule::Fixed => self.window.saturating_add(self.baseline),
@@ -113,82 +97,59 @@ impl Thresholds {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    Ok,
-    Alarm,
-    InsufficientHistory,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Judgement {
-    pub verdict: Verdict,
-    pub checks: Vec<Check>,
-    pub excuse: Option<Excuse>,
-}
-
-impl Judgement {
-    pub fn is_alarm(&self) -> bool {
-        self.verdict == Verdict::Alarm
+    fn judge(rule: Rule, runs: &[(usize, &[u32])]) -> Judgement {
+        let widths: Vec<u32> = runs.iter().flat_map(|(times, run)| run.repeat(*times)).collect();
+        Thresholds::of(rule).judge(&widths, &[], Scrutiny::Repository)
     }
 
-    /// The breached checks that show a rise, unless it is excused.
-    pub fn climbs(&self) -> impl Iterator<Item = &Check> {
-        self.checks
-            .iter()
-            .filter(|check| check.breached && !check.is_ceiling() && self.excuse.is_none())
+    #[test]
+    fn exactly_at_a_limit_passes() {
+        for rule in [Rule::Fixed, Rule::Calibrated] {
+            assert_eq!(judge(rule, &[(10, &[2]), (5, &[3])]).verdict, Verdict::Ok);
+            assert_eq!(judge(rule, &[(15, &[8])]).verdict, Verdict::Ok);
+            assert_eq!(judge(rule, &[(14, &[9])]).verdict, Verdict::InsufficientHistory);
+        }
+        // 4.2 / 2.8 is above 1.5 in floating point.
+        assert_eq!(
+            judge(Rule::Fixed, &[(2, &[2]), (8, &[3]), (4, &[4]), (1, &[5])]).verdict,
+            Verdict::Ok
+        );
     }
 
-    /// The recent level, if it is above the ceiling and that raises the alarm.
-    pub fn level_over_ceiling(&self) -> Option<f64> {
-        self.checks.iter().find_map(|check| match check.test {
-            Test::Ceiling { level, .. } if check.breached && self.is_alarm() => Some(level),
-            _ => None,
-        })
+    #[test]
+    fn one_huge_change_alarms_the_fixed_rule_alone() {
+        let history: &[(usize, &[u32])] = &[(50, &[1, 2, 4, 1]), (1, &[400])];
+        assert!(judge(Rule::Fixed, history).is_alarm());
+        assert!(!judge(Rule::Calibrated, history).is_alarm());
     }
-}
 
-/// Why a breached check raises no alarm.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(tag = "kind", rename_all = "kebab-case")]
-pub enum Excuse {
-    /// The newest changes are back at the baseline.
-    Recovered,
-    #[serde(rename = "merge-style-shift")]
-    StyleShift(StyleShift),
-}
-
-/// One comparison of the newest `window` changes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Check {
-    pub window: usize,
-    /// How many changes before them they are compared with.
-    pub earlier: usize,
-    #[serde(flatten)]
-    pub test: Test,
-    pub breached: bool,
-}
-
-impl Check {
-    fn is_ceiling(&self) -> bool {
-        matches!(self.test, Test::Ceiling { .. })
+    #[test]
+    fn a_burst_among_ordinary_changes_is_caught() {
+        let judgement = judge(Rule::Calibrated, &[(60, &[1, 2, 4, 1, 9]), (4, &[1, 2, 40, 1, 1])]);
+        let tests: Vec<_> = judgement.climbs().map(|check| check.test).collect();
+        assert!(matches!(tests[..], [Test::Burst { wide_from: 40, wide: 4, .. }]), "{tests:?}");
     }
-}
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(tag = "test", rename_all = "kebab-case")]
-pub enum Test {
-    /// Means under the fixed rule. Geometric means under the calibrated one, which also ranks.
-    Climb { recent: f64, baseline: f64, ratio: f64, limit: f64, rank: Option<RankTest> },
-    /// How many changes touch `wide_from` files or more, and the chance of so many.
-    Burst { wide_from: u32, wide: usize, wide_earlier: usize, chance: f64, limit: f64 },
-    /// The mean under the fixed rule, the median under the calibrated one.
-    Ceiling { level: f64, limit: f64 },
-}
+    #[test]
+    fn ten_changes_back_at_the_baseline_end_a_climb() {
+        let after =
+            |repaired| judge(Rule::Calibrated, &[(50, &[1, 2, 3]), (10, &[12]), (repaired, &[2])]);
+        assert_eq!(after(9).verdict, Verdict::Alarm);
+        assert_eq!((after(10).verdict, after(10).excuse), (Verdict::Ok, Some(Excuse::Recovered)));
+    }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct RankTest {
-    pub z: f64,
-    pub limit: f64,
+    #[test]
+    fn pull_requests_that_widen_among_themselves_are_not_excused() {
+        let judge = |newest: u32| {
+            let widths = [vec![1; 100], vec![4; 20], vec![newest; 10]].concat();
+            let bundled = [vec![false; 100], vec![true; 30]].concat();
+            Thresholds::of(Rule::Calibrated).judge(&widths, &bundled, Scrutiny::Repository)
+        };
+        assert!(matches!(judge(4).excuse, Some(Excuse::StyleShift(_))));
+        assert_eq!([judge(4).verdict, judge(12).verdict], [Verdict::Ok, Verdict::Alarm]);
+    }
 }

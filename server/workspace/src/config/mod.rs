@@ -29,6 +29,8 @@ pub struct Config {
 
     pub topology: tornado_topology::Config,
 
+    pub trend: tornado_trend::config::Config,
+
     pub hunt: tornado_hunt::HuntConfig,
 }
 

@@ -31,7 +31,8 @@ impl Snapshot {
     /// The areas that need probes, most deserving first. Without history, the other signals rank them.
     pub fn ranked_areas(&self, bugs: &Bugs) -> Result<Vec<Ranked>> {
         let (config, history) = (self.config(), self.history().unwrap_or_default());
-        let alarmed = Vec::new();
+        let alarms = self.trend().map(|trend| trend.assessment.alarms.clone()).unwrap_or_default();
+        let alarmed: Vec<_> = alarms.into_iter().map(|alarm| alarm.path).collect();
         let signals = Signals { config: &config.hunt, history: &history, alarmed: &alarmed, bugs };
         Ok(rank(&*self.hunt()?, &signals))
     }

@@ -1,0 +1,203 @@
+//! The three answers to an alarm.
+
+use std::path::PathBuf;
+
+use tornado_base::{Error, RelPath, Result, text};
+use tornado_render::trend::Answer;
+use tornado_trend::{Alarm, Sample};
+use tornado_workspace::Events;
+use tornado_workspace::trend::Trend;
+
+use crate::{Arguments, Choice, Command, Context};
+
+const LOOK_ALIKES: [(&str, &str); 4] = [
+    ("a sweep", "Renames, formatting, licence headers or a dependency bump"),
+    ("generated files", "Output of a tool, which nobody decided on"),
+    ("a cross-cutting feature", "Wide once, such as a new locale"),
+    ("bigger batches", "More work in each change, not more files for the same work"),
+];
+
+/// Name the decision behind an alarm, and save the baseline that a repair has to regain
+#[derive(clap::Args)]
+pub struct HandOn {
+    /// Where the alarm is [default: the only one]
+    path: Option<PathBuf>,
+    /// In a sentence, the one decision that needed all those files
+    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    decision: String,
+}
+
+impl Command for HandOn {
+    const WORDS: &str = "alarm hand-on";
+    const TITLE: Option<&str> = Some("Hand an Alarm On");
+    const EXAMPLES: &[&str] = &["src/billing --decision \"Every module knows the tax rates\""];
+    const ASKS: &[&str] = &["path"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let snapshot = context.snapshot()?;
+        let trend = snapshot.trend()?;
+        let alarm = find_alarm(context, &trend, self.path)?;
+        let hand_off = trend.timeline.hand_on(&alarm, &trend.assessment, self.decision);
+        snapshot.save_hand_off(&hand_off)?;
+        Ok(Answer::HandedOn(hand_off))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument == "path" { alarm_places(context) } else { Ok(Vec::new()) }
+    }
+}
+
+/// Explain an alarm's wide changes away, so that they leave every later window
+#[derive(clap::Args)]
+pub struct Dismiss {
+    /// Where the alarm is [default: the only one]
+    path: Option<PathBuf>,
+    /// The look-alike that explains them, such as a sweep or a cross-cutting feature
+    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    reason: String,
+    /// Only this one of its wide changes; may be repeated
+    #[arg(long, value_name = "ID")]
+    commit: Vec<String>,
+}
+
+impl Command for Dismiss {
+    const WORDS: &str = "alarm dismiss";
+    const TITLE: Option<&str> = Some("Dismiss an Alarm");
+    const EXAMPLES: &[&str] = &[
+        "src/billing --reason \"a sweep: the new logging API\"",
+        "--commit 9c02aa57 --reason \"a new locale\"",
+    ];
+    const ASKS: &[&str] = &["path"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let snapshot = context.snapshot()?;
+        let alarm = find_alarm(context, &*snapshot.trend()?, self.path)?;
+        let changes = chosen_changes(&alarm, &self.commit)?;
+        snapshot.save_dismissal(&changes, &self.reason)?;
+        let after = snapshot.after(Events::everything()).trend()?;
+        let is_still_on = after.assessment.alarm_over(&alarm.path).is_some();
+        Ok(Answer::Dismissed { path: alarm.path, reason: self.reason, changes, is_still_on })
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        match argument {
+            "path" => alarm_places(context),
+            "reason" => Ok(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail)).into()),
+            _ => Ok(Vec::new()),
+        }
+    }
+}
+
+/// Accept a level that is steady and wide, or has settled, as normal here
+#[derive(clap::Args)]
+pub struct Accept {
+    /// Where the level is [default: the only one]
+    path: Option<PathBuf>,
+    /// Why changes this wide are right here
+    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    reason: String,
+}
+
+impl Command for Accept {
+    const WORDS: &str = "alarm accept";
+    const TITLE: Option<&str> = Some("Accept a Level of Files per Change");
+    const EXAMPLES: &[&str] = &["--reason \"Each feature ships on five platforms\""];
+    const ASKS: &[&str] = &["path"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let snapshot = context.snapshot()?;
+        let assessment = &snapshot.trend()?.assessment;
+        let path =
+            named_or_only(context, self.path, assessment.acceptable().map(|(path, _)| path))?;
+        let accepted = assessment.accept(&path, self.reason).ok_or_else(|| {
+            Error::new(format!("{} has no steady or settled level to accept", place(&path)))
+                .next("A climb is handed on or dismissed; tornado trend shows how things stand")
+        })?;
+        snapshot.save_accepted(&accepted)?;
+        Ok(Answer::Accepted(accepted))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        let trend = context.snapshot()?.trend()?;
+        Ok(trend.assessment.acceptable().filter(|_| argument == "path").map(level_choice).collect())
+    }
+}
+
+fn sentence(text: &str) -> Result<String, &'static str> {
+    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it needs a few words")
+}
+
+fn place(path: &RelPath) -> String {
+    if path.is_root() { "the repository".into() } else { path.to_string() }
+}
+
+fn level_choice((path, level): (&RelPath, f64)) -> Choice {
+    Choice::new(path, format!("{level:.1} files/change"))
+}
+
+fn alarm_places(context: &Context) -> Result<Vec<Choice>> {
+    let trend = context.snapshot()?.trend()?;
+    Ok(trend
+        .assessment
+        .alarms
+        .iter()
+        .map(|alarm| level_choice((&alarm.path, alarm.recent)))
+        .collect())
+}
+
+fn named_or_only<'a>(
+    context: &Context,
+    typed: Option<PathBuf>,
+    places: impl Iterator<Item = &'a RelPath>,
+) -> Result<RelPath> {
+    match (typed, &places.collect::<Vec<_>>()[..]) {
+        (Some(typed), _) => context.path(typed),
+        (None, []) => Ok(RelPath::root()),
+        (None, [only]) => Ok((*only).clone()),
+        (None, several) => {
+            Err(Error::new(format!("it could be any of {}", text::list(several, 10)))
+                .next("Name the path"))
+        }
+    }
+}
+
+/// The alarm that `tornado trend PATH` shows.
+fn find_alarm(context: &Context, trend: &Trend, typed: Option<PathBuf>) -> Result<Alarm> {
+    let path =
+        named_or_only(context, typed, trend.assessment.alarms.iter().map(|alarm| &alarm.path))?;
+    let mut alarms = trend.timeline.read(&path, &trend.assessment).alarms;
+    match alarms.iter().position(|alarm| alarm.path == path) {
+        Some(index) => Ok(alarms.swap_remove(index)),
+        None => Err(Error::new(format!("there is no alarm on {}", place(&path))).next(
+            match &alarms[..] {
+                [] => "tornado trend shows how things stand".into(),
+                near => format!(
+                    "Name its place: {}",
+                    text::list(near.iter().map(|alarm| &alarm.path), 10)
+                ),
+            },
+        )),
+    }
+}
+
+fn chosen_changes(alarm: &Alarm, ids: &[String]) -> Result<Vec<Sample>> {
+    let wide = &alarm.evidence.wide_changes;
+    if ids.is_empty() {
+        return Ok(wide.clone());
+    }
+    let find = |id: &String| {
+        let mut matching =
+            wide.iter().filter(|change| change.id.starts_with(&id.trim().to_ascii_lowercase()));
+        matching.next().filter(|_| matching.next().is_none()).cloned().ok_or_else(|| {
+            Error::new(format!("{id:?} does not name one of the alarm's wide changes"))
+                .next(format!("tornado trend {} lists them", alarm.path))
+        })
+    };
+    ids.iter().map(find).collect()
+}

@@ -1,0 +1,96 @@
+//! The trend's part of the overview.
+
+use tornado_base::{Action, HistoryEnd, RelPath, Result, text};
+use tornado_trend::RepairState;
+use tornado_trend::rule::{Excuse, Verdict};
+use tornado_workspace::trend::Trend;
+
+use super::{answer, words};
+use crate::{Row, Section, Tone};
+
+pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
+    let (mut tone, mut summary) = verdict(trend);
+    if trend.timeline.history().end == HistoryEnd::Shallow {
+        summary = format!("{summary}; {}", words::SHALLOW);
+        tone = if tone == Tone::Good { Tone::Unknown } else { tone };
+    }
+    match current_width {
+        Ok(0) => {}
+        Ok(width) => {
+            summary += &format!("; the current change touches {}", text::count(width, "file"))
+        }
+        Err(error) => summary += &format!("; the current change is unknown: {error}"),
+    }
+    let alarms = trend.assessment.alarms.len();
+    let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
+    Section {
+        summary,
+        tone,
+        brief: (alarms > 0)
+            .then(|| text::count(alarms, "alarm"))
+            .or(is_wide.then(|| "wide change".into())),
+        rows: rows(trend),
+        action: Some(Action::new("Show files per change", "trend", serde_json::json!({}))),
+    }
+}
+
+fn verdict(trend: &Trend) -> (Tone, String) {
+    let assessment = &trend.assessment;
+    let settled = assessment.repairs.iter().find(|repair| repair.state == RepairState::Settled);
+    let usual = trend.timeline.figure(&RelPath::root()).map_or(0, |figure| figure.width as usize);
+    let usual = format!("a change usually touches {}", text::count(usual, "file"));
+    if !assessment.alarms.is_empty() {
+        let places = assessment.alarms.iter().map(|alarm| words::place(&alarm.path));
+        (Tone::Bad, format!("alarm in {}", text::list(places, 3)))
+    } else if assessment.repository.verdict == Verdict::InsufficientHistory {
+        (
+            Tone::Unknown,
+            format!(
+                "too little history: {} of the {} changes needed",
+                assessment.changes,
+                assessment.thresholds.changes_needed()
+            ),
+        )
+    } else if let Some(Excuse::StyleShift(_)) = assessment.repository.excuse {
+        (Tone::Unknown, format!("not judged, since the merge style has changed; {usual}"))
+    } else if let Some(repair) = settled {
+        (
+            Tone::Warning,
+            format!("{} has settled at a higher level", words::place(&repair.hand_off.path)),
+        )
+    } else {
+        (Tone::Good, format!("no alarm; {usual}"))
+    }
+}
+
+fn rows(trend: &Trend) -> Vec<Row> {
+    let row = |path: &RelPath, (tone, detail): (Tone, String)| Row {
+        label: words::place(path),
+        detail,
+        tone,
+        path: Some(path.clone()),
+        action: Some(answer::show(path)),
+    };
+    let alarms = trend
+        .assessment
+        .alarms
+        .iter()
+        .map(|alarm| row(&alarm.path, (Tone::Bad, words::alarm(alarm))));
+    let repairs = trend
+        .assessment
+        .repairs
+        .iter()
+        .map(|repair| row(&repair.hand_off.path, words::repair(repair)));
+    let current = trend.standing.iter().map(|standing| {
+        let tone = if standing.is_wide { Tone::Warning } else { Tone::Plain };
+        Row {
+            label: "Current change".into(),
+            ..row(&standing.folder, (tone, words::standing(standing)))
+        }
+    });
+    let partners = trend.missing.iter().map(|partner| Row {
+        action: None,
+        ..row(&partner.path, (Tone::Plain, format!("usually changes with {}", partner.of)))
+    });
+    alarms.chain(repairs).chain(current).chain(partners).collect()
+}

@@ -1,0 +1,135 @@
+//! The verdict on the repository or on one path, with all that explains it.
+
+use serde::Serialize;
+use tornado_base::RelPath;
+
+use crate::alarm::Alarm;
+use crate::assessment::Assessment;
+use crate::evidence::Evidence;
+use crate::repair::Repair;
+use crate::rule::{BASELINE, BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
+use crate::stats::{last, typical};
+use crate::timeline::{Moment, Series, Timeline};
+
+/// The changes that give today's level, and how many of them are shown when there is no alarm.
+const RECENT: usize = 20;
+const WIDEST_SHOWN: usize = 5;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Reading {
+    pub path: RelPath,
+    #[serde(flatten)]
+    pub judgement: Judgement,
+    pub thresholds: Thresholds,
+    /// How many changes the path's series has.
+    pub changes: usize,
+    /// Nobody has touched the path lately, so it raises nothing.
+    pub dormant: bool,
+    pub blind_spot: Option<BlindSpot>,
+    pub settled: Option<Settled>,
+    /// Those at, below and above the path. Only its own decide the verdict.
+    pub alarms: Vec<Alarm>,
+    pub repairs: Vec<Repair>,
+    /// The widest of its recent changes.
+    pub recent: Evidence,
+    #[serde(skip)]
+    pub series: Series,
+}
+
+/// An alarm that ended only because its wide changes became the baseline.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Settled {
+    pub level: f64,
+    pub baseline: f64,
+}
+
+/// A stretch of history during which the alarm was on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Episode {
+    pub first: Moment,
+    pub last: Moment,
+    /// The level before it, if it began with a climb.
+    pub baseline: Option<f64>,
+}
+
+fn scrutiny_of(path: &RelPath) -> Scrutiny {
+    if path.is_root() { Scrutiny::Repository } else { Scrutiny::Path }
+}
+
+impl Timeline {
+    pub fn read(&self, path: &RelPath, assessment: &Assessment) -> Reading {
+        let (series, thresholds) = (self.series(path), assessment.thresholds);
+        let mut judgement = series.judge_at(series.widths.len(), &thresholds, scrutiny_of(path));
+        let dormant = !series.moments.is_empty() && self.is_dormant(&series.moments);
+        let overlaps = |other: &RelPath| path.contains(other) || other.contains(path);
+        let mut alarms: Vec<_> =
+            assessment.alarms.iter().filter(|alarm| overlaps(&alarm.path)).cloned().collect();
+        if !path.is_root() && alarms.iter().any(|alarm| alarm.path == *path) {
+            judgement.verdict = Verdict::Alarm;
+        } else if dormant && judgement.is_alarm() {
+            judgement.verdict = Verdict::Ok;
+        } else if alarms.is_empty() {
+            // Asked about alone, a path needs less evidence than when all are watched.
+            alarms
+                .extend(self.place(path, &series, &judgement, &thresholds).map(|(alarm, _)| alarm));
+        }
+        let is_ok = judgement.verdict == Verdict::Ok;
+        let is_quiet = is_ok && judgement.excuse.is_none() && !dormant;
+        let mut widest = last(&series.moments, RECENT).to_vec();
+        widest.sort_by_key(|&moment| self.changes()[moment].width());
+        Reading {
+            path: path.clone(),
+            judgement,
+            thresholds,
+            changes: series.widths.len(),
+            dormant,
+            blind_spot: is_ok.then(|| thresholds.blind_spot(&series.widths, scrutiny_of(path))),
+            settled: is_quiet.then(|| self.settled(path, &series, &thresholds)).flatten(),
+            alarms,
+            repairs: assessment
+                .repairs
+                .iter()
+                .filter(|repair| overlaps(&repair.hand_off.path))
+                .cloned()
+                .collect(),
+            recent: self.evidence(last(&widest, WIDEST_SHOWN), path),
+            series,
+        }
+    }
+
+    /// When a path's own alarm was on during its `newest` changes, oldest first.
+    pub fn episodes(&self, path: &RelPath, thresholds: &Thresholds, newest: usize) -> Vec<Episode> {
+        let series = self.series(path);
+        let (mut episodes, mut was_on) = (Vec::<Episode>::new(), false);
+        for (index, &moment) in
+            series.moments.iter().enumerate().skip(series.moments.len().saturating_sub(newest))
+        {
+            let judgement = series.judge_at(index + 1, thresholds, scrutiny_of(path));
+            match episodes.last_mut() {
+                _ if !judgement.is_alarm() => {}
+                Some(episode) if was_on => episode.last = moment,
+                _ => {
+                    let baseline = series
+                        .rise(index + 1, &judgement, thresholds.climb)
+                        .map(|rise| rise.baseline);
+                    episodes.push(Episode { first: moment, last: moment, baseline });
+                }
+            }
+            was_on = judgement.is_alarm();
+        }
+        episodes
+    }
+
+    fn settled(&self, path: &RelPath, series: &Series, thresholds: &Thresholds) -> Option<Settled> {
+        let episodes = self.episodes(path, thresholds, 2 * BASELINE);
+        let level = typical(last(&series.widths, RECENT));
+        let stayed_up = |episode: &Episode| {
+            let since =
+                &series.widths[series.moments.partition_point(|&moment| moment < episode.first)..];
+            episode
+                .baseline
+                .filter(|baseline| level.min(typical(since)) > baseline * thresholds.climb)
+        };
+        episodes.iter().find_map(stayed_up).map(|baseline| Settled { level, baseline })
+    }
+}

@@ -1,0 +1,129 @@
+//! What became of an alarm that was handed on. Wide changes become the baseline in time, so an
+//! alarm's silence proves nothing: only later changes, held against the saved baseline, do.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use tornado_base::RelPath;
+
+use crate::alarm::{Alarm, AlarmKind};
+use crate::assessment::Assessment;
+use crate::config::{Accepted, Config, HandOff, Positive};
+use crate::rule::{BASELINE, RECOVERY, is_back_within};
+use crate::stats::{last, typical};
+use crate::timeline::Timeline;
+
+/// Ten changes wander, so a repair that holds over this many is not undone by them.
+const LONG_RUN: usize = 50;
+/// With fewer changes before its climb, a place has no baseline of its own.
+const FEWEST_BEFORE: usize = 5;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RepairState {
+    /// Too few later changes to tell.
+    Waiting,
+    StillWide,
+    Verified,
+    /// The alarm aged out, and changes are as wide as ever.
+    Settled,
+    Accepted,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Repair {
+    #[serde(flatten)]
+    pub hand_off: HandOff,
+    pub state: RepairState,
+    pub later_changes: usize,
+    /// The typical width of the later changes that decided the state.
+    pub level: Option<f64>,
+}
+
+impl Timeline {
+    /// One for each path, from its newest hand-off.
+    pub(crate) fn repairs(&self, config: &Config, alarms: &[Alarm]) -> Vec<Repair> {
+        let mut repairs: Vec<Repair> = Vec::new();
+        for hand_off in config.handed_on.iter().rev() {
+            if repairs.iter().all(|repair| repair.hand_off.path != hand_off.path) {
+                repairs.push(self.repair(hand_off, config, alarms));
+            }
+        }
+        repairs
+    }
+
+    fn repair(&self, hand_off: &HandOff, config: &Config, alarms: &[Alarm]) -> Repair {
+        let path = &hand_off.path;
+        let later = self.series_after(path, &hand_off.after, hand_off.time.as_second()).widths;
+        let runs = [RECOVERY, LONG_RUN].map(|count| last(&later, count));
+        let within = |level: f64| runs.into_iter().find(|run| is_back_within(run, level));
+        let verifying = within(hand_off.baseline.get());
+        let state = if later.len() < RECOVERY {
+            RepairState::Waiting
+        } else if alarms.iter().any(|alarm| alarm.path == *path) {
+            RepairState::StillWide
+        } else if verifying.is_some() {
+            RepairState::Verified
+        } else if alarms.iter().any(|alarm| alarm.path.contains(path) || path.contains(&alarm.path))
+        {
+            RepairState::StillWide
+        } else if config.accepted_level(path).and_then(within).is_some() {
+            RepairState::Accepted
+        } else {
+            RepairState::Settled
+        };
+        let deciding = verifying.filter(|_| state == RepairState::Verified).unwrap_or(runs[0]);
+        let level = (!later.is_empty()).then(|| typical(deciding));
+        Repair { hand_off: hand_off.clone(), state, later_changes: later.len(), level }
+    }
+
+    pub fn hand_on(&self, alarm: &Alarm, assessment: &Assessment, decision: String) -> HandOff {
+        // Handing on again must not swap a baseline that was never regained for a higher one.
+        let unmet = assessment
+            .repair_at(&alarm.path)
+            .filter(|repair| repair.state != RepairState::Accepted);
+        let unmet = unmet.map_or(f64::INFINITY, |repair| repair.hand_off.baseline.get());
+        let (after, time) = self
+            .changes()
+            .last()
+            .map(|change| (change.id.clone(), change.time))
+            .unwrap_or_default();
+        HandOff {
+            path: alarm.path.clone(),
+            decision,
+            baseline: Positive::of_width(
+                self.own_baseline(alarm).unwrap_or(alarm.baseline).min(unmet),
+            ),
+            after,
+            time: Timestamp::from_second(time).unwrap_or_default(),
+        }
+    }
+
+    /// A folder's changes are wider than those of the folders above it, so an alarm that came from
+    /// above needs the folder's own past to be verified against.
+    fn own_baseline(&self, alarm: &Alarm) -> Option<f64> {
+        let start = alarm.evidence.wide_changes.iter().map(|change| change.moment).min()?;
+        let series = self.series(&alarm.path);
+        let before = &series.widths[..series.moments.partition_point(|&moment| moment < start)];
+        (alarm.series != alarm.path && before.len() >= FEWEST_BEFORE)
+            .then(|| typical(last(before, BASELINE)))
+    }
+}
+
+impl Assessment {
+    pub fn repair_at(&self, path: &RelPath) -> Option<&Repair> {
+        self.repairs.iter().find(|repair| repair.hand_off.path == *path)
+    }
+
+    /// The levels that can be accepted: one that is steady above the ceiling, or has settled.
+    pub fn acceptable(&self) -> impl Iterator<Item = (&RelPath, f64)> {
+        let steady = self.alarms.iter().filter(|alarm| alarm.kind == AlarmKind::Ceiling);
+        let settled = self.repairs.iter().filter(|repair| repair.state == RepairState::Settled);
+        let settled = settled.filter_map(|repair| Some((&repair.hand_off.path, repair.level?)));
+        steady.map(|alarm| (&alarm.path, alarm.recent)).chain(settled)
+    }
+
+    pub fn accept(&self, path: &RelPath, reason: String) -> Option<Accepted> {
+        let (_, level) = self.acceptable().find(|(other, _)| *other == path)?;
+        Some(Accepted { path: path.clone(), level: Positive::of_width(level), reason })
+    }
+}

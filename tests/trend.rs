@@ -1,0 +1,252 @@
+//! The alarm, its place and its answers, the current change and partners, from outside.
+
+use serde_json::json;
+use tornado_testkit::{Editor, Project};
+
+const ALARM: &str = "change_amplification";
+
+fn files(folder: &str, count: usize) -> Vec<String> {
+    (0..count).map(|number| format!("{folder}/f{number}.rs")).collect()
+}
+
+/// `rounds` times over, one change of each width in its folder.
+fn land(project: &Project, rounds: usize, changes: &[(&str, usize)]) {
+    let changes =
+        (0..rounds).flat_map(|_| changes).map(|&(folder, width)| ("Work", files(folder, width)));
+    project.commit_many(changes);
+}
+
+fn quiet() -> Project {
+    let project = Project::with_git();
+    land(&project, 15, &[("src/mail", 1), ("src/billing", 2), ("src/shop", 3), ("src/billing", 2)]);
+    project
+}
+
+fn climbing() -> Project {
+    let project = quiet();
+    land(&project, 5, &[("src/billing", 6), ("src/billing", 7)]);
+    project
+}
+
+fn alarm_places(project: &Project) -> Vec<String> {
+    let status = project.json("status");
+    let alarms =
+        status["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == ALARM);
+    alarms.map(|finding| finding["path"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_climb_is_placed_and_explained() {
+    let project = climbing();
+    let run = project.tornado("trend").exits(1).says("Changes in src/billing are getting wider");
+    run.says("src/billing/f0.rs in 10 of 10")
+        .says("Grain: change")
+        .says("Basis: defaults")
+        .says("root commit: 1");
+    assert_eq!(alarm_places(&project), ["src/billing"]);
+    project.tornado("trend src/billing").exits(1);
+    project.tornado("trend src/billing/f0.rs").exits(1);
+    project.tornado("trend src/shop").exits(0);
+    project.tornado("trend --at HEAD~10").exits(0).says("could miss a rise");
+    project.tornado("trend --rule fixed --at HEAD~5").exits(1).says("Rule: fixed");
+    project.tornado("trend src/biling").exits(2).says("there is no src/biling");
+}
+
+#[test]
+fn fifteen_changes_are_needed() {
+    let project = Project::with_git();
+    project.tornado("trend").exits(2).says("a verdict needs 15");
+    land(&project, 15, &[("src", 2)]);
+    assert_eq!(
+        project.tornado("trend --format json").exits(2).json()["verdict"],
+        "insufficient-history"
+    );
+    project.tornado("backtest").exits(2);
+    land(&project, 1, &[("src", 2)]);
+    project.tornado("trend").exits(0);
+}
+
+#[test]
+fn one_package_is_not_drowned_by_the_rest_and_falls_silent_when_left_alone() {
+    let project = Project::with_git();
+    let others =
+        [("web", 1), ("web", 7), ("cli", 2), ("web", 3), ("cli", 8), ("cli", 1), ("web", 2)];
+    land(&project, 25, &[&others[..], &[("api", 2)]].concat());
+    land(&project, 6, &[&others[..], &[("api", 7)]].concat());
+    assert_eq!(alarm_places(&project), ["api"]);
+    project.tornado("trend").exits(0).says("there is an alarm on api");
+    project.tornado("trend api").exits(1);
+    land(&project, 5, &others);
+    assert!(alarm_places(&project).is_empty());
+    project.tornado("trend api").exits(0).says("raises nothing");
+}
+
+#[test]
+fn two_packages_that_climb_at_once_each_get_an_alarm() {
+    let project = quiet();
+    land(&project, 8, &[("src/billing", 8), ("src/shop", 8)]);
+    assert_eq!(alarm_places(&project), ["src/billing", "src/shop"]);
+    project.tornado("alarm dismiss --reason sweep").exits(2).says("Name the path");
+}
+
+#[test]
+fn a_switch_to_squashing_is_named_and_does_not_gate() {
+    let project = quiet();
+    project
+        .commit_many((0..12).map(|number| (format!("Work (#{number})"), files("src/billing", 10))));
+    project.tornado("trend").exits(0).says("The merge style has changed");
+    assert!(alarm_places(&project).is_empty());
+}
+
+#[test]
+fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
+    let project = climbing();
+    project.write("tornado.toml", "# Ours\n[trend]\nclimb = 1.6 # agreed\n");
+    let (mut editor, file) = (Editor::start(&project), "src/billing/f0.rs");
+    assert_eq!(editor.await_diagnostic("src/billing", ALARM)["severity"], 2);
+    editor.await_diagnostic(file, ALARM);
+    editor.open(file);
+    let lens = editor.await_lens(file, "alarm in src/billing");
+    editor.click(&lens).unwrap();
+    let (_, page) = editor.take_shown();
+    assert!(page.contains("The files they share") && page.contains("Set aside"), "{page}");
+    editor.answers.push_back("cross-cutting".into());
+    assert_eq!(editor.act(file, 0, "Dismiss").unwrap()["is_still_on"], false);
+    editor.await_no_diagnostic("src/billing", ALARM);
+    editor.await_no_diagnostic(file, ALARM);
+    let saved = project.read("tornado.toml");
+    assert!(
+        saved.starts_with("# Ours\n[trend]\nclimb = 1.6 # agreed\n")
+            && saved.contains("a cross-cutting feature"),
+        "{saved}"
+    );
+    project
+        .tornado("trend --set-aside")
+        .exits(0)
+        .says("dismissed in tornado.toml: 10")
+        .says("Basis: set in tornado.toml");
+}
+
+#[test]
+fn a_hand_off_is_verified_by_ten_later_changes() {
+    let project = climbing();
+    project.tornado("alarm hand-on --decision ' '").exits(2);
+    project.tornado("alarm hand-on src/shop --decision Tax").exits(2).says("no alarm on src/shop");
+    project.tornado("alarm accept --reason Fine").exits(2);
+    project
+        .tornado("alarm hand-on --decision 'Every module knows the tax'")
+        .exits(0)
+        .says("within 2.0 files");
+    land(&project, 9, &[("src/billing", 2)]);
+    project.tornado("trend").says("unverified: 9 of the 10");
+    land(&project, 1, &[("src/billing", 2)]);
+    assert_eq!(
+        project.tornado("trend --format json").exits(0).json()["repairs"][0]["state"],
+        "verified"
+    );
+    assert!(alarm_places(&project).is_empty());
+}
+
+#[test]
+fn an_alarm_that_ages_out_has_settled_at_a_higher_level() {
+    let project = climbing();
+    project.tornado("alarm hand-on --decision Tax").exits(0);
+    land(&project, 5, &[("src/billing", 6), ("src/billing", 7)]);
+    assert_eq!(project.json("trend")["repairs"][0]["state"], "still-wide");
+    land(&project, 90, &[("src/billing", 6), ("src/billing", 7)]);
+    project.tornado("trend").exits(0).says("this repository has settled at a higher level");
+    project.tornado("status").says("aged out with no repair");
+    project.tornado("alarm accept --reason 'Tax is like that'").exits(0);
+    assert_eq!(project.json("trend")["repairs"][0]["state"], "accepted");
+}
+
+#[test]
+fn a_steady_wide_level_can_be_accepted() {
+    let project = Project::with_git();
+    land(&project, 10, &[("src", 9), ("src", 10), ("src", 11)]);
+    project.tornado("trend").exits(1).says("steady and wide, not climbing");
+    project.tornado("trend src").exits(0);
+    project.tornado("alarm accept --reason 'Five platforms'").exits(0);
+    project.tornado("trend").exits(0).says("ceiling 15");
+    project
+        .write("tornado.toml", "[trend]\nceiling = nan")
+        .tornado("trend")
+        .exits(2)
+        .says("finite");
+}
+
+#[test]
+fn a_wide_current_change_gets_one_diagnostic() {
+    let project = quiet();
+    let mut editor = Editor::start(&project);
+    project.edit(files("src/new", 4)).edit(files("tests", 9));
+    editor.open("src/new/f0.rs");
+    editor.await_lens("src/new/f0.rs", "current change: 4 files");
+    assert_eq!(project.json("trend")["current_change"]["is_wide"], false);
+    project.edit(files("src/new", 6));
+    editor.await_diagnostic("src/new", "wide_change");
+    assert_eq!(
+        editor
+            .all_diagnostics()
+            .values()
+            .flatten()
+            .filter(|found| found["code"] == "wide_change")
+            .count(),
+        1
+    );
+}
+
+#[test]
+fn partners_follow_renames_and_skip_deleted_files_and_version_bumps() {
+    let project = quiet();
+    project.commit_many(vec![("Change the schema", vec!["schema.rs", "client.rs", "old.rs"]); 9]);
+    project.commit_many(vec![("Bump version to 1.2.3", vec!["schema.rs", "Cargo.toml"]); 20]);
+    project.git("rm --quiet old.rs");
+    project.git("mv client.rs api.rs");
+    project.commit("Tidy", &[]);
+    let missing = &project.json("partners schema.rs")["missing"];
+    assert_eq!((missing.as_array().unwrap().len(), &missing[0]["path"]), (1, &json!("api.rs")));
+    assert_eq!(project.json("partners schema.rs api.rs")["missing"], json!([]));
+
+    let mut editor = Editor::start(&project);
+    project.edit(["schema.rs"]);
+    let hint = editor.await_diagnostic("schema.rs", "missing_partner");
+    assert!(
+        hint["message"]
+            .as_str()
+            .unwrap()
+            .starts_with("9 of the last 9 changes here also changed api.rs")
+    );
+    assert_eq!(hint["severity"], 3);
+    editor.open("schema.rs");
+    assert!(editor.hover("schema.rs", 0).unwrap().contains("also changed"));
+    project.tornado("partners").exits(0).says("api.rs");
+    project.edit(["api.rs"]);
+    editor.await_no_diagnostic("schema.rs", "missing_partner");
+}
+
+#[test]
+fn the_backtest_counts_the_moments_at_which_trend_would_have_alarmed() {
+    let project = climbing();
+    let alarm = &project.json("backtest")["alarm"];
+    let alarmed = (0..15)
+        .filter(|back| project.tornado(&format!("trend --at HEAD~{back}")).status == 1)
+        .count();
+    assert!(alarmed > 0);
+    assert_eq!(alarm["moments"], 55);
+    assert_eq!(alarm["scenarios"][0]["calibrated"], alarmed as f64 / 55.0);
+}
+
+#[test]
+fn the_demo_shows_every_finding() {
+    let status = Project::demo().json("status");
+    for (code, path) in
+        [(ALARM, "src/billing"), ("wide_change", "src"), ("missing_partner", "src/mail/receipt.ts")]
+    {
+        let mut findings = status["findings"].as_array().unwrap().iter();
+        assert!(
+            findings.any(|finding| finding["code"] == code && finding["path"] == path),
+            "no {code} in {status:#}"
+        );
+    }
+}
