@@ -84,7 +84,7 @@ fn one_package_is_not_drowned_by_the_rest_and_falls_silent_when_left_alone() {
 #[test]
 fn two_packages_that_climb_at_once_each_get_an_alarm() {
     let project = quiet();
-    land(&project, 8, &[("src/billing", 8), ("src/shop", 8)]);
+    land(&project, 10, &[("src/billing", 8), ("src/shop", 8)]);
     assert_eq!(alarm_places(&project), ["src/billing", "src/shop"]);
     project.tornado("alarm dismiss --reason sweep").exits(2).says("Name the path");
 }
