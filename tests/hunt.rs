@@ -306,3 +306,32 @@ fn a_find_widens_the_search_to_its_neighbourhood() {
     assert_eq!(around["partners"], json!(["src/mail/send.rs"]));
     assert_eq!(column(&around["matches"], "text"), json!(["b[0].send();", "c[0].send();"]));
 }
+
+#[test]
+fn an_alarm_is_a_reason_to_hunt() {
+    let project = project();
+    let change = |folder: &str, width: usize| {
+        ("Work", (0..width).map(|file| format!("src/{folder}/{file}.rs")).collect::<Vec<_>>())
+    };
+    let quiet = (0..60).map(|number| change(["billing", "shop"][number % 2], 1 + number % 3 / 2));
+    project.commit_many(quiet.chain((0..10).map(|_| change("billing", 7))));
+    let areas = &project.json("hunt next")["areas"];
+    let is_alarmed = |row: usize| areas[row]["reasons"].to_string().contains("getting wider");
+    assert_eq!(
+        (&areas[0]["area"], is_alarmed(0), is_alarmed(1)),
+        (&json!("src/billing"), true, false)
+    );
+}
+
+#[test]
+fn the_backtest_sets_the_ranking_against_plain_churn() {
+    let project = project();
+    let changes = |subject: &'static str, folder: &'static str, count: usize, files: usize| {
+        (0..count).map(move |number| (subject, vec![format!("src/{folder}/{}.rs", number % files)]))
+    };
+    // Twenty files change most, but it is others that get fixed, before the cut and after it.
+    let past = changes("Extend", "busy", 100, 20).chain(changes("Fix a crash", "weak", 30, 10));
+    project.commit_many(past.chain(changes("Fix a crash", "weak", 300, 20)));
+    let hunt = &project.json("backtest")["hunt"];
+    assert_eq!([&hunt["ranking"], &hunt["churn"]], [0.5, 0.0]);
+}

@@ -4,7 +4,7 @@ use tornado_trend::backtest::{AlarmBacktest, PartnerBacktest};
 
 use crate::{Command, Context};
 
-/// Replay this history to see how the alarm and the partner hint would have done
+/// Replay this history to see how the alarm, the partner hint and the hunt's ranking would have done
 #[derive(clap::Args)]
 pub struct Backtest {
     /// Read history as it stood at this revision
@@ -32,6 +32,7 @@ impl Command for Backtest {
             grain: trend.timeline.history().grain,
             alarm,
             partners,
+            hunt: tornado_hunt::next::backtest(trend.timeline.history()),
         })
     }
 }

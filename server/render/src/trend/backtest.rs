@@ -1,4 +1,4 @@
-//! How the alarm and the partner hint would have done.
+//! How the alarm, the partner hint and the hunt's ranking would have done.
 
 use serde::Serialize;
 use tornado_base::{Grain, text};
@@ -14,6 +14,7 @@ pub struct BacktestReport {
     pub grain: Grain,
     pub alarm: AlarmBacktest,
     pub partners: PartnerBacktest,
+    pub hunt: tornado_hunt::next::Backtest,
 }
 
 fn percent(share: Option<f64>) -> Line {
@@ -38,7 +39,7 @@ fn describe(scenario: Scenario) -> &'static str {
 
 impl Present for BacktestReport {
     fn present(&self) -> Presentation {
-        let Self { base, grain, alarm, partners } = self;
+        let Self { base, grain, alarm, partners, hunt } = self;
         let mut page = Page::new("Backtest");
         let base = base.as_ref().map(|base| format!(", up to {base}")).unwrap_or_default();
         page.paragraph(format!("Each moment uses only the history before it (grain: {grain}{base}). A dash is too little history to tell."));
@@ -71,6 +72,16 @@ impl Present for BacktestReport {
             ("With one file hidden, it is named", partners.named_when_hidden),
             ("The same, of the cases that draw a hint", partners.named_when_hinted),
         ];
+        page.table(&[], rows.map(|(label, share)| vec![label.into(), percent(share)]));
+        page.heading(format!("The hunt's ranking, over {}", text::count(hunt.windows, "window")));
+        page.paragraph(match hunt.windows {
+            0 => format!("It needs {} measured changes.", hunt.needs),
+            _ => format!(
+                "Of the next {} changes' fixes, the share that lands in the top {} files:",
+                hunt.horizon, hunt.top
+            ),
+        });
+        let rows = [("By recent fixes and churn", hunt.ranking), ("By plain churn", hunt.churn)];
         page.table(&[], rows.map(|(label, share)| vec![label.into(), percent(share)]));
         Presentation::Page(page)
     }
