@@ -14,8 +14,8 @@ use crate::Area;
 pub const RECENT: usize = 300;
 
 /// In changes.
-const HALF_LIFE: f64 = 200.0;
-const FIX_WEIGHT: f64 = 3.0;
+const HALF_LIFE: f64 = 400.0;
+const FIX_WEIGHT: f64 = 4.0;
 
 /// Whether a change's subject says that it repairs a bug.
 pub fn is_fix(change: &Change) -> bool {
@@ -37,8 +37,7 @@ pub(super) fn heat(history: &History, changes: &[&Change]) -> Vec<f64> {
     let mut heat = vec![0.0; history.files.len()];
     for (age, change) in changes.iter().rev().enumerate() {
         let kind = if is_fix(change) { FIX_WEIGHT } else { 1.0 };
-        // A wide change says less about each of its files.
-        let weight = kind * (-(age as f64) / HALF_LIFE).exp2() / (change.width() as f64).sqrt();
+        let weight = kind * (-(age as f64) / HALF_LIFE).exp2();
         for file in &change.files {
             heat[file.index()] += weight;
         }
