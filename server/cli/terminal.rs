@@ -19,7 +19,7 @@ pub struct Terminal;
 
 impl Host for Terminal {
     fn confirm(&self, question: &str) -> Result<Confirmed> {
-        if !io::stdin().is_terminal() || !io::stderr().is_terminal() {
+        if !self.can_ask() {
             return Err(Error::new(format!(
                 "a person has to confirm this, and no flag can: {question}"
             ))
@@ -35,6 +35,10 @@ impl Host for Terminal {
         } else {
             Err(Error::new("not confirmed, so nothing was changed"))
         }
+    }
+
+    fn can_ask(&self) -> bool {
+        io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
     fn is_trusted(&self) -> bool {

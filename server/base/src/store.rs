@@ -25,6 +25,13 @@ impl Lock {
         };
         acquire().context(format_args!("cannot lock {}", lock_file.display()))
     }
+
+    /// Waits out any writer and keeps the next one waiting, so that several files are read as one.
+    /// It creates nothing: None means that nothing has ever locked here.
+    pub fn share(lock_file: &Path) -> Option<Self> {
+        let file = File::open(lock_file.is_file().then_some(lock_file)?).ok()?;
+        file.lock_shared().ok().map(|()| Self { _held: file })
+    }
 }
 
 /// Where `path` is on disk, provided that no symbolic link on the way could lead a write elsewhere.

@@ -14,6 +14,9 @@ pub trait Host: Send + Sync {
     /// and runs it again once the person has confirmed the very same question.
     fn confirm(&self, question: &str) -> Result<Confirmed>;
 
+    /// Whether [`Self::confirm`] gets its answer at once: not in a script, nor without dialogs.
+    fn can_ask(&self) -> bool;
+
     /// False in a workspace that the editor does not trust, where no program may be run.
     fn is_trusted(&self) -> bool;
 

@@ -40,6 +40,10 @@ impl Host for Editor {
         }
     }
 
+    fn can_ask(&self) -> bool {
+        self.state.abilities().plugin
+    }
+
     fn is_trusted(&self) -> bool {
         self.state.is_trusted.get() != Some(&false)
     }
