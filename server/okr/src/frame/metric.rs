@@ -1,0 +1,77 @@
+//! Where a metric's value comes from.
+
+use std::fmt;
+
+use tornado_base::RelPath;
+
+use crate::Period;
+
+words!(Builtin {
+    FilesPerChange = "files_per_change",
+    Clusters = "clusters",
+    UnreleasedAreas = "unreleased_areas",
+    OpenFinds = "open_finds",
+});
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Source {
+    Builtin(Builtin, RelPath),
+    /// Names where a person looks it up.
+    Manual(String),
+    /// A program and its arguments; no shell reads them.
+    Command {
+        line: Vec<String>,
+        timeout: Period,
+    },
+}
+
+impl Source {
+    pub fn path(&self) -> Option<&RelPath> {
+        if let Self::Builtin(_, path) = self { Some(path) } else { None }
+    }
+
+    pub fn method(&self) -> &'static str {
+        match self {
+            Self::Builtin(..) => "builtin",
+            Self::Manual(_) => "manual",
+            Self::Command { .. } => "command",
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Builtin(builtin, path) => write!(f, "{builtin} in {path}"),
+            Self::Manual(source) => f.write_str(source),
+            Self::Command { line, .. } => {
+                f.write_str(&shlex::try_join(line.iter().map(String::as_str)).unwrap_or_default())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Metric {
+    pub source: Source,
+    /// None where another tool wrote it as prose, and then no read of it is fresh.
+    pub max_age: Option<Period>,
+    pub owner: Option<String>,
+    pub definition: Option<String>,
+}
+
+/// A value, as its source gave it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measure {
+    pub value: f64,
+    /// What a reader should know beside it.
+    pub note: Option<String>,
+    /// It still describes the time before the repair, so it cannot meet a target.
+    pub provisional: bool,
+}
+
+impl From<f64> for Measure {
+    fn from(value: f64) -> Self {
+        Self { value, ..Self::default() }
+    }
+}

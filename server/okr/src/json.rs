@@ -1,0 +1,293 @@
+//! The store's canonical JSON, which is Python's: sorted keys, no spaces, ASCII only.
+//!
+//! It works on the text of each value, so integers of any size survive, and a record is hashed
+//! and read without building a tree.
+
+use std::borrow::Cow;
+use std::fmt::{self, Write};
+
+use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+const DEEPEST: usize = 100;
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    let mut hex = String::with_capacity(64);
+    for byte in Sha256::digest(bytes) {
+        hex.push(digit(byte >> 4));
+        hex.push(digit(byte & 15));
+    }
+    hex
+}
+
+#[derive(Deserialize)]
+struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
+
+/// An object's members by key, their values still unparsed. Each getter takes the spellings that
+/// other tools use for one field, and gives the first that is there and has the right type.
+#[derive(Default)]
+pub struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
+
+impl<'a> Object<'a> {
+    pub fn parse(text: &'a str) -> Option<Self> {
+        serde_json::from_str(text).ok()
+    }
+
+    pub fn raw(&self, key: &str) -> Option<&'a str> {
+        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value)
+    }
+
+    pub fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
+        keys.iter().find_map(|key| serde_json::from_str(self.raw(key)?).ok())
+    }
+
+    pub fn text(&self, keys: &[&str]) -> Option<Cow<'a, str>> {
+        self.get::<Text>(keys).map(|text| text.0)
+    }
+
+    pub fn string(&self, keys: &[&str]) -> Option<String> {
+        self.get(keys)
+    }
+
+    /// A number, also one in quotes.
+    pub fn number(&self, keys: &[&str]) -> Option<f64> {
+        self.get(keys).or_else(|| crate::words::number(&self.text(keys)?).ok())
+    }
+
+    /// The object under a key; an empty one if there is none.
+    pub fn object(&self, keys: &[&str]) -> Self {
+        self.get(keys).unwrap_or_default()
+    }
+
+    pub fn members(&self) -> impl Iterator<Item = (&str, &'a str)> {
+        self.0.iter().map(|(key, value)| (&**key, *value))
+    }
+
+    /// Writes the object with each member's value by `write`, leaving out the key `except`.
+    pub fn write_with(
+        &self,
+        out: &mut String,
+        except: Option<&str>,
+        mut write: impl FnMut(&mut String, &str, &str) -> Option<()>,
+    ) -> Option<()> {
+        out.push('{');
+        for (index, (key, value)) in
+            self.members().filter(|(key, _)| Some(*key) != except).enumerate()
+        {
+            out.push_str(if index == 0 { "" } else { "," });
+            write_string(out, key);
+            out.push(':');
+            write(out, key, value)?;
+        }
+        out.push('}');
+        Some(())
+    }
+}
+
+impl<'a, 'de: 'a> Deserialize<'de> for Object<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Members;
+
+        impl<'de> Visitor<'de> for Members {
+            type Value = Object<'de>;
+
+            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.write_str("an object")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+                let mut members = Vec::with_capacity(12);
+                while let Some((Text(key), value)) = map.next_entry::<Text, &RawValue>()? {
+                    members.push((key, value.get()));
+                }
+                if !members.is_sorted_by(|a, b| a.0 < b.0) {
+                    // Of two members with one key, the later wins.
+                    members.reverse();
+                    members.sort_by(|a, b| a.0.cmp(&b.0));
+                    members.dedup_by(|a, b| a.0 == b.0);
+                }
+                Ok(Object(members))
+            }
+        }
+
+        deserializer.deserialize_map(Members)
+    }
+}
+
+/// The canonical form of any JSON text.
+pub fn canonical_text(text: &str) -> Option<String> {
+    let mut out = String::with_capacity(text.len());
+    write_value(&mut out, serde_json::from_str::<&RawValue>(text).ok()?.get(), 0).map(|()| out)
+}
+
+pub fn canonical(value: &Value) -> String {
+    canonical_text(&value.to_string()).expect("our own records are shallow and finite")
+}
+
+/// Canonical text with an indent of two, as the store's documents are saved.
+pub fn indented(canonical: &str) -> String {
+    let (mut out, mut depth) = (String::new(), 0);
+    let new_line =
+        |out: &mut String, depth: usize| out.push_str(&format!("\n{}", "  ".repeat(depth)));
+    let mut chars = canonical.chars().peekable();
+    while let Some(c) = chars.next() {
+        if matches!(c, '}' | ']') {
+            depth -= 1;
+            new_line(&mut out, depth);
+        }
+        out.push(c);
+        match c {
+            '{' | '[' if matches!(chars.peek(), Some('}' | ']')) => out.extend(chars.next()),
+            '{' | '[' | ',' => {
+                depth += usize::from(c != ',');
+                new_line(&mut out, depth);
+            }
+            ':' => out.push(' '),
+            '"' => {
+                while let Some(c) = chars.next_if(|c| *c != '"') {
+                    out.push(c);
+                    out.extend(if c == '\\' { chars.next() } else { None });
+                }
+                out.extend(chars.next());
+            }
+            _ => {}
+        }
+    }
+    out + "\n"
+}
+
+/// Writes a value that is known to be well-formed. None for what cannot be hashed faithfully:
+/// a lone surrogate, a number out of range, or nesting past the limit.
+pub fn write_value(out: &mut String, raw: &str, depth: usize) -> Option<()> {
+    match raw.as_bytes().first()? {
+        _ if depth > DEEPEST => return None,
+        b'{' => Object::parse(raw)?
+            .write_with(out, None, |out, _, value| write_value(out, value, depth + 1))?,
+        b'[' => {
+            out.push('[');
+            for (index, item) in
+                serde_json::from_str::<Vec<&RawValue>>(raw).ok()?.iter().enumerate()
+            {
+                out.push_str(if index == 0 { "" } else { "," });
+                write_value(out, item.get(), depth + 1)?;
+            }
+            out.push(']');
+        }
+        b'"' if raw.is_ascii() && memchr::memchr2(b'\\', 0x7f, raw.as_bytes()).is_none() => {
+            out.push_str(raw)
+        }
+        b'"' => write_string(out, &serde_json::from_str::<String>(raw).ok()?),
+        b'-' | b'0'..=b'9' if raw.contains(['.', 'e', 'E']) => {
+            write_double(out, raw.parse().ok()?)?
+        }
+        _ => out.push_str(if raw == "-0" { "0" } else { raw }),
+    }
+    Some(())
+}
+
+fn write_string(out: &mut String, text: &str) {
+    out.push('"');
+    for c in text.chars() {
+        match c {
+            '"' | '\\' => out.extend(['\\', c]),
+            ' '..='~' => out.push(c),
+            '\u{8}' => out.push_str("\\b"),
+            '\u{c}' => out.push_str("\\f"),
+            '\t' | '\n' | '\r' => out.extend(c.escape_default()),
+            _ => {
+                c.encode_utf16(&mut [0; 2]).iter().for_each(|unit| _ = write!(out, "\\u{unit:04x}"))
+            }
+        }
+    }
+    out.push('"');
+}
+
+/// serde_json's shortest digits, which round ties as Python does and std does not, laid out anew.
+fn write_double(out: &mut String, number: f64) -> Option<()> {
+    let shortest = serde_json::Number::from_f64(number.abs())?.to_string();
+    out.push_str(if number.is_sign_negative() { "-" } else { "" });
+    if number == 0.0 || (1e-4..1e16).contains(&number.abs()) {
+        out.push_str(&shortest);
+        return Some(());
+    }
+    let (mantissa, exponent) = shortest.split_once('e').unwrap_or((&shortest, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let padded = [whole, fraction].concat();
+    let exponent = exponent.parse::<i32>().ok()? + padded.trim_start_matches('0').len() as i32
+        - fraction.len() as i32
+        - 1;
+    let (first, rest) = padded.trim_matches('0').split_at(1);
+    write!(out, "{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." }).ok()
+}
+
+/// `base` with the members of `more` added.
+pub fn merged(mut base: Value, more: impl Serialize) -> Value {
+    if let (Value::Object(base), Value::Object(more)) = (&mut base, json!(more)) {
+        base.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
+    }
+    base
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_are_written_as_python_writes_them() {
+        for (input, expected) in [
+            (r#" {"b": [1, {}], "a": 1, "a": null} "#, r#"{"a":null,"b":[1,{}]}"#),
+            (r#"{"🌪":1,"～":2}"#, r#"{"\uff5e":2,"\ud83c\udf2a":1}"#),
+            ("\"\\/\u{7f}\\u0008\\u00E9\\n\"", r#""/\u007f\b\u00e9\n""#),
+            (
+                "[-0,-0.0,71.50,1E2,123456789012345678901234567890]",
+                "[0,-0.0,71.5,100.0,123456789012345678901234567890]",
+            ),
+            (
+                "[0.0001,0.00001,0.0000123,1e15,1e16,-1.5e300,5e-324]",
+                "[0.0001,1e-05,1.23e-05,1000000000000000.0,1e+16,-1.5e+300,5e-324]",
+            ),
+            ("1125899906842624.25", "1125899906842624.2"),
+        ] {
+            assert_eq!(canonical_text(input).unwrap(), expected);
+        }
+        for input in
+            ["1e999", r#""\ud800""#, "{", &format!("{}{}", "[".repeat(200), "]".repeat(200))]
+        {
+            assert_eq!(canonical_text(input), None);
+        }
+    }
+
+    #[test]
+    fn documents_are_indented_by_two() {
+        let expected = "{\n  \"a\": [],\n  \"b\": [\n    \"{\\\",:\",\n    1\n  ]\n}\n";
+        assert_eq!(indented(r#"{"a":[],"b":["{\",:",1]}"#), expected);
+    }
+
+    #[test]
+    fn mutated_text_keeps_its_meaning_or_is_refused() {
+        let sample = r#"{"z":[1.5e-7,"é\t",{"k":-12}],"a":{"b":true,"c":"\u00e9"}}"#;
+        let mut random = fastrand::Rng::with_seed(7);
+        for _ in 0..5_000 {
+            let mut chars: Vec<char> = sample.chars().collect();
+            for _ in 0..random.usize(1..3) {
+                let place = random.usize(..chars.len());
+                chars[place] = random.choice(sample.chars().collect::<Vec<_>>()).unwrap();
+            }
+            let text = String::from_iter(chars);
+            if let (Some(once), Ok(meaning)) =
+                (canonical_text(&text), serde_json::from_str::<Value>(&text))
+            {
+                assert_eq!(
+                    serde_json::from_str::<Value>(&indented(&once)).unwrap(),
+                    meaning,
+                    "{text}"
+                );
+                assert_eq!(canonical_text(&once), Some(once));
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! Opening flags, and moving them on.
+
+use serde_json::json;
+use tornado_base::{Error, text};
+
+use super::*;
+use crate::state::{Flag, FlagKind, FlagStatus};
+
+#[derive(Clone, clap::Args)]
+pub struct Answer {
+    /// The flag's id, or its kind if one of that kind is unresolved
+    pub flag: String,
+    /// What was seen, done or decided
+    #[arg(long, value_parser = crate::words::prose)]
+    pub reason: String,
+}
+
+impl Turn<'_> {
+    /// Puts on record each flag that the records call for.
+    pub(crate) fn settle(&mut self) {
+        for cause in self.run.causes() {
+            self.open(cause);
+        }
+    }
+
+    /// Opens a flag for an attempt, which leaves no other trace.
+    pub(super) fn raise(&mut self, kind: FlagKind, scope: &str, cause: String) {
+        let earlier = self.run.flags.iter().map(|flag| flag.episode.saturating_add(1)).max();
+        self.open(Flag::new(kind, scope, earlier.unwrap_or(0), cause));
+    }
+
+    fn open(&mut self, cause: Flag) {
+        let Some(Flag { id, kind, scope, cause, episode, .. }) = self.run.as_new_flag(cause) else {
+            return;
+        };
+        let flag = self.append(Log::Flags, kind.word(), json!({
+            "flag_id": id, "status": FlagStatus::Open, "opened_at": self.now, "scope": scope, "cause": cause,
+            "episode": episode, "owner": self.run.frame.envelope.permission_owner,
+        }));
+        if let Some((wall, series)) = self
+            .run
+            .frame
+            .wall(&scope)
+            .zip(self.run.reads.get(&scope))
+            .filter(|_| kind == FlagKind::Breaking)
+        {
+            self.record("reinforcement_record", json!({
+                "metric_id": scope, "context_key": self.run.id, "trigger": cause, "status": "candidate",
+                "event_refs": [series.record.reference(&Log::Ledger), flag], "no_regression": false,
+                "candidate_anti_goal": wall.document(self.run.frame.metrics.get(&scope)),
+            }));
+        }
+    }
+
+    /// One refusal for each flag that stops work on a unit, or on none.
+    pub(super) fn blocks(&self, unit: Option<&str>) -> Vec<Refusal> {
+        self.run.flags.iter().filter(|flag| flag.blocks(&self.run, unit)).map(blocked_by).collect()
+    }
+
+    /// Resolved says that the cause is gone; waived, that work goes on in spite of it.
+    pub fn answer_flag(&mut self, status: FlagStatus, answer: &Answer) -> Decision<String> {
+        if self.run.is_open() {
+            self.read_built_ins(|_| true)?;
+        }
+        let flag = self.unresolved_flag(answer.flag.trim())?.clone();
+        let wall = self
+            .active_walls(None)
+            .into_iter()
+            .find(|wall| flag.kind == FlagKind::Breaking && wall.metric == flag.scope);
+        if status == FlagStatus::Resolved {
+            if let Some(cause) = self.run.causes().into_iter().find(|cause| cause.is_about(&flag)) {
+                return refuse(
+                    "cause_is_gone",
+                    format!("the cause remains: {}", cause.cause),
+                    self.run.remedy(&flag),
+                );
+            }
+            first_of(wall.iter().filter_map(|wall| self.objection(wall)))?;
+        }
+        let needs_human = match flag.kind {
+            FlagKind::Stalled => status == FlagStatus::Waived,
+            FlagKind::AuthorityDrift => status != FlagStatus::Acknowledged,
+            _ => false,
+        };
+        let question = || {
+            format!(
+                "Mark {} as {status}, because {}? It opened since {}.",
+                flag.id, answer.reason, flag.cause
+            )
+        };
+        let via = needs_human.then(|| self.confirm(question())).transpose()?;
+        self.append(
+            Log::Flags,
+            flag.kind.word(),
+            json!({
+                "flag_id": flag.id, "status": status, "resolution": answer.reason,
+                "evidence_ref": wall.and_then(|wall| wall.reading.record),
+                "approver_evidence": via.map(|via| json!({"via": via, "confirmed_at": self.now})),
+            }),
+        );
+        Ok(format!("{} is {status}", flag.id))
+    }
+
+    fn unresolved_flag(&self, name: &str) -> Result<&Flag> {
+        let unresolved: Vec<_> =
+            self.run.flags.iter().filter(|flag| flag.is_unresolved()).collect();
+        let of_kind: Vec<_> =
+            unresolved.iter().filter(|flag| Some(flag.kind) == FlagKind::parse(name)).collect();
+        let found = unresolved
+            .iter()
+            .find(|flag| flag.id == name)
+            .or(of_kind.first().copied().filter(|_| of_kind.len() == 1));
+        found.copied().ok_or_else(|| match text::list(unresolved.iter().map(|flag| &flag.id), 10) {
+            ids if ids.is_empty() => {
+                Error::new(format!("run {} has no unresolved flag", self.run.id))
+            }
+            ids => Error::new(format!("{name} does not name one unresolved flag"))
+                .next(format!("Choose from {ids}")),
+        })
+    }
+}
+
+pub(super) fn blocked_by(flag: &Flag) -> Refusal {
+    let next = format!(
+        "See what it needs in `tornado okr status`, then run `tornado okr flag resolve {}`",
+        flag.id
+    );
+    Refusal::new(
+        flag.kind.word(),
+        format!("the flag {} is {}: {}", flag.id, flag.status, flag.cause),
+        next,
+    )
+}
+
+impl Run {
+    /// What would take a flag's cause away.
+    pub fn remedy(&self, flag: &Flag) -> &'static str {
+        match flag.kind {
+            FlagKind::Breaking => {
+                "Bring the metric back and read it, or waive the flag to admit a repair"
+            }
+            FlagKind::Cannot => "Fund the DKR again, have its checkpoint accepted, or retire it",
+            FlagKind::Pointless => {
+                "Move the objective, retire the CKR, or waive the flag to aim again"
+            }
+            FlagKind::Stalled => {
+                "Raise the branch's certainty by discovery, or have a person waive the flag"
+            }
+            FlagKind::AuthorityDrift if self.unconfirmed_frame.is_some() => {
+                "Have a person record a new version of the frame"
+            }
+            FlagKind::AuthorityDrift => {
+                "Undo any edit with `tornado okr repair`, and have a person resolve the flag"
+            }
+        }
+    }
+}

@@ -1,0 +1,280 @@
+//! Moves: screened before, read after, and done once for each key.
+
+use serde_json::json;
+use tornado_base::{Error, RelPath};
+
+use super::*;
+use crate::frame::INTEGRITY;
+use crate::state::{FlagKind, Unit, UnitKind, UnitStatus};
+use crate::status::{WallStatus, WallVerdict};
+use crate::words::{number, pair, prose};
+
+#[derive(Clone, clap::Args)]
+pub struct Admit {
+    /// A stable name for the move. Without one this is a dry run, which records nothing
+    #[arg(value_parser = prose)]
+    pub key: Option<String>,
+    /// What a wall's metric would be afterwards
+    #[arg(long, value_name = "METRIC=N", value_parser = |text: &str| pair(text, number))]
+    pub project: Vec<(String, f64)>,
+    /// The DKR or PKR that it belongs to
+    #[arg(long)]
+    pub unit: Option<String>,
+    /// What kind of move it is, in the envelope's words
+    #[arg(long, value_parser = prose)]
+    pub kind: Option<String>,
+    /// A path that it touches, from the project's root
+    #[arg(long, value_parser = RelPath::parse)]
+    pub path: Vec<RelPath>,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Commit {
+    /// The key that it was admitted under
+    #[arg(value_parser = prose)]
+    pub key: String,
+    /// What came of it
+    #[arg(long, value_parser = prose)]
+    pub result: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Admission {
+    pub key: Option<String>,
+    /// `admitted` or `vetoed`.
+    pub verdict: &'static str,
+    pub vetoes: Vec<Refusal>,
+    /// The key was known, and this is its stored verdict.
+    pub replayed: bool,
+    /// What it was committed with, if it was: then it must not be done again.
+    pub result: Option<Value>,
+}
+
+impl Turn<'_> {
+    pub fn admit(&mut self, admit: &Admit) -> Decision<Admission> {
+        self.run.require_open()?;
+        let unit = admit.unit.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
+        let mut projected = BTreeMap::new();
+        for (id, value) in &admit.project {
+            let id = self.run.known_metric(id)?.0.clone();
+            if projected.insert(id.clone(), *value).is_some() {
+                Err(Error::new(format!("{id} is projected twice")).next("Give one value"))?;
+            }
+        }
+        let unit_id = unit.as_ref().map(|unit| unit.id.clone());
+        let request = json!({"projected": projected, "unit_id": unit_id, "kind": admit.kind, "paths": admit.path});
+        let known = admit.key.as_ref().and_then(|key| self.run.moves.get(key)).cloned();
+        let is_repeat =
+            known.as_ref().is_some_and(|known| known.decided == 0 || known.request == request);
+        let answer = |vetoes: Vec<Refusal>, replayed, result| Admission {
+            key: admit.key.clone(),
+            verdict: verdict(&vetoes),
+            vetoes,
+            replayed,
+            result,
+        };
+        match known.clone().filter(|known| known.vetoes.is_empty()) {
+            Some(known) if is_repeat => return Ok(answer(Vec::new(), true, known.result)),
+            Some(_) => Err(Error::new("that key was admitted for a different move")
+                .next("Give this one a key of its own"))?,
+            None => {}
+        }
+
+        self.read_built_ins(|_| true)?;
+        let walls = self.active_walls(unit.as_ref());
+        let mut vetoes = Vec::from_iter(self.outside_envelope(admit)?);
+        let scope = format!("move:{}", admit.key.as_deref().unwrap_or_default());
+        match vetoes.first() {
+            Some(veto) => self.raise(FlagKind::AuthorityDrift, &scope, veto.cause.clone()),
+            None => vetoes.extend(
+                self.run
+                    .flags
+                    .iter()
+                    .filter(|flag| flag.scope == scope && flag.is_unresolved())
+                    .map(flags::blocked_by),
+            ),
+        }
+        vetoes.extend(
+            walls.iter().filter_map(|wall| self.screen(wall, projected.get(&wall.metric).copied())),
+        );
+        vetoes.extend(self.blocks(unit_id.as_deref()));
+        vetoes.extend(self.unready(unit.as_ref()));
+
+        let gate = admit.kind.as_ref().filter(|kind| {
+            lists(&self.run.frame.envelope.approval_gates, kind) && vetoes.is_empty()
+        });
+        let via = gate
+            .zip(admit.key.as_ref())
+            .map(|(kind, key)| self.confirm(format!("Admit the {kind} move {key}?")))
+            .transpose()?;
+        let is_known = is_repeat && known.is_some_and(|known| known.vetoes == vetoes);
+        if !is_known {
+            let traces: Vec<_> =
+                walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
+            self.record("move_admission", json!({
+                "idempotency_key": admit.key, "request": request, "unit_id": unit_id, "verdict": verdict(&vetoes),
+                "vetoes": vetoes, "wall_read_refs": traces, "frame_version": self.run.frame.version, "approved_via": via,
+            }));
+        }
+        Ok(answer(vetoes, is_known, None))
+    }
+
+    /// A wall's veto. A breached wall lets a move through that is projected to bring it back.
+    fn screen(&self, wall: &WallStatus, projected: Option<f64>) -> Option<Refusal> {
+        let metric = &wall.metric;
+        match projected.zip(wall.limit) {
+            Some((value, limit)) if !limit.holds(value) => Some(Refusal::new(
+                "admissibility",
+                format!("{metric} would be {value}, and must be {limit}"),
+                "Choose another move",
+            )),
+            Some(_) if wall.verdict == WallVerdict::Breached => None,
+            None if self.run.frame.delegated
+                && wall.verdict == WallVerdict::Held
+                && metric != INTEGRITY =>
+            {
+                Some(Refusal::new(
+                    "cost_is_known",
+                    format!("the move's cost to {metric} is unknown"),
+                    format!("Find it out without committing, and add --project {metric}=N"),
+                ))
+            }
+            _ if self.run.frame.delegated => self.unheld(std::slice::from_ref(wall)).pop(),
+            _ => self.objection(wall),
+        }
+    }
+
+    fn outside_envelope(&self, admit: &Admit) -> Result<Option<Refusal>> {
+        let envelope = &self.run.frame.envelope;
+        let has_kinds = [&envelope.allowed, &envelope.forbidden, &envelope.approval_gates]
+            .iter()
+            .any(|kinds| !kinds.is_empty());
+        if (has_kinds && admit.kind.is_none())
+            || (!envelope.paths.is_empty() && admit.path.is_empty())
+        {
+            let next = if has_kinds && admit.kind.is_none() {
+                "Add --kind"
+            } else {
+                "Add --path for each place that it touches"
+            };
+            return Err(Error::new("the move cannot be held against the envelope").next(next));
+        }
+        let is_allowed = |kind| {
+            envelope.allowed.is_empty()
+                || lists(&envelope.allowed, kind)
+                || lists(&envelope.approval_gates, kind)
+        };
+        let kind = admit
+            .kind
+            .as_ref()
+            .filter(|kind| lists(&envelope.forbidden, kind) || !is_allowed(kind));
+        let admitted = self.run.moves.values().filter(|known| known.vetoes.is_empty()).count();
+        let cause = kind
+            .map(|kind| format!("a {kind} move"))
+            .or_else(|| {
+                admit
+                    .path
+                    .iter()
+                    .find(|path| !envelope.reaches(path))
+                    .map(|path| format!("a move on {path}"))
+            })
+            .or_else(|| {
+                envelope
+                    .max_moves
+                    .filter(|most| admitted >= *most)
+                    .map(|most| format!("a move past the limit of {most}"))
+            });
+        Ok(cause.map(|what| {
+            Refusal::new(
+                "envelope",
+                format!("{what} is outside the envelope"),
+                "Choose another move, or have a person change the frame",
+            )
+        }))
+    }
+
+    /// Why work cannot be handed out on a unit, or on none.
+    pub(super) fn unready(&self, unit: Option<&Unit>) -> Vec<Refusal> {
+        let own = match unit {
+            None if self.run.frame.delegated => {
+                Some(Refusal::new("delegated", "a delegated move belongs to a unit", "Add --unit"))
+            }
+            Some(unit) if unit.kind == UnitKind::Ckr => Some(Refusal::new(
+                "ckr_is_not_work",
+                format!("{} is a CKR, which is measured and never worked on", unit.id),
+                "Add a PKR under it",
+            )),
+            Some(unit) if unit.status != UnitStatus::Active => Some(units::not_active(unit)),
+            Some(unit) if self.run.frame.delegated && unit.estimate.is_none() => {
+                Some(Refusal::new(
+                    "delegated",
+                    format!("{} has no estimate", unit.id),
+                    format!("Run `tornado okr unit estimate {}`", unit.id),
+                ))
+            }
+            _ => None,
+        };
+        let check_in = self.run.check_in_due(self.now).map(|why| {
+            Refusal::new(
+                "cadence",
+                format!("a check-in is due: {why}"),
+                "Run `tornado okr checkin`",
+            )
+        });
+        let introspection = self.run.is_introspection_due().then(|| {
+            Refusal::new("cadence", "introspection is due", "Run `tornado okr introspect`")
+        });
+        [own, check_in, introspection].into_iter().flatten().collect()
+    }
+
+    pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<String> {
+        self.run.require_open()?;
+        let result = json!({"result": result});
+        let known = self.run.moves.get(key).cloned();
+        let Some(known) = known.filter(|known| known.vetoes.is_empty()) else {
+            if self.run.frame.delegated || self.run.moves.contains_key(key) {
+                self.raise(
+                    FlagKind::AuthorityDrift,
+                    &format!("move:{key}"),
+                    format!("a commit of {key} was tried without its admission"),
+                );
+            }
+            return refuse(
+                "admit_first",
+                format!("the move {key} is not admitted"),
+                format!("Run `tornado okr move admit {key}`"),
+            );
+        };
+        match known.result {
+            Some(stored) if stored == result || known.decided == 0 => {
+                return Ok(format!("The move {key} was committed before; nothing is repeated"));
+            }
+            Some(_) => {
+                Err(Error::new(format!("the move {key} was committed with a different result"))
+                    .next("Admit a new move under a new key"))?
+            }
+            None => first_of(self.blocks(known.unit.as_deref()))?,
+        }
+        let name = crate::sha256(key);
+        let file = json!({"idempotency_key": key, "key_sha256": name, "payload": result, "payload_sha256": crate::sha256(canonical(&result)), "committed_at": self.now});
+        self.save(&format!("moves/{name}.json"), indented(&canonical(&file)));
+        self.record(
+            "move_commit",
+            json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),
+        );
+        self.read_built_ins(|_| true)?;
+        let walls = self.active_walls(None);
+        let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
+            format!("But {}. {}", refusal.cause, refusal.next_step)
+        });
+        Ok(format!("Committed the move {key}. {after}"))
+    }
+}
+
+fn verdict(vetoes: &[Refusal]) -> &'static str {
+    if vetoes.is_empty() { "admitted" } else { "vetoed" }
+}
+
+fn lists(kinds: &[String], kind: &str) -> bool {
+    kinds.iter().any(|listed| listed.trim().to_lowercase() == kind.to_lowercase())
+}

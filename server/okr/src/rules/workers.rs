@@ -1,0 +1,187 @@
+//! What goes out to a worker, and what comes back: packets, estimates, progress and signals.
+
+use serde_json::json;
+
+use super::units::Relation;
+use super::*;
+use crate::state::{Effort, Signal, Unit, UnitKind, UnitStatus};
+use crate::words::{id, prose};
+
+words!(Event { Heartbeat = "heartbeat", Unknown = "unknown", Finish = "finish" });
+words!(Role { Discovery = "discovery", Progression = "progression", Verification = "verification", Challenger = "challenger" });
+
+#[derive(Clone, clap::Args)]
+pub struct Estimate {
+    /// The unit's id
+    pub unit: String,
+    #[command(flatten)]
+    pub effort: Effort,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Progress {
+    /// The unit worked on
+    pub unit: String,
+    /// Why the worker reports
+    pub event: Event,
+    /// The worker's id
+    #[arg(long, value_parser = id)]
+    pub worker: String,
+    /// The worker's role; by default the one that its unit calls for
+    #[arg(long)]
+    pub role: Option<Role>,
+    /// What happened
+    #[arg(long, value_parser = prose)]
+    pub note: Option<String>,
+    #[command(flatten)]
+    pub spent: Effort,
+    /// A file or record that shows it
+    #[arg(long)]
+    pub evidence: Vec<String>,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Emit {
+    /// What happened
+    pub signal: Signal,
+    /// The unit that it happened on
+    pub unit: String,
+    /// Why
+    #[arg(long, value_parser = prose)]
+    pub cause: String,
+    /// A file or record that shows it
+    #[arg(long)]
+    pub evidence: Vec<String>,
+}
+
+impl Turn<'_> {
+    pub fn estimate(&mut self, Estimate { unit, effort }: &Estimate) -> Decision<String> {
+        self.run.require_open()?;
+        let unit = self.run.known_unit(unit)?.clone();
+        match &unit.estimate {
+            _ if effort.share_of(*effort).is_none() => {
+                Err(Error::new("the estimate is empty").next("Give --minutes or --turns"))?
+            }
+            Some((_, earlier)) if earlier != effort => refuse(
+                "estimate_is_write_once",
+                format!("{} was estimated at {earlier}", unit.id),
+                "Report what it takes with `tornado okr progress`",
+            )?,
+            Some(_) => {}
+            None => drop(self.record(
+                "estimation_record",
+                json!({"unit_id": unit.id, "phase": "estimate", "estimate": effort}),
+            )),
+        }
+        Ok(format!("{} is estimated at {effort}", unit.id))
+    }
+
+    pub fn progress(&mut self, progress: &Progress) -> Decision<String> {
+        self.run.require_open()?;
+        let unit = self.run.known_unit(&progress.unit)?.clone();
+        let usual = if unit.kind == UnitKind::Dkr { Role::Discovery } else { Role::Progression };
+        let role = progress.role.unwrap_or(usual);
+        let is_author = role <= Role::Progression;
+        if is_author && (unit.kind == UnitKind::Ckr || role != usual) {
+            return refuse(
+                "worker_fits_unit",
+                format!("{} takes no {role} worker", unit.id),
+                "Discovery works on a DKR, and progression on a PKR",
+            );
+        }
+        first_of(
+            (is_author && unit.status != UnitStatus::Active).then(|| units::not_active(&unit)),
+        )?;
+        let kind = if progress.event == Event::Heartbeat {
+            "worker_progress".into()
+        } else {
+            format!("worker_{}", progress.event)
+        };
+        let report = self.append(Log::Worker(progress.worker.clone()), &kind, json!({
+            "worker_id": progress.worker, "worker_kind": role, "unit_id": unit.id, "status": progress.event,
+            "note": progress.note, "spent": progress.spent, "evidence_refs_or_hashes": self.pin_all(&progress.evidence)?,
+        }));
+        match (progress.event, &unit.estimate) {
+            (Event::Unknown, _) if role == Role::Progression => {
+                let cause = progress.note.as_deref().unwrap_or("a worker met an unknown");
+                return self.emit(Signal::Handback, &unit, cause, vec![report]);
+            }
+            (Event::Finish, Some((estimate_ref, estimate))) if is_author => {
+                let actual = unit.spent.plus(progress.spent);
+                let ratio = actual.share_of(*estimate).map(|ratio| (ratio * 1e6).round() / 1e6);
+                self.record("estimation_record", json!({"unit_id": unit.id, "phase": "actual", "actual": actual, "estimate_ref": estimate_ref, "est_overrun_ratio": ratio}));
+            }
+            _ => {}
+        }
+        Ok(format!("Recorded {}", report.split(' ').next().unwrap_or_default()))
+    }
+
+    pub fn signal(&mut self, emit: &Emit) -> Decision<String> {
+        self.run.require_open()?;
+        let unit = self.run.known_unit(&emit.unit)?.clone();
+        self.emit(emit.signal, &unit, &emit.cause, self.pin_all(&emit.evidence)?)
+    }
+
+    pub(super) fn emit(
+        &mut self,
+        signal: Signal,
+        unit: &Unit,
+        cause: &str,
+        evidence: Vec<String>,
+    ) -> Decision<String> {
+        let kind = format!("{signal}_event");
+        let event = self.record(&kind, json!({"event_type": kind, "unit_id": unit.id, "cause": cause, "evidence_refs_or_hashes": evidence}));
+        if signal == Signal::Handback
+            && unit.kind == UnitKind::Pkr
+            && unit.status == UnitStatus::Active
+        {
+            self.node(
+                &unit.id,
+                unit.kind,
+                UnitStatus::HandedBack,
+                None,
+                json!({"source_ref": event}),
+            );
+            let root =
+                self.run.lineage(&unit.id).last().map(|root| root.id.clone()).unwrap_or_default();
+            self.edge(&unit.id, Relation::HandsBackTo, &root, 1.0, &event);
+            return Ok(format!(
+                "{} is handed back. Fund a DKR for the unknown, or promote it again",
+                unit.id
+            ));
+        }
+        Ok(format!("{} is now {}", signal.counter(), self.run.signals[&signal]))
+    }
+
+    /// All that a worker is told.
+    pub fn packet(&mut self, id: &str) -> Decision<Value> {
+        self.read_built_ins(|_| true)?;
+        let unit = self.run.known_unit(id)?;
+        let walls = self.active_walls(Some(unit));
+        first_of(
+            self.unready(Some(unit))
+                .into_iter()
+                .chain(self.blocks(Some(&unit.id)))
+                .chain(walls.iter().filter_map(|wall| self.objection(wall))),
+        )?;
+        let (frame, id, run) = (self.run.frame.document(), &unit.id, &self.run.id);
+        let claim =
+            if unit.kind == UnitKind::Dkr { " --conclusion TEXT --confidence N" } else { "" };
+        Ok(json!({
+            "frame": {
+                "objective": frame["objective"], "anti_goals": frame["anti_goals"], "action_envelope": frame["action_envelope"],
+                "human_confirmation_boundary": "Only a person changes the frame, waives stalled, retires a standing wall or allows a program.",
+            },
+            "active_anti_goals": walls.iter().map(|wall| &wall.metric).collect::<Vec<_>>(),
+            "current_state": {"round": self.run.check_ins.len() + 1, "next_check_at": self.run.next_check_at(), "walls": walls},
+            "previous_dkr_checkpoint": self.run.lineage(id).last().and_then(|dkr| dkr.acceptance.as_ref()),
+            "assignment": merged(json!({"id": id, "kind": unit.kind}), &unit.fields),
+            "budget_and_stop_rule": {"budget": unit.budget(), "spent": unit.spent, "estimate": unit.estimate.as_ref().map(|(_, effort)| effort), "stop_rule": unit.text(&["stop_rule"])},
+            "hand_back_rule": format!("At an unknown, stop and run: tornado okr progress {id} unknown --run {run} --worker ID --note TEXT"),
+            "output_schema": {
+                "progress": format!("tornado okr progress {id} heartbeat|finish --run {run} --worker ID --minutes N --turns N"),
+                "claim": format!("tornado okr claim {id} --run {run}{claim} --evidence FILE --checker FILE --author ID --verifier ID"),
+            },
+        }))
+    }
+}

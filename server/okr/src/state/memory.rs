@@ -1,0 +1,116 @@
+//! What outlives a run: how it ended, and the walls that it leaves to later ones.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use tornado_base::RelPath;
+
+use super::Run;
+use crate::frame::{Disposition, Frame, Metric, Review, Wall};
+use crate::json::Object;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Terminal {
+    pub state: String,
+    pub at: Timestamp,
+    /// The walls that ended with the run; all others stand.
+    pub retired: Vec<String>,
+}
+
+impl Terminal {
+    pub(crate) fn from_document(document: &Object, recorded_at: Timestamp) -> Self {
+        let keys = ["anti_goal_classification"];
+        let classes: BTreeMap<String, String> = document.get(&keys).unwrap_or_default();
+        let by_class =
+            classes.into_iter().filter(|(_, class)| class == "retired_with_run").map(|(id, _)| id);
+        Self {
+            state: document.string(&["terminal_state"]).unwrap_or("closed".into()),
+            at: document.get(&["terminalized_at"]).unwrap_or(recorded_at),
+            retired: document
+                .object(&keys)
+                .get(&["retired_with_run"])
+                .unwrap_or_else(|| by_class.collect()),
+        }
+    }
+}
+
+/// A standing wall, or a candidate from the library.
+#[derive(Clone, Debug, PartialEq)]
+pub struct PriorWall {
+    pub run: String,
+    pub wall: Wall,
+    pub metric: Option<Metric>,
+    pub is_standing: bool,
+}
+
+impl PriorWall {
+    /// Whether it stands guard over any of a place.
+    pub fn concerns(&self, path: &RelPath) -> bool {
+        self.is_standing
+            && (self.wall.guards(path)
+                || self.wall.guards.iter().any(|guarded| path.contains(guarded)))
+    }
+
+    pub(crate) fn review(&self, disposition: Disposition, reason: &str) -> Review {
+        let evidence_ref = Some(format!(".okra/runs/{}", self.run));
+        Review {
+            metric: self.wall.metric.clone(),
+            disposition,
+            reason: reason.into(),
+            evidence_ref,
+        }
+    }
+
+    /// Whether an open run has it among its walls, no looser.
+    pub fn is_watched_by(&self, run: &Run) -> bool {
+        run.is_open()
+            && run
+                .frame
+                .wall(&self.wall.metric)
+                .is_some_and(|wall| !wall.is_looser_than(&self.wall))
+    }
+
+    /// The walls that stand after these runs. Of those on one metric, the last to end speaks.
+    pub fn standing(runs: &[Run]) -> Vec<Self> {
+        let mut closed: Vec<_> =
+            runs.iter().filter_map(|run| Some((run, run.terminal.as_ref()?))).collect();
+        closed.sort_by_key(|(run, terminal)| (terminal.at, run.started));
+        let mut walls = BTreeMap::new();
+        for (run, terminal) in closed {
+            for wall in &run.frame.walls {
+                let is_standing = !terminal.retired.contains(&wall.metric)
+                    && !run.retired_walls.contains(&wall.metric);
+                let metric = run.frame.metrics.get(&wall.metric).cloned();
+                walls.insert(
+                    &wall.metric,
+                    Self { run: run.id.clone(), wall: wall.clone(), metric, is_standing },
+                );
+            }
+        }
+        walls.into_values().filter(|prior| prior.is_standing).collect()
+    }
+
+    /// The candidates that a library file still proposes.
+    pub(crate) fn candidates(library: &Object) -> Vec<Self> {
+        let entries: Vec<Object> = library.get(&["anti_goals"]).unwrap_or_default();
+        let is_live = |entry: &&Object| {
+            !matches!(entry.text(&["candidate_status"]).as_deref(), Some("rejected" | "superseded"))
+        };
+        let candidate = |entry: &Object| Self {
+            run: entry.string(&["source_run_id"]).unwrap_or_default(),
+            wall: Wall::from_document(entry),
+            metric: Some(Metric::from_document(entry, entry)),
+            is_standing: false,
+        };
+        entries.iter().filter(is_live).map(candidate).collect()
+    }
+}
+
+impl Frame {
+    pub(crate) fn inherit(&mut self, prior: &PriorWall) {
+        self.walls.push(prior.wall.clone());
+        if let Some(metric) = &prior.metric {
+            self.metrics.entry(prior.wall.metric.clone()).or_insert_with(|| metric.clone());
+        }
+    }
+}

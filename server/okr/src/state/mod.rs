@@ -1,0 +1,195 @@
+//! A run, as its records add up. Every field comes from [`Run::apply`]; none is ever typed.
+
+mod fault;
+mod flag;
+mod fold;
+mod memory;
+mod reads;
+mod unit;
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+pub use fault::{Fault, FaultKind};
+pub use flag::{FRAME_SCOPE, Flag, FlagKind, FlagStatus};
+pub(crate) use fold::Record;
+use jiff::Timestamp;
+pub use memory::{PriorWall, Terminal};
+pub use reads::{Point, Series};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+pub use unit::{Effort, Signal, Unit, UnitKind, UnitStatus};
+
+use crate::Frame;
+
+/// In the order in which they are locked, folded and appended to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Log {
+    Ledger,
+    Worker(String),
+    Checkins,
+    Flags,
+}
+
+impl Log {
+    pub const REQUIRED: [Self; 3] = [Self::Ledger, Self::Checkins, Self::Flags];
+}
+
+/// Its path in the run's folder.
+impl fmt::Display for Log {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Ledger => f.write_str("ledger.jsonl"),
+            Self::Worker(id) => write!(f, "workers/{id}/progress.jsonl"),
+            Self::Checkins => f.write_str("checkins.jsonl"),
+            Self::Flags => f.write_str("flags.jsonl"),
+        }
+    }
+}
+
+/// The last record of a log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Head {
+    pub seq: u64,
+    pub record_hash: String,
+}
+
+impl Default for Head {
+    fn default() -> Self {
+        Self { seq: 0, record_hash: "GENESIS".into() }
+    }
+}
+
+impl Head {
+    /// How records cite one another.
+    pub fn reference(&self, log: &Log) -> String {
+        format!("{log}#seq={} record_hash={}", self.seq, self.record_hash)
+    }
+}
+
+/// Where "after the repair" begins: the last committed move, or else the first frame.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mark {
+    pub at: Timestamp,
+    pub commit: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Move {
+    /// What was asked, to tell a repeat from a clash of keys.
+    pub request: Value,
+    pub unit: Option<String>,
+    pub vetoes: Vec<crate::Refusal>,
+    /// The ledger record of the verdict; 0 for a move that another tool committed.
+    pub decided: u64,
+    pub result: Option<Value>,
+}
+
+/// Work that ended, and so should show in the objective.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Finish {
+    pub unit: Option<String>,
+    /// Ledger positions.
+    pub began: u64,
+    pub ended: u64,
+    pub at: Timestamp,
+    pub is_move: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct CheckIn {
+    pub at: Timestamp,
+    /// How far the ledger had got.
+    pub ledger_seq: u64,
+    pub next_check_at: Option<Timestamp>,
+    /// How many reasons for a check-in there had been.
+    pub prompts_seen: Option<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Run {
+    pub id: String,
+    pub frame: Frame,
+    /// The highest version written, in force or not.
+    pub newest_version: u32,
+    /// The document of the frame in force, by its path in the run.
+    pub frame_file: String,
+    /// A frame in the ledger that no human confirmed, and that is not in force.
+    pub unconfirmed_frame: Option<u32>,
+    /// The ledger's copy of each document, in canonical form, by its path in the run.
+    pub copies: BTreeMap<String, String>,
+    pub started: Timestamp,
+    /// The git branch that it began on.
+    pub branch: Option<String>,
+    pub mark: Mark,
+    pub reads: BTreeMap<String, Series>,
+    pub units: Vec<Unit>,
+    pub edges: BTreeMap<String, Value>,
+    pub signals: BTreeMap<Signal, usize>,
+    pub moves: BTreeMap<String, Move>,
+    pub finishes: Vec<Finish>,
+    /// Each start of discovery (true) or of execution (false).
+    pub steps: Vec<bool>,
+    /// Reports by workers of a finish or an unknown.
+    pub worker_alerts: usize,
+    pub check_ins: Vec<CheckIn>,
+    pub promotions: usize,
+    /// How many reasons for introspection the last one had seen.
+    pub introspected: Option<usize>,
+    pub flags: Vec<Flag>,
+    /// The record that reinforces each wall that was breached.
+    pub reinforcements: BTreeMap<String, String>,
+    pub terminal: Option<Terminal>,
+    pub retired_walls: Vec<String>,
+    pub heads: BTreeMap<Log, Head>,
+    pub faults: Vec<Fault>,
+}
+
+impl Run {
+    pub fn is_open(&self) -> bool {
+        self.frame.version > 0 && self.terminal.is_none()
+    }
+
+    pub fn ledger_seq(&self) -> u64 {
+        self.heads.get(&Log::Ledger).map_or(0, |head| head.seq)
+    }
+
+    pub fn commits(&self) -> impl DoubleEndedIterator<Item = &Finish> {
+        self.finishes.iter().filter(|finish| finish.is_move)
+    }
+
+    /// When the next check-in is due at the latest.
+    pub fn next_check_at(&self) -> Timestamp {
+        let last = self.check_ins.last();
+        let usual = self.frame.cadence.check_in.after(last.map_or(self.started, |last| last.at));
+        last.and_then(|last| last.next_check_at).unwrap_or(usual)
+    }
+
+    pub(crate) fn check_in_prompts(&self) -> usize {
+        self.worker_alerts + self.flags.len()
+    }
+
+    pub(crate) fn introspection_prompts(&self) -> usize {
+        let accepted = self
+            .units
+            .iter()
+            .filter(|unit| unit.kind == UnitKind::Dkr && unit.acceptance.is_some());
+        accepted.count() + self.flags.len() + self.promotions + self.check_ins.len() / 3
+    }
+
+    /// Why a delegated run must check in now.
+    pub fn check_in_due(&self, now: Timestamp) -> Option<&'static str> {
+        let seen = self.check_ins.last().map_or(Some(0), |last| last.prompts_seen);
+        if !self.frame.delegated {
+            None
+        } else if seen.is_some_and(|seen| seen < self.check_in_prompts()) {
+            Some("a worker finished or met an unknown, or a flag opened")
+        } else {
+            (now > self.next_check_at()).then_some("its time has come")
+        }
+    }
+
+    pub fn is_introspection_due(&self) -> bool {
+        self.frame.delegated && self.introspected.unwrap_or(0) < self.introspection_prompts()
+    }
+}

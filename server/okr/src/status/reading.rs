@@ -1,0 +1,184 @@
+//! Where each metric stands, and what that makes of the walls.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use tornado_base::{RelPath, Result};
+
+use crate::frame::{Bound, Builtin, Comparator, INTEGRITY, Measure, Source, Wall, WallKind};
+use crate::state::{FRAME_SCOPE, FaultKind, FlagKind, Log, Mark};
+use crate::{Period, Run};
+
+/// Measures a built-in metric now.
+pub type Gauge<'a> = &'a dyn Fn(Builtin, &RelPath, &Mark) -> Result<Measure>;
+
+/// How far two machines' clocks may differ before a read counts as from the future.
+const CLOCK_SKEW: Period = Period::minutes(5);
+
+words!(Freshness { Fresh = "fresh", Stale = "stale", Unread = "unread" });
+words!(WallVerdict { Held = "held", Breached = "breached", Stale = "stale", Unread = "unread" });
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reading {
+    pub value: Option<f64>,
+    pub freshness: Freshness,
+    pub observed_at: Option<Timestamp>,
+    pub max_age: Option<Period>,
+    pub provisional: bool,
+    pub note: Option<String>,
+    /// None for a live value, which is on no record.
+    pub record: Option<String>,
+    /// What a built-in metric measures at this moment.
+    pub live: Option<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WallStatus {
+    pub metric: String,
+    pub verdict: WallVerdict,
+    pub kind: WallKind,
+    pub limit: Option<Bound>,
+    /// A drift gauge that is close to its threshold.
+    pub near: bool,
+    pub coverage: String,
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+impl Source {
+    /// None unless it is built in.
+    pub(crate) fn measure(&self, gauge: Gauge, since: &Mark) -> Option<Result<Measure>> {
+        if let Self::Builtin(builtin, path) = self {
+            Some(gauge(*builtin, path, since))
+        } else {
+            None
+        }
+    }
+}
+
+impl Run {
+    /// With a gauge, a light goal takes the live value of a built-in metric, which never ages.
+    pub fn reading(&self, id: &str, now: Timestamp, gauge: Option<Gauge>) -> Reading {
+        let (metric, series) = (self.frame.metrics.get(id), self.reads.get(id));
+        let (point, max_age) = (
+            series.and_then(|series| series.points.last()),
+            metric.and_then(|metric| metric.max_age),
+        );
+        let doubt = series.and_then(|series| series.doubt.clone());
+        let is_fresh = |at| {
+            doubt.is_none()
+                && at <= CLOCK_SKEW.after(now)
+                && max_age.is_some_and(|age| age.after(at).as_second() >= now.as_second())
+        };
+        let recorded = Reading {
+            value: point.map(|point| point.value),
+            freshness: point.map_or(Freshness::Unread, |point| {
+                if is_fresh(point.at) { Freshness::Fresh } else { Freshness::Stale }
+            }),
+            observed_at: point.map(|point| point.at),
+            max_age,
+            provisional: point.is_some_and(|point| point.provisional),
+            note: doubt.or_else(|| series?.note.clone()),
+            record: point.and(series).map(|series| series.record.reference(&Log::Ledger)),
+            live: None,
+        };
+        match metric.zip(gauge).and_then(|(metric, gauge)| metric.source.measure(gauge, &self.mark))
+        {
+            None => recorded,
+            Some(Ok(live)) if self.frame.delegated => {
+                Reading { live: Some(live.value), ..recorded }
+            }
+            Some(Ok(Measure { value, note, provisional })) => {
+                Reading { note, provisional, max_age, ..Reading::live(value, now) }
+            }
+            Some(Err(error)) => Reading {
+                freshness: recorded.freshness.max(Freshness::Stale),
+                note: Some(error.cause),
+                ..recorded
+            },
+        }
+    }
+
+    /// The frame's walls, then the integrity wall.
+    pub fn walls(&self, now: Timestamp, gauge: Option<Gauge>) -> Vec<WallStatus> {
+        let status = |wall: &Wall| {
+            let reading = self.reading(&wall.metric, now, gauge);
+            let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
+                (None, _) => WallVerdict::Unread,
+                (Some((limit, value)), Freshness::Fresh) if limit.holds(value) => WallVerdict::Held,
+                (_, Freshness::Fresh) => WallVerdict::Breached,
+                _ => WallVerdict::Stale,
+            };
+            let near = verdict == WallVerdict::Held
+                && reading.value.is_some_and(|value| wall.is_near(value));
+            let coverage = wall.coverage(self.frame.metrics.get(&wall.metric));
+            WallStatus {
+                metric: wall.metric.clone(),
+                verdict,
+                kind: wall.kind,
+                limit: wall.limit,
+                near,
+                coverage,
+                reading,
+            }
+        };
+        self.frame.walls.iter().map(status).chain([self.integrity(now)]).collect()
+    }
+
+    /// Counts damage to the records, unanswered drift of the frame, and what another tool reported.
+    fn integrity(&self, now: Timestamp) -> WallStatus {
+        let damage = self.faults.iter().filter(|fault| fault.kind != FaultKind::View).count();
+        let drift = self.all_flags().into_iter().filter(|flag| {
+            flag.kind == FlagKind::AuthorityDrift
+                && flag.scope == FRAME_SCOPE
+                && flag.is_unresolved()
+        });
+        let reported = self
+            .reads
+            .get(INTEGRITY)
+            .and_then(|series| series.points.last())
+            .map_or(0.0, |point| point.value);
+        let value = reported.max((damage + drift.count()) as f64);
+        WallStatus {
+            metric: INTEGRITY.into(),
+            verdict: if value == 0.0 { WallVerdict::Held } else { WallVerdict::Breached },
+            kind: WallKind::Tripwire,
+            limit: Some(Bound { comparator: Comparator::Exactly, value: 0.0 }),
+            near: false,
+            coverage: "readable".into(),
+            reading: Reading::live(value, now),
+        }
+    }
+
+    /// Whether a move was committed since a metric was last read.
+    pub fn awaits_read(&self, metric: &str) -> bool {
+        let series = self.reads.get(metric).filter(|_| metric != INTEGRITY);
+        series
+            .zip(self.commits().next_back())
+            .is_some_and(|(series, commit)| series.record.seq < commit.ended)
+    }
+
+    pub fn how_to_read(&self, id: &str) -> String {
+        match self.frame.metrics.get(id).map(|metric| &metric.source) {
+            Some(Source::Manual(source)) => {
+                format!("Look it up in {source}, and run `tornado okr read {id} --value N`")
+            }
+            Some(_) => format!("Run `tornado okr read {id}`"),
+            None => "Finish the DKR that makes it readable, and add its metric to the frame".into(),
+        }
+    }
+}
+
+impl Reading {
+    fn live(value: f64, now: Timestamp) -> Self {
+        Self {
+            value: Some(value),
+            freshness: Freshness::Fresh,
+            observed_at: Some(now),
+            max_age: None,
+            provisional: false,
+            note: None,
+            record: None,
+            live: Some(value),
+        }
+    }
+}

@@ -1,0 +1,203 @@
+//! The `.okra` folder, in the format that other tools share.
+
+pub(crate) mod chain;
+mod evidence;
+mod load;
+mod repair;
+mod retention;
+mod verify;
+mod views;
+mod write;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub use retention::{Cleanup, Health};
+use tornado_base::{Context, Error, RelPath, Result, store, text};
+pub use write::Written;
+
+use crate::Run;
+use crate::json::{Object, canonical_text};
+use crate::state::{Log, PriorWall};
+
+pub const FOLDER: &str = ".okra";
+pub(crate) const LIBRARY: &str = "candidate-anti-goals.v1.json";
+const LARGEST_FILE: u64 = 1 << 30;
+
+#[derive(Clone)]
+pub struct Store {
+    root: PathBuf,
+}
+
+/// One run's folder, whose files go by their paths within it.
+pub(crate) struct Folder<'a> {
+    store: &'a Store,
+    id: String,
+}
+
+impl Store {
+    /// `root` is the project's.
+    pub fn new(root: &Path) -> Self {
+        Self { root: root.into() }
+    }
+
+    pub fn path_of(run: &str, file: &str) -> RelPath {
+        RelPath::new(format!("{FOLDER}/runs/{run}/{file}").trim_end_matches('/'))
+    }
+
+    pub fn run_ids(&self) -> Vec<String> {
+        let runs = self.root.join(FOLDER).join("runs");
+        let is_run =
+            |id: &String| crate::words::id(id).as_ref() == Ok(id) && runs.join(id).is_dir();
+        names(&runs).into_iter().filter(is_run).collect()
+    }
+
+    pub fn runs(&self) -> Result<Vec<Run>> {
+        self.run_ids().iter().map(|id| self.load(id)).collect()
+    }
+
+    pub fn load(&self, id: &str) -> Result<Run> {
+        let folder = self.existing(id)?;
+        let _no_writer = store::Lock::share(&folder.file("ledger.jsonl.lock"));
+        folder.load()
+    }
+
+    /// The run named, or else the one that is open, or else the only one.
+    pub fn choose(&self, id: Option<&str>) -> Result<String> {
+        if let Some(id) = id {
+            return Ok(self.existing(id)?.id);
+        }
+        let ids = self.run_ids();
+        if let [only] = &ids[..] {
+            return Ok(only.clone());
+        }
+        let open: Vec<_> =
+            self.runs()?.into_iter().filter(Run::is_open).map(|run| run.id).collect();
+        match &open[..] {
+            [only] => Ok(only.clone()),
+            [] if ids.is_empty() => {
+                Err(Error::new("there is no goal yet")
+                    .next("Draft one with `tornado okr frame draft`"))
+            }
+            [] => Err(Error::new("no run is open")
+                .next(format!("Name one with --run: {}", text::list(ids, 10)))),
+            _ => Err(Error::new("several runs are open")
+                .next(format!("Name one with --run: {}", text::list(open, 10)))),
+        }
+    }
+
+    /// The standing walls, then the library's candidates on other metrics.
+    pub fn prior_walls(&self, runs: &[Run]) -> Vec<PriorWall> {
+        let (mut walls, memory) =
+            (PriorWall::standing(runs), self.root.join(FOLDER).join("memory"));
+        for library in names(&memory)
+            .iter()
+            .filter_map(|context| document(&memory.join(context).join(LIBRARY)))
+        {
+            for candidate in PriorWall::candidates(&Object::parse(&library).unwrap_or_default()) {
+                let metric = &candidate.wall.metric;
+                let is_known = walls.iter().any(|known| known.wall.metric == *metric)
+                    || metric == crate::frame::INTEGRITY;
+                if !is_known && !runs.iter().any(|run| run.retired_walls.contains(metric)) {
+                    walls.push(candidate);
+                }
+            }
+        }
+        walls
+    }
+
+    fn folder(&self, id: &str) -> Result<Folder<'_>> {
+        Ok(Folder { store: self, id: crate::words::id(id)? })
+    }
+
+    fn existing(&self, id: &str) -> Result<Folder<'_>> {
+        Some(self.folder(id)?).filter(|folder| folder.file("").is_dir()).ok_or_else(|| {
+            let next = match text::list(self.run_ids(), 10) {
+                ids if ids.is_empty() => "Draft one with `tornado okr frame draft`".into(),
+                ids => format!("Choose from {ids}"),
+            };
+            Error::new(format!("there is no run {id}")).next(next)
+        })
+    }
+
+    fn blob(&self, hash: &str) -> Option<PathBuf> {
+        let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+        Some(self.root.join(FOLDER).join("content/sha256").join(hash))
+            .filter(|file| is_hash && file.is_file())
+    }
+}
+
+impl Folder<'_> {
+    fn path(&self, file: &str) -> RelPath {
+        Store::path_of(&self.id, file)
+    }
+
+    fn file(&self, file: &str) -> PathBuf {
+        self.path(file).on_disk(&self.store.root)
+    }
+
+    /// [`Self::file`], for one that is to be written.
+    fn target(&self, file: &str) -> Result<PathBuf> {
+        store::confine(&self.store.root, &self.path(file))
+    }
+
+    fn read(&self, file: &str) -> Result<Option<Vec<u8>>> {
+        store::read(&self.file(file), LARGEST_FILE)
+    }
+
+    fn text(&self, file: &str) -> Option<String> {
+        store::read_text(&self.file(file), LARGEST_FILE).ok()?
+    }
+
+    fn document(&self, file: &str) -> Option<String> {
+        document(&self.file(file))
+    }
+
+    fn write(&self, file: &str, content: impl AsRef<[u8]>) -> Result<()> {
+        store::replace(&self.target(file)?, content.as_ref())
+    }
+
+    fn remove(&self, file: &str) -> Result<()> {
+        fs::remove_file(self.target(file)?)
+            .context(format_args!("cannot remove {}", self.path(file)))
+    }
+
+    /// The file that `frame/current` or `tree/current` names.
+    fn pointer(&self, kind: &str) -> Option<String> {
+        let name = crate::words::id(&self.text(&format!("{kind}/current"))?);
+        Some(format!("{kind}/{}", name.unwrap_or("(no file name)".into())))
+    }
+
+    fn logs(&self) -> Vec<Log> {
+        let workers = names(&self.file("workers")).into_iter().map(Log::Worker);
+        let exists = |log: &Log| {
+            [log.to_string(), head_file(log)].iter().any(|file| self.file(file).exists())
+        };
+        let mut logs: Vec<_> = workers.filter(exists).chain(Log::REQUIRED).collect();
+        logs.sort();
+        logs
+    }
+}
+
+/// Holds the last record that we appended to a log. A chain alone cannot show a missing end.
+fn head_file(log: &Log) -> String {
+    format!("{log}.head")
+}
+
+/// In canonical form, so that neither spacing nor git's line ends count as an edit.
+fn document(file: &Path) -> Option<String> {
+    canonical_text(&store::read_text(file, LARGEST_FILE).ok()??)
+}
+
+fn names(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut names: Vec<_> =
+        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    names.sort();
+    names
+}
+
+fn is_ours(document: &str) -> bool {
+    Object::parse(document)
+        .is_some_and(|document| document.raw("recorded_by") == Some("\"tornado\""))
+}

@@ -1,0 +1,89 @@
+//! Closed sets of words, and the other small things that people type.
+
+use tornado_base::{Error, Result};
+
+/// An enum with one spelling in records, drafts and arguments. Reading forgives case and dashes.
+macro_rules! words {
+    ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+        #[serde(try_from = "String")]
+        pub enum $name {
+            $($(#[$about])* #[value(name = $word)] #[serde(rename = $word)] $variant),+
+        }
+
+        impl $name {
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            pub fn word(self) -> &'static str {
+                match self { $(Self::$variant => $word),+ }
+            }
+
+            pub fn parse(text: &str) -> Option<Self> {
+                let text = text.trim().to_lowercase().replace(['-', ' '], "_");
+                Self::ALL.iter().copied().find(|choice| choice.word() == text)
+            }
+        }
+
+        impl TryFrom<String> for $name {
+            type Error = String;
+
+            fn try_from(text: String) -> Result<Self, String> {
+                Self::parse(&text).ok_or_else(|| format!("{text:?} is none of: {}", [$($word),+].join(", ")))
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.pad(self.word())
+            }
+        }
+    };
+}
+
+/// The id of a run, a worker or a unit. Some become folder names, so none can lead anywhere else.
+pub fn id(text: &str) -> Result<String> {
+    let text = text.trim();
+    let is_plain = text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._-".contains(&byte));
+    if is_plain && (1..=100).contains(&text.len()) && !text.starts_with('.') {
+        return Ok(text.into());
+    }
+    Err(Error::new(format!("{text:?} cannot be an id"))
+        .next("Use up to 100 letters, digits, dots, dashes and underscores, and no dot first"))
+}
+
+pub fn number(text: &str) -> Result<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+        Error::new(format!("{:?} is not a number", text.trim()))
+            .next("Write it like 1250.5, with no unit or separator")
+    })
+}
+
+pub fn amount(text: &str) -> Result<f64> {
+    within(text, 0.0..=1e12)
+}
+
+pub fn share(text: &str) -> Result<f64> {
+    within(text, 0.0..=1.0)
+}
+
+fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64> {
+    Some(number(text)?).filter(|number| range.contains(number)).ok_or_else(|| {
+        Error::new(format!("{text} is not between {} and {}", range.start(), range.end()))
+    })
+}
+
+/// Text that says something.
+pub fn prose(text: &str) -> Result<String> {
+    Some(text.trim())
+        .filter(|text| !text.is_empty())
+        .map(Into::into)
+        .ok_or(Error::new("it is empty"))
+}
+
+/// `NAME=VALUE`.
+pub fn pair<T>(text: &str, value: impl Fn(&str) -> Result<T>) -> Result<(String, T)> {
+    let (name, rest) = text.split_once('=').ok_or(Error::new("write it as NAME=VALUE"))?;
+    Ok((prose(name)?, value(rest)?))
+}
