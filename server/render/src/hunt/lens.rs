@@ -5,9 +5,11 @@ use tornado_base::text::{count, list, shorten};
 use tornado_base::{Action, History, kind};
 use tornado_hunt::next::{Activity, is_fix};
 use tornado_hunt::{Area, AreaState, AreaStatus, Hunt};
+use tornado_okr::frame::Builtin;
 use tornado_workspace::Snapshot;
 
 use super::{status_action, words};
+use crate::okr::draft_action;
 use crate::page::{code, strong};
 use crate::{Document, Lens, Page, line};
 
@@ -127,6 +129,8 @@ pub(super) fn actions(
         let title = format!("Undo the last probe of {name}");
         actions.push(Action::new(title, "hunt undo", json!({"probe": last.id})));
     }
+    let unreleased = area.path().filter(|_| !status.released);
+    actions.extend(unreleased.map(|path| draft_action(Builtin::UnreleasedAreas, path)));
     if place.is_some() {
         actions.push(status_action(Some(name)));
     }

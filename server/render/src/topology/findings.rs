@@ -2,10 +2,13 @@
 
 use serde_json::json;
 use tornado_base::{Action, Finding, Reach, RelPath, Related, Severity};
+use tornado_okr::frame::Builtin;
 use tornado_topology::{Cluster, Detection, Level};
 
 /// Every member's diagnostic lists the others, so a huge cluster would cost its size squared.
 const MOST_RELATED: usize = 30;
+use crate::okr::draft_action;
+
 /// More would bury the other actions; the preview links to every member.
 const MOST_JUMPS: usize = 4;
 /// The usual reasons to dismiss a cluster.
@@ -55,7 +58,12 @@ fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
     let jumps = others().take(MOST_JUMPS).map(jump);
     Finding {
         related: others().take(MOST_RELATED).map(related).collect(),
-        actions: [preview(cluster)].into_iter().chain(jumps).chain(silencers(cluster)).collect(),
+        actions: [preview(cluster)]
+            .into_iter()
+            .chain(jumps)
+            .chain(silencers(cluster))
+            .chain([draft_action(Builtin::Clusters, &cluster.folder)])
+            .collect(),
         ..Finding::new(finding.code, finding.severity, path.clone(), &finding.message)
     }
 }

@@ -1,1 +1,74 @@
-//! The okr analysis's inputs and its part of a snapshot.
+//! The goals of a project, as a part of its snapshot.
+
+mod gauge;
+mod program;
+
+use std::sync::Arc;
+
+pub use program::Program;
+use tornado_base::Result;
+use tornado_okr::state::PriorWall;
+use tornado_okr::{Run, Status, Store, store};
+
+use crate::{Events, Part, Snapshot};
+
+/// What the store holds.
+pub struct Runs {
+    pub all: Vec<Run>,
+    pub prior_walls: Vec<PriorWall>,
+}
+
+/// Each open run as it stands now, the newest first.
+pub struct Goals(pub Vec<Status>);
+
+impl Snapshot {
+    pub fn okr_store(&self) -> Store {
+        Store::new(self.root())
+    }
+
+    pub fn runs(&self) -> Result<Arc<Runs>> {
+        self.get()
+    }
+
+    pub fn goals(&self) -> Result<Arc<Goals>> {
+        self.get()
+    }
+
+    /// With the live values of its built-in metrics.
+    pub fn goal_status(&self, run: &Run) -> Status {
+        let gauge = |builtin, path: &_, since: &_| self.measure(builtin, path, since);
+        Status::of(run, jiff::Timestamp::now(), Some(&gauge))
+    }
+}
+
+impl Runs {
+    pub fn get(&self, id: &str) -> Option<&Run> {
+        self.all.iter().find(|run| run.id == id)
+    }
+}
+
+impl Part for Runs {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let store = snapshot.okr_store();
+        let mut all = store.runs()?;
+        all.sort_by_key(|run| std::cmp::Reverse(run.started));
+        Ok(Arc::new(Self { prior_walls: store.prior_walls(&all), all }))
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        events.touch_within(store::FOLDER)
+    }
+}
+
+impl Part for Goals {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let runs = snapshot.runs()?;
+        let open = runs.all.iter().filter(|run| run.is_open());
+        Ok(Arc::new(Self(open.map(|run| snapshot.goal_status(run)).collect())))
+    }
+
+    /// Reads age.
+    fn is_touched(_: &Events) -> bool {
+        true
+    }
+}

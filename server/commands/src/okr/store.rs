@@ -1,0 +1,184 @@
+//! Looking at the store, and looking after it.
+
+use serde_json::json;
+use tornado_base::{Error, Result, text};
+use tornado_okr::rules::close::Retire;
+use tornado_okr::state::PriorWall;
+use tornado_okr::{Refusal, Status};
+use tornado_render::okr::{Answer, Checkup, Sweep};
+
+use super::{Which, decide};
+use crate::{Arguments, Choice, Command, Context};
+
+/// Show a goal: its objective, walls, flags and board, and what is due next
+#[derive(clap::Args)]
+pub struct ShowStatus {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Command for ShowStatus {
+    const WORDS: &str = "okr status";
+    const TITLE: Option<&str> = Some("Show the Goal");
+    const EXAMPLES: &[&str] = &["", "--run billing"];
+    type Output = Status;
+
+    fn run(self, context: &Context) -> Result<Status> {
+        let snapshot = context.snapshot()?;
+        Ok(snapshot.goal_status(&snapshot.okr_store().load(&self.which.id(context)?)?))
+    }
+}
+
+/// Check that no record, frame or pointer of a run was changed or lost
+#[derive(clap::Args)]
+pub struct Verify {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Command for Verify {
+    const WORDS: &str = "okr verify";
+    const TITLE: Option<&str> = Some("Verify the Goal's Store");
+    const EXAMPLES: &[&str] = &["--run billing"];
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let run = context.snapshot()?.okr_store().verify(&self.which.id(context)?)?;
+        let records: u64 = run.heads.values().map(|head| head.seq).sum();
+        let state = if run.faults.is_empty() {
+            format!("intact: {}", text::count(records as usize, "record"))
+        } else {
+            "damaged".into()
+        };
+        let refusals = run.faults.iter().map(Refusal::from).collect();
+        let detail =
+            json!({"intact": run.faults.is_empty(), "records": records, "damage": run.faults});
+        Ok(Answer {
+            run: run.id.clone(),
+            ..Answer::new(format!("Run {} is {state}", run.id), refusals, detail)
+        })
+    }
+}
+
+/// Mend a torn line, a fork or an edited frame, keeping the originals
+#[derive(clap::Args)]
+pub struct Repair {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Command for Repair {
+    const WORDS: &str = "okr repair";
+    const TITLE: Option<&str> = Some("Repair the Goal's Store");
+    const EXAMPLES: &[&str] = &["--run billing"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let run = self.which.id(context)?;
+        Ok(decide::decide(context, |store, setting| store.repair(&run, setting))?.0)
+    }
+}
+
+/// Review every run's size and health
+#[derive(clap::Args)]
+pub struct Doctor {}
+
+impl Command for Doctor {
+    const WORDS: &str = "okr doctor";
+    const TITLE: Option<&str> = Some("Review the Goals' Store");
+    const EXAMPLES: &[&str] = &[""];
+    type Output = Checkup;
+
+    fn run(self, context: &Context) -> Result<Checkup> {
+        let store = context.snapshot()?.okr_store();
+        Ok(Checkup {
+            runs: store.run_ids().iter().map(|id| store.health(id)).collect::<Result<_>>()?,
+        })
+    }
+}
+
+/// Show the spare files of a run that has ended
+#[derive(clap::Args)]
+pub struct CleanUp {
+    /// Remove them
+    #[arg(long)]
+    apply: bool,
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Command for CleanUp {
+    const WORDS: &str = "okr cleanup";
+    const TITLE: Option<&str> = Some("Clean Up an Ended Goal");
+    const EXAMPLES: &[&str] = &["--run billing", "--run billing --apply"];
+    const ASKS: &[&str] = &["run"];
+    const WRITES: bool = true;
+    type Output = Sweep;
+
+    fn run(self, context: &Context) -> Result<Sweep> {
+        let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
+        Ok(match snapshot.okr_store().clean_up(&run, self.apply.then(|| snapshot.now())) {
+            Ok(cleanup) => Sweep::Planned { run, cleanup },
+            Err(stop) => Sweep::Refused(Answer { run, ..decide::refused(stop)? }),
+        })
+    }
+
+    fn suggest(_: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        let runs = context.snapshot()?.runs()?;
+        Ok(runs
+            .all
+            .iter()
+            .filter(|run| run.terminal.is_some())
+            .map(|run| Choice::new(&run.id, &run.frame.intent))
+            .collect())
+    }
+}
+
+/// List the standing walls, and the library's candidates
+#[derive(clap::Args)]
+pub struct ListWalls {}
+
+impl Command for ListWalls {
+    const WORDS: &str = "okr wall list";
+    const TITLE: Option<&str> = Some("Show the Standing Walls");
+    const EXAMPLES: &[&str] = &[""];
+    type Output = tornado_render::okr::Library;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        Ok(Self::Output::of(&context.snapshot()?.runs()?.prior_walls))
+    }
+}
+
+/// Retire a standing wall; a person confirms this
+#[derive(clap::Args)]
+pub struct RetireWall {
+    #[command(flatten)]
+    request: Retire,
+}
+
+impl Command for RetireWall {
+    const WORDS: &str = "okr wall retire";
+    const TITLE: Option<&str> = Some("Retire a Standing Wall");
+    const EXAMPLES: &[&str] = &["test_minutes --reason 'billing moved to another repository'"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let (runs, metric) = (context.snapshot()?.runs()?, &self.request.metric);
+        let is_it = |prior: &&PriorWall| prior.is_standing && prior.wall.metric == *metric;
+        let prior = runs.prior_walls.iter().find(is_it).ok_or_else(|| {
+            Error::new(format!("no wall {metric} is standing")).next("See `tornado okr wall list`")
+        })?;
+        decide::write(context, &prior.run, |turn| turn.retire_wall(&self.request))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        let runs = context.snapshot()?.runs()?;
+        let standing =
+            runs.prior_walls.iter().filter(|prior| prior.is_standing && argument == "metric");
+        Ok(standing
+            .map(|prior| Choice::new(&prior.wall.metric, format!("from {}", prior.run)))
+            .collect())
+    }
+}

@@ -1,0 +1,142 @@
+//! What about the goals needs attention.
+
+use serde_json::json;
+use tornado_base::{Action, Finding, Reach, RelPath, Result, Severity, Span, text};
+use tornado_okr::frame::{Builtin, INTEGRITY, Source};
+use tornado_okr::state::{FlagKind, PriorWall};
+use tornado_okr::status::{DueKind, Freshness, WallVerdict};
+use tornado_okr::{Run, Status, Store};
+use tornado_workspace::Snapshot;
+
+use super::{status, status_action};
+
+pub(super) const FLAG: &str = "goal_flag";
+pub(super) const WALL: &str = "goal_wall";
+pub(super) const STALE: &str = "stale_read";
+pub(super) const STANDING: &str = "standing_wall";
+pub(super) const DAMAGE: &str = "damaged_store";
+
+pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
+    let (runs, goals) = (snapshot.runs()?, snapshot.goals()?);
+    let mut findings: Vec<_> = runs.all.iter().filter_map(damage).collect();
+    for goal in &goals.0 {
+        findings.extend(runs.get(&goal.run).into_iter().flat_map(|run| of_goal(run, goal)));
+    }
+    let is_unwatched = |prior: &&PriorWall| {
+        prior.is_standing && !runs.all.iter().any(|run| prior.is_watched_by(run))
+    };
+    let unwatched: Vec<_> = runs
+        .prior_walls
+        .iter()
+        .filter(is_unwatched)
+        .filter(|prior| !prior.wall.guards.is_empty())
+        .collect();
+    // Without git there is no current change, and so no edit to speak of.
+    if !unwatched.is_empty()
+        && let Ok(current) = snapshot.current()
+    {
+        let mut listed = Vec::new();
+        for file in current.files.iter().chain(&current.uncounted) {
+            let walls: Vec<_> =
+                unwatched.iter().copied().filter(|prior| prior.wall.guards(file)).collect();
+            let reach = if listed.contains(&walls) { Reach::WhileOpen } else { Reach::Everywhere };
+            findings.extend(standing(&walls, file).map(|finding| Finding { reach, ..finding }));
+            listed.extend((reach == Reach::Everywhere).then_some(walls));
+        }
+    }
+    Ok(findings)
+}
+
+/// One for each run, since one repair mends all that can be mended.
+fn damage(run: &Run) -> Option<Finding> {
+    let fault = run.faults.first()?;
+    let message =
+        format!("The goal {} has a damaged store: {}. {}.", run.id, fault.cause, fault.next_step());
+    Some(Finding {
+        span: fault.line.map(|line| Span::line(line - 1)),
+        actions: vec![status::repair_action(&run.id)],
+        ..Finding::new(DAMAGE, Severity::Warning, fault.path.clone(), message)
+    })
+}
+
+fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
+    let finding = |code, severity, message: &str, mut actions: Vec<Action>| {
+        actions.push(status_action(&run.id));
+        Finding {
+            actions,
+            ..Finding::new(
+                code,
+                severity,
+                Store::path_of(&run.id, &run.frame_file),
+                format!("Goal {}: {message}.", run.id),
+            )
+        }
+    };
+    let mut findings = Vec::new();
+    for due in &goal.due {
+        let (code, severity) = match due.kind {
+            DueKind::Flag => (FLAG, Severity::Error),
+            DueKind::Read | DueKind::Enter
+                if run.reading(&due.subject, goal.as_of, None).freshness == Freshness::Stale =>
+            {
+                (STALE, Severity::Warning)
+            }
+            DueKind::Read | DueKind::Enter => (STALE, Severity::Information),
+            _ => continue,
+        };
+        findings.push(finding(code, severity, &due.text, status::actions(goal, due)));
+    }
+    for wall in goal.walls.iter().filter(|wall| wall.metric != INTEGRITY) {
+        let is_flagged = goal.flags.iter().any(|flag| {
+            flag.kind == FlagKind::Breaking && flag.scope == wall.metric && flag.is_unresolved()
+        });
+        if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged) {
+            let message = format!(
+                "the wall {} is {}. Bring it back before going on",
+                wall.metric,
+                status::wall_words(wall)
+            );
+            findings.push(finding(
+                WALL,
+                Severity::Warning,
+                &message,
+                vec![status::read_action(&run.id)],
+            ));
+        }
+    }
+    findings
+}
+
+fn standing(walls: &[&PriorWall], file: &RelPath) -> Option<Finding> {
+    let first = walls.first()?;
+    let guarded = first.wall.guards.iter().find(|guarded| guarded.contains(file))?;
+    let names = text::list(walls.iter().map(|prior| &prior.wall.metric), 3);
+    let message = format!(
+        "The goal {} left {names} standing over {guarded}. Draft a successor, which inherits and reads its walls, or retire them.",
+        first.run
+    );
+    let is_wall = |builtin| {
+        walls
+            .iter()
+            .filter_map(|prior| prior.metric.as_ref())
+            .any(|metric| matches!(metric.source, Source::Builtin(own, _) if own == builtin))
+    };
+    let objective = Builtin::ALL
+        .iter()
+        .find(|builtin| !is_wall(**builtin))
+        .map_or("other", |builtin| builtin.word());
+    let successor = Action::new(
+        format!("Draft a successor in {guarded}"),
+        "okr frame draft",
+        json!({"metric": objective, "path": guarded}),
+    );
+    let retire = |prior: &&PriorWall| {
+        Action::new(
+            format!("Retire the standing wall {}…", prior.wall.metric),
+            "okr wall retire",
+            json!({"metric": prior.wall.metric}),
+        )
+    };
+    let actions = [successor].into_iter().chain(walls.iter().map(retire)).collect();
+    Some(Finding { actions, ..Finding::new(STANDING, Severity::Warning, file.clone(), message) })
+}

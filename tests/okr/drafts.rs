@@ -1,0 +1,129 @@
+//! Drafts, frames, and what only a person does to them.
+
+use serde_json::json;
+use tornado_testkit::Abilities;
+
+use super::*;
+
+#[test]
+fn every_proposal_records_as_it_is_drafted_and_drafting_writes_nothing() {
+    let project = Project::demo();
+    for metric in ["files_per_change", "clusters", "unreleased_areas", "open_finds"] {
+        let before = project.git("status --porcelain --ignored --untracked-files=all");
+        let draft = project.json(&format!("okr frame draft src/storefront --metric {metric}"));
+        assert_eq!(project.git("status --porcelain --ignored --untracked-files=all"), before);
+        project.tornado(&format!("okr frame record {}", draft["file"])).exits(0);
+        project
+            .tornado(&format!("okr read --run {}", draft["run"]))
+            .exits(0)
+            .says("the walls held");
+        let again = project.json(&format!("okr frame draft --run {}", draft["run"]));
+        project
+            .tornado(&format!("okr frame record {}", again["file"]))
+            .exits(0)
+            .says("already has this frame");
+    }
+}
+
+#[test]
+fn a_cluster_and_a_hazard_area_each_offer_a_draft() {
+    let project = Project::demo();
+    let mut editor = Editor::start(&project);
+    for (file, title, baseline) in [
+        ("src/storefront/checkout-form.ts", "no clusters", 1),
+        ("src/ingest/dedup.ts", "a finished hunt", 1),
+    ] {
+        editor.open(file);
+        editor.until("the action", |editor| {
+            editor
+                .actions(file, 0)
+                .iter()
+                .any(|action| action["title"].as_str().unwrap().contains(title))
+        });
+        editor.act(file, 0, title).unwrap();
+        let (_, text) = editor.take_shown();
+        assert!(text.contains(&format!("target = 0\nbaseline = {baseline}\n")), "{text}");
+    }
+}
+
+#[test]
+fn mistakes_are_placed_and_start_no_run() {
+    let project = Project::with_git();
+    for (from, to, said) in [
+        ("target = 100", "target = nan", "d.toml:6:10: write a finite number"),
+        ("\"drift\"", "\"drfit\"", "d.toml:13:8"),
+        ("[metric.cost]", "[metric.costs]", "d.toml:10:10: add [metric.cost]"),
+        ("manual = \"the till\"", "command = \"cat a | wc\"", "without a shell"),
+        ("\"1d\"", "\"soon\"", "not a length of time"),
+        ("intent", "delegated = true\nintent", "needs an [envelope]"),
+    ] {
+        project
+            .write("d.toml", DRAFT.replace(from, to))
+            .tornado("okr frame record d.toml --run g")
+            .exits(2)
+            .says(said);
+    }
+    project
+        .write("d.toml", DRAFT)
+        .tornado("okr frame record d.toml --run ../out")
+        .exits(2)
+        .says("cannot be an id");
+    assert!(!project.path(".okra").exists());
+}
+
+#[test]
+fn a_draft_saved_on_windows_is_the_same_frame() {
+    let goal = Goal::unread(DRAFT);
+    goal.write(
+        "goal.toml",
+        format!(
+            "\u{feff}{}",
+            DRAFT.replace('\n', "\r\n").replace("drift", " Drift").replace("1d", "PT24H")
+        ),
+    );
+    goal.okr("frame record goal.toml").exits(0).says("already has this frame");
+}
+
+#[test]
+fn a_frame_changes_only_with_a_reason_and_a_person() {
+    let goal = Goal::new(DRAFT);
+    assert_eq!(goal.status()["approval"], "pending");
+    goal.refuses("frame approve", "human_only");
+    goal.confirmed("frame.approve", "--run g");
+    assert_eq!(goal.status()["approved_via"], "editor");
+
+    let first = goal.read(FRAME);
+    goal.write("goal.toml", DRAFT.replace("80", "70"));
+    goal.refuses("frame record goal.toml", "frame_is_write_once");
+    goal.refuses("frame record goal.toml --reason tighter", "human_only");
+    goal.confirmed("frame.record", "goal.toml --reason tighter");
+    assert_eq!((goal.status()["frame_version"].clone(), goal.read(FRAME)), (json!(2), first));
+    goal.ok("verify");
+}
+
+#[test]
+fn an_editor_without_dialogs_records_a_first_frame_as_pending() {
+    let project = Project::with_git();
+    project.write("goal.toml", DRAFT);
+    let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
+    editor.execute("tornado.okr.frame.record", "goal.toml --run g").unwrap();
+    assert_eq!(project.json("okr status")["approval"], "pending");
+}
+
+#[test]
+fn a_standing_wall_is_loosened_or_retired_only_by_a_person() {
+    let goal = Goal::new(DRAFT);
+    goal.refuses("close", "target_is_met");
+    goal.ok("read sales --value 100");
+    goal.refuses("close --retire cost", "human_only");
+    goal.ok("close");
+    goal.okr("read sales --value 1").exits(2).says("ended as target_reached");
+    goal.edit(["src/a.rs"]).tornado("status").says("standing over src");
+
+    goal.write("goal.toml", DRAFT.replace("80", "90"));
+    goal.refuses("frame record goal.toml --run next", "human_only");
+    goal.refuses("wall retire cost --reason gone", "human_only");
+    goal.confirmed("wall.retire", "cost --reason gone");
+    goal.okr("wall list").says("No wall is standing");
+    goal.ok("frame record goal.toml --run next\nverify --run g");
+}

@@ -1,0 +1,73 @@
+//! Reads: their freshness, and the programs that print them.
+
+use super::*;
+
+#[test]
+fn a_stale_or_unread_wall_is_not_held() {
+    let goal = Goal::unread(DRAFT);
+    assert_eq!(goal.wall(), "unread");
+    goal.refuses("move admit m --project cost=1", "walls_are_held");
+    goal.ok("read cost --value 1 --observed-at 2020-01-01T00:00Z\ncheckin 'all is well'");
+    assert_eq!(goal.wall(), "stale");
+    goal.tornado("status").says("cost is stale");
+    goal.okr("read cost --value 1 --observed-at 2999-01-01T00:00Z").exits(2).says("future");
+    goal.okr("read cost --value NaN").exits(2);
+    goal.ok("read cost --value 1\nread cost --value 99 --observed-at 2020-01-02T00:00Z");
+    assert_eq!(goal.wall(), "held");
+}
+
+#[test]
+fn a_move_is_done_once_for_each_key_and_a_dry_run_writes_nothing() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("move admit m --project cost=5\nmove commit m");
+    let ledger = goal.read(LEDGER);
+    goal.refuses("move admit --project cost=81", "admissibility");
+    goal.okr("move admit m --project cost=5").exits(0).says("do not repeat");
+    goal.okr("move commit m").exits(0).says("nothing is repeated");
+    goal.okr("move admit m --project cost=6").exits(2).says("different move");
+    goal.refuses("move commit unknown", "admit_first");
+    assert_eq!(goal.read(LEDGER), ledger);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_runs_only_as_allowed_and_its_failure_is_no_zero() {
+    let goal = Goal::unread(
+        &DRAFT.replace("manual = \"the books\"", "command = 'sh cost.sh'\ntimeout = '2s'"),
+    );
+    let script = "touch ran; case $(cat mode) in fail) exit 3;; words) echo none;; slow) sleep 60;; loud) yes;; *) echo 7;; esac";
+    goal.write("cost.sh", script).write("mode", "");
+    goal.okr("read").exits(2).says("a person has to confirm");
+    goal.tornado("status").exits(0);
+    assert!(!goal.path("ran").exists());
+
+    goal.confirmed("allow", "cost");
+    for (mode, said) in [
+        ("fail", "failed"),
+        ("words", "not a number"),
+        ("slow", "did not finish"),
+        ("loud", "more than"),
+    ] {
+        goal.write("mode", "");
+        goal.ok("read cost");
+        assert_eq!(goal.wall(), "held");
+        goal.write("mode", mode);
+        goal.okr("read cost").exits(2).says(said);
+        assert_eq!(
+            (goal.wall(), goal.status()["walls"][0]["value"].clone()),
+            ("stale".into(), 7.0.into())
+        );
+    }
+    goal.write("cost.sh", "echo 0");
+    goal.okr("read cost").exits(2).says("a person has to confirm");
+    goal.okr("read cost --value 0").exits(2).says("only a manual metric");
+}
+
+#[test]
+fn a_count_in_a_place_that_is_not_there_is_a_failure() {
+    let goal = Goal::unread(
+        &DRAFT.replace("manual = \"the books\"", "builtin = 'clusters'\npath = 'scr'"),
+    );
+    goal.okr("read").exits(2).says("there is no scr");
+    assert_eq!(goal.wall(), "unread");
+}
