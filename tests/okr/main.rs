@@ -5,6 +5,7 @@ mod flags;
 mod metrics;
 mod store;
 mod units;
+mod whole_goal;
 
 use serde_json::Value;
 use tornado_testkit::{Editor, Project, Run};

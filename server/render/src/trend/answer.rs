@@ -3,11 +3,13 @@
 use serde::Serialize;
 use serde_json::json;
 use tornado_base::{Action, RelPath, text};
+use tornado_okr::frame::Builtin;
 use tornado_trend::config::{Accepted, HandOff};
 use tornado_trend::rule::RECOVERY;
 use tornado_trend::{Alarm, AlarmKind, Sample};
 
 use super::words::place;
+use crate::okr::draft_action;
 use crate::{Present, Presentation};
 
 pub(super) fn show(path: &RelPath) -> Action {
@@ -39,6 +41,7 @@ pub(super) fn actions(alarm: &Alarm) -> Vec<Action> {
             "alarm dismiss",
             arguments,
         ),
+        draft_action(Builtin::FilesPerChange, &alarm.path),
     ];
     if alarm.kind == AlarmKind::Ceiling {
         actions.insert(0, accept(&alarm.path));

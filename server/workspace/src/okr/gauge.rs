@@ -61,12 +61,11 @@ impl Snapshot {
         Ok((count as f64).into())
     }
 
-    /// The typical width of the changes to a path before its newest ones.
+    /// The mean width of the changes to a path before its newest ones.
     pub fn usual_width(&self, path: &RelPath) -> Option<f64> {
-        let mut widths = self.trend().ok()?.timeline.series(path).widths;
-        widths.truncate(widths.len().checked_sub(WINDOW)?);
-        widths.sort_unstable();
-        widths.get(widths.len() / 2).map(|median| f64::from(*median))
+        let widths = self.trend().ok()?.timeline.series(path).widths;
+        let earlier: Vec<_> = widths.into_iter().rev().skip(WINDOW).take(15 * WINDOW).collect();
+        (!earlier.is_empty()).then(|| f64::from(earlier.iter().sum::<u32>()) / earlier.len() as f64)
     }
 
     fn files_per_change(&self, path: &RelPath, since: &Mark) -> Result<Measure> {
