@@ -38,6 +38,11 @@ impl Folder<'_> {
                 Timestamp::UNIX_EPOCH,
             ));
         }
+        // A new version never takes the name of a file that someone else put there.
+        let is_taken = |file: String| self.text(&file).is_some_and(|frame| !is_ours(&frame));
+        while is_taken(format!("frame/frame.v{}.json", u64::from(run.newest_version) + 1)) {
+            run.newest_version = run.newest_version.wrapping_add(1);
+        }
         self.load_moves(&mut run);
         self.check_documents(&mut run);
         run.faults.sort_by_key(|fault| fault.kind);
