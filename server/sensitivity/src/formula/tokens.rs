@@ -35,7 +35,7 @@ fn token(rest: &str, first: char) -> (Result<Token<'_>, String>, usize) {
     let sign = match first {
         '*' if rest.starts_with("**") => return (Ok(Token::Operator(Operator::Power)), 2),
         '+' => Ok(Token::Operator(Operator::Add)),
-        '-' | '−' => Ok(Token::Operator(Operator::Subtract)),
+        '-' | '−' | '–' => Ok(Token::Operator(Operator::Subtract)),
         '*' | '×' => Ok(Token::Operator(Operator::Multiply)),
         '/' | '÷' => Ok(Token::Operator(Operator::Divide)),
         '^' => Ok(Token::Operator(Operator::Power)),
