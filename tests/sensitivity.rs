@@ -170,3 +170,20 @@ fn an_editor_without_lenses_gets_hints_on_a_toml_model() {
     let hint = editor.await_diagnostic("a.tornado.toml", "sensitivity");
     assert!(hint["message"].as_str().unwrap().contains("x owns 100% of the swing"));
 }
+
+#[test]
+fn the_top_driver_becomes_a_discovery_unit_of_the_open_run_once() {
+    let project = Project::demo();
+    let mut editor = Editor::start(&project);
+    editor.open(MODEL);
+    editor.await_lens(MODEL, "#1 lifetime");
+    editor.answers.push_back("90".into());
+    editor.act(MODEL, 0, "Turn lifetime into a discovery unit").unwrap();
+    let status = project.json("okr status");
+    let unit = status["units"].as_array().unwrap().last().unwrap();
+    assert_eq!(unit["title"], "How far LTV/CAC can rely on lifetime");
+    assert_eq!((&unit["kind"], unit["budget"]["time_min"].as_f64()), (&json!("dkr"), Some(90.0)));
+    assert!(
+        editor.actions(MODEL, 0).iter().all(|action| action["command"] != "tornado.okr.unit.add")
+    );
+}

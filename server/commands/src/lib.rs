@@ -6,6 +6,7 @@ mod changes;
 mod context;
 mod init;
 mod open;
+mod report;
 mod schema;
 mod setup;
 mod status;
@@ -37,6 +38,7 @@ pub fn table() -> impl Iterator<Item = &'static Entry> {
         hunt::COMMANDS,
         okr::COMMANDS,
         sensitivity::COMMANDS,
+        const { &[Entry::of::<report::Report>()] },
         setup::COMMANDS,
         LAST,
     ]

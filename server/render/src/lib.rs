@@ -7,6 +7,7 @@ pub mod changes;
 mod config;
 pub mod page;
 mod present;
+pub mod report;
 pub mod status;
 mod view;
 

@@ -65,11 +65,15 @@ impl Present for Status {
 
 /// A finding as one item of a list.
 pub fn finding_line(finding: &Finding) -> Line {
-    let (tone, label) = match finding.severity {
+    let (tone, label) = grade(finding.severity);
+    line![toned(tone, label), " ", code(finding.place()), ": ", &finding.message]
+}
+
+pub(crate) fn grade(severity: Severity) -> (Tone, &'static str) {
+    match severity {
         Severity::Error => (Tone::Bad, "error"),
         Severity::Warning => (Tone::Warning, "warning"),
         Severity::Information => (Tone::Plain, "note"),
         Severity::Hint => (Tone::Plain, "hint"),
-    };
-    line![toned(tone, label), " ", code(finding.place()), ": ", &finding.message]
+    }
 }

@@ -124,12 +124,7 @@ pub struct Series {
 
 impl Series {
     /// The judgement as it stood after the first `count` changes.
-    pub(crate) fn judge_at(
-        &self,
-        count: usize,
-        thresholds: &Thresholds,
-        scrutiny: Scrutiny,
-    ) -> Judgement {
+    pub fn judge_at(&self, count: usize, thresholds: &Thresholds, scrutiny: Scrutiny) -> Judgement {
         thresholds.judge(&self.widths[..count], &self.bundled[..count], scrutiny)
     }
 }

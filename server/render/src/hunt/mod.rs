@@ -4,8 +4,8 @@ mod findings;
 mod lens;
 mod next;
 mod recorded;
-mod report;
-mod words;
+pub(crate) mod report;
+pub(crate) mod words;
 
 pub use next::{BugCounts, Next};
 pub use recorded::{Done, Recorded};

@@ -32,7 +32,7 @@ impl Report {
 }
 
 /// Those that need attention first.
-pub(super) fn in_order(hunt: &Hunt) -> Vec<&AreaStatus> {
+pub(crate) fn in_order(hunt: &Hunt) -> Vec<&AreaStatus> {
     let mut areas: Vec<_> = hunt.areas().map(|(_, status)| status).collect();
     areas.sort_by_key(|status| (status.state, &status.area));
     areas

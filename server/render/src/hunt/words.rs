@@ -15,7 +15,7 @@ const STATES: [AreaState; 6] = [
     AreaState::NeverHunted,
 ];
 
-fn state(state: AreaState) -> &'static str {
+pub(crate) fn state(state: AreaState) -> &'static str {
     match state {
         AreaState::Held => "held back",
         AreaState::Reopened => "reopened by a change",
@@ -26,7 +26,7 @@ fn state(state: AreaState) -> &'static str {
     }
 }
 
-pub(super) fn tone(state: AreaState) -> Tone {
+pub(crate) fn tone(state: AreaState) -> Tone {
     match state {
         AreaState::Held | AreaState::Reopened | AreaState::CutShort => Tone::Warning,
         AreaState::Hunting | AreaState::NeverHunted => Tone::Plain,
@@ -75,7 +75,7 @@ pub(super) fn lenses_used(status: &AreaStatus) -> String {
 }
 
 /// Whatever the figures alone would hide.
-pub(super) fn remarks(status: &AreaStatus) -> Vec<String> {
+pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
     let changed = status.clean_probes - status.commit_gone > status.silence;
     let remarks = [
         (status.files == 0 && status.ambiguous.is_empty()).then(|| "no files".into()),

@@ -4,7 +4,7 @@ mod answer;
 mod draft;
 mod findings;
 mod library;
-mod status;
+pub(crate) mod status;
 
 pub use answer::{Answer, Checkup, Drafted, Sweep};
 pub use draft::{draft_action, draft_fingerprint};

@@ -73,7 +73,7 @@ pub(super) fn tone(goal: &Status) -> Tone {
     wall.unwrap_or(if goal.win { Tone::Good } else { Tone::Plain })
 }
 
-pub(super) fn wall_tone(wall: &WallStatus) -> Tone {
+pub(crate) fn wall_tone(wall: &WallStatus) -> Tone {
     match wall.verdict {
         WallVerdict::Held if wall.near => Tone::Warning,
         WallVerdict::Held => Tone::Good,
@@ -82,7 +82,7 @@ pub(super) fn wall_tone(wall: &WallStatus) -> Tone {
     }
 }
 
-fn wall_verdict(wall: &WallStatus) -> &'static str {
+pub(crate) fn wall_verdict(wall: &WallStatus) -> &'static str {
     if wall.near { "held, but near" } else { wall.verdict.word() }
 }
 

@@ -2,6 +2,7 @@
 
 use serde_json::json;
 use tornado_base::{Action, RelPath};
+use tornado_okr::Run;
 use tornado_sensitivity::{Analysis, Bar, Driver, Tornado, figure};
 use tornado_workspace::Snapshot;
 
@@ -63,8 +64,42 @@ pub(super) fn show(path: &RelPath) -> Action {
 }
 
 /// What can be done with a model, besides showing it.
-pub fn actions(_snapshot: &Snapshot, path: &RelPath, _tornado: &Tornado) -> Vec<Action> {
-    vec![Action::new("Export a workbook…", "sensitivity", json!({"model": path, "xlsx": null}))]
+pub fn actions(snapshot: &Snapshot, path: &RelPath, tornado: &Tornado) -> Vec<Action> {
+    let export =
+        Action::new("Export a workbook…", "sensitivity", json!({"model": path, "xlsx": null}));
+    [vec![export], discoveries(snapshot, path, tornado)].concat()
+}
+
+/// The top driver as a discovery unit, for each open run that does not have it yet.
+fn discoveries(snapshot: &Snapshot, path: &RelPath, tornado: &Tornado) -> Vec<Action> {
+    let (Some(top), Ok(runs)) = (tornado.top(), snapshot.runs()) else { return Vec::new() };
+    let (driver, output) = (&top.name, &tornado.model.output);
+    let title = format!("How far {output} can rely on {driver}");
+    let uncertainty = format!(
+        "{driver} ({}; bounds: {}) swings {output} by {}, {} of the total",
+        inputs(tornado, top),
+        top.provenance,
+        tornado.figure(top.swing),
+        figure::percent(top.share)
+    );
+    let lacks_it = |run: &&Run| run.is_open() && run.units.iter().all(|unit| unit.title() != title);
+    let action = |run: &Run| {
+        let arguments = json!({
+            "run": run.id,
+            "kind": "dkr",
+            "title": title,
+            "uncertainty": uncertainty,
+            "stop_rule": format!("The bounds of {driver} rest on new evidence, or the budget is spent"),
+            "artifact": path,
+            "minutes": null,
+        });
+        Action::new(
+            format!("Turn {driver} into a discovery unit (DKR) of {}…", run.id),
+            "okr unit add",
+            arguments,
+        )
+    };
+    runs.all.iter().filter(lacks_it).map(action).collect()
 }
 
 fn model_card(tornado: &Tornado) -> Page {

@@ -20,6 +20,16 @@ pub struct Judgement {
 }
 
 impl Judgement {
+    /// The recent width and its baseline, over a window that is steady enough to draw as a line.
+    pub fn level(&self) -> Option<(f64, f64)> {
+        const STEADY_WINDOW: usize = 20;
+        let climbs = self.checks.iter().filter_map(|check| match check.test {
+            Test::Climb { recent, baseline, .. } => Some((check.window, (recent, baseline))),
+            _ => None,
+        });
+        climbs.min_by_key(|(window, _)| window.abs_diff(STEADY_WINDOW)).map(|(_, level)| level)
+    }
+
     pub fn is_alarm(&self) -> bool {
         self.verdict == Verdict::Alarm
     }

@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use tornado_base::{Result, store};
+use tornado_render::report::{self, Written};
+use tornado_workspace::outside;
+
+use crate::{Command, Context};
+
+/// Write one self-contained HTML page: what needs attention, with the charts behind it
+#[derive(clap::Args)]
+pub struct Report {
+    /// Where to write it [default: tornado's own folder, outside the repository]
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Command for Report {
+    const WORDS: &str = "report";
+    const TITLE: Option<&str> = Some("Show Report");
+    const EXAMPLES: &[&str] = &["--output report.html"];
+    type Output = Written;
+
+    fn run(self, context: &Context) -> Result<Written> {
+        let snapshot = context.snapshot()?;
+        let file = match self.output {
+            Some(typed) => context.output_file(&typed, "html")?,
+            None => outside::folder(snapshot.root())?.join("report.html"),
+        };
+        let report = report::Report::of(snapshot)?;
+        store::replace(&file, report.html.as_bytes())?;
+        Ok(Written { file, headline: report.headline })
+    }
+}

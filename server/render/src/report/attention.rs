@@ -1,0 +1,103 @@
+//! The top of the report: what needs attention, in words.
+
+use std::collections::HashMap;
+
+use tornado_base::{Finding, Severity, kind, text};
+use tornado_workspace::Snapshot;
+
+use super::{Chapter, shareable};
+use crate::{Board, Tone, VIEWS};
+
+/// So that a hundred clusters cannot bury one alarm.
+const LEADING_OF_A_KIND: usize = 3;
+const MOST_LEADING: usize = 10;
+const MOST_FOLDED: usize = 300;
+
+pub(super) struct Attention {
+    pub headline: String,
+    pub leading: Vec<Item>,
+    /// The rest, behind a click.
+    pub folded: Vec<Item>,
+    pub folded_title: String,
+    pub left_out: usize,
+}
+
+pub(super) struct Item {
+    pub tone: Tone,
+    pub label: &'static str,
+    pub topic: &'static str,
+    pub place: String,
+    pub message: String,
+}
+
+impl Attention {
+    pub fn of(snapshot: &Snapshot, board: &Board, chapters: &[Chapter]) -> Self {
+        let mut findings = board.listed();
+        findings.sort_by_cached_key(|finding| {
+            (finding.severity, kinds().position(|(code, _)| code == finding.code))
+        });
+        let urgent =
+            findings.iter().filter(|finding| finding.severity <= Severity::Warning).count();
+        let (mut leading, mut folded, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
+        for finding in findings {
+            let of_its_kind =
+                *seen.entry(finding.code).and_modify(|count| *count += 1).or_insert(1);
+            let leads = finding.severity <= Severity::Warning
+                && of_its_kind <= LEADING_OF_A_KIND
+                && leading.len() < MOST_LEADING;
+            if leads { &mut leading } else { &mut folded }.push(finding);
+        }
+        let counts = [
+            (urgent - leading.len(), "more warning"),
+            (folded.len() + leading.len() - urgent, "note"),
+        ];
+        let counts = counts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, noun)| text::count(count, noun));
+        let items = |findings: &[&Finding]| {
+            findings.iter().take(MOST_FOLDED).map(|finding| item(snapshot, finding)).collect()
+        };
+        Self {
+            headline: headline(urgent, chapters),
+            folded_title: text::list(counts, 2),
+            left_out: folded.len().saturating_sub(MOST_FOLDED),
+            leading: items(&leading),
+            folded: items(&folded),
+        }
+    }
+}
+
+/// Each code with its view's title, in the order of the chapters.
+fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
+    VIEWS.iter().flat_map(|view| {
+        view.diagnostic_switches().iter().map(|switch| (switch.name, view.title()))
+    })
+}
+
+/// Never an all-clear while a chapter says otherwise, or could not be measured.
+fn headline(urgent: usize, chapters: &[Chapter]) -> String {
+    let titled = |tones: &[Tone]| {
+        let chapters = chapters.iter().filter(|chapter| tones.contains(&chapter.tone));
+        text::list(chapters.map(|chapter| chapter.title.to_lowercase()), usize::MAX)
+    };
+    let (troubled, unknown) = (titled(&[Tone::Bad, Tone::Warning]), titled(&[Tone::Unknown]));
+    let found = match urgent {
+        0 if !troubled.is_empty() => format!("Look at the {troubled}."),
+        0 if !unknown.is_empty() => "Nothing was found in what could be measured.".into(),
+        0 => "Nothing needs attention.".into(),
+        1 => "One thing needs attention.".into(),
+        _ => format!("{urgent} things need attention."),
+    };
+    if unknown.is_empty() { found } else { format!("{found} Unknown: {unknown}.") }
+}
+
+fn item(snapshot: &Snapshot, finding: &Finding) -> Item {
+    let (tone, label) = crate::status::grade(finding.severity);
+    let topic = kinds().find(|(code, _)| *code == finding.code).map_or("", |(_, title)| title);
+    // A goal's findings sit on its records only because editors need a file to put them on.
+    let is_nowhere =
+        finding.path.is_root() || (kind::is_state(&finding.path) && finding.span.is_none());
+    let place = if is_nowhere { String::new() } else { finding.place() };
+    Item { tone, label, topic, place, message: shareable(snapshot, &finding.message) }
+}
