@@ -153,7 +153,7 @@ pub(super) fn actions(goal: &Status, Due { kind, subject, .. }: &Due) -> Vec<Act
             action("Record an introspection…".into(), "okr introspect", json!({"rate": null}))
         }
         DueKind::Close => action("Close the goal".into(), "okr close", json!({})),
-        DueKind::Approve => action("Approve the frame".into(), "okr frame approve", json!({})),
+        DueKind::Approve => approve_action(&goal.run),
     }]
 }
 
@@ -191,6 +191,10 @@ fn unit_row(unit: &UnitRow) -> Vec<Line> {
         title.into(),
         dim(facts.collect::<Vec<_>>().join("; ")),
     ]
+}
+
+fn approve_action(run: &str) -> Action {
+    Action::new("Approve the frame", "okr frame approve", json!({"run": run}))
 }
 
 impl Present for Status {
@@ -290,6 +294,10 @@ impl Present for Status {
         page.actions = self.due.iter().flat_map(|due| actions(self, due)).collect();
         page.actions.dedup();
         if self.state == "open" {
+            let approve = approve_action(&self.run);
+            if self.approved_via.is_none() && !page.actions.contains(&approve) {
+                page.actions.push(approve);
+            }
             page.actions.push(read_action(&self.run));
             page.actions.push(Action::new(
                 "Draft a change to the frame",
