@@ -28,7 +28,7 @@ terminal() {
 launch() {
     local last=${session:-}
     session=$((${session:-0} + 1))
-    terminal new-session -d -s "$session" -c "$PWD" -x 170 -y 45 "$@"
+    terminal new-session -d -s "$session" -c "$PWD" -x 240 -y 45 "$@"
     [ -z "$last" ] || terminal kill-session -t "$last"
 }
 
