@@ -2,7 +2,9 @@
 
 use serde_json::json;
 use tornado_base::Result;
-use tornado_okr::rules::{check_in, claims, close, flags, introspection, moves, units, workers};
+use tornado_okr::rules::{
+    check_in, claims, close, flags, graph, introspection, moves, units, workers,
+};
 use tornado_okr::state::FlagStatus;
 use tornado_okr::{Decision, Turn};
 use tornado_render::okr::Answer;
@@ -103,7 +105,7 @@ commands! {
         => |context, run, estimate| write(context, run, |turn| turn.estimate(estimate));
 
     /// Record how one unit bears on another
-    LinkUnits(units::Link): "okr unit link", "Link Two Units", ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"]
+    LinkUnits(graph::Link): "okr unit link", "Link Two Units", ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"]
         => |context, run, link| write(context, run, |turn| turn.link(link));
 
     /// Give up a unit, and all that rests on it

@@ -6,6 +6,7 @@ pub mod claims;
 pub mod close;
 pub mod flags;
 pub mod frames;
+pub mod graph;
 pub mod introspection;
 pub mod moves;
 pub mod reads;

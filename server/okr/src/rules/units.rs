@@ -1,22 +1,13 @@
-//! The board: units, their promotion, and the links between them.
+//! The board: adding units, promoting them and retiring them.
 
 use serde_json::json;
 use tornado_base::Error;
 
+use super::graph::Relation;
 use super::*;
 use crate::frame::Comparator;
 use crate::state::{Effort, Unit, UnitKind, UnitStatus};
 use crate::words::{id, number, prose, share};
-
-words!(Relation {
-    Refines = "refines",
-    Proposes = "proposes",
-    Supports = "supports",
-    Authorizes = "authorizes",
-    DecomposesInto = "decomposes_into",
-    HandsBackTo = "hands_back_to",
-    Retires = "retires",
-});
 
 #[derive(Clone, clap::Args)]
 pub struct Add {
@@ -66,22 +57,6 @@ pub struct Update {
     pub certainty: Option<f64>,
     #[command(flatten)]
     pub budget: Effort,
-}
-
-#[derive(Clone, clap::Args)]
-pub struct Link {
-    /// The unit that the link starts from
-    pub from: String,
-    /// What it does to the other
-    pub relation: Relation,
-    /// The unit that it leads to
-    pub to: String,
-    /// The file or record that shows it
-    #[arg(long)]
-    pub evidence: String,
-    /// From 0 to 1; below 1 the link stays a candidate
-    #[arg(long, value_parser = share, default_value = "1")]
-    pub confidence: f64,
 }
 
 impl Turn<'_> {
@@ -255,44 +230,6 @@ impl Turn<'_> {
             }
         }
         Ok(format!("Retired {}", tornado_base::text::list(below.iter().map(|(id, _)| id), 10)))
-    }
-
-    pub fn link(&mut self, link: &Link) -> Decision<String> {
-        self.run.require_open()?;
-        let (from, to) = (
-            self.run.known_unit(&link.from)?.id.clone(),
-            self.run.known_unit(&link.to)?.id.clone(),
-        );
-        let evidence = self.pin(&link.evidence).map_err(Stop::Refused)?;
-        self.edge(&from, link.relation, &to, link.confidence, &evidence);
-        Ok(format!("Linked: {from} {} {to}", link.relation))
-    }
-
-    pub(super) fn node(
-        &mut self,
-        id: &str,
-        kind: UnitKind,
-        status: UnitStatus,
-        certainty: Option<f64>,
-        more: Value,
-    ) -> String {
-        let quadrant = merged(json!({"level": kind.level()}), json!({"certainty": certainty}));
-        let event = json!({"node_id": id, "node_kind": kind, "status": status, "quadrant": quadrant, "source_ref": self.run.frame_file});
-        self.record("node_event", merged(event, more))
-    }
-
-    pub(super) fn edge(
-        &mut self,
-        from: &str,
-        relation: Relation,
-        to: &str,
-        confidence: f64,
-        source: &str,
-    ) {
-        self.record("edge_event", json!({
-            "edge_id": format!("{from}:{relation}:{to}"), "from_node": from, "to_node": to, "relation": relation,
-            "status": if confidence < 1.0 { "candidate" } else { "accepted" }, "confidence": confidence, "source_ref": source,
-        }));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::units::Relation;
+use super::graph::Relation;
 use super::*;
 use crate::state::{Effort, Signal, Unit, UnitKind, UnitStatus};
 use crate::words::{id, prose};

@@ -1,5 +1,6 @@
 //! A run, as its records add up. Every field comes from [`Run::apply`]; none is ever typed.
 
+mod causes;
 mod fault;
 mod flag;
 mod fold;
