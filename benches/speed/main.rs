@@ -6,6 +6,7 @@
 //! cargo bench -- commands CLONE...    every reading command, in a terminal and in an editor
 //! cargo bench -- server CLONE...      start-up, requests, changes, idling
 //! cargo bench -- hunt                 replaying 100,000 probes
+//! cargo bench -- okr SCRIPT           a goal of 100,000 records, beside okra-store.sh
 //! cargo bench -- generate DIR FILES COMMITS
 //! ```
 
@@ -14,6 +15,7 @@ mod generate;
 mod history;
 mod hunt;
 mod measure;
+mod okr;
 mod server;
 
 use std::path::Path;
@@ -28,6 +30,11 @@ fn main() -> ExitCode {
         ["equality", ref clones @ ..] => (history::check_equality, clones),
         ["commands", ref clones @ ..] => (commands::run, clones),
         ["server", ref clones @ ..] => (server::run, clones),
+        ["okr", script] => {
+            okr::run(script);
+
+            return ExitCode::SUCCESS;
+        }
         ["hunt"] => {
             hunt::run();
             return ExitCode::SUCCESS;
@@ -42,7 +49,7 @@ fn main() -> ExitCode {
         }
         _ => {
             eprintln!(
-                "usage: cargo bench -- history|equality|commands|server CLONE...\n       cargo bench -- hunt\n       cargo bench -- generate DIR FILES COMMITS"
+                "usage: cargo bench -- history|equality|commands|server CLONE...\n       cargo bench -- hunt\n       cargo bench -- okr SCRIPT\n       cargo bench -- generate DIR FILES COMMITS"
             );
             return ExitCode::from(2);
         }
