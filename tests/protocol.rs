@@ -71,6 +71,42 @@ fn a_bad_message_costs_only_itself() {
     assert!(editor.execute("tornado.status", json!({})).is_ok());
 }
 
+#[cfg(unix)]
+#[test]
+fn long_work_shows_progress_and_a_late_answer_to_its_request_does_no_harm() {
+    let project = Project::with_git();
+    let mut editor = Editor::start(&project);
+    // Reading a pipe takes until something is written to it.
+    let slow_scan = |editor: &mut Editor, id: &str| {
+        project.shell(&format!("mkfifo ../{id}")).exits(0);
+        let command = json!({"command": "tornado.scan", "arguments": [format!("--order oldest-first ../{id}")]});
+        editor
+            .wire
+            .send(json!({"id": id, "method": "workspace/executeCommand", "params": command}));
+    };
+    let steps = |editor: &Editor| {
+        editor
+            .all("$/progress")
+            .iter()
+            .map(|step| step["value"]["kind"].clone())
+            .collect::<Vec<_>>()
+    };
+    editor.execute("tornado.status", "").unwrap();
+    editor.listen(Duration::from_millis(500));
+    editor.received.clear();
+
+    slow_scan(&mut editor, "late");
+    let create = std::iter::repeat_with(|| editor.wire.receive())
+        .find(|message| message["method"] == "window/workDoneProgress/create");
+    std::thread::sleep(Duration::from_secs(1));
+    editor.wire.send(json!({"id": create.unwrap()["id"], "result": null}));
+
+    slow_scan(&mut editor, "prompt");
+    editor.until("progress begin", |editor| steps(editor) == ["begin"]);
+    project.write("../prompt", "");
+    editor.until("progress end", |editor| steps(editor) == ["begin", "end"]);
+}
+
 #[test]
 fn a_request_before_initialize_is_refused_as_the_protocol_says() {
     let project = Project::with_git();

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod changes;
+mod check;
 mod context;
 mod init;
 mod open;
@@ -28,7 +29,11 @@ pub use table::{Choice, Command, Entry, Reply};
 
 /// Every command, in the order that help lists them.
 pub fn table() -> impl Iterator<Item = &'static Entry> {
-    const FIRST: &[Entry] = &[Entry::of::<status::Status>(), Entry::of::<changes::Changes>()];
+    const FIRST: &[Entry] = &[
+        Entry::of::<status::Status>(),
+        Entry::of::<check::Check>(),
+        Entry::of::<changes::Changes>(),
+    ];
     const LAST: &[Entry] =
         &[Entry::of::<init::Init>(), Entry::of::<schema::Schema>(), Entry::of::<open::Open>()];
     [

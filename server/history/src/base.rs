@@ -41,6 +41,11 @@ impl Base {
         Self { name: name.into(), commit, on_branch: false, mainline: None, tips: Vec::new() }
     }
 
+    /// Whether HEAD is on a branch other than this base's, even one with no commit of its own yet.
+    pub fn is_left_by(&self, head: &Head) -> bool {
+        self.on_branch || (head.branch.is_some() && head.branch != self.mainline)
+    }
+
     /// HEAD's merge base with `named`, or else its newest one with the usual mainlines.
     /// None before the first commit.
     pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {

@@ -22,6 +22,15 @@ pub struct Config {
     pub dismissed: Vec<Dismissal>,
 }
 
+impl Config {
+    pub(crate) fn dismisses(&self, id: &str) -> bool {
+        self.dismissed
+            .iter()
+            .flat_map(|dismissal| &dismissal.commits)
+            .any(|commit| commit.matches(id))
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Selection {

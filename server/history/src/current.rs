@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tornado_base::{Change, Grain, History, MergeStyle, RelPath, Result, store};
+use tornado_base::{Change, Grain, History, MergeStyle, RelPath, Result, SetAside, store};
 
 use crate::config::Config;
 use crate::log::{self, Step};
@@ -56,28 +56,25 @@ impl Current {
 
         let branch = base.filter(|base| base.on_branch).map(|base| base.commit).zip(head.commit);
         let one_by_one = branch.is_some() && is_single_commits(&log.history);
-        let mut steps = Vec::new();
-        let unlanded = match branch {
-            _ if whole.touches.is_empty() => whole,
-            Some((base, head)) if one_by_one => {
-                steps = Steps::of_branch(repo, head, base)?;
+        let (mut steps, uncommitted) = match branch.filter(|_| !whole.touches.is_empty()) {
+            Some((base, head)) => {
                 let uncommitted = differences_from(&mut reader, contents, Some(head))?;
-                pair(repo, &mut reader, uncommitted)
+                (Steps::of_branch(repo, head, base)?, pair(repo, &mut reader, uncommitted))
             }
-            _ => whole,
+            None => (Vec::new(), whole.clone()),
         };
-        if !unlanded.touches.is_empty() {
+        let (edits, looks_like) = if one_by_one {
+            (uncommitted, None)
+        } else {
+            (whole, as_one_change(&std::mem::take(&mut steps), &uncommitted, config))
+        };
+        if !edits.touches.is_empty() {
             let before = steps.first().or(log.steps.newest_first.first());
             let (time, style) = before.map(|step| (step.time, step.style)).unwrap_or_default();
+            let subject = "The current change".into();
             steps.insert(
                 0,
-                Arc::new(Step {
-                    time,
-                    style,
-                    subject: "The current change".into(),
-                    edits: unlanded,
-                    ..Step::default()
-                }),
+                Arc::new(Step { time, style, subject, edits, looks_like, ..Step::default() }),
             );
         }
         let landing = steps.len();
@@ -102,6 +99,16 @@ impl Current {
     pub fn landing(&self) -> &[Change] {
         &self.landed.changes[self.landed.changes.len() - self.landing..]
     }
+}
+
+/// A branch that lands whole is set aside if it holds only sweeps, or if any commit of it is dismissed.
+fn as_one_change(commits: &[Arc<Step>], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
+    if commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string())) {
+        return Some(SetAside::Dismissed);
+    }
+    let is_all_sweeps =
+        uncommitted.touches.is_empty() && commits.iter().all(|step| step.looks_like.is_some());
+    commits.first().filter(|_| is_all_sweeps)?.looks_like
 }
 
 fn differences_from(

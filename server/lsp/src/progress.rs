@@ -27,14 +27,15 @@ pub(crate) async fn during<T>(state: &State, doing: String, work: impl Future<Ou
     }
     let token =
         NumberOrString::String(format!("tornado/{}", TOKENS.fetch_add(1, Ordering::Relaxed)));
-    let create = || {
-        state.client.send_request::<WorkDoneProgressCreate>(WorkDoneProgressCreateParams {
-            token: token.clone(),
-        })
-    };
-    if !state.abilities().progress
-        || !matches!(tokio::time::timeout(PATIENCE, create()).await, Ok(Ok(())))
-    {
+    if !state.abilities().progress {
+        return work.await;
+    }
+    // In a task of its own: tower-lsp panics on the answer to a request that was given up on.
+    let (client, request) =
+        (state.client.clone(), WorkDoneProgressCreateParams { token: token.clone() });
+    let created =
+        tokio::spawn(async move { client.send_request::<WorkDoneProgressCreate>(request).await });
+    if !matches!(tokio::time::timeout(PATIENCE, created).await, Ok(Ok(Ok(())))) {
         return work.await;
     }
     let report = |step| {

@@ -32,6 +32,10 @@ impl Period {
         Self(seconds - seconds % unit)
     }
 
+    pub fn before(self, time: Timestamp) -> Timestamp {
+        time.checked_sub(SignedDuration::from_secs(self.0)).unwrap_or(Timestamp::MIN)
+    }
+
     pub fn after(self, time: Timestamp) -> Timestamp {
         time.checked_add(SignedDuration::from_secs(self.0)).unwrap_or(Timestamp::MAX)
     }

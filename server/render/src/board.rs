@@ -23,11 +23,14 @@ impl Board {
         &from_here[..from_here.partition_point(|finding| finding.path == *path)]
     }
 
-    /// Each finding once, without its echoes on files, most urgent first.
+    /// Each finding once, without its echoes on files: by severity, then in the order of the views.
     pub fn listed(&self) -> Vec<&Finding> {
         let mut listed: Vec<_> =
             self.findings.iter().filter(|finding| finding.reach == Reach::Everywhere).collect();
-        listed.sort_by_key(|finding| finding.severity);
+        let codes = || VIEWS.iter().flat_map(|view| view.diagnostic_switches());
+        listed.sort_by_cached_key(|finding| {
+            (finding.severity, codes().position(|switch| switch.name == finding.code))
+        });
         listed
     }
 }

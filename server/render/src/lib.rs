@@ -4,10 +4,12 @@
 pub mod annotations;
 mod board;
 pub mod changes;
+pub mod check;
 mod config;
 pub mod page;
 mod present;
 pub mod report;
+pub mod since;
 pub mod status;
 mod view;
 

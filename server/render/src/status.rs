@@ -1,19 +1,26 @@
 //! The overview of everything.
 
 use serde::Serialize;
-use tornado_base::{Finding, RelPath, Severity, text};
+use tornado_base::{Finding, RelPath, Severity};
 
 use crate::page::{code, dim, strong, toned};
+use crate::since::Since;
 use crate::{Board, Line, Page, Present, Presentation, Section, Tone, line};
 
-/// So that the overview fits one screen.
-const FINDINGS_SHOWN: usize = 5;
+/// The findings get this many lines of a small terminal, so that the overview fits one screen.
+const LINES_FOR_FINDINGS: usize = 11;
+const LINE_LENGTH: usize = 72;
 
 #[derive(Serialize)]
 pub struct Status {
     pub path: RelPath,
     pub findings: Vec<Finding>,
     pub sections: Vec<Titled>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub since: Option<Since>,
+    /// Whether its page has every finding. Its JSON always has.
+    #[serde(skip)]
+    pub lists_all: bool,
 }
 
 #[derive(Serialize)]
@@ -25,7 +32,7 @@ pub struct Titled {
 
 impl Status {
     /// With the findings at, below and above `path`.
-    pub fn of(board: &Board, path: RelPath) -> Self {
+    pub fn of(board: &Board, path: RelPath, since: Option<Since>, lists_all: bool) -> Self {
         let concerns =
             |finding: &&Finding| path.contains(&finding.path) || finding.path.contains(&path);
         let findings = board.listed().into_iter().filter(concerns).cloned().collect();
@@ -33,26 +40,38 @@ impl Status {
             .sections
             .iter()
             .map(|(title, section)| Titled { title, section: section.clone() });
-        Self { path, findings, sections: sections.collect() }
+        Self { path, findings, sections: sections.collect(), since, lists_all }
     }
 }
 
 impl Present for Status {
     fn present(&self) -> Presentation {
         let mut page = Page::new("Status");
-        page.list(self.findings.iter().take(FINDINGS_SHOWN).map(finding_line));
-        if self.findings.len() > FINDINGS_SHOWN {
-            page.paragraph(dim(format!(
-                "and {}",
-                text::count(self.findings.len() - FINDINGS_SHOWN, "more finding")
-            )));
-        }
+        let mut room = if self.lists_all { usize::MAX } else { LINES_FOR_FINDINGS };
+        let fits = |(number, line): &(usize, Line)| {
+            let left = room.checked_sub(line.text().chars().count().div_ceil(LINE_LENGTH));
+            room = left.unwrap_or(0);
+            left.is_some() || *number == 0
+        };
+        let shown: Vec<_> = self
+            .findings
+            .iter()
+            .map(finding_line)
+            .enumerate()
+            .take_while(fits)
+            .map(|(_, line)| line)
+            .collect();
+        let hidden = self.findings.len() - shown.len();
+        let more = (hidden > 0)
+            .then(|| line![dim(format!("and {hidden} more: ")), code("tornado status --all")]);
+        page.list(shown.into_iter().chain(more));
         let row = |Titled { title, section }: &Titled| {
             let more =
                 section.action.as_ref().map(|action| code(format!("tornado {}", action.command)));
             vec![strong(*title), toned(section.tone, &section.summary), more.unwrap_or_default()]
         };
         page.table(&[], self.sections.iter().map(row));
+        self.since.iter().for_each(|since| since.draw(&mut page));
         page.actions =
             self.sections.iter().filter_map(|titled| titled.section.action.clone()).collect();
         Presentation::Page(page)

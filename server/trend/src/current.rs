@@ -11,7 +11,7 @@ use crate::timeline::Timeline;
 const COMPARED: usize = 500;
 const NEARLY_ALL: f64 = 0.95;
 /// However uniform the history, so few files are never worth a remark.
-const ALWAYS_FINE: u32 = 4;
+pub(crate) const ALWAYS_FINE: u32 = 4;
 
 /// How a change that has not landed compares with those that have.
 #[derive(Clone, Debug, PartialEq, Serialize)]

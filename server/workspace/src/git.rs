@@ -37,6 +37,16 @@ impl Snapshot {
         Ok(self.get::<Counted>()?.log.history.clone())
     }
 
+    /// How many of those had landed by `time`.
+    pub fn changes_by(&self, time: jiff::Timestamp) -> Result<usize> {
+        Ok(self
+            .history()?
+            .changes
+            .iter()
+            .rposition(|change| change.time <= time.as_second())
+            .map_or(0, |newest| newest + 1))
+    }
+
     /// What differs from the base.
     pub fn current(&self) -> Result<Arc<Current>> {
         self.get()
@@ -86,7 +96,7 @@ impl Part for Position {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let repo = snapshot.repo()?;
         let head = repo.head()?;
-        let base = Base::find(&repo, &head, snapshot.config().base.as_deref())?;
+        let base = Base::find(&repo, &head, snapshot.named_base().as_deref())?;
         Ok(keep_if_equal(Self { head, base }, earlier))
     }
 }

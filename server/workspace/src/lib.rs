@@ -3,6 +3,7 @@
 pub mod config;
 mod events;
 mod files;
+mod gate;
 mod git;
 pub mod outside;
 mod root;

@@ -42,6 +42,8 @@ struct Shared {
     root: PathBuf,
     now: Timestamp,
     events: Events,
+    /// Overrules the configured base.
+    base: Option<String>,
     parts: Mutex<FxHashMap<TypeId, Arc<OnceLock<Computed>>>>,
     earlier: Mutex<FxHashMap<TypeId, Computed>>,
 }
@@ -56,23 +58,39 @@ pub struct Snapshot {
 impl Snapshot {
     /// Reads nothing yet. `root` comes from [`find_root`](crate::find_root).
     pub fn new(root: PathBuf) -> Self {
-        Self::with_earlier(root, Events::everything(), FxHashMap::default())
+        Self::with_earlier(root, Events::everything(), None, FxHashMap::default())
     }
 
     /// The next snapshot, which keeps what `events` leave valid.
     #[must_use]
     pub fn after(&self, events: Events) -> Self {
+        self.next(events, None)
+    }
+
+    /// The project measured against the merge base with `revision`.
+    #[must_use]
+    pub fn against(&self, revision: String) -> Self {
+        self.next(Events { git: true, ..self.events().clone() }, Some(revision))
+    }
+
+    fn next(&self, events: Events, base: Option<String>) -> Self {
         let parts = lock(&self.shared.parts);
         let earlier =
             parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
-        Self::with_earlier(self.shared.root.clone(), events, earlier)
+        Self::with_earlier(self.shared.root.clone(), events, base, earlier)
     }
 
-    fn with_earlier(root: PathBuf, events: Events, earlier: FxHashMap<TypeId, Computed>) -> Self {
+    fn with_earlier(
+        root: PathBuf,
+        events: Events,
+        base: Option<String>,
+        earlier: FxHashMap<TypeId, Computed>,
+    ) -> Self {
         let shared = Shared {
             root,
             now: Timestamp::now(),
             events,
+            base,
             parts: Mutex::default(),
             earlier: earlier.into(),
         };
@@ -81,6 +99,11 @@ impl Snapshot {
 
     pub fn root(&self) -> &Path {
         &self.shared.root
+    }
+
+    /// The revision that the user has named as the base, if any.
+    pub(crate) fn named_base(&self) -> Option<String> {
+        self.shared.base.clone().or_else(|| self.config().base.clone())
     }
 
     /// When it was taken.

@@ -123,12 +123,7 @@ fn set_aside(
     blame_ignored: &FxHashSet<Id>,
 ) -> Option<SetAside> {
     let Change { id, author, subject, .. } = change;
-    if config
-        .dismissed
-        .iter()
-        .flat_map(|dismissal| &dismissal.commits)
-        .any(|commit| commit.matches(id))
-    {
+    if config.dismisses(id) {
         Some(SetAside::Dismissed)
     } else if config.count.holds(id, author, subject) {
         // What the boundary changed is unknown, whatever config wishes.

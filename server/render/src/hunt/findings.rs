@@ -75,7 +75,7 @@ pub(super) fn actions(open: &OpenFind) -> Vec<Action> {
     vec![first, mark("refuted", FindState::Refuted), around]
 }
 
-pub(super) fn unreadable(problem: &Problem) -> Finding {
+pub(crate) fn unreadable(problem: &Problem) -> Finding {
     let cause = &problem.cause;
     let mut message = match problem.line {
         Some(_) => format!("This line cannot be read: {cause}. Repair or delete it"),

@@ -7,6 +7,7 @@ mod recorded;
 pub(crate) mod report;
 pub(crate) mod words;
 
+pub(crate) use findings::unreadable;
 pub use next::{BugCounts, Next};
 pub use recorded::{Done, Recorded};
 pub use report::Report;

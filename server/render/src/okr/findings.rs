@@ -10,11 +10,11 @@ use tornado_workspace::Snapshot;
 
 use super::{status, status_action};
 
-pub(super) const FLAG: &str = "goal_flag";
+pub const FLAG: &str = "goal_flag";
 pub(super) const WALL: &str = "goal_wall";
 pub(super) const STALE: &str = "stale_read";
 pub(super) const STANDING: &str = "standing_wall";
-pub(super) const DAMAGE: &str = "damaged_store";
+pub const DAMAGE: &str = "damaged_store";
 
 pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (runs, goals) = (snapshot.runs()?, snapshot.goals()?);

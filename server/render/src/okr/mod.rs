@@ -8,6 +8,7 @@ pub(crate) mod status;
 
 pub use answer::{Answer, Checkup, Drafted, Sweep};
 pub use draft::{draft_action, draft_fingerprint};
+pub use findings::{DAMAGE, FLAG};
 use jiff::Timestamp;
 pub use library::Library;
 use serde_json::json;

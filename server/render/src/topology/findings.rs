@@ -16,7 +16,7 @@ pub const STOCK_REASONS: [&str; 3] =
     ["the prefix is a convention", "the files are unrelated", "a move is not worth it"];
 
 /// The finding itself, on the folder.
-pub(super) fn on_place(found: &Detection) -> Finding {
+pub fn on_place(found: &Detection) -> Finding {
     let cluster = &found.cluster;
     let severity = match cluster.level() {
         Level::Strong => Severity::Warning,

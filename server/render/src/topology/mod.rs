@@ -5,7 +5,7 @@ mod preview;
 mod report;
 mod saved;
 
-pub use findings::STOCK_REASONS;
+pub use findings::{STOCK_REASONS, on_place};
 pub use preview::Preview;
 pub use report::Report;
 pub use saved::{AcceptedAll, Dismissed};

@@ -10,7 +10,7 @@ mod partners;
 mod report;
 mod scan;
 mod section;
-mod words;
+pub(crate) mod words;
 
 pub use answer::Answer;
 pub use backtest::BacktestReport;

@@ -11,11 +11,11 @@ use crate::{Line, Tone, line};
 pub(super) const SHALLOW: &str =
     "history is cut, since this is a shallow clone (git fetch --unshallow gets the rest)";
 
-pub(super) fn place(path: &RelPath) -> String {
+pub(crate) fn place(path: &RelPath) -> String {
     if path.is_root() { "this repository".into() } else { path.to_string() }
 }
 
-pub(super) fn alarm(alarm: &Alarm) -> String {
+pub(crate) fn alarm(alarm: &Alarm) -> String {
     let Alarm { path, series, changes, .. } = alarm;
     let digits = if (alarm.recent - alarm.baseline).abs() < 0.1 { 3 } else { 1 };
     let (recent, baseline) =

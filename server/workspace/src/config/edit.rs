@@ -1,5 +1,6 @@
 //! Changing `tornado.toml` while keeping its comments and layout.
 
+use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 use tornado_base::store::{self, Lock};
 use tornado_base::{Context, Error, Finding, RelPath, Result};
@@ -21,6 +22,7 @@ impl Snapshot {
         let config = Config::parse(&before).map_err(|mistake| refusal(&mistake))?;
         let mut document: DocumentMut = before.parse().context(FILE)?;
         let answer = edit(&mut document, &config)?;
+        put_new_tables_last(&mut document);
         let mut after = document.to_string();
         if before.contains("\r\n") {
             after = after.replace("\r\n", "\n").replace('\n', "\r\n");
@@ -38,6 +40,32 @@ impl Snapshot {
     pub fn require_valid_config(&self) -> Result<()> {
         self.config_mistake().map_or(Ok(()), |mistake| Err(refusal(&mistake)))
     }
+}
+
+/// Left alone, a new table comes between an old one and its closing comments, and a line that is
+/// uncommented later then lands in the wrong table.
+fn put_new_tables_last(document: &mut DocumentMut) {
+    struct Mover(String);
+
+    impl VisitMut for Mover {
+        fn visit_table_mut(&mut self, table: &mut Table) {
+            let has_header =
+                !table.is_dotted() && (!table.is_implicit() || !table.get_values().is_empty());
+            if has_header && table.position().is_none() {
+                table.set_position(Some(isize::MAX));
+                if !self.0.is_empty() {
+                    table
+                        .decor_mut()
+                        .set_prefix(format!("{}\n\n", std::mem::take(&mut self.0).trim_end()));
+                }
+            }
+            visit_mut::visit_table_mut(self, table);
+        }
+    }
+
+    let mut mover = Mover(document.trailing().as_str().unwrap_or_default().into());
+    document.iter_mut().for_each(|(_, item)| mover.visit_item_mut(item));
+    document.set_trailing(mover.0);
 }
 
 fn refusal(mistake: &Finding) -> Error {

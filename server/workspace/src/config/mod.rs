@@ -1,5 +1,6 @@
 //! `tornado.toml`.
 
+mod added;
 mod edit;
 
 use std::sync::Arc;

@@ -1,5 +1,6 @@
 //! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
 
+mod past;
 mod scope;
 
 use std::fs::File;

@@ -1,0 +1,241 @@
+//! `tornado check`, and the recipes that the manual gives for it.
+
+use tornado_testkit::{Editor, Project, checkout};
+
+/// Changes of the given widths in one folder.
+fn land(project: &Project, folder: &str, widths: impl IntoIterator<Item = usize>) {
+    let files =
+        |width: usize| (0..width).map(|file| format!("{folder}/f{file}.rs")).collect::<Vec<_>>();
+    project.commit_many(
+        widths
+            .into_iter()
+            .enumerate()
+            .map(|(number, width)| (format!("Change {folder} (#{number})"), files(width))),
+    );
+}
+
+fn calm() -> Project {
+    let project = Project::with_git();
+    land(&project, "other", [1, 2, 1]);
+    land(&project, "pay", (0..80).map(|number| 1 + number % 3));
+    project
+}
+
+fn alarmed() -> Project {
+    let project = calm();
+    land(&project, "pay", [9; 10]);
+    project
+}
+
+/// The first shell block after a heading of docs/ci.md.
+fn recipe(heading: &str) -> String {
+    let page = std::fs::read_to_string(checkout("docs/ci.md")).unwrap();
+    page.split_once(heading)
+        .unwrap()
+        .1
+        .split_once("```sh\n")
+        .unwrap()
+        .1
+        .split_once("```")
+        .unwrap()
+        .0
+        .into()
+}
+
+#[test]
+fn on_the_default_branch_the_alarm_fails_it() {
+    calm().tornado("check").exits(0).says("Passed: history up to HEAD");
+    let project = alarmed();
+    project.tornado("check").exits(1).says("getting wider");
+    project.tornado("check --fail-on none").exits(0).says("getting wider");
+    project.git("switch -q --detach");
+    project.tornado("check").exits(1);
+}
+
+#[test]
+fn its_findings_are_the_editors() {
+    let project = Project::demo();
+    let findings = project.json("check")["findings"].clone();
+    assert_eq!(findings, project.json("status")["findings"]);
+    let mut editor = Editor::start(&project);
+    for finding in findings.as_array().unwrap() {
+        let path = project.path(finding["path"].as_str().unwrap());
+        let is_shown = |editor: &mut Editor| {
+            editor
+                .all_diagnostics()
+                .get(&path)
+                .is_some_and(|all| all.iter().any(|one| one["message"] == finding["message"]))
+        };
+        editor.until(&finding.to_string(), is_shown);
+    }
+}
+
+#[test]
+fn an_inherited_alarm_passes_unless_the_branch_is_wide_inside_it() {
+    let project = alarmed();
+    project.git("switch -qc topic");
+    project.tornado("check").exits(0).says("inherited");
+    land(&project, "pay", [2]);
+    project.tornado("check").exits(0).says("this branch, against main");
+    land(&project, "pay", [8]);
+    project.tornado("check").exits(1).says("This branch touches 8 files inside an alarm");
+
+    let commit = project.git("rev-parse HEAD");
+    project.write(
+        "tornado.toml",
+        format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'the repair itself'\n"),
+    );
+    project.tornado("check").exits(0).says("For the reviewer").says("the repair itself");
+    project
+        .tornado("check --format github")
+        .exits(0)
+        .says("::notice file=tornado.toml,line=1,title=tornado added_by_branch::");
+}
+
+#[test]
+fn a_branch_fails_if_it_would_start_an_alarm() {
+    let project = calm();
+    project.git("switch -qc topic");
+    land(&project, "pay", [12]);
+    project.tornado("check").exits(0);
+    project.tornado("check --fail-on wide").exits(1);
+    // Land such changes until the alarm is on. The last of them must have failed as a branch.
+    let mut verdicts = Vec::new();
+    project.git("switch -q main");
+    while project.tornado("check").status == 0 {
+        land(&project, "pay", [12]);
+        verdicts.push(project.tornado("check --base HEAD~1"));
+    }
+    verdicts.pop().unwrap().exits(1).says("would start an alarm");
+    assert!(!verdicts.is_empty() && verdicts.iter().all(|verdict| verdict.status == 0));
+}
+
+#[test]
+fn single_commits_are_judged_as_they_would_land() {
+    let project = Project::with_git();
+    let commits = |widths: Vec<usize>| {
+        widths
+            .into_iter()
+            .map(|width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect()))
+    };
+    project.commit_many(commits((0..80).map(|number| 1 + number % 3).collect()));
+    project.git("switch -qc topic");
+    project.commit_many((0..12).map(|file| ("Work", vec![format!("pay/f{file}.rs")])));
+    project.tornado("check --fail-on wide").exits(0);
+    project.commit_many(commits(vec![9; 10]));
+    project.tornado("check").exits(1).says("would start an alarm");
+}
+
+#[test]
+fn it_judges_the_detached_merge_commit_that_ci_checks_out() {
+    let origin = alarmed();
+    for (branch, width) in [("narrow", 2), ("wide", 9)] {
+        origin.git(&format!("switch -qc {branch} main"));
+        land(&origin, "pay", [width]);
+    }
+    origin.git("switch -q main");
+    land(&origin, "other", [1]);
+    origin.git("clone -q . ../ci");
+    let ci = origin.at("../ci");
+    for (branch, status) in [("narrow", 0), ("wide", 1)] {
+        ci.git("switch -q --detach origin/main");
+        ci.git(&format!("merge -q --no-ff --no-edit origin/{branch}"));
+        ci.tornado("check --base origin/main").exits(status);
+        ci.tornado("check").exits(status);
+    }
+    ci.tornado("check --base origin/nowhere").exits(2).says("names no commit");
+}
+
+#[test]
+fn what_cannot_be_judged_is_never_green() {
+    let origin = calm();
+    for depth in [1, 30] {
+        origin.git(&format!(
+            "clone -q --depth {depth} file://{} ../depth{depth}",
+            origin.root.display()
+        ));
+        let clone = origin.at(&format!("../depth{depth}"));
+        clone.tornado("check").exits(2).says("git fetch --unshallow");
+        clone.tornado("check --format github").exits(2).says("::error ");
+        assert_eq!(
+            clone.tornado("check --format sarif").exits(2).json()["runs"][0]["invocations"][0]["executionSuccessful"],
+            false
+        );
+    }
+    Project::with_git().tornado("check").exits(2).says("15");
+    Project::without_git().tornado("check").exits(2).says("not in a git repository");
+    origin.tornado("check --fail-on none,wide").exits(2);
+}
+
+#[test]
+fn fail_on_adds_clusters_hazard_areas_and_flags() {
+    let project = calm();
+    project.tornado("check --fail-on clusters,hazards,flags").exits(0);
+
+    project
+        .edit((0..6).map(|part| format!("shop/invoice_part{part}.ts")))
+        .edit((0..20).map(|number| format!("shop/unit{number}.ts")));
+    project.tornado("check --fail-on clusters").exits(1).says("invoice");
+    project.tornado("hunt probe pay --lens correctness").exits(0);
+    project.tornado("check --fail-on hazards").exits(1).says("pay");
+    let draft = "intent = 'Faster'\n[objective]\nmetric = 'a'\ncomparator = '<='\ntarget = 3\n\
+        [[wall]]\nmetric = 'b'\ncomparator = '<='\nthreshold = 8\nkind = 'tripwire'\n\
+        [metric.a]\nmanual = 'a clock'\nmax_age = '1d'\n[metric.b]\nmanual = 'a bill'\nmax_age = '1d'\n";
+    project
+        .write("../draft.toml", draft)
+        .tornado("okr frame record ../draft.toml --run faster")
+        .exits(0);
+    project.tornado("check --fail-on flags").exits(0);
+    project.tornado("okr read b --value 9");
+    project.tornado("check --fail-on flags").exits(1).says("breaking");
+    project.tornado("check").exits(0);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folders_name_stays_text_in_every_format() {
+    let project = calm();
+    project.edit(
+        ["a", "b", "c"].map(|part| format!("x\n::error::y,\u{1b}[2J <b>%/billing_{part}.ts")),
+    );
+    let annotations = project.tornado("check --format github").exits(0).stdout;
+    assert!(
+        annotations.starts_with(r"::notice file=x\n%3A%3Aerror%3A%3Ay%2C\u{1b}[2J <b>%25,line=1")
+            && annotations.lines().count() == 1,
+        "{annotations}"
+    );
+    assert!(!project.tornado("check").stdout.contains('\u{1b}'));
+    project.tornado("check --format markdown").says("# tornado check").says("\\<b>");
+}
+
+#[test]
+fn the_stop_hook_blocks_once_and_only_on_a_verdict() {
+    let hook = |project: &Project, is_active: bool| {
+        project.write("../hook", recipe("## A coding agent"));
+        project.shell(&format!(
+            r#"echo '{{"session_id": "1", "stop_hook_active": {is_active}}}' | sh ../hook"#
+        ))
+    };
+    let project = alarmed();
+    assert!(hook(&project, false).exits(2).stderr.contains("getting wider"));
+    hook(&project, true).exits(0);
+    hook(&calm(), false).exits(0);
+    hook(&Project::with_git(), false).exits(1).says("Not judged");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_commit_hook_stops_a_wide_commit_on_a_branch() {
+    let project = alarmed();
+    project
+        .write(".git/hooks/pre-commit", recipe("## Before each commit"))
+        .shell("chmod +x .git/hooks/pre-commit")
+        .exits(0);
+    project.git("switch -qc topic");
+    project.edit(["pay/f0.rs"]).shell("git commit -qam Narrow").exits(0);
+    project
+        .edit((0..9).map(|file| format!("pay/f{file}.rs")))
+        .shell("git commit -qam Wide")
+        .exits(1)
+        .says("inside an alarm");
+}
