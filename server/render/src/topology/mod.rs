@@ -70,7 +70,11 @@ impl View for TopologyView {
                 found.cluster.level()
             ),
             tone: tone(found.cluster.level()),
-            path: found.cluster.members.first().cloned(),
+            // An editor can point at any folder but the root.
+            path: Some(found.cluster.place())
+                .filter(|place| !place.is_root())
+                .or(found.cluster.members.first())
+                .cloned(),
             action: Some(findings::preview(&found.cluster)),
         };
         Ok(Some(Section {

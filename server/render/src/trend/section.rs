@@ -1,8 +1,8 @@
 //! The trend's part of the overview.
 
 use tornado_base::{Action, HistoryEnd, RelPath, Result, text};
-use tornado_trend::RepairState;
 use tornado_trend::rule::{Excuse, Verdict};
+use tornado_trend::{AlarmKind, RepairState};
 use tornado_workspace::trend::Trend;
 
 use super::{answer, words};
@@ -14,24 +14,33 @@ pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
         summary = format!("{summary}; {}", words::SHALLOW);
         tone = if tone == Tone::Good { Tone::Unknown } else { tone };
     }
-    match current_width {
+    match &current_width {
         Ok(0) => {}
-        Ok(width) => {
+        &Ok(width) => {
             summary += &format!("; the current change touches {}", text::count(width, "file"))
         }
         Err(error) => summary += &format!("; the current change is unknown: {error}"),
     }
-    let alarms = trend.assessment.alarms.len();
-    let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
     Section {
         summary,
         tone,
-        brief: (alarms > 0)
-            .then(|| text::count(alarms, "alarm"))
-            .or(is_wide.then(|| "wide change".into())),
+        brief: brief(trend, current_width.unwrap_or(0)),
         rows: rows(trend),
         action: Some(Action::new("Show files per change", "trend", serde_json::json!({}))),
     }
+}
+
+/// `1 alarm · 11 files changed (wide)`.
+fn brief(trend: &Trend, current_width: usize) -> Option<String> {
+    let alarms = trend.assessment.alarms.len();
+    let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
+    let remark = if is_wide { " (wide)" } else { "" };
+    let parts = [
+        (alarms > 0).then(|| text::count(alarms, "alarm")),
+        (current_width > 0)
+            .then(|| format!("{} changed{remark}", text::count(current_width, "file"))),
+    ];
+    parts.into_iter().flatten().reduce(|first, second| format!("{first} · {second}"))
 }
 
 fn verdict(trend: &Trend) -> (Tone, String) {
@@ -71,11 +80,15 @@ fn rows(trend: &Trend) -> Vec<Row> {
         path: Some(path.clone()),
         action: Some(answer::show(path)),
     };
-    let alarms = trend
-        .assessment
-        .alarms
-        .iter()
-        .map(|alarm| row(&alarm.path, (Tone::Bad, words::alarm(alarm))));
+    // A side view is narrow, so the figures come first.
+    let alarms = trend.assessment.alarms.iter().map(|alarm| {
+        let against = match alarm.kind {
+            AlarmKind::Climb => "up from",
+            AlarmKind::Ceiling => "above the ceiling of",
+        };
+        let detail = format!("{:.1} files, {against} {:.1}", alarm.recent, alarm.baseline);
+        row(&alarm.path, (Tone::Bad, detail))
+    });
     let repairs = trend
         .assessment
         .repairs
@@ -83,10 +96,9 @@ fn rows(trend: &Trend) -> Vec<Row> {
         .map(|repair| row(&repair.hand_off.path, words::repair(repair)));
     let current = trend.standing.iter().map(|standing| {
         let tone = if standing.is_wide { Tone::Warning } else { Tone::Plain };
-        Row {
-            label: "Current change".into(),
-            ..row(&standing.folder, (tone, words::standing(standing)))
-        }
+        let files = text::count(standing.change.files, "file");
+        let detail = format!("{files}; usually {}", standing.usual);
+        Row { label: "Current change".into(), ..row(&standing.folder, (tone, detail)) }
     });
     let partners = trend.missing.iter().map(|partner| Row {
         action: None,
