@@ -42,6 +42,7 @@ function type(question: Question): Thenable<string | undefined> {
 
 function pick(question: Question): Promise<string | undefined> {
   const isFlag = question.kind === "flag";
+  const isFree = question.free && !isFlag;
   const choices = question.choices.map(({ value, detail }) => ({
     label: withoutIcons(value),
     description: withoutIcons(detail),
@@ -53,7 +54,7 @@ function pick(question: Question): Promise<string | undefined> {
   list.placeholder = question.error ?? question.prompt;
   list.items = answers;
   list.ignoreFocusOut = question.prompt !== "";
-  if (question.free && !isFlag) {
+  if (isFree) {
     list.onDidChangeValue((typed) => {
       const own = { label: withoutIcons(typed), description: "as typed", value: typed };
       const isNew = typed.trim() !== "" && answers.every(({ value }) => value !== typed);
@@ -61,7 +62,12 @@ function pick(question: Question): Promise<string | undefined> {
     });
   }
   return new Promise<string | undefined>((resolve) => {
-    list.onDidAccept(() => list.selectedItems[0] && resolve(list.selectedItems[0].value));
+    list.onDidAccept(() => {
+      const chosen = list.selectedItems[0];
+      // Enter can come before the list has caught up with the typing.
+      if (chosen && answers.includes(chosen)) resolve(chosen.value);
+      else if (isFree && list.value.trim() !== "") resolve(list.value);
+    });
     list.onDidHide(() => resolve(undefined));
     list.show();
   }).finally(() => list.dispose());

@@ -46,11 +46,10 @@ export class StatusBar implements Disposable {
   }
 
   private drawProject({ root, sections }: Project): void {
-    const briefs = sections.flatMap(({ brief, tone }) => {
-      const icon = needsAttention({ tone }) ? `$(${ICONS[tone].id}) ` : "";
-      return brief ? [icon + withoutIcons(brief)] : [];
-    });
-    this.item.text = `$(list-filter) ${["Tornado", ...briefs].join(" · ")}`;
+    const speaking = sections.filter(({ brief }) => brief);
+    const worst = speaking.find(({ tone }) => tone === "bad") ?? speaking.find(needsAttention);
+    const words = speaking.map(({ brief }) => brief).join(" · ") || "Tornado";
+    this.item.text = `$(${worst ? ICONS[worst.tone].id : "list-filter"}) ${withoutIcons(words)}`;
     const tooltip = new MarkdownString("**Tornado** · ", true).appendText(nameOf(Uri.parse(root)));
     for (const { title, summary, tone } of sections) {
       tooltip.appendMarkdown(`\n\n$(${ICONS[tone].id}) **${title}** `).appendText(summary);
