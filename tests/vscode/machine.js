@@ -61,6 +61,18 @@ export class Machine {
     fs.writeFileSync(this.path(name), text, options);
   }
 
+  has(name) {
+    return fs.existsSync(this.path(name));
+  }
+
+  remove(name) {
+    fs.rmSync(this.path(name));
+  }
+
+  tornado(folder, ...words) {
+    return this.run(folder, process.env.TORNADO, ...words);
+  }
+
   run(folder, program, ...words) {
     return execFileSync(program, words, {
       cwd: this.path(folder),
@@ -71,6 +83,7 @@ export class Machine {
 
   makeDemo(folder) {
     this.run(".", MAKE_DEMO, folder);
+    this.demoStatus = this.run(folder, "git", "status", "--porcelain");
   }
 
   /** Adds a line to each file, and commits them. */

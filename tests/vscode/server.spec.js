@@ -2,10 +2,9 @@ import { expect } from "@playwright/test";
 import { test } from "./session.js";
 
 test("every command of the table is in the palette", async ({ code, machine }) => {
-  const { commands } = JSON.parse(machine.run(".", process.env.TORNADO, "schema", "commands"));
+  const { commands } = JSON.parse(machine.tornado(".", "schema", "commands"));
   const titles = commands.map(({ title }) => title).filter(Boolean);
   expect(titles).toContain("Show Status");
-  await code.status.click();
   await code.page.getByRole("button", { name: "All Commands" }).click();
   for (const title of titles) {
     await code.input.fill(`>Tornado: ${title}`);
@@ -35,8 +34,8 @@ test("a crash takes the figures down, and a restart brings them back", async ({
   machine.write("pid", "");
   machine.setMachineSettings({ "tornado.path": machine.path("watched") });
   await expect.poll(() => machine.read("pid")).toMatch(/^\d+\n/);
+  await code.filterProblems("invalid_config");
   machine.write("shop/tornado.toml", "bsae = 1\n");
-  await code.command("Problems: Focus on Problems View");
   await expect(code.problem("bsae")).toBeVisible();
 
   process.kill(Number(machine.read("pid")), "SIGKILL");

@@ -29,16 +29,19 @@ export const test = base.extend({
       await page.goto(address);
       const workbench = new Workbench(page);
       await expect(workbench.status).toBeVisible({ timeout: 180_000 });
+      await workbench.command("Problems: Focus on Problems View");
       await use(workbench);
       await browser.close();
     },
     ONCE,
   ],
 
-  /** The workbench, for one test. How the test left it is kept as a screenshot. */
+  /** The workbench with the side view and Problems showing. Its last look is kept. */
   code: async ({ workbench }, use, info) => {
+    await workbench.status.click();
     await use(workbench);
     await workbench.page.screenshot({ path: info.outputPath("end.png") });
+    if (info.status !== "passed") return;
     await workbench.command("Notifications: Clear All Notifications");
     await workbench.command("View: Close All Editors");
   },

@@ -50,14 +50,31 @@ export class Workbench {
     return this.page.locator(".explorer-item").filter({ has: label });
   }
 
+  /** The explorer draws badges with a style sheet. */
+  badge(name) {
+    return this.explorerItem(name).evaluate((item) => getComputedStyle(item, "::after").content);
+  }
+
+  /** Problems draws only the rows in sight, so a test narrows it to those that it looks for. */
+  async filterProblems(text) {
+    await this.page.getByPlaceholder(/^Filter \(e\.g\. text, \*\*/).fill(text);
+  }
+
+  async menu(title) {
+    // A menu ignores a click that comes as soon as it opens.
+    await this.page.getByRole("menuitem", { name: title }).click({ delay: 200 });
+  }
+
   async command(title) {
     await this.#quickOpen(`>${title}`, title);
   }
 
+  /** VS Code fetches lenses only while the file has the focus, so open it last. */
   async open(file) {
     const name = file.split("/").at(-1);
     await this.#quickOpen(file, name);
     await expect(this.tab).toContainText(name);
+    await this.text.waitFor();
   }
 
   async #quickOpen(typed, label) {
