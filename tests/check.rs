@@ -86,6 +86,9 @@ fn an_inherited_alarm_passes_unless_the_branch_is_wide_inside_it() {
         format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'the repair itself'\n"),
     );
     project.tornado("check").exits(0).says("For the reviewer").says("the repair itself");
+    project.commit("Dismiss", &[]);
+    project.git("switch -q --detach main");
+    project.git("merge -q --no-ff --no-edit topic");
     project
         .tornado("check --format github")
         .exits(0)
@@ -124,6 +127,49 @@ fn single_commits_are_judged_as_they_would_land() {
     project.tornado("check --fail-on wide").exits(0);
     project.commit_many(commits(vec![9; 10]));
     project.tornado("check").exits(1).says("would start an alarm");
+    project.git("switch -q --detach main");
+    project.git("merge -q --no-ff --no-edit topic");
+    project.tornado("check --base main").exits(1).says("would start an alarm");
+}
+
+#[test]
+fn a_commit_that_the_mainline_has_picked_is_not_the_branchs() {
+    let project = Project::with_git();
+    project.commit_many((0..30).map(|_| ("Work", vec!["a.rs"])));
+    project.git("switch -qc topic");
+    project.edit((0..20).map(|file| format!("pay/f{file}.rs"))).commit("Wide", &[]);
+    project.tornado("check --fail-on wide").exits(1);
+    project.git("switch -q main");
+    project.git("cherry-pick -x topic");
+    project.git("switch -q topic");
+    project.commit("Narrow", &["b.rs"]);
+    project.tornado("check --fail-on wide").exits(0);
+}
+
+#[test]
+fn a_configured_base_does_not_make_the_default_branch_a_topic() {
+    let project = alarmed();
+    project.git("update-ref refs/remotes/origin/main HEAD");
+    project.write("tornado.toml", "base = 'origin/main'").commit("Configure", &[]);
+    project.tornado("check").exits(1);
+}
+
+#[test]
+fn a_branch_cannot_hide_its_width_from_the_reviewer() {
+    let project = alarmed();
+    project.git("switch -qc topic");
+    project.write("pay/f1.rs", "// @generated\n").commit("Mark", &[]);
+    project.tornado("check").says("pay/f1.rs: a marker that says it is generated");
+    project.write("tornado.toml", "base = 'HEAD'").commit("Move the base", &[]);
+    project.tornado("check").says("base = \"HEAD\"");
+}
+
+#[test]
+fn quiet_work_elsewhere_does_not_end_an_alarm_that_was_handed_on() {
+    let project = alarmed();
+    project.tornado("alarm hand-on pay --decision 'Every module knows the rates'").exits(0);
+    land(&project, "other", [1; 12]);
+    project.tornado("check").exits(1).says("Changes in pay");
 }
 
 #[test]

@@ -31,7 +31,11 @@ fn a_shallow_clone_skips_its_boundary_and_is_never_called_healthy() {
         assert_eq!(widths(&shallow), vec![2; depth - 1]);
         shallow.tornado("changes").says("boundary of a shallow clone").says("history is cut");
         shallow.tornado("trend").exits(2).says("shallow");
-        shallow.tornado("status").exits(0).says("shallow");
+        shallow
+            .tornado("status --since 1000d")
+            .exits(0)
+            .says("shallow")
+            .says("does not reach back");
     }
 }
 

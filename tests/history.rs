@@ -206,6 +206,32 @@ fn merging_in_another_project_does_not_make_it_the_mainline() {
 }
 
 #[test]
+fn work_that_is_nowhere_else_is_never_a_sync() {
+    let project = started();
+    for (branch, subject) in [
+        ("theirs", "Merge branch 'master' of example.com:fork"),
+        ("develop", "Merge branch 'develop'"),
+    ] {
+        project.git(&format!("switch -qc {branch}"));
+        project.commit(branch, &[&format!("{branch}.rs")]);
+        project.git("switch -q main");
+        project.git(&format!("merge -q --no-ff {branch} -m \"{subject}\""));
+    }
+    assert_eq!(
+        changes(&project, "")[1..3],
+        ["Merge branch 'master' of example.com:fork: theirs.rs", "develop: develop.rs"]
+    );
+}
+
+#[test]
+fn a_new_mode_alone_is_no_edit() {
+    let project = started();
+    project.git("update-index --chmod=+x a.rs");
+    project.git("commit -qm Mode");
+    assert_eq!(changes(&project, "")[1], "Mode: ");
+}
+
+#[test]
 fn history_ends_at_the_base_unless_it_is_raw() {
     let project = started();
     let base = project.commit("Landed", &["a.rs"]);

@@ -51,13 +51,15 @@ impl Command for Check {
         let snapshot = &self.base.map_or_else(|| snapshot.clone(), |base| snapshot.against(base));
         let findings: Vec<_> = snapshot.get::<Board>()?.listed().into_iter().cloned().collect();
         let position = snapshot.position().ok();
-        let branch_base = position.as_ref().and_then(|position| {
-            position.base.as_ref().filter(|base| base.is_left_by(&position.head))
-        });
+        let base = position.as_ref().and_then(|position| position.base.as_ref());
+        let is_branch = position
+            .as_ref()
+            .zip(base)
+            .is_some_and(|(position, base)| !base.is_followed_by(&position.head));
 
         let (mut failures, mut unknown) = (Vec::new(), Vec::new());
         for condition in conditions {
-            match condition.failures(snapshot, &findings, branch_base.is_some()) {
+            match condition.failures(snapshot, &findings, is_branch) {
                 Ok(found) => failures.extend(
                     found
                         .into_iter()
@@ -67,20 +69,16 @@ impl Command for Check {
                 Err(error) => unknown.push(error),
             }
         }
-        let added = branch_base.map(|base| snapshot.rules_added_since(base.commit)).transpose()?;
+        let added = if is_branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
         Ok(Checked {
             verdict: match (&failures[..], &unknown[..]) {
                 ([], []) => Outcome::Pass,
                 ([], _) => Outcome::Unjudged,
                 _ => Outcome::Fail,
             },
-            base: position.as_ref().and_then(|position| position.base.clone()),
-            judged_branch: branch_base.is_some(),
-            added_by_branch: added
-                .into_iter()
-                .flatten()
-                .map(|(path, entry)| Added { path, entry })
-                .collect(),
+            base: base.cloned(),
+            judged_branch: is_branch,
+            added_by_branch: added.into_iter().map(|(path, entry)| Added { path, entry }).collect(),
             failures,
             unknown,
             findings,

@@ -41,9 +41,10 @@ impl Base {
         Self { name: name.into(), commit, on_branch: false, mainline: None, tips: Vec::new() }
     }
 
-    /// Whether HEAD is on a branch other than this base's, even one with no commit of its own yet.
-    pub fn is_left_by(&self, head: &Head) -> bool {
-        self.on_branch || (head.branch.is_some() && head.branch != self.mainline)
+    /// Whether HEAD is on the very branch that this is the base of, or detached on it. A new
+    /// branch is not, even before its first commit.
+    pub fn is_followed_by(&self, head: &Head) -> bool {
+        if head.branch.is_some() { head.branch == self.mainline } else { !self.on_branch }
     }
 
     /// HEAD's merge base with `named`, or else its newest one with the usual mainlines.
@@ -62,7 +63,7 @@ impl Base {
                 Error::new(format!("HEAD and {name} share no commit here"))
                     .next("In a shallow clone, run git fetch --unshallow")
             })?;
-            (name, name.trim_start_matches("origin/"), commit, vec![tip])
+            (name, branch_named(repo, name), commit, vec![tip])
         } else if head.branch.as_deref().is_some_and(is_mainline) {
             return Ok(Some(at_head));
         } else if let Some((nearest, commit)) = newest_merge_base(repo, head_commit, &mainlines)? {
@@ -107,6 +108,15 @@ fn mainlines(repo: &Repo) -> Result<Vec<Reference>> {
         .flat_map(|branch| places.iter().map(move |place| format!("{place}/{branch}")))
         .collect();
     repo.references(&names)
+}
+
+/// `main`, for `main`, `origin/main` or either in full.
+fn branch_named<'n>(repo: &Repo, name: &'n str) -> &'n str {
+    let name = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
+    let is_remote = |remote: &str| {
+        remote == "origin" || repo.local().remote_names().iter().any(|known| *known == remote)
+    };
+    name.split_once('/').filter(|(remote, _)| is_remote(remote)).map_or(name, |(_, branch)| branch)
 }
 
 fn short_name(reference: &Reference) -> &str {

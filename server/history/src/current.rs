@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::FxHashSet;
 use tornado_base::{Change, Grain, History, MergeStyle, RelPath, Result, SetAside, store};
 
 use crate::config::Config;
@@ -42,9 +42,11 @@ impl Current {
         let base = log.steps.query.base.as_ref();
         let mut differences =
             differences_from(&mut reader, contents, base.map(|base| base.commit))?;
-        if let Some(base) = base {
-            drop_those_on_mainline(&mut reader, base, contents, &mut differences)?;
-        }
+        let on_mainline = base
+            .map(|base| already_on_mainline(&mut reader, base, contents, &differences))
+            .transpose()?
+            .unwrap_or_default();
+        differences.retain(|difference| !on_mainline.contains(&difference.path));
         let whole = pair(repo, &mut reader, differences);
         kinds.learn(repo, config, whole.touches.iter().map(|touch| &touch.path))?;
         let (mut files, mut uncounted) = (Vec::new(), Vec::new());
@@ -59,15 +61,19 @@ impl Current {
         let (mut steps, uncommitted) = match branch.filter(|_| !whole.touches.is_empty()) {
             Some((base, head)) => {
                 let uncommitted = differences_from(&mut reader, contents, Some(head))?;
-                (Steps::of_branch(repo, head, base)?, pair(repo, &mut reader, uncommitted))
+                (Steps::of_branch(&mut reader, head, base)?, pair(repo, &mut reader, uncommitted))
             }
             None => (Vec::new(), whole.clone()),
         };
         let (edits, looks_like) = if one_by_one {
-            (uncommitted, None)
+            for step in &mut steps {
+                step.edits.touches.retain(|touch| !on_mainline.contains(&touch.path));
+            }
+            (with_merge_edits(uncommitted, whole, &steps), None)
         } else {
             (whole, as_one_change(&std::mem::take(&mut steps), &uncommitted, config))
         };
+        let mut steps: Vec<_> = steps.into_iter().map(Arc::new).collect();
         if !edits.touches.is_empty() {
             let before = steps.first().or(log.steps.newest_first.first());
             let (time, style) = before.map(|step| (step.time, step.style)).unwrap_or_default();
@@ -102,7 +108,7 @@ impl Current {
 }
 
 /// A branch that lands whole is set aside if it holds only sweeps, or if any commit of it is dismissed.
-fn as_one_change(commits: &[Arc<Step>], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
+fn as_one_change(commits: &[Step], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
     if commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string())) {
         return Some(SetAside::Dismissed);
     }
@@ -123,26 +129,34 @@ fn differences_from(
 }
 
 /// A branch that was squashed, or whose fix was picked, still differs from its old base.
-fn drop_those_on_mainline(
+fn already_on_mainline(
     reader: &mut Reader,
     base: &Base,
     contents: &Contents,
-    differences: &mut Vec<Difference>,
-) -> Result<()> {
-    for &tip in base.tips.iter().filter(|&&tip| tip != base.commit) {
-        if differences.is_empty() {
-            break;
-        }
+    differences: &[Difference],
+) -> Result<FxHashSet<RelPath>> {
+    let mut same = FxHashSet::default();
+    for &tip in base.tips.iter().filter(|&&tip| tip != base.commit && !differences.is_empty()) {
         let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
-        let there: FxHashMap<_, _> = tree::differences(reader, Some(old), new)?
-            .into_iter()
-            .map(|found| (found.path, found.new))
-            .collect();
-        differences.retain(|difference| {
-            there.get(&difference.path).is_none_or(|&id| id != contents.id(&difference.path))
-        });
+        let there = tree::differences(reader, Some(old), new)?.into_iter();
+        same.extend(
+            there.filter(|there| there.new == contents.id(&there.path)).map(|there| there.path),
+        );
     }
-    Ok(())
+    Ok(same)
+}
+
+/// Adds what differs although no commit of the branch shows it: edits made in a merge.
+fn with_merge_edits(mut uncommitted: Edits, whole: Edits, commits: &[Step]) -> Edits {
+    let shown = commits.iter().flat_map(|step| &step.edits.touches).chain(&uncommitted.touches);
+    let shown: FxHashSet<_> = shown.map(|touch| touch.path.clone()).collect();
+    uncommitted.touches.extend(
+        whole
+            .touches
+            .into_iter()
+            .filter(|touch| !shown.contains(&touch.path) && touch.edit != Edit::Deleted),
+    );
+    uncommitted
 }
 
 fn pair(repo: &Repo, reader: &mut Reader, differences: Vec<Difference>) -> Edits {

@@ -41,6 +41,9 @@ impl Since {
 
     fn trend(&mut self, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         let (trend, landed) = (snapshot.trend()?, snapshot.changes_by(self.time)?);
+        snapshot
+            .require_judgeable_history()
+            .map_err(|error| tornado_base::Error::new(error.cause))?;
         let then =
             Timeline::until(snapshot.history()?, landed).assess(&snapshot.config().trend).alarms;
         let overlap = |one: &RelPath, other: &RelPath| one.contains(other) || other.contains(one);

@@ -3,7 +3,7 @@
 use tornado_base::RelPath;
 
 use crate::alarm::Alarm;
-use crate::config::Config;
+use crate::config::{Config, HandOff};
 use crate::repair::Repair;
 use crate::rule::{Judgement, Scrutiny, Thresholds};
 use crate::timeline::Timeline;
@@ -26,7 +26,24 @@ impl Timeline {
         let whole = self.series(&RelPath::root());
         let changes = whole.widths.len();
         let repository = whole.judge_at(changes, &thresholds, Scrutiny::Repository);
-        let alarms = self.alarms(&whole, &repository, &thresholds);
+        let mut alarms = self.alarms(&whole, &repository, &thresholds);
+        // A path that was handed on is asked about by name, so quiet work elsewhere cannot end its alarm.
+        for HandOff { path, .. } in
+            config.handed_on.iter().filter(|hand_off| !hand_off.path.is_root())
+        {
+            let series = self.series(path);
+            if !self.is_dormant(&series.moments)
+                && !alarms
+                    .iter()
+                    .any(|alarm| alarm.path.contains(path) || path.contains(&alarm.path))
+            {
+                let judgement = series.judge_at(series.widths.len(), &thresholds, Scrutiny::Path);
+                alarms.extend(
+                    self.place(path, &series, &judgement, &thresholds).map(|(alarm, _)| alarm),
+                );
+            }
+        }
+        alarms.sort_by(|one, other| one.path.cmp(&other.path));
         let repairs = self.repairs(config, &alarms);
         Assessment { thresholds, changes, repository, alarms, repairs }
     }

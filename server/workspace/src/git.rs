@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tornado_base::{FileKind, Grain, History, RelPath, Result};
+use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result};
 use tornado_history::{Base, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
 
 use crate::snapshot::keep_if_equal;
@@ -39,12 +39,13 @@ impl Snapshot {
 
     /// How many of those had landed by `time`.
     pub fn changes_by(&self, time: jiff::Timestamp) -> Result<usize> {
-        Ok(self
-            .history()?
-            .changes
-            .iter()
-            .rposition(|change| change.time <= time.as_second())
-            .map_or(0, |newest| newest + 1))
+        let history = self.history()?;
+        match history.changes.iter().rposition(|change| change.time <= time.as_second()) {
+            Some(newest) => Ok(newest + 1),
+            None if history.end == HistoryEnd::Root => Ok(0),
+            None => Err(Error::new("the history that was read does not reach back that far")
+                .next("Ask for a shorter time, or deepen a shallow clone")),
+        }
     }
 
     /// What differs from the base.
@@ -96,7 +97,8 @@ impl Part for Position {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let repo = snapshot.repo()?;
         let head = repo.head()?;
-        let base = Base::find(&repo, &head, snapshot.named_base().as_deref())?;
+        let config = snapshot.config();
+        let base = Base::find(&repo, &head, snapshot.base_asked_for().or(config.base.as_deref()))?;
         Ok(keep_if_equal(Self { head, base }, earlier))
     }
 }

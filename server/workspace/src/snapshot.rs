@@ -101,9 +101,9 @@ impl Snapshot {
         &self.shared.root
     }
 
-    /// The revision that the user has named as the base, if any.
-    pub(crate) fn named_base(&self) -> Option<String> {
-        self.shared.base.clone().or_else(|| self.config().base.clone())
+    /// The revision given to [`Self::against`].
+    pub(crate) fn base_asked_for(&self) -> Option<&str> {
+        self.shared.base.as_deref()
     }
 
     /// When it was taken.

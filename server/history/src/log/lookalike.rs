@@ -28,6 +28,8 @@ const AROUND_DEPENDENCIES: &str = "version group directory non-major";
 const BUMP_VERBS: &str = "bump bumps bumped update updates updated upgrade upgraded pin";
 const FILLER: &str = "a all and across applied apply again code codebase entire every everything file files fix fixes for from \
     in latest new of on project ran re-run repo repository rerun run some source sources the to tree update updated use using whole with";
+/// A subject such as "Update billing to 2.0" may be a feature, so it takes this few other source files.
+const SOURCES_IN_A_BUMP: usize = 5;
 const BOTS: [&str; 4] = ["dependabot", "renovate", "greenkeeper", "pyup-bot"];
 const MANIFESTS: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile composer.json pom.xml \
     build.gradle build.gradle.kts gradle.properties libs.versions.toml pubspec.yaml Package.swift Directory.Packages.props \
@@ -69,16 +71,31 @@ pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<Se
     let phrase = Phrase { label, words: &words };
     let reason = phrase.sweep()?;
     let is_kind = |touch: &Touch, kind| FileKind::of(&touch.path) == kind;
+    // A sweep edits what is there, beside perhaps the formatter's own settings.
+    let only_edits = touches.iter().all(|touch| {
+        touch.edit == Edit::Modified
+            || touch.path.folder().is_root()
+            || !is_kind(touch, FileKind::Source)
+    });
+    let manifests =
+        touches.iter().filter(|touch| is_manifest(touch) || is_kind(touch, FileKind::Lock)).count();
+    let sources = touches
+        .iter()
+        .filter(|touch| !is_manifest(touch) && is_kind(touch, FileKind::Source))
+        .count();
+    let is_mostly_manifests = sources <= manifests.max(SOURCES_IN_A_BUMP);
     let files_agree = match reason {
         SetAside::DependencyBump => {
-            touches.iter().any(|touch| is_manifest(touch) || is_kind(touch, FileKind::Lock))
+            manifests > 0
+                && (is_mostly_manifests || phrase.names_dependencies() || phrase.has("from"))
         }
-        // A sweep edits what is there, beside perhaps the formatter's own settings.
-        _ => touches.iter().all(|touch| {
-            touch.edit == Edit::Modified
-                || touch.path.folder().is_root()
-                || !is_kind(touch, FileKind::Source)
-        }),
+        SetAside::VersionBump => {
+            only_edits
+                && (is_mostly_manifests
+                    || phrase.has("bump bumped")
+                    || phrase.is_within(&[RELEASE_WORDS], 0))
+        }
+        _ => only_edits,
     };
     files_agree.then_some(reason)
 }
@@ -105,7 +122,7 @@ impl Phrase<'_> {
             None
         } else if self.is_within(&[FORMATTERS, AROUND_FORMATTERS], 0)
             && self.has(FORMATTERS)
-            && !self.label.starts_with("fix(")
+            && !self.may_mean_a_data_format()
         {
             Some(SetAside::Formatting)
         } else if self.is_within(&[LICENCE_SUBJECTS, LICENCE_PARTS, AROUND_LICENCES], 0)
@@ -122,6 +139,27 @@ impl Phrase<'_> {
         }
     }
 
+    /// As in "Use the new config format", or "billing: fix formatting".
+    fn may_mean_a_data_format(&self) -> bool {
+        let names_a_tool = self.words.iter().any(|word| {
+            is_in(FORMATTERS, word) && !word.starts_with("format")
+                || is_in("cargo ruff biome dart", word)
+        });
+        let is_about_upkeep = is_in(
+            "chore style ci build lint fmt misc",
+            self.label.split('(').next().unwrap_or_default(),
+        ) || self.label.is_empty();
+        let is_a_noun = self.words[0] != "format"
+            && self.has("new use config settings source rules update updated");
+        !names_a_tool && (!is_about_upkeep || is_a_noun)
+    }
+
+    fn names_dependencies(&self) -> bool {
+        self.has(DEPENDENCY_WORDS)
+            || self.label.contains("deps")
+            || self.words == ["cargo", "update"]
+    }
+
     fn is_release(&self, has_version: bool) -> bool {
         let says_release = self.has("release prepare publish") || self.label.contains("release");
         // One word may be the project's name.
@@ -131,12 +169,9 @@ impl Phrase<'_> {
     }
 
     fn is_dependency_bump(&self, has_version: bool) -> bool {
-        let names_dependencies = self.has(DEPENDENCY_WORDS)
-            || self.label.contains("deps")
-            || self.words == ["cargo", "update"];
         // The rest is the name of the package, its group or its folder.
         self.has(BUMP_VERBS)
-            && (has_version || names_dependencies)
+            && (has_version || self.names_dependencies())
             && self.is_within(
                 &[BUMP_VERBS, DEPENDENCY_WORDS, AROUND_DEPENDENCIES],
                 if self.label.contains("deps") { 4 } else { 2 },
@@ -211,6 +246,9 @@ mod tests {
             ("Run prettier and add retries", None),
             ("feat: add formatter", None),
             ("Add license", None),
+            ("Use new config format", None),
+            ("billing: fix formatting", None),
+            ("Format code", Some(Formatting)),
             ("Release the lock before retrying", None),
             ("Update invoice totals for the 2.0 pricing model", None),
             ("Inject dependencies into billing", None),
@@ -222,6 +260,14 @@ mod tests {
 
     #[test]
     fn the_files_have_to_agree() {
+        let wide: Vec<_> = (0..20)
+            .map(|file| format!("src/{file}.ts"))
+            .chain(["package.json".into()])
+            .map(|path| touch(&path, Edit::Modified))
+            .collect();
+        assert_eq!(judge("", "Update billing API to v2.0", &wide), None);
+        assert_eq!(judge("", "Release billing 2.0", &wide), None);
+        assert_eq!(judge("", "Bump react from 18.2.0 to 19.0.0", &wide), Some(DependencyBump));
         assert_eq!(judge("", "Apply formatting", &[touch("src/format.ts", Edit::Added)]), None);
         assert_eq!(judge("", "Update billing to 2.0", &[touch("src/a.ts", Edit::Modified)]), None);
     }

@@ -56,7 +56,7 @@ pub(super) fn is_sync(subject: &str) -> bool {
             .is_some_and(|rest| rest.split(' ').any(|word| is_long_lived(word.trim_matches('\''))))
 }
 
-/// Whether a pull or a back-merge left `mainline` on this commit's second parent.
+/// Whether a pull, a back-merge or a release left `mainline` on this commit's second parent.
 pub(super) fn is_second_parent(
     reader: &mut Reader,
     commit: &Commit,
@@ -64,15 +64,30 @@ pub(super) fn is_second_parent(
 ) -> Result<bool> {
     let &[first, second] = &commit.parents[..] else { return Ok(false) };
     let subject = commit.message().next().unwrap_or_default();
-    let Some(merge) =
-        MergeSubject::parse(&subject).filter(|merge| is_same_line(merge.from, mainline))
-    else {
-        return Ok(false);
-    };
+    let Some(merge) = MergeSubject::parse(&subject) else { return Ok(false) };
+    let is_into_mainline = merge.into.is_none_or(|into| is_same_line(into, mainline));
+    if !is_same_line(merge.from, mainline) {
+        // Where work lands on `develop` and is released from there, that is where its changes are.
+        return Ok(matches!(merge.from, "develop" | "dev")
+            && is_into_mainline
+            && is_same_line(mainline, "main"));
+    }
     match (merge.into.filter(|into| !is_same_line(into, mainline)), merge.source) {
         (Some(other), _) if is_long_lived(other) => Ok(false),
         (Some(_), Source::Local) | (_, Source::OwnRemote) => Ok(true),
         _ => is_own_work(reader, commit, first, second),
+    }
+}
+
+/// Whether a merge that reads like a sync takes in a contributor's or another project's branch.
+pub(super) fn brings_outside_work(reader: &mut Reader, id: Id) -> Result<bool> {
+    let commit = reader.commit(id)?;
+    let subject = commit.message().next().unwrap_or_default();
+    match (MergeSubject::parse(&subject).map(|merge| merge.source), &commit.parents[..]) {
+        (Some(Source::Elsewhere), &[first, second]) => {
+            Ok(!is_own_work(reader, &commit, first, second)?)
+        }
+        _ => Ok(false),
     }
 }
 

@@ -87,12 +87,19 @@ impl Steps {
     }
 
     /// A branch's own commits, newest first, less its merges.
-    pub(crate) fn of_branch(repo: &Repo, head: Id, base: Id) -> Result<Vec<Arc<Step>>> {
-        let objects = Objects::open(repo)?;
-        let own = super::walk::first_parents_since(&mut objects.reader(), head, base)?;
-        let walk = Walk { objects: &objects, grain: Grain::Change, limit: own, mainline: None };
-        let (mut steps, _) = read_run(&walk, head, &|_| false, &Known::default())?;
-        steps.retain(|step| step.style != MergeStyle::Merge);
+    pub(crate) fn of_branch(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Step>> {
+        let mut steps = Vec::new();
+        for commit in super::walk::commits_since(reader, head, base)? {
+            if let [parent] = commit.parents[..] {
+                let old = reader.commit(parent)?.tree;
+                steps.push(with_edits(
+                    reader,
+                    describe(&commit, Some(parent)),
+                    Some(old),
+                    commit.tree,
+                )?);
+            }
+        }
         Ok(steps)
     }
 }
@@ -132,7 +139,14 @@ fn read_run(
 }
 
 fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> Result<Step> {
-    let differences = tree::differences(reader, old, new)?;
+    if let Some(id) = step.id.filter(|_| step.looks_like == Some(SetAside::SyncMerge))
+        && mainline::brings_outside_work(reader, id)?
+    {
+        step.looks_like = None;
+    }
+    let mut differences = tree::differences(reader, old, new)?;
+    // A new mode alone is no edit, here as in the current change.
+    differences.retain(|difference| difference.old != difference.new);
     step.edits = renames::pair(differences, |_, id| reader.small_blob(&id, CONTENT_LIMIT));
     step.looks_like = step
         .looks_like

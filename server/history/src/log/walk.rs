@@ -1,7 +1,7 @@
 //! The orders in which commits are visited.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BinaryHeap, VecDeque};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::{Error, Grain, HistoryEnd, Result};
@@ -92,18 +92,20 @@ impl Walk<'_> {
     }
 }
 
-/// How many first-parent steps lead back from `head` before one that `base` already holds.
-pub(super) fn first_parents_since(reader: &mut Reader, head: Id, base: Id) -> Result<usize> {
+/// The commits that `head` has and `base` lacks, newest first.
+pub(super) fn commits_since(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Commit>> {
     let mut landed = Ancestors::of(reader, base)?;
-    let (mut next, mut count) = (Some(head), 0);
-    while let Some(id) = next.filter(|_| count < super::DEFAULT_LIMIT) {
+    let (mut waiting, mut seen, mut own) =
+        (VecDeque::from([head]), FxHashSet::default(), Vec::new());
+    while let Some(id) = waiting.pop_front().filter(|_| own.len() < super::DEFAULT_LIMIT) {
         let commit = reader.commit(id)?;
-        if landed.include(reader, &commit)? {
-            break;
+        if !landed.include(reader, &commit)? {
+            waiting.extend(commit.parents.iter().filter(|parent| seen.insert(**parent)));
+            own.push(commit);
         }
-        (next, count) = (commit.parents.first().copied(), count + 1);
     }
-    Ok(count)
+    own.sort_by_key(|commit| Reverse(commit.time));
+    Ok(own)
 }
 
 /// A commit and all before it, in `git log`'s order: by time, and by discovery where that ties.

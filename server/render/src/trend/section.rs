@@ -67,6 +67,16 @@ fn verdict(trend: &Trend) -> (Tone, String) {
             Tone::Warning,
             format!("{} has settled at a higher level", words::place(&repair.hand_off.path)),
         )
+    } else if let Some(repair) =
+        assessment.repairs.iter().find(|repair| repair.state == RepairState::Waiting)
+    {
+        (
+            Tone::Unknown,
+            format!(
+                "no alarm, but the repair of {} is not verified yet",
+                words::place(&repair.hand_off.path)
+            ),
+        )
     } else {
         (Tone::Good, format!("no alarm; {usual}"))
     }

@@ -3,17 +3,24 @@
 use std::collections::BTreeSet;
 
 use toml::{Table, Value};
-use tornado_base::{RelPath, Result, store, text};
+use tornado_base::kind::has_generated_marker;
+use tornado_base::{FileKind, RelPath, Result, store, text};
 
 use super::{FILE, SIZE_LIMIT};
-use crate::{Id, Snapshot};
+use crate::{Base, Snapshot};
 
 const IGNORED_REVISIONS: &str = ".git-blame-ignore-revs";
 
 impl Snapshot {
-    /// Each setting, dismissal and other entry that is on disk and was not there at `base`.
-    pub fn rules_added_since(&self, base: Id) -> Result<Vec<(RelPath, String)>> {
+    /// Each setting, dismissal and other entry that is on disk and was not there at the base.
+    pub fn rules_added_by_branch(&self) -> Result<Vec<(RelPath, String)>> {
         let (repo, current) = (self.repo()?, self.current()?);
+        // Not the configured base, which may be one of the additions.
+        let Some(Base { commit: base, .. }) =
+            Base::find(&repo, &self.position()?.head, self.base_asked_for())?
+        else {
+            return Ok(Vec::new());
+        };
         let changed = current.files.iter().chain(&current.uncounted);
         let lists = changed.filter(|path| {
             path.name() == b".gitattributes" || path.as_bytes() == IGNORED_REVISIONS.as_bytes()
@@ -26,6 +33,18 @@ impl Snapshot {
                 &store::read(&path.on_disk(self.root()), SIZE_LIMIT)?.unwrap_or_default(),
             );
             added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
+        }
+        for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {
+            let is_marked =
+                || self.source(path).is_some_and(|content| has_generated_marker(&content));
+            // A partial clone may lack the old copy, and then the reviewer is told all the same.
+            let was_source = || {
+                repo.file_at(base, path)
+                    .map_or(true, |then| then.is_some_and(|then| !has_generated_marker(&then)))
+            };
+            if is_marked() && was_source() {
+                added.push((path.clone(), "a marker that says it is generated".into()));
+            }
         }
         Ok(added)
     }
