@@ -187,3 +187,14 @@ fn the_top_driver_becomes_a_discovery_unit_of_the_open_run_once() {
         editor.actions(MODEL, 0).iter().all(|action| action["command"] != "tornado.okr.unit.add")
     );
 }
+
+#[test]
+fn a_chain_of_groups_is_refused_at_its_first_link() {
+    let model = |group: &str| {
+        let text = LTV.replace(r#""arpu","#, &format!(r#""arpu", "group": "{group}","#));
+        with_model(&text.replace(r#""margin","#, r#""margin", "group": "cac","#))
+    };
+    let line = format!("sensitivity {MODEL}");
+    model("Margin").tornado(&line).exits(2).says("itself in the group cac").says("json:2");
+    assert_eq!(model("cac").json(&line)["drivers"].as_array().unwrap().len(), 2);
+}

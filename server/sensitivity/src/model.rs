@@ -1,6 +1,6 @@
 //! A model: an output, its formula, and the drivers' ranges.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde::Serialize;
@@ -52,6 +52,7 @@ pub(crate) struct Places {
     pub name: Place,
     pub low: Place,
     pub high: Place,
+    pub group: Option<Place>,
 }
 
 /// Where a driver's bounds come from, firmest first.
@@ -141,7 +142,27 @@ fn read_drivers(list: &Node, problems: &mut Problems) -> Option<Vec<Driver>> {
         line += Position::at(&problems.text[counted..], places.name.start - counted).line;
         (driver.line, counted) = (line, places.name.start);
     }
+    refuse_chains(&drivers, problems);
     Some(drivers)
+}
+
+/// Joining a driver that is in another group would leave the two on different bars.
+fn refuse_chains(drivers: &[Driver], problems: &mut Problems) {
+    let group_of: HashMap<_, _> = (drivers.iter())
+        .filter_map(|driver| Some((driver.name.to_lowercase(), driver.group.as_ref()?)))
+        .collect();
+    for Driver { name, group, places, .. } in drivers {
+        if let (Some(group), Some(place)) = (group, &places.group)
+            && let Some(further) = group_of.get(&group.to_lowercase())
+            && further.to_lowercase() != group.to_lowercase()
+        {
+            let message = format!(
+                "{name} moves with {group}, which is itself in the group {further}. \
+                 Give both the group {further}, and set inverse against that"
+            );
+            problems.error(place, message);
+        }
+    }
 }
 
 impl Driver {
@@ -178,17 +199,23 @@ impl Driver {
                 problems.fail(&place, message)
             })
         });
+        let (group, group_place) = fields.text("group", problems).unzip();
         Some(Self {
             name,
             low,
             base,
             high,
             provenance: provenance.unwrap_or(Provenance::Guess),
-            group: fields.text("group", problems).map(|(group, _)| group),
+            group,
             inverse: fields.flag("inverse", problems),
             note: fields.text("note", problems).map(|(note, _)| note),
             line: 0,
-            places: Places { name: name_place, low: low_place, high: high_place },
+            places: Places {
+                name: name_place,
+                low: low_place,
+                high: high_place,
+                group: group_place,
+            },
         })
     }
 
