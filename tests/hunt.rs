@@ -206,11 +206,12 @@ fn an_unverified_find_holds_release_until_it_is_settled() {
 fn suspect_and_undone_probes_count_as_none_and_nothing_is_edited() {
     let project = project();
     probe(&project, "ingest --lens drift");
-    probe(&project, "ingest --lens correctness --find slip");
+    let slip = probe(&project, "ingest --lens correctness --find slip");
     let ledger = project.read(".forward/hunt.jsonl");
     probe(&project, "ingest --lens dead-code --suspect 'grep is aliased'");
     probe(&project, ". --lens drift --suspect 'grep is aliased'");
-    project.tornado("hunt undo").exits(0).says("its 1 find");
+    project.tornado("hunt undo").exits(2).says("was suspect").says("Give the id");
+    project.tornado(&format!("hunt undo {}", slip["id"])).exits(0).says("its 1 find");
     assert_eq!(column(&project.json("hunt status")["areas"], "area"), json!(["src/ingest"]));
     let status = area(&project, "ingest");
     assert_eq!(
@@ -218,6 +219,8 @@ fn suspect_and_undone_probes_count_as_none_and_nothing_is_edited() {
         [1, 0, 1, 1]
     );
     assert_eq!(project.read(".forward/hunt.jsonl"), ledger);
+    probe(&project, "ingest --lens drift");
+    project.tornado("hunt undo").exits(0).says("Undid the clean probe");
 }
 
 #[test]
@@ -334,4 +337,86 @@ fn the_backtest_sets_the_ranking_against_plain_churn() {
     project.commit_many(past.chain(changes("Fix a crash", "weak", 300, 20)));
     let hunt = &project.json("backtest")["hunt"];
     assert_eq!([&hunt["ranking"], &hunt["churn"]], [0.5, 0.0]);
+}
+
+/// A line as another tool writes it.
+fn foreign(project: &Project, ts: Option<&str>, area: &str, finds: usize) -> String {
+    let head = project.git("rev-parse HEAD");
+    format!("{}\n", json!({"ts": ts, "area": area, "lens": "drift", "finds": finds, "head": head}))
+}
+
+#[test]
+fn a_find_still_resets_the_folder_when_its_file_is_gone() {
+    let project = project();
+    probe(&project, "src/ingest/read.rs --lens drift --find x");
+    let find = project.read(".forward/hunt.jsonl");
+    project.git("mv src/ingest/read.rs src/ingest/load.rs");
+    project.commit("Rename", &[]);
+    project
+        .write(".forward/hunt.jsonl", foreign(&project, None, "src/ingest", 0).repeat(9) + &find);
+    assert_eq!(standing(&project, "src/ingest"), "hunting 0/9");
+}
+
+#[test]
+fn a_find_under_an_ambiguous_name_resets_all_that_it_could_mean() {
+    let project = project();
+    project.commit("Test", &["tests/ingest/read.rs"]);
+    let areas = ["src/ingest", "tests/ingest", "src", "src/mail"];
+    let clean = areas.map(|area| foreign(&project, None, area, 0).repeat(9)).concat();
+    project.write(".forward/hunt.jsonl", clean + &foreign(&project, None, "ingest", 1));
+    assert_eq!(areas.map(|name| area(&project, name)["silence"].clone()), [0, 0, 0, 9]);
+}
+
+#[test]
+fn a_find_dated_in_the_future_comes_last_wherever_its_line_is() {
+    let project = project();
+    let clean = foreign(&project, Some("2020-01-01T00:00:00Z"), "src", 0).repeat(9);
+    let find = foreign(&project, Some("2999-01-01T00:00:00Z"), "src", 1)
+        .replace('}', r#","tornado":{"v":1}}"#);
+    for ledger in [format!("{find}{clean}"), format!("{clean}{find}")] {
+        project.write(".forward/hunt.jsonl", ledger);
+        assert_eq!(standing(&project, "src"), "hunting 0/9");
+    }
+    probe(&project, "src --lens drift");
+    project.tornado("hunt undo").exits(2).says("dated in the future");
+}
+
+#[test]
+fn an_unreadable_appraisal_holds_every_area_without_a_configured_value() {
+    let project = project();
+    let clean = ["src/ingest", "src/mail"].map(|area| foreign(&project, None, area, 0).repeat(9));
+    project.write(".forward/hunt.jsonl", clean.concat());
+    project.write(".forward/worth.jsonl", r#"{"area":"src/ingest","finds_addressed":1,"wor"#);
+    project.write("tornado.toml", "[hunt.areas.'src/mail']\nvalue = 3\n");
+    assert_eq!(["ingest", "mail"].map(|it| standing(&project, it)), ["held 9/9", "released 9/9"]);
+    assert_eq!(area(&project, "ingest")["held_by"], "unreadable-ledger");
+}
+
+#[test]
+fn what_no_change_could_reopen_is_never_released() {
+    let project = project();
+    project.write(".gitignore", "out/\n").write("out/a.rs", "");
+    project.write("tornado.toml", "[hunt.areas.typo]\npaths = ['scr/*']\n");
+    for path in ["out", "out/a.rs"] {
+        project.tornado(&format!("hunt probe {path} --lens drift")).exits(2).says("is ignored");
+    }
+    assert!(!project.path(".forward").exists());
+    let areas = ["out", "typo", "locking"];
+    let clean = areas.map(|area| foreign(&project, None, area, 0).repeat(9));
+    project.write(".forward/hunt.jsonl", clean.concat());
+    assert_eq!(areas.map(|it| standing(&project, it)), ["held 9/9", "held 9/9", "released 9/9"]);
+    project.tornado("hunt probe typo --lens drift").says("matches no file of the project");
+}
+
+#[test]
+fn the_reports_headline_names_a_hunt_that_was_cut_short_or_reopened() {
+    let headline =
+        |project: &Project| project.json("report --output r.html")["headline"].to_string();
+    let (cut_short, reopened) = (project(), project());
+    cut_short.tornado("hunt budget 1").exits(0);
+    probe(&cut_short, "src --lens drift");
+    assert!(headline(&cut_short).contains("Look at the hazard areas."));
+    reopened.write(".forward/hunt.jsonl", foreign(&reopened, None, "src", 0).repeat(9));
+    reopened.edit([INGEST[0]]).write("tornado.toml", "[topology]\nroots = ['nope']\n");
+    assert!(headline(&reopened).contains("attention. Look at the hazard areas too."));
 }

@@ -49,6 +49,15 @@ impl Area {
         self.seen(contents).fingerprint()
     }
 
+    /// Whether it stands for files, none of which can be seen, so that no change could reopen it.
+    pub(crate) fn is_unseen(&self, contents: &dyn Contents) -> bool {
+        self.files.is_empty()
+            && match &self.scope {
+                Scope::Path(path) => contents.is_ignored(path),
+                Scope::Globs(_) | Scope::Ambiguous(_) => true,
+            }
+    }
+
     pub(crate) fn seen(&self, contents: &dyn Contents) -> Seen {
         Seen::new(self.files.iter().map(|file| hash_on_disk(file, contents)))
     }
@@ -164,11 +173,27 @@ impl Areas {
         paths.filter_map(|path| self.by_path.get(path)).chain(globs).copied()
     }
 
-    /// The areas that hold every file of this one.
-    pub fn enclosing(&self, index: usize) -> Vec<usize> {
-        let files = &self.list[index].files;
-        let holds_all = |&outer: &usize| files.iter().all(|file| self.list[outer].contains(file));
-        files.first().into_iter().flat_map(|file| self.containing(file)).filter(holds_all).collect()
+    /// The areas that hold the whole of this one, or of any path that its name could mean.
+    pub fn enclosing(&self, index: usize, tree: &Tree) -> Vec<usize> {
+        let area = &self.list[index];
+        match &area.scope {
+            Scope::Ambiguous(paths) => {
+                paths.iter().flat_map(|path| self.around(&Area::at(path.clone(), tree))).collect()
+            }
+            _ => self.around(area),
+        }
+    }
+
+    fn around(&self, area: &Area) -> Vec<usize> {
+        let holds_all =
+            |&outer: &usize| area.files.iter().all(|file| self.list[outer].contains(file));
+        let by_files = area.files.first().into_iter().flat_map(|file| self.containing(file));
+        let mut around: Vec<_> = by_files.filter(holds_all).collect();
+        // A path keeps its place when its files are gone.
+        if let Scope::Path(path) = &area.scope {
+            around.extend(self.containing(path));
+        }
+        around
     }
 
     /// The smallest area that holds `file`.

@@ -23,6 +23,6 @@ pub use id::{FindId, ProbeId};
 pub use lens::Lens;
 pub use replay::Hunt;
 pub use silence::{Contents, Difference};
-pub use status::{AreaState, AreaStatus, Budget, OpenFind};
+pub use status::{AreaState, AreaStatus, Budget, Hold, OpenFind};
 pub use tree::Tree;
 pub use value::{Value, ValueSource};

@@ -11,7 +11,7 @@ use crate::ledger::{Ledger, Probe};
 use crate::tally::{Tally, tally};
 use crate::value::ROUNDING;
 use crate::{
-    Area, AreaState, AreaStatus, Budget, Contents, HuntConfig, Lens, OpenFind, Tree, Value,
+    Area, AreaState, AreaStatus, Budget, Contents, Hold, HuntConfig, Lens, OpenFind, Tree, Value,
     ValueSource, silence,
 };
 
@@ -40,7 +40,7 @@ impl Hunt {
     ) -> Self {
         let mut areas = Areas::configured(config, &tree);
         let area_of: Vec<_> = ledger.probes.iter().map(|it| areas.add(&it.area, &tree)).collect();
-        let (tallies, open_finds) = tally(&ledger.probes, &area_of, &areas);
+        let (tallies, open_finds) = tally(&ledger.probes, &area_of, &areas, &tree);
         // These count as no probe, so they make no area either.
         let mut suspect = FxHashMap::default();
         for name in &ledger.suspect {
@@ -69,7 +69,9 @@ impl Hunt {
             suspect,
         };
         let statuses = hunt.areas.list.iter().zip(&tallies);
-        hunt.statuses = statuses.map(|(area, tally)| hunt.judge(area, tally, &shares)).collect();
+        hunt.statuses = statuses
+            .map(|(area, tally)| hunt.judge(area, tally, &shares, area.is_unseen(contents)))
+            .collect();
         hunt
     }
 
@@ -132,21 +134,34 @@ impl Hunt {
         let (open, unverified): (Vec<_>, Vec<_>) =
             self.open_finds_in(&area).partition(|open| open.is_verified());
         let tally = Tally { open: open.len(), unverified: unverified.len(), ..Tally::default() };
-        let status = self.judge(&area, &tally, &[]);
+        let status = self.judge(&area, &tally, &[], false);
         (Cow::Owned(area), Cow::Owned(status))
     }
 
-    fn judge(&self, area: &Area, tally: &Tally, shares: &[Option<f64>]) -> AreaStatus {
+    fn judge(
+        &self,
+        area: &Area,
+        tally: &Tally,
+        shares: &[Option<f64>],
+        is_unseen: bool,
+    ) -> AreaStatus {
         let default = (self.default_value, ValueSource::Default);
         let (value, value_from) = self.values.get(&area.name).copied().unwrap_or(default);
         let required = value.required_silence();
         let known = || tally.clean.iter().filter_map(|&probe| Some((probe, shares[probe]?)));
         let silence = (known().map(|(_, share)| share).sum::<f64>() + ROUNDING) as usize;
+        let is_unreadable = self.ledger.may_hide_a_find()
+            || (value_from != ValueSource::Config && self.ledger.may_hide_an_appraisal());
+        let holds = [
+            (tally.unverified > 0, Hold::UnverifiedFind),
+            (is_unreadable, Hold::UnreadableLedger),
+            (is_unseen, Hold::NoFiles),
+        ];
+        let hold = holds.into_iter().find_map(|(applies, hold)| applies.then_some(hold));
         let state = if tally.probes == 0 {
             AreaState::NeverHunted
         } else if silence >= required {
-            let is_held = tally.unverified > 0 || self.ledger.may_hide_a_find();
-            if is_held { AreaState::Held } else { AreaState::Released }
+            if hold.is_some() { AreaState::Held } else { AreaState::Released }
         } else if known().count() >= required {
             AreaState::Reopened
         } else if self.budget.is_some_and(|budget| budget.left() == 0) {
@@ -172,6 +187,7 @@ impl Hunt {
             files: area.files.len(),
             ambiguous: ambiguous.to_vec(),
             state,
+            held_by: hold.filter(|_| state == AreaState::Held),
             released: state == AreaState::Released,
             probes: tally.probes,
             finds: tally.finds,

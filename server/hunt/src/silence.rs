@@ -14,6 +14,9 @@ use crate::{Area, tree};
 pub trait Contents {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String>;
 
+    /// Whether `path` is on disk, but left out of the project's files.
+    fn is_ignored(&self, path: &RelPath) -> bool;
+
     /// Calls `each` with a commit's place in the list, and every file that is not on disk as it
     /// was there. A commit that is gone is passed over.
     fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>));

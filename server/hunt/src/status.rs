@@ -10,7 +10,7 @@ use crate::{FindId, Lens, Value, ValueSource};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum AreaState {
-    /// Silent for long enough, but a find is unverified or a ledger line is unreadable.
+    /// Silent for long enough, but for a [`Hold`].
     Held,
     /// It would be released, had its files not changed.
     Reopened,
@@ -19,6 +19,17 @@ pub enum AreaState {
     Hunting,
     NeverHunted,
     Released,
+}
+
+/// Why an area that has its silence is not released.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Hold {
+    UnverifiedFind,
+    /// A line may hold a find, or an appraisal that would raise its V.
+    UnreadableLedger,
+    /// Its globs match nothing, or its path is ignored.
+    NoFiles,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -31,6 +42,8 @@ pub struct AreaStatus {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ambiguous: Vec<RelPath>,
     pub state: AreaState,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub held_by: Option<Hold>,
     pub released: bool,
     pub probes: usize,
     /// Verified finds of its own probes, fixed or not.

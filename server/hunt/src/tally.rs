@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::area::Areas;
+use crate::area::{Areas, Scope};
 use crate::ledger::{FindState, Probe};
-use crate::{Lens, OpenFind};
+use crate::{Lens, OpenFind, Tree};
 
 /// One area's running count. Probes are indexes into the ledger's.
 #[derive(Clone, Default)]
@@ -22,6 +22,7 @@ pub(crate) fn tally(
     probes: &[Probe],
     area_of: &[usize],
     areas: &Areas,
+    tree: &Tree,
 ) -> (Vec<Tally>, Vec<OpenFind>) {
     let mut tallies = vec![Tally::default(); areas.list.len()];
     let mut open_finds = Vec::new();
@@ -35,13 +36,13 @@ pub(crate) fn tally(
             tallies[own].clean.push(index);
         }
         for (id, find) in probe.finds().filter(|(_, find)| find.state != FindState::Refuted) {
-            let mut hit: Vec<usize> = match &find.path {
-                Some(place) => areas.containing(place).collect(),
-                None => enclosing.entry(own).or_insert_with(|| areas.enclosing(own)).clone(),
-            };
-            if !hit.contains(&own) {
-                hit.push(own);
+            let mut hit = vec![own];
+            hit.extend(find.path.iter().flat_map(|place| areas.containing(place)));
+            if find.path.is_none() || matches!(areas.list[own].scope, Scope::Ambiguous(_)) {
+                hit.extend(&*enclosing.entry(own).or_insert_with(|| areas.enclosing(own, tree)));
             }
+            hit.sort_unstable();
+            hit.dedup();
             for area in hit {
                 let tally = &mut tallies[area];
                 if find.state == FindState::Unverified {

@@ -30,6 +30,10 @@ impl Contents for Project {
         Some("now".into())
     }
 
+    fn is_ignored(&self, _: &RelPath) -> bool {
+        false
+    }
+
     fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
         self.commits_read.set(self.commits_read.get() + commits.len());
         let edited = Difference { path: RelPath::new(FILES[1]), blob_then: Some("then".into()) };

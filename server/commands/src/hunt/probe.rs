@@ -1,5 +1,5 @@
 use jiff::Timestamp;
-use tornado_base::{Error, Result, text};
+use tornado_base::{Error, RelPath, Result, text};
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
 use tornado_hunt::{FindId, Lens, ProbeId};
 use tornado_render::hunt::Recorded;
@@ -61,6 +61,7 @@ impl Command for Probe {
             (area_name(&self.area, context)?, self.finds(context)?, self.lens);
         let decide = |snapshot: &Snapshot| {
             let hunt = snapshot.hunt()?;
+            refuse_ignored(&name, snapshot)?;
             let (area, status) = hunt.named(&name)?;
             let probe = NewProbe {
                 id: ProbeId::random(),
@@ -142,6 +143,17 @@ impl Probe {
         };
         texts.into_iter().enumerate().map(find).collect()
     }
+}
+
+/// No change to an ignored path is seen, so its silence would last for ever.
+fn refuse_ignored(name: &str, snapshot: &Snapshot) -> Result<()> {
+    let has_globs = snapshot.config().hunt.areas.get(name).is_some_and(|it| !it.paths.is_empty());
+    let Ok(path) = RelPath::parse(name) else { return Ok(()) };
+    if has_globs || snapshot.hunt()?.tree.has(&path) || !snapshot.is_ignored(&path) {
+        return Ok(());
+    }
+    Err(Error::new(format!("{path} is ignored, so no change to it could reopen it"))
+        .next("Probe what it is made from, or stop ignoring it"))
 }
 
 /// Reads `FILE`, `FILE:LINE`, or a compiler's `FILE:LINE:COLUMN`.

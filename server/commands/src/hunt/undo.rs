@@ -1,4 +1,4 @@
-use tornado_base::{Error, Result, text};
+use tornado_base::{Result, text};
 use tornado_hunt::ledger::Note;
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
@@ -29,12 +29,7 @@ impl Command for Undo {
             let ledger = &snapshot.hunt()?.ledger;
             match &self.probe {
                 Some(id) => ledger.probe(id).cloned(),
-                None => {
-                    ledger.probes.iter().rfind(|probe| probe.is_ours).cloned().ok_or_else(|| {
-                        Error::new("tornado has recorded no probe to undo")
-                            .next("For another tool's, give its id from tornado hunt status AREA")
-                    })
-                }
+                None => ledger.last_recorded().cloned(),
             }
         };
         let (writing, probe) = Writing::start(context, decide)?;

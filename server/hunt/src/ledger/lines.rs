@@ -16,6 +16,10 @@ pub struct Problem {
 }
 
 impl Problem {
+    pub fn may_hide_an_appraisal(&self) -> bool {
+        self.path.as_bytes() == WORTH.as_bytes()
+    }
+
     pub(super) fn whole_file(file: &str, error: &Error) -> Self {
         Self::new(file, None, error.cause.clone())
     }

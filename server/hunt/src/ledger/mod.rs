@@ -17,6 +17,7 @@ use tornado_base::{Error, Result, store};
 
 pub use self::find::{Find, FindState};
 pub use self::lines::Problem;
+use self::note::Dated;
 pub use self::note::Note;
 pub use self::probe::{NewProbe, Probe};
 pub use self::worth::{Appraisal, NewAppraisal, Verdict};
@@ -40,6 +41,7 @@ pub struct Ledger {
     pub(crate) appraisals: Vec<Appraisal>,
     /// The area of each probe whose instrument was suspect.
     pub suspect: Vec<String>,
+    last_suspect: Option<Timestamp>,
     /// The ceiling, and how many probes there were when it was set.
     ceiling: Option<(usize, usize)>,
 }
@@ -69,6 +71,27 @@ impl Ledger {
         self.problems.iter().any(|problem| problem.may_hide_a_find)
     }
 
+    /// While this holds, only an area whose V is configured is released.
+    pub(crate) fn may_hide_an_appraisal(&self) -> bool {
+        self.problems.iter().any(Problem::may_hide_an_appraisal)
+    }
+
+    /// The probe that tornado recorded last. Where that is in doubt, it is not guessed.
+    pub fn last_recorded(&self) -> Result<&Probe> {
+        let last = self.probes.iter().rfind(|probe| probe.is_ours).ok_or_else(|| {
+            Error::new("tornado has recorded no probe to undo")
+                .next("For another tool's, give its id from tornado hunt status AREA")
+        })?;
+        let doubt = if last.is_ahead {
+            "a probe is dated in the future, so which came last is unknown"
+        } else if self.last_suspect.is_some_and(|suspect| suspect >= last.order) {
+            "the last probe was suspect, and already counts as none"
+        } else {
+            return Ok(last);
+        };
+        Err(Error::new(doubt).next("Give the id of the one to undo, from tornado hunt status AREA"))
+    }
+
     /// The probe with this id, as typed.
     pub fn probe(&self, id: &str) -> Result<&Probe> {
         let wanted = id.trim().parse().ok();
@@ -94,14 +117,17 @@ impl Ledger {
         Some(Budget { ceiling, spent: self.probes.len().saturating_sub(before) })
     }
 
-    fn apply(&mut self, notes: Vec<Note>) {
+    fn apply(&mut self, notes: Vec<Dated>) {
         let mut undone = FxHashSet::default();
         let mut marks = FxHashMap::default();
-        for note in notes {
+        for Dated { ts, note } in notes {
             match note {
                 Note::Undo { probe, .. } => drop(undone.insert(probe)),
                 Note::Mark { find, state, .. } => drop(marks.insert(find, state)),
-                Note::Suspect { area, .. } => self.suspect.push(area),
+                Note::Suspect { area, .. } => {
+                    self.suspect.push(area);
+                    self.last_suspect = Some(ts);
+                }
                 Note::Budget { ceiling, probes_before } => {
                     self.ceiling = ceiling.map(|ceiling| (ceiling, probes_before));
                 }

@@ -40,7 +40,7 @@ pub(super) struct Dated {
 }
 
 /// Oldest first, whichever way a merge left them.
-pub(super) fn read(bytes: &[u8], problems: &mut Vec<Problem>) -> Vec<Note> {
+pub(super) fn read(bytes: &[u8], problems: &mut Vec<Problem>) -> Vec<Dated> {
     let mut notes: Vec<Dated> = Vec::new();
     lines::for_each(bytes, |index, line| match lines::parse(line) {
         Ok(note) => notes.push(note),
@@ -48,5 +48,5 @@ pub(super) fn read(bytes: &[u8], problems: &mut Vec<Problem>) -> Vec<Note> {
     });
     notes.sort();
     notes.dedup();
-    notes.into_iter().map(|dated| dated.note).collect()
+    notes
 }

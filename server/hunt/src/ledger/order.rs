@@ -41,11 +41,16 @@ impl Clock {
         Self { now, latest: Timestamp::MIN }
     }
 
-    pub fn place(&mut self, stated: Option<Stated>) -> Timestamp {
-        // Clean probes dated in the future would otherwise outlast every real find.
-        let Some(Stated { time, span }) = stated.filter(|stated| stated.time <= self.now) else {
-            return self.latest;
-        };
+    pub fn is_ahead(&self, stated: Option<Stated>) -> bool {
+        stated.is_some_and(|stated| stated.time > self.now)
+    }
+
+    pub fn place(&mut self, stated: Option<Stated>, has_finds: bool) -> Timestamp {
+        let Some(Stated { time, span }) = stated else { return self.latest };
+        if self.is_ahead(stated) {
+            // A find goes last, wherever a merge put it. A clean probe must not outlast real finds.
+            return if has_finds { time } else { self.latest };
+        }
         if self.latest.duration_since(time) >= span {
             return time;
         }

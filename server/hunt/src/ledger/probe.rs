@@ -28,10 +28,12 @@ pub struct Probe {
     pub lens: Option<Lens>,
     /// Whether tornado wrote it.
     pub is_ours: bool,
+    /// Whether it is dated in the future, so that when it ran is unknown.
+    pub is_ahead: bool,
     pub(crate) head: Option<Arc<str>>,
     pub(crate) saw: Option<Box<Fingerprint>>,
     finds: Vec<Find>,
-    order: Timestamp,
+    pub(super) order: Timestamp,
 }
 
 impl Probe {
@@ -152,10 +154,11 @@ impl Reader {
             area: self.shared(&line.area.0),
             lens: line.lens.and_then(|lens| Lens::named(&lens.0)),
             is_ours,
+            is_ahead: self.clock.is_ahead(stated.or(entered)),
             head: head.map(|head| self.shared(head)),
             saw: ours.saw,
+            order: self.clock.place(stated.or(entered), !finds.is_empty()),
             finds,
-            order: self.clock.place(stated.or(entered)),
         }))
     }
 

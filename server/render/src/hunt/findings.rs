@@ -83,6 +83,8 @@ pub(crate) fn unreadable(problem: &Problem) -> Finding {
     };
     if problem.may_hide_a_find {
         message += "; no area is released until then";
+    } else if problem.may_hide_an_appraisal() {
+        message += "; until then, only an area with a value in tornado.toml is released";
     }
     let span = problem.line.map(|line| Span::line(line - 1));
     Finding { span, ..Finding::new(INVALID_LEDGER, Severity::Error, problem.path.clone(), message) }

@@ -125,7 +125,7 @@ pub(super) fn actions(
         ),
     ];
     let last = (status.probes > 0).then(|| hunt.probes_of(area).next_back()).flatten();
-    if let Some(last) = last.filter(|last| last.is_ours) {
+    if let Some(last) = last.filter(|last| last.is_ours && !last.is_ahead) {
         let title = format!("Undo the last probe of {name}");
         actions.push(Action::new(title, "hunt undo", json!({"probe": last.id})));
     }

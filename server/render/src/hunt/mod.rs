@@ -50,7 +50,7 @@ impl View for HuntView {
         let finds = hunt.open_finds.len();
         let tone = if hunt.ledger.may_hide_a_find() {
             Tone::Unknown
-        } else if finds > 0 {
+        } else if finds > 0 || areas.iter().any(|area| words::tone(area.state) == Tone::Warning) {
             Tone::Warning
         } else if !areas.is_empty() && areas.iter().all(|area| area.state == AreaState::Released) {
             Tone::Good

@@ -1,7 +1,7 @@
 //! How an area stands, in the words that every lens, page and message shares.
 
 use tornado_base::text::{count, list};
-use tornado_hunt::{AreaState, AreaStatus, Hunt, OpenFind, ValueSource};
+use tornado_hunt::{AreaState, AreaStatus, Hold, Hunt, OpenFind, ValueSource};
 
 use crate::page::{code, dim};
 use crate::{Line, Tone, line};
@@ -44,12 +44,11 @@ pub fn standing(status: &AreaStatus) -> String {
 }
 
 pub(super) fn figures(status: &AreaStatus) -> Vec<String> {
-    let mut parts = vec![match status.state {
-        AreaState::Hunting => count(status.finds, "find"),
-        AreaState::Held if status.unverified_finds == 0 => {
-            "held back by an unreadable ledger".into()
-        }
-        other => state(other).into(),
+    let mut parts = vec![match (status.state, status.held_by) {
+        (AreaState::Hunting, _) => count(status.finds, "find"),
+        (_, Some(Hold::UnreadableLedger)) => "held back by an unreadable ledger".into(),
+        (_, Some(Hold::NoFiles)) => "held back, as it matches no file of the project".into(),
+        (other, _) => state(other).into(),
     }];
     if status.unverified_finds > 0 {
         parts.push(format!("{} unverified", count(status.unverified_finds, "find")));

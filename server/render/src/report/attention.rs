@@ -36,8 +36,9 @@ impl Attention {
         findings.sort_by_cached_key(|finding| {
             (finding.severity, kinds().position(|(code, _)| code == finding.code))
         });
-        let urgent =
-            findings.iter().filter(|finding| finding.severity <= Severity::Warning).count();
+        let urgent = findings.iter().filter(|finding| finding.severity <= Severity::Warning);
+        let topics: Vec<_> = urgent.map(|finding| topic(finding)).collect();
+        let urgent = topics.len();
         let (mut leading, mut folded, mut seen) = (Vec::new(), Vec::new(), HashMap::new());
         for finding in findings {
             let of_its_kind =
@@ -59,7 +60,7 @@ impl Attention {
             findings.iter().take(MOST_FOLDED).map(|finding| item(snapshot, finding)).collect()
         };
         Self {
-            headline: headline(urgent, chapters),
+            headline: headline(&topics, chapters),
             folded_title: text::list(counts, 2),
             left_out: folded.len().saturating_sub(MOST_FOLDED),
             leading: items(&leading),
@@ -75,29 +76,43 @@ fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
     })
 }
 
-/// Never an all-clear while a chapter says otherwise, or could not be measured.
-fn headline(urgent: usize, chapters: &[Chapter]) -> String {
-    let titled = |tones: &[Tone]| {
-        let chapters = chapters.iter().filter(|chapter| tones.contains(&chapter.tone));
+fn topic(finding: &Finding) -> &'static str {
+    kinds().find(|(code, _)| *code == finding.code).map_or("", |(_, title)| title)
+}
+
+/// Never an all-clear while a chapter says otherwise, or could not be measured. `urgent` has the
+/// topic of each urgent finding; a troubled chapter with none is named.
+fn headline(urgent: &[&str], chapters: &[Chapter]) -> String {
+    let titled = |is_wanted: &dyn Fn(&Chapter) -> bool| {
+        let chapters = chapters.iter().filter(|chapter| is_wanted(chapter));
         text::list(chapters.map(|chapter| chapter.title.to_lowercase()), usize::MAX)
     };
-    let (troubled, unknown) = (titled(&[Tone::Bad, Tone::Warning]), titled(&[Tone::Unknown]));
-    let found = match urgent {
+    let troubled =
+        titled(&|it| matches!(it.tone, Tone::Bad | Tone::Warning) && !urgent.contains(&it.title));
+    let unknown = titled(&|it| it.tone == Tone::Unknown);
+    let also =
+        if troubled.is_empty() { String::new() } else { format!(" Look at the {troubled} too.") };
+    let found = match urgent.len() {
         0 if !troubled.is_empty() => format!("Look at the {troubled}."),
         0 if !unknown.is_empty() => "Nothing was found in what could be measured.".into(),
         0 => "Nothing needs attention.".into(),
-        1 => "One thing needs attention.".into(),
-        _ => format!("{urgent} things need attention."),
+        1 => format!("One thing needs attention.{also}"),
+        many => format!("{many} things need attention.{also}"),
     };
     if unknown.is_empty() { found } else { format!("{found} Unknown: {unknown}.") }
 }
 
 fn item(snapshot: &Snapshot, finding: &Finding) -> Item {
     let (tone, label) = crate::status::grade(finding.severity);
-    let topic = kinds().find(|(code, _)| *code == finding.code).map_or("", |(_, title)| title);
     // A goal's findings sit on its records only because editors need a file to put them on.
     let is_nowhere =
         finding.path.is_root() || (kind::is_state(&finding.path) && finding.span.is_none());
     let place = if is_nowhere { String::new() } else { finding.place() };
-    Item { tone, label, topic, place, message: shareable(snapshot, &finding.message) }
+    Item {
+        tone,
+        label,
+        topic: topic(finding),
+        place,
+        message: shareable(snapshot, &finding.message),
+    }
 }

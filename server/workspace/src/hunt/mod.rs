@@ -23,6 +23,12 @@ impl Snapshot {
         Ok(area.fingerprint(&Files::of(self)?))
     }
 
+    /// Whether `path` is on disk but not listed: git ignores it, or it is another repository's.
+    pub fn is_ignored(&self, path: &RelPath) -> bool {
+        path.on_disk(self.root()).symlink_metadata().is_ok()
+            && self.listing().is_ok_and(|listing| !listing.contains(path))
+    }
+
     /// A source file's bytes. None if it is missing, very large, or behind a symbolic link.
     pub fn source(&self, file: &RelPath) -> Option<Vec<u8>> {
         store::read(&store::confine(self.root(), file).ok()?, SOURCE_LIMIT).ok()?
@@ -52,20 +58,25 @@ impl Part for Hunt {
     }
 }
 
-struct Files {
+struct Files<'s> {
+    snapshot: &'s Snapshot,
     contents: Arc<Contents>,
     repo: Option<Arc<Repo>>,
 }
 
-impl Files {
-    fn of(snapshot: &Snapshot) -> Result<Self> {
-        Ok(Self { contents: snapshot.contents()?, repo: snapshot.repo().ok() })
+impl<'s> Files<'s> {
+    fn of(snapshot: &'s Snapshot) -> Result<Self> {
+        Ok(Self { snapshot, contents: snapshot.contents()?, repo: snapshot.repo().ok() })
     }
 }
 
-impl tornado_hunt::Contents for Files {
+impl tornado_hunt::Contents for Files<'_> {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String> {
         self.contents.id(file).map(|id| id.to_string())
+    }
+
+    fn is_ignored(&self, path: &RelPath) -> bool {
+        self.snapshot.is_ignored(path)
     }
 
     fn changed_since(&self, commits: &[&str], each: &mut dyn FnMut(usize, Vec<Difference>)) {
