@@ -100,3 +100,20 @@ fn once_accepted_only_new_or_grown_clusters_show() {
     project.tornado("cluster accept").exits(0).says("Accepted 4 clusters");
     editor.await_no_diagnostic("src", CODE);
 }
+
+#[test]
+fn a_missing_root_is_an_error_at_its_place_until_the_folder_exists() {
+    let project = Project::with_git();
+    project.edit([FIRST]).write("tornado.toml", "[topology]\nroots = ['src',\n  'nope']\n");
+    let mut editor = Editor::start(&project);
+    let mistake = editor.await_diagnostic("tornado.toml", "invalid_config");
+    assert_eq!([&mistake["severity"], &mistake["range"]["start"]["line"]], [1, 2]);
+    editor.open("tornado.toml");
+    editor.type_text("tornado.toml", "[topology]\nlanguage-roots.go = ['other']\n");
+    editor.until("the typed root is marked", |editor| {
+        let mistake = editor.diagnostic("tornado.toml", "invalid_config");
+        mistake.is_some_and(|it| it["message"].to_string().contains("the root other"))
+    });
+    project.edit(["other/a.go"]);
+    editor.await_no_diagnostic("tornado.toml", "invalid_config");
+}

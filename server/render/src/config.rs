@@ -17,17 +17,17 @@ impl View for ConfigView {
     }
 
     fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
-        Ok(snapshot.config_mistake().map(with_consequence).into_iter().collect())
+        Ok(match snapshot.config_mistake() {
+            Some(mistake) => vec![with_consequence(mistake)],
+            None => snapshot.missing_roots(),
+        })
     }
 
-    fn typed_findings(&self, _: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
+    fn typed_findings(&self, snapshot: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
         let is_config = document.path.as_ref()?.as_bytes() == config::FILE.as_bytes();
-        is_config.then(|| {
-            Config::parse(document.text)
-                .err()
-                .map(|mistake| with_consequence(*mistake))
-                .into_iter()
-                .collect()
+        is_config.then(|| match Config::parse(document.text) {
+            Err(mistake) => vec![with_consequence(*mistake)],
+            Ok(_) => snapshot.missing_roots_in(document.text),
         })
     }
 }

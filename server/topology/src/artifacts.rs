@@ -13,6 +13,8 @@ use crate::{Exclusion, FolderScan, Language, Listing, Outcome, Record, Scan, Sco
 pub const LIMITATION: &str = "Findings come from file names and history. They prove nothing about \
     ownership, imports or whether a move would work.";
 
+const ANALYZER: &str = "filesystem-names";
+
 /// Every source file in scope, and whether it counted.
 #[derive(Default)]
 pub struct Inventory(Vec<Row>);
@@ -55,6 +57,16 @@ pub struct Artifacts {
 }
 
 impl Artifacts {
+    /// Whether `text` is one of these files, from any scan.
+    pub fn recognises(text: &str) -> bool {
+        let parse = |text| serde_json::from_str::<Value>(text).unwrap_or_default();
+        let is_record = |line| parse(line)["evidence_sha256"].is_string();
+        let whole = parse(text);
+        whole["analyzer"] == ANALYZER
+            || whole["detections_sha256"].is_string()
+            || text.lines().all(is_record)
+    }
+
     pub fn new(
         scan: &Scan,
         records: &[Record],
@@ -116,7 +128,7 @@ fn analysis(language: &str, rows: &[&Row]) -> Value {
     json!({
         "status": Status::of(count("eligible"), count("failed")),
         "language": language,
-        "analyzer": "filesystem-names",
+        "analyzer": ANALYZER,
         "syntax_contract": "file names and generated markers only; nothing is parsed",
         "summary": {
             "discovered": rows.len(),

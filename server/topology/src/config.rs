@@ -13,9 +13,9 @@ use crate::{Cluster, Language, Level};
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
     /// The folders to scan, or globs for them. With none, the whole project is scanned.
-    pub roots: Vec<String>,
+    pub roots: PathSet,
     /// Roots for single languages, which replace `roots` for them.
-    pub language_roots: BTreeMap<Language, Vec<String>>,
+    pub language_roots: BTreeMap<Language, PathSet>,
     /// Files and folders to leave out.
     pub exclude: PathSet,
     /// How many files must share a prefix.
@@ -107,7 +107,9 @@ impl Dismissal {
 pub struct Accepted {
     /// Where it is reported.
     pub path: RelPath,
+    /// The prefix that its members share.
     pub prefix: String,
+    /// The language of its members.
     pub language: Language,
     /// How many members it had.
     pub files: usize,

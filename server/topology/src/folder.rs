@@ -42,6 +42,9 @@ pub fn examine(listing: &Listing, scope: &Scope, read_head: ReadHead) -> FolderS
             examiner.prefix_clusters(&files, |_| true);
         }
     }
+    // A Python file can be a candidate in several bands.
+    examiner.scan.rejected.sort_by(|one, other| one.0.cmp(&other.0));
+    examiner.scan.rejected.dedup();
     examiner.scan
 }
 
@@ -133,7 +136,7 @@ impl Examiner<'_> {
     }
 
     /// The first `wanted` of `candidates` that no tool wrote.
-    fn authored<'s>(
+    pub fn authored<'s>(
         &mut self,
         candidates: &[&'s Source<'s>],
         wanted: usize,
@@ -141,13 +144,10 @@ impl Examiner<'_> {
         let rules = candidates[0].language.rules();
         let only_scripts = candidates.iter().all(|file| file.is_script);
         let mut members = Vec::new();
-        let mut is_vouched_for = false;
         for (at, file) in candidates.iter().enumerate() {
             let path = self.listing.folder.join(file.name);
             let exclusion = if is_generated_name(file.name) {
                 Some(Exclusion::GeneratedFile)
-            } else if is_vouched_for {
-                None
             } else {
                 match (self.read_head)(&path) {
                     head if file.is_script && !head.as_deref().is_ok_and(is_ruby_script) => {
@@ -158,7 +158,6 @@ impl Examiner<'_> {
                     Err(error) => Some(Exclusion::ReadError(error.to_string())),
                 }
             };
-            is_vouched_for |= at == 0 && exclusion.is_none() && !rules.mixes_generated;
             match exclusion {
                 Some(exclusion) => self.scan.rejected.push((path, exclusion)),
                 None => members.push(*file),

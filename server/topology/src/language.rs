@@ -106,9 +106,6 @@ pub(crate) struct Rules {
     pub entry_files: Words,
     pub test_files: Words,
     pub generated_files: Words,
-    /// Whether tools commonly write single files among authored ones. If not, one authored member
-    /// vouches for its cluster.
-    pub mixes_generated: bool,
     /// Whether the compiler accepts nothing but UTF-8.
     pub requires_utf8: bool,
 }
@@ -147,7 +144,6 @@ const fn rules(language: Language, title: &'static str, extensions: Words, split
         entry_files: &[],
         test_files: &[],
         generated_files: &[],
-        mixes_generated: true,
         requires_utf8: false,
     }
 }
@@ -214,7 +210,6 @@ pub(crate) static RULES: [Rules; 14] = [
         entry_files: &["index"],
         test_files: &["*.spec", "*.test", "*.stories"],
         generated_files: &["*.generated", "*.min"],
-        mixes_generated: false,
         ..rules(Language::Javascript, "JavaScript", &["js", "jsx", "mjs", "cjs"], Split::Web)
     },
     Rules {
@@ -233,7 +228,6 @@ pub(crate) static RULES: [Rules; 14] = [
         folders_match_case: true,
         entry_files: &["__init__", "__main__", "conftest"],
         test_files: &["*_test"],
-        mixes_generated: false,
         ..rules(Language::Python, "Python", &["py"], Split::Underscore)
     },
     Rules {
@@ -269,7 +263,6 @@ pub(crate) static RULES: [Rules; 14] = [
         folders_match_case: true,
         entry_files: &["index", "*.d"],
         test_files: &["*.spec", "*.test", "*.stories"],
-        mixes_generated: false,
         ..rules(Language::Typescript, "TypeScript", &["ts", "tsx", "mts", "cts"], Split::Web)
     },
 ];

@@ -50,7 +50,11 @@ fn tests_by_prefix(examiner: &mut Examiner, files: &[&Source]) {
         files.iter().copied().filter(|file| file.stem.starts_with("tests_")).collect();
     let has_folder = examiner.listing.subfolders.contains(&&b"tests"[..])
         || examiner.place.names().contains(&"tests");
-    if tests.len() >= examiner.scope.min_size && !has_folder {
+    if tests.len() < examiner.scope.min_size || has_folder {
+        return;
+    }
+    let tests = examiner.authored(&tests, usize::MAX);
+    if tests.len() >= examiner.scope.min_size {
         let cluster = examiner.cluster(Pattern::TestsByPrefix, "tests", &tests, files.len());
         report(examiner, cluster, Reason::NoTestsFolder);
     }
@@ -66,7 +70,9 @@ fn route_mirrors(examiner: &mut Examiner, files: &[&Source]) {
     for file in files {
         // A route's name may itself hold underscores.
         let mut prefixes = file.stem.match_indices('_').map(|(at, _)| &file.stem[..at]);
-        if let Some(prefix) = prefixes.find(|prefix| same_word(route, prefix)) {
+        if let Some(prefix) = prefixes.find(|prefix| same_word(route, prefix))
+            && !examiner.authored(&[file], 1).is_empty()
+        {
             let cluster = examiner.cluster(Pattern::PagesRouteMirror, prefix, &[file], files.len());
             report(examiner, cluster, Reason::Echo(route.into()));
         }

@@ -41,12 +41,23 @@ enum Roots {
 }
 
 impl Roots {
-    fn configured(roots: &[String], source: &str) -> Result<Self> {
+    fn described(roots: &[String]) -> Result<Self> {
         let patterns = roots.iter().map(|root| root.parse()).collect::<Result<Vec<_>>>();
         patterns
             .and_then(PathSet::new)
             .map(Self::Patterns)
-            .context(format_args!("a root in {source}"))
+            .context(format_args!("a root in {}", Descriptors::SCOPE))
+    }
+
+    fn check<'a>(&self, folders: &(impl Iterator<Item = &'a RelPath> + Clone)) -> Result<()> {
+        let mut roots = self.each().into_iter();
+        match roots.find(|(_, root)| !folders.clone().any(|folder| root.cover(folder))) {
+            Some((name, _)) => Err(Error::new(format!(
+                "the root {name} is not a folder of the project, or is ignored"
+            ))
+            .next("Correct the root, or give none to scan everything")),
+            None => Ok(()),
+        }
     }
 
     fn cover(&self, folder: &RelPath) -> bool {
@@ -81,13 +92,13 @@ impl Scope {
         let mut language_roots = BTreeMap::new();
         let roots = if request.roots.is_empty() {
             if !descriptors.roots.is_empty() && config.roots.is_empty() {
-                let roots = Roots::configured(&descriptors.roots, Descriptors::SCOPE)?;
+                let roots = Roots::described(&descriptors.roots)?;
                 language_roots.insert(Language::Python, roots);
             }
             for (language, roots) in &config.language_roots {
-                language_roots.insert(*language, Roots::configured(roots, "tornado.toml")?);
+                language_roots.insert(*language, Roots::Patterns(roots.clone()));
             }
-            Roots::configured(&config.roots, "tornado.toml")?
+            Roots::Patterns(config.roots.clone())
         } else {
             Roots::Folders(request.roots.clone())
         };
@@ -113,14 +124,15 @@ impl Scope {
         folders: impl Iterator<Item = &'a RelPath> + Clone,
     ) -> Result<()> {
         let in_use = self.language_roots.iter().filter(|(language, _)| self.asks_for(**language));
-        let mut roots = in_use.map(|(_, roots)| roots).chain([&self.roots]).flat_map(Roots::each);
-        match roots.find(|(_, root)| !folders.clone().any(|folder| root.cover(folder))) {
-            Some((name, _)) => Err(Error::new(format!(
-                "the root {name} is not a folder of the project, or is ignored"
-            ))
-            .next("Correct the root, or give none to scan everything")),
-            None => Ok(()),
-        }
+        in_use.map(|(_, roots)| roots).chain([&self.roots]).try_for_each(|it| it.check(&folders))
+    }
+
+    /// [`Self::check_roots`], for one configured root.
+    pub fn check_root<'a>(
+        root: PathPattern,
+        folders: impl Iterator<Item = &'a RelPath> + Clone,
+    ) -> Result<()> {
+        Roots::Patterns(PathSet::new([root])?).check(&folders)
     }
 
     /// Whether anything in `folder` is asked for.

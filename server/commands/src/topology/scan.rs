@@ -7,6 +7,8 @@ use tornado_workspace::topology::{Clusters, Survey};
 
 use crate::{Command, Context};
 
+const ARTIFACT_LIMIT: u64 = 1 << 30;
+
 /// Find folders whose file names suggest a hidden module
 #[derive(clap::Args)]
 pub struct Topology {
@@ -89,6 +91,15 @@ fn write_artifacts(
         ("scan.json", made.scan_json),
         ("report.md", report.to_markdown(shown.outcome, &made.language)),
     ];
+    for (name, _) in &files {
+        let file = folder.join(name);
+        let there = store::read(&context.file(&file), ARTIFACT_LIMIT)?.unwrap_or_default();
+        let there = String::from_utf8_lossy(&there);
+        if !Artifacts::recognises(&there) && !Report::recognises(&there) {
+            return Err(Error::new(format!("tornado did not write {}", file.display()))
+                .next("Move it away, or give another folder"));
+        }
+    }
     let write = |(name, content): (&str, String)| {
         let file = folder.join(name);
         store::replace(&context.file(&file), content.as_bytes()).map(|()| file)

@@ -96,18 +96,21 @@ fn tone(level: Level) -> Tone {
     if level == Level::Strong { Tone::Warning } else { Tone::Plain }
 }
 
-/// `1 strong and 2 weak clusters in 40 source files`.
+/// `3 clusters (1 strong, 2 weak) in 40 source files`, or `2 weak clusters in …`.
 fn tally(levels: impl Iterator<Item = Level> + Clone, examined: usize) -> String {
     let files = count(examined, "source file");
-    let counts =
-        [Level::Strong, Level::Weak, Level::Conventional].into_iter().filter_map(|level| {
+    let counts: Vec<_> = [Level::Strong, Level::Weak, Level::Conventional]
+        .into_iter()
+        .filter_map(|level| {
             let number = levels.clone().filter(|its| *its == level).count();
             (number > 0).then(|| format!("{number} {level}"))
-        });
+        })
+        .collect();
     match levels.clone().count() {
         0 if examined == 0 => "no source file of a known language to compare".into(),
         0 => format!("no cluster to show in {files}"),
-        1 => format!("{} cluster in {files}", list(counts, 3)),
-        _ => format!("{} clusters in {files}", list(counts, 3)),
+        1 => format!("{} cluster in {files}", counts[0]),
+        _ if counts.len() == 1 => format!("{} clusters in {files}", counts[0]),
+        all => format!("{all} clusters ({}) in {files}", counts.join(", ")),
     }
 }

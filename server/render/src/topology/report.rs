@@ -13,6 +13,7 @@ use crate::page::{Flavour, code, dim, toned};
 use crate::{Line, Page, Present, Presentation, Tone, Verdict, line};
 
 const NAMES_SHOWN: usize = 8;
+const MARKDOWN_TITLE: &str = "Folder topology";
 
 #[derive(Serialize)]
 pub struct Report {
@@ -72,9 +73,16 @@ impl Report {
         }
     }
 
+    /// Whether `text` came from [`Self::to_markdown`].
+    pub fn recognises(text: &str) -> bool {
+        let mut lines = text.lines().filter(|line| !line.is_empty());
+        lines.next().and_then(|line| line.strip_prefix("# ")) == Some(MARKDOWN_TITLE)
+            && lines.next().is_some_and(|line| line.starts_with("- Outcome: `"))
+    }
+
     /// `report.md`, which stands alone.
     pub fn to_markdown(&self, outcome: Outcome, language: &str) -> String {
-        let mut page = Page::new("Folder topology");
+        let mut page = Page::new(MARKDOWN_TITLE);
         page.list([
             line!["Outcome: ", code(outcome.to_string())],
             line!["Status: ", code(self.status.to_string())],

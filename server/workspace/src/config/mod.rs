@@ -2,6 +2,7 @@
 
 mod added;
 mod edit;
+mod roots;
 
 use std::sync::Arc;
 
