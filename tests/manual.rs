@@ -134,11 +134,14 @@ fn describe_keys(root: &Value, schema: &Value, prefix: &str, page: &mut String) 
     for (key, property) in schema["properties"].as_object().into_iter().flatten() {
         let meaning =
             property.get("description").unwrap_or(&resolved(root, property)["description"]);
-        // The keys of a table by language are only names.
-        let Some(meaning) = meaning.as_str() else { continue };
+        let meaning =
+            meaning.as_str().unwrap_or_else(|| panic!("{prefix}{key} has no doc comment"));
         writeln!(page, "| `{prefix}{key}` | {} | {} |", type_of(root, property), cell(meaning))
             .unwrap();
-        describe_keys(root, property, &format!("{prefix}{key}."), page);
+        // The keys of a table by language are only names.
+        if key != "language-roots" {
+            describe_keys(root, property, &format!("{prefix}{key}."), page);
+        }
     }
     for (inner, step) in [("items", ""), ("additionalProperties", "NAME.")] {
         if schema[inner].is_object() {
