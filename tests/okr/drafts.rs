@@ -127,3 +127,31 @@ fn a_standing_wall_is_loosened_or_retired_only_by_a_person() {
     goal.okr("wall list").says("No wall is standing");
     goal.ok("frame record goal.toml --run next\nverify --run g");
 }
+
+#[test]
+fn an_editor_asks_which_goal_when_several_are_open() {
+    let goal = Goal::unread(DRAFT);
+    goal.ok("frame record goal.toml --run h");
+    let mut editor = Editor::start(&goal);
+    for (command, line) in [("status", ""), ("read", "cost --value 1"), ("move.admit", "m")] {
+        editor.answers.push_back("h".into());
+        assert_eq!(editor.execute(&format!("tornado.okr.{command}"), line).unwrap()["run"], "h");
+        assert_eq!(editor.take("tornado/prompt")["choices"].as_array().unwrap().len(), 2);
+    }
+    let mut bare = Editor::start_with(&goal, Abilities::Bare, json!({}));
+    assert!(bare.execute("tornado.okr.status", "").unwrap_err().contains("needs run"));
+    assert!(bare.take_shown().1.contains("h  Sell more"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_person_confirms_in_a_terminal_by_typing_yes() {
+    let goal = Goal::unread(DRAFT);
+    let answer = |typed| {
+        goal.shell(&format!("echo {typed} | script -qec 'tornado okr frame approve' /dev/null"))
+    };
+    answer("no").exits(2).says("nothing was changed");
+    assert_eq!(goal.status()["approval"], "pending");
+    answer("yes").exits(0).says("Approve the goal g");
+    assert_eq!(goal.status()["approved_via"], "terminal");
+}

@@ -58,9 +58,9 @@ fn stalled_opens_on_flat_high_risk_with_commits_and_only_a_person_waives_it() {
     let goal = Goal::planned(DRAFT);
     goal.ok("unit update P1 --certainty 0.2\ncheckin a\ncheckin b\ncheckin c");
     assert!(goal.flags().is_empty(), "height alone");
-    goal.ok("move admit m --unit P1\nmove commit m\nunit update P1 --certainty 0.3\ncheckin d");
+    goal.ok("move admit m --unit P1\nmove commit m\nread cost --value 10\nunit update P1 --certainty 0.3\ncheckin d");
     assert!(goal.flags().is_empty(), "falling");
-    goal.ok("move admit n --unit P1\nmove commit n\ncheckin e\ncheckin f");
+    goal.ok("move admit n --unit P1\nmove commit n\nread cost --value 10\ncheckin e\ncheckin f");
     assert_eq!(goal.flags(), ["stalled open"]);
     goal.refuses("move admit o --unit P1", "stalled");
     goal.ok("unit add dkr Why --turns 1\nmove admit look --unit D2");
@@ -114,4 +114,45 @@ fn authority_drift_stops_the_one_move_that_leaves_the_envelope() {
     goal.refuses("move admit far --kind edit --path docs/a", "envelope");
     assert_eq!(goal.flags(), ["authority_drift open"]);
     goal.ok("move admit near --kind edit --path src/a.rs");
+}
+
+#[test]
+fn breaking_opens_for_a_breach_that_is_entered_late() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("read cost --value 80 --observed-at 2020-01-01T00:00Z");
+    assert!(goal.flags().is_empty());
+    goal.okr("read cost --value 99 --observed-at 2020-01-02T00:00Z").says("unresolved: breaking");
+    goal.refuses("flag resolve breaking --reason old", "cause_is_gone");
+    goal.ok("read cost --value 10\nflag resolve breaking --reason mended");
+    assert_eq!(goal.flags(), ["breaking resolved"]);
+}
+
+#[test]
+fn an_admission_is_not_replayed_past_a_flag() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("move admit m\nmove admit m\nread cost --value 99");
+    goal.refuses("move admit m", "breaking");
+    goal.ok(
+        "read cost --value 10\nflag resolve breaking --reason mended\nmove admit m\nmove commit m",
+    );
+}
+
+#[test]
+fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
+    for (from, to, said) in [
+        ("books\"\nmax_age = \"1d", "books\"\nmax_age = \"999d", "max_age of cost from 1d to 999d"),
+        ("the books", "a guess", "source of cost from the books to a guess"),
+        ("the till", "a guess", "source of sales"),
+        ("[\"src\"]", "[\"src/a.rs\"]", "stops cost guarding src"),
+        ("guards", "level = 'task'\nguards", "level of cost from approach to task"),
+    ] {
+        let goal = Goal::unread(DRAFT);
+        goal.write("goal.toml", DRAFT.replace(from, to));
+        goal.okr("frame record goal.toml --reason why").exits(1).says(said);
+        assert_eq!(goal.flags(), ["authority_drift open"]);
+    }
+    let goal = Goal::unread(DRAFT);
+    goal.write("goal.toml", DRAFT.replace("1d", "1h").replace("\"src\"", "'src', 'docs'"));
+    goal.refuses("frame record goal.toml --reason why", "human_only");
+    assert!(goal.flags().is_empty());
 }

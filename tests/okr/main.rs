@@ -2,6 +2,8 @@
 
 mod drafts;
 mod flags;
+mod gauges;
+mod memory;
 mod metrics;
 mod store;
 mod units;

@@ -71,3 +71,36 @@ fn a_count_in_a_place_that_is_not_there_is_a_failure() {
     goal.okr("read").exits(2).says("there is no scr");
     assert_eq!(goal.wall(), "unread");
 }
+
+#[test]
+fn a_wall_is_stale_after_a_move_until_it_is_observed_again() {
+    let goal = Goal::unread(&DRAFT.replace("1d", "99999d"));
+    goal.ok("read cost --value 1 --observed-at 2020-01-01T00:00Z\nmove admit m\nmove commit m");
+    assert_eq!(goal.wall(), "stale");
+    goal.okr("read sales --value 100").exits(0).says("cost is stale");
+    goal.refuses("move admit n", "read_after_move");
+    goal.ok("read cost --value 1 --observed-at 2020-01-02T00:00Z");
+    assert_eq!(goal.wall(), "stale");
+    goal.refuses("close", "read_after_move");
+    goal.ok("read cost --value 1");
+    assert_eq!(goal.wall(), "held");
+    goal.ok("close");
+    let page = goal.okr("status").exits(0).says("before the end");
+    assert!(!page.stdout.contains(" ago"));
+}
+
+#[test]
+fn another_tools_read_is_not_fresh_without_a_time_or_against_its_own_word() {
+    for (more, verdict) in [
+        (r#""freshness": "fresh""#, "held"),
+        (r#""observed_at": "2020-01-01""#, "stale"),
+        (r#""freshness": "stale""#, "stale"),
+        (r#""freshness": {"status": "stale"}"#, "stale"),
+    ] {
+        let goal = Goal::unread(DRAFT);
+        let read = format!(r#"{{"type": "metric_read", "metric_id": "cost", "value": 1, {more}}}"#);
+        goal.write(LEDGER, format!("{}{read}\n", goal.read(LEDGER)));
+        goal.confirmed("repair", "--run g");
+        assert_eq!(goal.wall(), verdict, "{more}");
+    }
+}

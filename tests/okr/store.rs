@@ -135,3 +135,23 @@ fn cleanup_previews_and_removes_only_duplicates() {
     goal.ok("cleanup --apply\nverify");
     assert!(!goal.path(copy).exists() && goal.path(own).exists());
 }
+
+#[test]
+fn a_repair_does_not_fuse_two_units_of_one_name() {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("branch side");
+    for (branch, title) in [("side", "Hats"), ("main", "Shoes")] {
+        goal.git(&format!("switch -q {branch}"));
+        goal.ok(&format!("unit add dkr {title} --turns 3"));
+        goal.commit("Plan", &[]);
+    }
+    goal.shell("git merge side").exits(1);
+    let forked = goal.read(LEDGER);
+    let way_out = "checkout --no-overlay BRANCH -- .okra/runs/g";
+    goal.okr("repair").exits(1).says("a different unit called D1").says(way_out);
+    assert_eq!(goal.read(LEDGER), forked);
+    goal.git(&way_out.replace("BRANCH", "main"));
+    goal.ok("verify\nunit add dkr Hats --turns 3");
+    assert_eq!(goal.status()["units"].as_array().unwrap().len(), 2);
+}

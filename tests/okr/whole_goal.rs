@@ -84,6 +84,7 @@ fn a_goal_runs_from_the_alarm_to_a_successor() {
     editor.act(&frame, 0, "Resolve breaking").unwrap();
     editor.await_no_diagnostic(&frame, "goal_flag");
 
+    project.catch_up();
     for _ in 0..5 {
         assert_eq!(okr(editor, run, "claim", "P1")["decision"], "refused");
         assert_eq!(okr(editor, run, "read", "")["objective"]["verdict"], "waiting_for_measurement");

@@ -19,6 +19,8 @@ pub trait Command: clap::Args {
     const EXAMPLES: &'static [&'static str];
     /// Optional arguments that an editor asks for too, when it was given none at all.
     const ASKS: &'static [&'static str] = &[];
+    /// An optional argument that an editor asks for first, when there are several suggestions for it.
+    const ASKS_WHICH: Option<&'static str> = None;
     /// Whether it may change tornado's state, so that editors have to be brought up to date.
     const WRITES: bool = false;
     /// False for one that makes sense in a terminal alone.
@@ -60,6 +62,7 @@ pub struct Entry {
     pub writes: bool,
     pub in_editors: bool,
     pub awaits_reader: bool,
+    pub asks_which: Option<&'static str>,
     pub(crate) asks: &'static [&'static str],
     pub suggest: fn(&str, &crate::Arguments, &Context) -> Result<Vec<Choice>>,
     pub run: fn(&clap::ArgMatches, &Context) -> Result<Box<dyn Reply>>,
@@ -75,6 +78,7 @@ impl Entry {
             writes: C::WRITES,
             in_editors: C::IN_EDITORS,
             awaits_reader: C::AWAITS_READER,
+            asks_which: C::ASKS_WHICH,
             asks: C::ASKS,
             suggest: C::suggest,
             run: |matches, context| {

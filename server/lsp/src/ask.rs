@@ -17,7 +17,10 @@ pub(crate) async fn complete(
     arguments: &mut Arguments,
     context: &Arc<Context>,
 ) -> Result<bool> {
-    for field in entry.missing(arguments) {
+    let mut missing = entry.missing(arguments);
+    // The other suggestions depend on this answer.
+    missing.sort_by_key(|field| Some(field.name.as_str()) != entry.asks_which);
+    for field in missing {
         let mut question = Question {
             title: entry.title.map_or_else(|| format!("tornado {}", entry.words), Into::into),
             prompt: field.help.clone(),

@@ -190,6 +190,15 @@ async fn context(state: &Arc<State>, call: &Call, cursor: Option<Place>) -> Resu
 
 async fn run(state: &Arc<State>, mut call: Call) -> Result<Value> {
     let (entry, project) = (call.entry, call.project.clone());
+    if let Some(which) =
+        entry.fields().into_iter().find(|field| Some(field.name.as_str()) == entry.asks_which)
+        && !call.arguments.contains_key(&which.name)
+    {
+        let context = context(state, &call, None).await?;
+        if ask::choices(entry, &which, &call.arguments, &context).await.len() > 1 {
+            call.arguments.insert(which.name, Value::Null);
+        }
+    }
     let missing = entry.missing(&call.arguments);
     if !missing.is_empty() {
         entry.check_so_far(&call.arguments)?;

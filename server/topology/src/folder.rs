@@ -19,7 +19,8 @@ pub struct FolderScan {
     pub(crate) clusters: Vec<Cluster>,
     /// How many others there are.
     pub(crate) unlisted: usize,
-    pub(crate) examined: usize,
+    /// Source files whose names were compared.
+    pub examined: usize,
     /// Would-be members that a closer look ruled out.
     pub(crate) rejected: Vec<(RelPath, Exclusion)>,
     pub(crate) package: Option<Package>,

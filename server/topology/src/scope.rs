@@ -135,6 +135,11 @@ impl Scope {
         Roots::Patterns(PathSet::new([root])?).check(&folders)
     }
 
+    /// The same scope with nothing excluded. None if that is this one.
+    pub fn without_exclusions(&self) -> Option<Self> {
+        (!self.exclude.is_empty()).then(|| Self { exclude: PathSet::default(), ..self.clone() })
+    }
+
     /// Whether anything in `folder` is asked for.
     pub fn reaches(&self, folder: &RelPath) -> bool {
         !self.exclude.matches(folder)

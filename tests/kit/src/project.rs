@@ -160,6 +160,11 @@ impl Project {
             .into()
     }
 
+    /// Dates each later commit after the present, for what compares it with the real clock.
+    pub fn catch_up(&self) {
+        self.clock.fetch_max(std::time::UNIX_EPOCH.elapsed().unwrap().as_secs(), Ordering::Relaxed);
+    }
+
     fn tick(&self) -> u64 {
         self.clock.fetch_add(HOUR, Ordering::Relaxed) + HOUR
     }

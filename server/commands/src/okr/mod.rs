@@ -66,12 +66,15 @@ impl Which {
     }
 }
 
-/// The values that the open runs have for an argument of this name.
+/// The values that the open runs have for an argument of this name; with none open, the others.
 fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
     let runs = context.snapshot()?.runs()?;
     let named = known.get("run").and_then(|run| run.as_str());
+    let has_open = runs.all.iter().any(|run| run.is_open());
     let mut choices = Vec::new();
-    for run in runs.all.iter().filter(|run| named.map_or(run.is_open(), |id| run.id == id)) {
+    for run in
+        runs.all.iter().filter(|run| named.map_or(run.is_open() || !has_open, |id| run.id == id))
+    {
         let metrics = run.frame.metrics.iter();
         match argument {
             "run" => choices.push(Choice::new(&run.id, &run.frame.intent)),

@@ -28,6 +28,7 @@ impl Command for Read {
     const WORDS: &str = "okr read";
     const TITLE: Option<&str> = Some("Read the Goal's Metrics");
     const EXAMPLES: &[&str] = &["", "test_minutes --value 6.5"];
+    const ASKS_WHICH: Option<&str> = Some("run");
     const WRITES: bool = true;
     type Output = Answer;
 
@@ -129,6 +130,7 @@ impl Command for Allow {
     const WORDS: &str = "okr allow";
     const TITLE: Option<&str> = Some("Allow a Metric's Program");
     const EXAMPLES: &[&str] = &["test_minutes"];
+    const ASKS_WHICH: Option<&str> = Some("run");
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {

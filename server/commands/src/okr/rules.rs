@@ -29,6 +29,7 @@ macro_rules! commands {
             const TITLE: Option<&str> = Some($title);
             const EXAMPLES: &[&str] = &$examples;
             $(const ASKS: &[&str] = &$asks;)?
+            const ASKS_WHICH: Option<&str> = Some("run");
             const WRITES: bool = true;
             type Output = Answer;
 

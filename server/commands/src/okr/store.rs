@@ -21,11 +21,16 @@ impl Command for ShowStatus {
     const WORDS: &str = "okr status";
     const TITLE: Option<&str> = Some("Show the Goal");
     const EXAMPLES: &[&str] = &["", "--run billing"];
+    const ASKS_WHICH: Option<&str> = Some("run");
     type Output = Status;
 
     fn run(self, context: &Context) -> Result<Status> {
         let snapshot = context.snapshot()?;
         Ok(snapshot.goal_status(&snapshot.okr_store().load(&self.which.id(context)?)?))
+    }
+
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        super::suggest(argument, known, context)
     }
 }
 
@@ -40,6 +45,7 @@ impl Command for Verify {
     const WORDS: &str = "okr verify";
     const TITLE: Option<&str> = Some("Verify the Goal's Store");
     const EXAMPLES: &[&str] = &["--run billing"];
+    const ASKS_WHICH: Option<&str> = Some("run");
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
@@ -58,6 +64,10 @@ impl Command for Verify {
             ..Answer::new(format!("Run {} is {state}", run.id), refusals, detail)
         })
     }
+
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        super::suggest(argument, known, context)
+    }
 }
 
 /// Mend a torn line, a fork or an edited frame, keeping the originals
@@ -72,11 +82,16 @@ impl Command for Repair {
     const TITLE: Option<&str> = Some("Repair the Goal's Store");
     const EXAMPLES: &[&str] = &["--run billing"];
     const WRITES: bool = true;
+    const ASKS_WHICH: Option<&str> = Some("run");
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
         let run = self.which.id(context)?;
         Ok(decide::decide(context, |store, setting| store.repair(&run, setting))?.0)
+    }
+
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        super::suggest(argument, known, context)
     }
 }
 

@@ -60,6 +60,19 @@ pub struct Metric {
     pub definition: Option<String>,
 }
 
+impl Metric {
+    /// Each way in which a read of `new` would say less than a read of this.
+    pub(crate) fn loosenings_in(&self, id: &str, new: Option<&Self>) -> Vec<String> {
+        let Some(new) = new else { return vec![format!("removes the source of {id}")] };
+        let (was, is) = (&self.source, &new.source);
+        let is_swapped = was.method() != is.method() || was.to_string() != is.to_string();
+        let swap = is_swapped.then(|| format!("changes the source of {id} from {was} to {is}"));
+        let ages = self.max_age.zip(new.max_age).filter(|(was, is)| is > was);
+        let age = ages.map(|(was, is)| format!("lengthens the max_age of {id} from {was} to {is}"));
+        swap.into_iter().chain(age).collect()
+    }
+}
+
 /// A value, as its source gave it.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Measure {

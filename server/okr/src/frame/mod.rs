@@ -81,8 +81,16 @@ impl Wall {
         self.guards.iter().any(|guarded| guarded.contains(path))
     }
 
-    pub fn is_looser_than(&self, other: &Self) -> bool {
-        other.limit.is_some_and(|old| self.limit.is_none_or(|new| new.is_looser_than(old)))
+    /// Each way in which this stops less than `old`, guards aside.
+    pub(crate) fn loosenings(&self, old: &Self) -> Vec<String> {
+        let (id, mut found) = (&self.metric, Vec::new());
+        if old.limit.is_some_and(|old| self.limit.is_none_or(|new| new.is_looser_than(old))) {
+            found.push(format!("loosens the wall {id}"));
+        }
+        if self.level > old.level {
+            found.push(format!("lowers the level of {id} from {} to {}", old.level, self.level));
+        }
+        found
     }
 }
 
@@ -163,12 +171,18 @@ impl Frame {
             found.push(format!("eases the objective {}", old_aim.metric));
         }
         for was in &old.walls {
-            match self.wall(&was.metric) {
-                None => found.push(format!("removes the wall {}", was.metric)),
-                Some(wall) if wall.is_looser_than(was) => {
-                    found.push(format!("loosens the wall {}", was.metric))
-                }
-                Some(_) => {}
+            let Some(wall) = self.wall(&was.metric) else {
+                found.push(format!("removes the wall {}", was.metric));
+                continue;
+            };
+            found.extend(wall.loosenings(was));
+            let dropped = was.guards.iter().filter(|path| !wall.guards(path));
+            found.extend(dropped.map(|path| format!("stops {} guarding {path}", was.metric)));
+        }
+        for (id, was) in &old.metrics {
+            let metric = self.metrics.get(id);
+            if metric.is_some() || self.wall(id).is_some() {
+                found.extend(was.loosenings_in(id, metric));
             }
         }
         if old.delegated && (!self.delegated || self.envelope != old.envelope) {

@@ -25,8 +25,8 @@ impl Turn<'_> {
             match eased.as_slice() {
                 [] => self.ask_if_present(question)?,
                 eased => Some(self.confirm(format!(
-                    "{question} It loosens the standing wall {}.",
-                    eased.join(", ")
+                    "{question} Against the standing walls, it {}.",
+                    eased.join(", and ")
                 ))?),
             }
         } else {
@@ -153,7 +153,7 @@ fn summary(frame: &Frame) -> String {
     )
 }
 
-/// Keeps or drops each earlier wall, and returns the standing ones that the frame loosens.
+/// Keeps or drops each earlier wall, and returns each way in which the frame loosens a standing one.
 fn review(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Vec<String>> {
     let mut eased = Vec::new();
     for prior in prior {
@@ -178,9 +178,6 @@ fn review(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Vec<String>> {
                 Err(Error::new(format!("{metric} is both dropped and a wall"))
                     .next("Remove its [[review]] or its [[wall]]"))?
             }
-            (_, Some(wall)) if prior.is_standing && wall.is_looser_than(&prior.wall) => {
-                eased.push(metric.clone())
-            }
             (Disposition::Unreviewed, None) if frame.delegated => {
                 return refuse(
                     "prior_walls_are_reviewed",
@@ -189,6 +186,9 @@ fn review(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Vec<String>> {
                 );
             }
             _ => {}
+        }
+        if prior.is_standing {
+            eased.extend(prior.loosenings_in(frame).unwrap_or_default());
         }
         frame.reviews.push(review);
     }

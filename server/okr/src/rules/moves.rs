@@ -74,6 +74,13 @@ impl Turn<'_> {
             result,
         };
         match known.clone().filter(|known| known.vetoes.is_empty()) {
+            // The admission stays on record, and counts again once the flags are answered.
+            Some(known) if is_repeat && known.result.is_none() && known.decided > 0 => {
+                self.read_built_ins(|_| true)?;
+                let blocks = self.blocks(known.unit.as_deref());
+                let replayed = blocks.is_empty();
+                return Ok(answer(blocks, replayed, None));
+            }
             Some(known) if is_repeat => return Ok(answer(Vec::new(), true, known.result)),
             Some(_) => Err(Error::new("that key was admitted for a different move")
                 .next("Give this one a key of its own"))?,
@@ -139,7 +146,6 @@ impl Turn<'_> {
                     format!("Find it out without committing, and add --project {metric}=N"),
                 ))
             }
-            _ if self.run.frame.delegated => self.unheld(std::slice::from_ref(wall)).pop(),
             _ => self.objection(wall),
         }
     }

@@ -6,7 +6,7 @@ use tornado_base::{Error, text};
 use super::*;
 use crate::frame::{INTEGRITY, Measure, Metric, Source};
 use crate::state::Unit;
-use crate::status::{WallStatus, WallVerdict};
+use crate::status::{Freshness, WallStatus, WallVerdict};
 
 impl Run {
     pub fn known_metric(&self, id: &str) -> Result<(&String, &Metric)> {
@@ -96,13 +96,7 @@ impl Turn<'_> {
 
     /// Why each of these walls is not freshly held, counting only reads since the last move.
     pub(super) fn unheld(&self, walls: &[WallStatus]) -> Vec<Refusal> {
-        let is_outdated = |wall: &WallStatus| {
-            let cause = format!("{} was last read before the last move", wall.metric);
-            self.run
-                .awaits_read(&wall.metric)
-                .then(|| Refusal::new("read_after_move", cause, self.run.how_to_read(&wall.metric)))
-        };
-        walls.iter().filter_map(|wall| self.objection(wall).or_else(|| is_outdated(wall))).collect()
+        walls.iter().filter_map(|wall| self.objection(wall)).collect()
     }
 
     pub(super) fn objection(&self, wall: &WallStatus) -> Option<Refusal> {
@@ -113,6 +107,14 @@ impl Turn<'_> {
             }
             WallVerdict::Breached => {
                 format!("Bring it back. {}", self.run.how_to_read(&wall.metric))
+            }
+            WallVerdict::Stale if wall.reading.freshness == Freshness::Fresh => {
+                let cause = format!("{} was last read before the last move", wall.metric);
+                return Some(Refusal::new(
+                    "read_after_move",
+                    cause,
+                    self.run.how_to_read(&wall.metric),
+                ));
             }
             WallVerdict::Stale | WallVerdict::Unread => self.run.how_to_read(&wall.metric),
         };

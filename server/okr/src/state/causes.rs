@@ -37,8 +37,19 @@ impl Run {
 
     fn breaking(&self, wall: &crate::frame::Wall) -> Option<Flag> {
         let (limit, points) = (wall.limit?, &self.reads.get(&wall.metric)?.points);
-        let first = points.iter().rev().take_while(|point| !limit.holds(point.value)).last()?;
-        let cause = format!("{} read {}, and must be {limit}", wall.metric, points.last()?.value);
+        let ongoing = points.iter().rev().take_while(|point| !limit.holds(point.value)).last();
+        let (first, last) = ongoing.zip(points.last()).or_else(|| {
+            // A breach that was entered late is answered only by a read entered after it.
+            let mut answered = 0;
+            let unanswered = points.iter().rev().filter(|point| {
+                if limit.holds(point.value) {
+                    answered = answered.max(point.seq);
+                }
+                point.seq > answered
+            });
+            unanswered.max_by_key(|point| point.seq).map(|late| (late, late))
+        })?;
+        let cause = format!("{} read {}, and must be {limit}", wall.metric, last.value);
         Some(Flag::new(FlagKind::Breaking, &wall.metric, first.seq, cause))
     }
 

@@ -61,30 +61,50 @@ impl PriorWall {
         }
     }
 
-    /// Whether an open run has it among its walls, no looser.
-    pub fn is_watched_by(&self, run: &Run) -> bool {
-        run.is_open()
-            && run
-                .frame
-                .wall(&self.wall.metric)
-                .is_some_and(|wall| !wall.is_looser_than(&self.wall))
+    /// Each way in which a frame's wall on this metric asks less. None if it has no such wall.
+    pub(crate) fn loosenings_in(&self, frame: &Frame) -> Option<Vec<String>> {
+        let id = &self.wall.metric;
+        let mut found = frame.wall(id)?.loosenings(&self.wall);
+        found.extend(
+            self.metric.iter().flat_map(|was| was.loosenings_in(id, frame.metrics.get(id))),
+        );
+        Some(found)
     }
 
-    /// The walls that stand after these runs. Of those on one metric, the last to end speaks.
+    fn is_upheld_by(&self, frame: &Frame) -> bool {
+        self.loosenings_in(frame).is_some_and(|found| found.is_empty())
+    }
+
+    /// Whether an open run has it among its walls, no looser.
+    pub fn is_watched_by(&self, run: &Run) -> bool {
+        run.is_open() && self.is_upheld_by(&run.frame)
+    }
+
+    /// The walls that stand after these runs. Of those on one metric, the last to end speaks, for
+    /// all that any of them guarded.
     pub fn standing(runs: &[Run]) -> Vec<Self> {
         let mut closed: Vec<_> =
             runs.iter().filter_map(|run| Some((run, run.terminal.as_ref()?))).collect();
         closed.sort_by_key(|(run, terminal)| (terminal.at, run.started));
-        let mut walls = BTreeMap::new();
+        let mut walls: BTreeMap<_, Self> = BTreeMap::new();
         for (run, terminal) in closed {
             for wall in &run.frame.walls {
                 let is_standing = !terminal.retired.contains(&wall.metric)
                     && !run.retired_walls.contains(&wall.metric);
                 let metric = run.frame.metrics.get(&wall.metric).cloned();
-                walls.insert(
-                    &wall.metric,
-                    Self { run: run.id.clone(), wall: wall.clone(), metric, is_standing },
-                );
+                let mut next =
+                    Self { run: run.id.clone(), wall: wall.clone(), metric, is_standing };
+                if let Some(earlier) = walls.remove(&wall.metric).filter(|it| it.is_standing) {
+                    let mut guards = [&earlier.wall.guards[..], &wall.guards].concat();
+                    guards.sort();
+                    guards.dedup();
+                    // A run that began before the wall stood was never asked about loosening it.
+                    if run.frame.approval.is_none() && !earlier.is_upheld_by(&run.frame) {
+                        (next.wall, next.metric) = (earlier.wall, earlier.metric);
+                    }
+                    next.wall.guards = guards;
+                }
+                walls.insert(&wall.metric, next);
             }
         }
         walls.into_values().filter(|prior| prior.is_standing).collect()

@@ -2,8 +2,10 @@
 
 use jiff::Timestamp;
 use serde::Serialize;
+use tornado_base::text::shorten;
 
 use super::{Head, Record};
+use crate::json::Object;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Point {
@@ -28,10 +30,11 @@ pub struct Series {
 impl Series {
     pub(super) fn add(&mut self, record: &Record) {
         let payload = &record.payload;
+        let observed: Option<Timestamp> = payload.get(&["observed_at"]);
         // Nothing was observed later than it was written down.
-        let at = payload.get(&["observed_at"]).map_or(record.at, |at| record.at.min(at));
+        let at = observed.map_or(record.at, |at| record.at.min(at));
         let Some(value) = payload.number(&["value"]) else {
-            let value = tornado_base::text::shorten(payload.raw("value").unwrap_or("missing"), 60);
+            let value = shorten(payload.raw("value").unwrap_or("missing"), 60);
             self.doubt = Some(format!("its last read is not a number: {value}"));
             return;
         };
@@ -48,11 +51,20 @@ impl Series {
         self.points.push(point);
         self.record.seq = record.seq;
         record.hash.clone_into(&mut self.record.record_hash);
-        (self.recorded_at, self.note, self.doubt) = (record.at, payload.string(&["note"]), None);
+        (self.recorded_at, self.note) = (record.at, payload.string(&["note"]));
+        self.doubt = match payload.raw("observed_at").filter(|_| observed.is_none()) {
+            Some(time) => Some(format!("its last read has no exact time: {}", shorten(time, 60))),
+            None => says_stale(payload).then(|| "its last read was recorded as stale".into()),
+        };
     }
 
     /// The last value known at a position in the ledger.
     pub fn value_before(&self, seq: u64) -> Option<f64> {
         self.points.iter().rfind(|point| point.seq < seq).map(|point| point.value)
     }
+}
+
+fn says_stale(read: &Object) -> bool {
+    let said = read.text(&["freshness"]).or_else(|| read.object(&["freshness"]).text(&["status"]));
+    said.is_some_and(|said| said.trim().eq_ignore_ascii_case("stale"))
 }

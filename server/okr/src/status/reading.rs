@@ -102,10 +102,13 @@ impl Run {
     pub fn walls(&self, now: Timestamp, gauge: Option<Gauge>) -> Vec<WallStatus> {
         let status = |wall: &Wall| {
             let reading = self.reading(&wall.metric, now, gauge);
+            let is_outdated = reading.record.is_some() && self.awaits_read(&wall.metric);
             let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
                 (None, _) => WallVerdict::Unread,
-                (Some((limit, value)), Freshness::Fresh) if limit.holds(value) => WallVerdict::Held,
-                (_, Freshness::Fresh) => WallVerdict::Breached,
+                (Some((limit, value)), Freshness::Fresh) if !limit.holds(value) => {
+                    WallVerdict::Breached
+                }
+                (_, Freshness::Fresh) if !is_outdated => WallVerdict::Held,
                 _ => WallVerdict::Stale,
             };
             let near = verdict == WallVerdict::Held
@@ -149,12 +152,13 @@ impl Run {
         }
     }
 
-    /// Whether a move was committed since a metric was last read.
+    /// Whether a move was committed since a metric was last observed.
     pub fn awaits_read(&self, metric: &str) -> bool {
         let series = self.reads.get(metric).filter(|_| metric != INTEGRITY);
-        series
-            .zip(self.commits().next_back())
-            .is_some_and(|(series, commit)| series.record.seq < commit.ended)
+        series.zip(self.commits().next_back()).is_some_and(|(series, commit)| {
+            series.record.seq < commit.ended
+                || series.points.last().is_some_and(|last| last.at < commit.at)
+        })
     }
 
     pub fn how_to_read(&self, id: &str) -> String {

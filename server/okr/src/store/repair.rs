@@ -1,13 +1,13 @@
 //! Mends a run, and keeps each file as it was found.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use jiff::Timestamp;
 
 use super::chain::{Line, lines, seal};
 use super::*;
 use crate::json::indented;
-use crate::rules::Setting;
+use crate::rules::{Refusal, Setting};
 use crate::state::{FaultKind, Head};
 use crate::{Decision, Stop, Turn};
 
@@ -26,6 +26,21 @@ impl Store {
             .filter(|fault| fault.kind != FaultKind::Content)
             .cloned()
             .collect();
+        let is_forked = faults.iter().any(|fault| fault.kind == FaultKind::Forked);
+        let ledger = folder.read(&Log::Ledger.to_string())?.filter(|_| is_forked);
+        let clashes = text::list(clashing_units(&ledger.unwrap_or_default()), 10);
+        if !clashes.is_empty() {
+            let refusal = Refusal::new(
+                "units_stay_apart",
+                format!("each side of the fork has a different unit called {clashes}"),
+                format!(
+                    "Keep one side with `git checkout --no-overlay BRANCH -- {}`, then enter the other's work again",
+                    Self::path_of(id, "")
+                ),
+            );
+            let decision = Err(Stop::Refused(refusal));
+            return Ok(Written { decision, run: found.run, notes: Vec::new() });
+        }
         let losses = faults.iter().filter(|fault| {
             matches!(fault.kind, FaultKind::Unchained | FaultKind::Altered | FaultKind::CutShort)
         });
@@ -93,6 +108,31 @@ impl Store {
 
 fn verdict(run: &Run, message: String) -> Decision<String> {
     run.faults.first().map_or(Ok(message), |fault| Err(Stop::Refused(fault.into())))
+}
+
+/// The ids that two sides of a fork each gave to a unit of their own. One chain would fuse them.
+fn clashing_units(ledger: &[u8]) -> BTreeSet<String> {
+    let (mut parents, mut defined, mut clashes) = (HashMap::new(), HashMap::new(), BTreeSet::new());
+    for (.., line) in lines(ledger) {
+        let Line::Sealed(record) = line else { continue };
+        let hash = record.head.record_hash;
+        let is_new = parents.insert(hash.clone(), record.prev_hash.into_owned()).is_none();
+        let title = record.payload.object(&["unit"]).text(&["decision_target", "statement"]);
+        let Some(id) = record.payload.string(&["node_id"]).filter(|_| is_new && title.is_some())
+        else {
+            continue;
+        };
+        let unit = record.payload.raw("unit").and_then(canonical_text);
+        if let Some((rival, other)) =
+            defined.insert(id.to_lowercase(), (hash.clone(), unit.clone()))
+            && other != unit
+            && !std::iter::successors(Some(&hash), |hash| parents.get(*hash))
+                .any(|hash| *hash == rival)
+        {
+            clashes.insert(id);
+        }
+    }
+    clashes
 }
 
 /// Keeps the log as it is up to its first fault, and chains what is whole after that in order of time.

@@ -164,7 +164,8 @@ fn age(reading: &Reading, goal: &Status) -> Line {
                 .live
                 .filter(|live| Some(*live) != reading.value)
                 .map(|live| format!("; now {live}"));
-            dim(format!("{} ago{}", Period::roughly(at, goal.as_of), live.unwrap_or_default()))
+            let when = if goal.state == "open" { "ago" } else { "before the end" };
+            dim(format!("{} {when}{}", Period::roughly(at, goal.as_of), live.unwrap_or_default()))
         }
         Some(_) => dim("live"),
         None => dim("never"),

@@ -1,11 +1,14 @@
 //! The built-in metrics, read from the other analyses.
 
+use std::sync::Arc;
+
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_hunt::Area;
+use tornado_hunt::{Area, Hunt};
 use tornado_okr::frame::{Builtin, Measure};
 use tornado_okr::state::Mark;
 
 use crate::Snapshot;
+use crate::topology::Census;
 
 /// Files per change is the mean of this many changes, and needs half of them after the repair.
 const WINDOW: usize = 10;
@@ -23,7 +26,8 @@ impl Snapshot {
         let count = match builtin {
             Builtin::FilesPerChange => return self.files_per_change(path, since),
             Builtin::Clusters => {
-                let scan = &self.clusters()?.scan;
+                let census = self.get::<Census>()?;
+                let scan = &census.scan;
                 if let Some(unreadable) = scan.unreadable.iter().find(|it| path.contains(&it.file))
                 {
                     return Err(Error::new(format!(
@@ -31,7 +35,12 @@ impl Snapshot {
                         unreadable.file, unreadable.detail
                     )));
                 }
-                // Dismissed ones count too: a metric is measured down, not argued down.
+                if !census.has_compared(path) {
+                    return Err(Error::new(format!("no source file in {path} was compared")).next(
+                        "Check that git does not ignore it, and that topology's roots cover it",
+                    ));
+                }
+                // Dismissed and excluded ones count too: a metric is measured down, not argued down.
                 scan.detections
                     .iter()
                     .filter(|found| {
@@ -40,11 +49,11 @@ impl Snapshot {
                     .count()
             }
             Builtin::OpenFinds => {
-                let hunt = self.hunt()?;
+                let hunt = self.whole_hunt()?;
                 hunt.open_finds.iter().filter(|open| overlaps(&hunt.called(&open.area).0)).count()
             }
             Builtin::UnreleasedAreas => {
-                let hunt = self.hunt()?;
+                let hunt = self.whole_hunt()?;
                 let released: Vec<_> = hunt
                     .areas()
                     .filter(|(area, _)| overlaps(area))
@@ -59,6 +68,20 @@ impl Snapshot {
             }
         };
         Ok((count as f64).into())
+    }
+
+    /// A line that cannot be read may be a find, so no count is right without it.
+    fn whole_hunt(&self) -> Result<Arc<Hunt>> {
+        let hunt = self.hunt()?;
+        if let Some(problem) = hunt.ledger.problems.iter().find(|it| it.may_hide_a_find) {
+            let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
+            return Err(Error::new(format!(
+                "cannot read {}{line}: {}",
+                problem.path, problem.cause
+            ))
+            .next("Mend it, and read again"));
+        }
+        Ok(hunt)
     }
 
     /// The mean width of the changes to a path before its newest ones.
@@ -78,25 +101,33 @@ impl Snapshot {
         let marked = changes.iter().rposition(|change| Some(&change.id) == since.commit.as_ref());
         let marked = marked
             .or_else(|| changes.iter().rposition(|change| change.time <= since.at.as_second()));
-        let (before, after) = series
-            .moments
-            .split_at(series.moments.partition_point(|moment| Some(*moment) <= marked));
+        // Position alone is not enough: a mark on a stale branch lies behind changes older than it.
+        let (after, before): (Vec<_>, Vec<_>) = (series.moments.iter().copied())
+            .zip(series.widths.iter().copied())
+            .partition(|&(moment, _)| {
+                Some(moment) > marked && changes[moment].time >= since.at.as_second()
+            });
         let provisional = after.len() < WINDOW / 2;
-        let judged = if provisional { series.widths.len() } else { after.len() }.min(WINDOW);
-        let mean = f64::from(series.widths.iter().rev().take(judged).sum::<u32>()) / judged as f64;
+        let widths = if provisional {
+            series.widths.to_vec()
+        } else {
+            after.iter().map(|(_, width)| *width).collect()
+        };
+        let judged = &widths[widths.len().saturating_sub(WINDOW)..];
+        let mean = f64::from(judged.iter().sum::<u32>()) / judged.len() as f64;
 
-        let weekly = |moments: &[usize], from: i64, to: i64| {
-            moments.len() as f64 * 7.0 * DAY / ((to - from) as f64).max(DAY)
+        let weekly = |count: usize, from: i64, to: i64| {
+            count as f64 * 7.0 * DAY / ((to - from) as f64).max(DAY)
         };
         let before = &before[before.len().saturating_sub(2 * WINDOW)..];
-        let note = before.first().map(|first| {
+        let note = before.first().map(|(first, _)| {
             let so_far = if provisional {
                 format!("{} of {} changes", after.len(), WINDOW / 2)
             } else {
                 text::count(after.len(), "change")
             };
-            let now = weekly(after, since.at.as_second(), self.now().as_second());
-            let then = weekly(before, changes[*first].time, since.at.as_second());
+            let now = weekly(after.len(), since.at.as_second(), self.now().as_second());
+            let then = weekly(before.len(), changes[*first].time, since.at.as_second());
             format!("{so_far} since the repair; {now:.1} changes a week, against {then:.1} before")
         });
         Ok(Measure { value: (mean * 100.0).round() / 100.0, note, provisional })

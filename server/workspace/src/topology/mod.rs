@@ -37,6 +37,22 @@ pub struct Clusters {
     pub no_history: Option<Error>,
 }
 
+/// The clusters with no path excluded, for a count that an exclusion must not lower.
+pub(crate) struct Census {
+    survey: Arc<Survey>,
+    pub scan: Scan,
+}
+
+impl Census {
+    /// Whether the names were compared in a file's folder, or anywhere in a folder.
+    pub fn has_compared(&self, path: &RelPath) -> bool {
+        let mut compared = self.survey.folders.iter().filter(|it| it.scan.examined > 0);
+        compared.any(|it| {
+            path.contains(&it.path) || it.folder.files.iter().any(|file| file.path == *path)
+        })
+    }
+}
+
 impl Snapshot {
     /// The clusters of the configured scope.
     pub fn clusters(&self) -> Result<Arc<Clusters>> {
@@ -119,6 +135,19 @@ impl Part for Survey {
 impl Part for Clusters {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         Ok(Arc::new(snapshot.get::<Survey>()?.clusters(snapshot).with_history(snapshot)))
+    }
+}
+
+impl Part for Census {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let survey = match snapshot.get::<Scope>()?.without_exclusions() {
+            Some(scope) => {
+                let earlier = earlier.as_ref().map(|earlier| &*earlier.survey);
+                Arc::new(Survey::take(snapshot, Arc::new(scope), earlier)?)
+            }
+            None => snapshot.get::<Survey>()?,
+        };
+        Ok(Arc::new(Self { scan: survey.clusters(snapshot).scan, survey }))
     }
 }
 

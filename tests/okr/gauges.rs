@@ -1,0 +1,49 @@
+//! The built-in metrics, where a number would be falsely good.
+
+use super::*;
+
+fn with_wall(builtin: &str) -> String {
+    DRAFT.replace("manual = \"the books\"", &format!("builtin = '{builtin}'\npath = 'src'"))
+}
+
+#[test]
+fn an_unreadable_line_of_the_hunt_fails_its_counts() {
+    for builtin in ["open_finds", "unreleased_areas"] {
+        let goal = Goal::unread(&with_wall(builtin));
+        goal.ok("read");
+        assert_eq!(goal.wall(), "held");
+        goal.write(".forward/hunt.jsonl", "{\"cut\n");
+        goal.okr("read").exits(2).says("hunt.jsonl:1");
+        assert_eq!(goal.wall(), "stale");
+    }
+}
+
+#[test]
+fn hiding_a_cluster_does_not_lower_the_count() {
+    let goal = Goal::unread(&with_wall("clusters").replace("'src'", "'shop'"));
+    goal.edit(["parser", "types", "validator"].map(|part| format!("shop/billing_{part}.ts")));
+    assert_eq!(goal.status()["walls"][0]["value"], 1.0);
+    goal.write("tornado.toml", "[topology]\nexclude = ['shop']");
+    assert_eq!(goal.status()["walls"][0]["value"], 1.0);
+    goal.write(".gitignore", "shop\n");
+    goal.okr("read").exits(2).says("no source file in shop");
+}
+
+#[test]
+fn changes_older_than_the_frame_are_not_after_the_repair() {
+    let goal = Goal(Project::with_git());
+    let narrow = || (0..6).map(|_| ("Work", vec!["src/a.rs"]));
+    goal.commit("Start", &["src/a.rs", "src/b.rs"]);
+    goal.git("branch stale");
+    goal.commit_many(narrow());
+    goal.git("switch -q stale");
+    let draft =
+        DRAFT.replace("manual = \"the till\"", "builtin = 'files_per_change'\npath = 'src'");
+    goal.write("goal.toml", draft.replace(">=", "<="));
+    goal.ok("frame record goal.toml --run g\nread cost --value 1");
+    goal.git("switch -q main");
+    goal.okr("close").exits(1).says("0 of 5 changes");
+    goal.catch_up();
+    goal.commit_many(narrow());
+    goal.ok("close");
+}
