@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 use tornado_testkit::{Abilities, Editor, Project, Wire, binary};
 
 const CLUSTER: &str = "flat_prefix_cluster";
+const REFRESH: &str = "::Board in";
 const SETTLED: Duration = Duration::from_millis(500);
 
 fn add_cluster(project: &Project, folder: &str) {
@@ -19,22 +20,20 @@ fn started() -> Project {
     project
 }
 
-/// An editor, and a count of the times that its server has computed the parts whose names hold a text.
+/// An editor, and a count of the times that its server has logged a text.
 fn with_log(project: &Project) -> (Editor, impl Fn(&str) -> usize + use<>) {
     let log = project.home.join("log");
     let wire = Wire::spawn(
         project
             .command(binary())
-            .env("TORNADO_LOG", "debug")
+            .env("TORNADO_LOG", "trace")
             .stderr(std::fs::File::create(&log).unwrap()),
     );
     let mut editor = Editor::attach(wire, project.root.clone(), Abilities::Plugin, json!({}));
     editor.await_lens("src/a.ts", "files/change");
-    let count = move |part: &str| {
-        std::fs::read_to_string(&log).unwrap().matches(&format!("::{part} in")).count()
-    };
+    let count = move |text: &str| std::fs::read_to_string(&log).unwrap().matches(text).count();
     // The second snapshot covers what happened before the watches were set.
-    editor.until("the second snapshot", |_| count("Board") >= 2);
+    editor.until("the second snapshot", |_| count(REFRESH) >= 2);
     editor.listen(SETTLED);
     (editor, count)
 }
@@ -233,14 +232,26 @@ fn each_lens_and_diagnostic_has_a_switch() {
 fn typing_idling_and_ignored_folders_cost_nothing() {
     let project = started();
     project.write(".gitignore", "node_modules\n").edit(["node_modules/pkg/index.js"]);
-    let (mut editor, computed) = with_log(&project);
-    let before = computed("Board");
+    let (mut editor, logged) = with_log(&project);
+    let before = logged(REFRESH);
     editor.open("src/a.ts");
     (0..500).for_each(|number| editor.type_text("src/a.ts", &number.to_string()));
     add_cluster(&project, "node_modules/pkg");
     editor.hover("src/a.ts", 0).unwrap();
     editor.listen(4 * SETTLED);
-    assert_eq!(computed("Board"), before);
+    assert_eq!(logged(REFRESH), before);
+}
+
+#[test]
+fn a_new_file_costs_its_own_folder_and_no_history() {
+    let project = started();
+    project.commit("Spread", &["lib/a.ts", "lib/deep/b.ts"]);
+    let (mut editor, logged) = with_log(&project);
+    let counts = || ["clusters in lib", "::Position in"].map(&logged);
+    let before = counts();
+    add_cluster(&project, "src");
+    editor.await_diagnostic("src", CLUSTER);
+    assert!(before[0] > 0 && counts() == before);
 }
 
 #[test]
@@ -250,15 +261,15 @@ fn a_burst_of_commits_is_not_a_refresh_each() {
     project.commit_many((0..50).map(|number| (format!("Burst {number}"), vec!["src/a.ts"])));
     project.git("switch -q main");
     let commits = project.git("rev-list --reverse main..later");
-    let (mut editor, computed) = with_log(&project);
-    let before = computed("Board");
+    let (mut editor, logged) = with_log(&project);
+    let before = logged(REFRESH);
     commits
         .lines()
         .for_each(|commit| _ = project.write(".git/refs/heads/main", format!("{commit}\n")));
     editor.until("the last commit", |editor| {
         editor.hover("src/a.ts", 0).unwrap().contains("Burst 49")
     });
-    assert!(computed("Board") - before < 25);
+    assert!(logged(REFRESH) - before < 25);
 }
 
 #[cfg(target_os = "linux")]

@@ -13,6 +13,7 @@ use crate::{Events, Snapshot};
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_BURST: Duration = Duration::from_millis(100);
+const IDLE: Duration = Duration::from_secs(1);
 /// Polling waits this long at least, and long enough to take no more than a fiftieth of the time.
 const POLL_INTERVAL: Duration = Duration::from_secs(2);
 const POLL_SPACING: u32 = 50;
@@ -87,7 +88,10 @@ fn work(
                 Some(deadline) => {
                     messages.recv_timeout(deadline.saturating_duration_since(Instant::now()))
                 }
-                None => messages.recv().map_err(Into::into),
+                None => messages.recv_timeout(IDLE).or_else(|_| {
+                    release_memory();
+                    messages.recv().map_err(Into::into)
+                }),
             };
             match message {
                 Ok(Message::Reported(report)) => {
@@ -107,5 +111,15 @@ fn work(
             events = Events::everything();
         }
         snapshot = snapshot.after(events);
+    }
+}
+
+/// glibc keeps what the threads of a refresh have freed, which is most of the heap, until it is asked.
+fn release_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the allocator has no safe interface")]
+    // SAFETY: it takes no pointer, and any thread may call it.
+    unsafe {
+        libc::malloc_trim(0);
     }
 }
