@@ -1,6 +1,14 @@
 import { expect } from "@playwright/test";
 import { test } from "./session.js";
 
+const WITH_A_PROGRAM = `
+intent = "Grind faster"
+objective = { metric = "minutes", comparator = "<=", target = 3 }
+wall = [{ metric = "finds", comparator = "<=", threshold = 0, kind = "tripwire" }]
+metric.minutes = { command = "sh time.sh", max_age = "1d" }
+metric.finds = { builtin = "open_finds", max_age = "1d" }
+`;
+
 test("the light path: from the alarm to a goal that reads itself", async ({ code, machine }) => {
   await expect(code.row("Fix the bugs found in src/ingest")).toBeVisible();
   const alarm = code.row(/^\s*src\/billing/).first();
@@ -32,4 +40,49 @@ test("the light path: from the alarm to a goal that reads itself", async ({ code
   expect(machine.run("shop", "git", "status", "--porcelain", "-uall")).toContain(
     ".okra/runs/src-billing",
   );
+});
+
+test("a second folder is a project of its own", async ({ code, machine }) => {
+  machine.run(".", "git", "init", "--quiet", "mill");
+  machine.commit("mill", "Start the mill", ["wheel.rs"]);
+  machine.write("mill/time.sh", "touch ran; echo 5\n");
+  machine.write("goal.okr.toml", WITH_A_PROGRAM);
+  machine.tornado("mill", "okr", "frame", "record", "../goal.okr.toml", "--run", "grind");
+  machine.setWorkspace(["shop", "mill"]);
+  await expect(code.row("Grind faster")).toBeVisible();
+
+  await code.open("wheel.rs");
+  await expect(code.status).not.toContainText("alarm");
+  await code.command("Tornado: Show Status");
+  await expect(code.tab).toContainText("Status · mill");
+  await code.open("src/billing/tax.ts");
+  await expect(code.status).toContainText("alarm");
+});
+
+test("a metric's program needs a trusted workspace, and then a yes", async ({ code, machine }) => {
+  const read = async () => {
+    await code.open("wheel.rs");
+    await code.command("Tornado: Read the Goal's Metrics");
+  };
+  await read();
+  await expect(code.message("not trusted")).toBeVisible();
+
+  await code.command("Workspaces: Manage Workspace Trust");
+  await code.page
+    .getByRole("button", { name: /^Trust\b/ })
+    .first()
+    .click();
+  await expect(code.page.locator('[id="status.workspaceTrust"]')).toBeHidden();
+  await code.page.getByRole("button", { name: "Close Modal" }).click();
+  await read();
+  await expect(code.dialog).toContainText("time.sh");
+  await code.dialog.getByRole("button", { name: "Cancel" }).click();
+  await expect(code.message("not confirmed")).toBeVisible();
+  expect(machine.has("mill/ran")).toBe(false);
+
+  await read();
+  await code.dialog.getByRole("button", { name: "Confirm" }).click();
+  await expect(code.message(/minutes.*5/)).toBeVisible();
+  expect(machine.has("mill/ran")).toBe(true);
+  machine.setWorkspace(["shop"]);
 });
