@@ -64,8 +64,9 @@ pub(crate) async fn run<S: LanguageServer>(mut service: LspService<S>, socket: C
                 }
                 let Ok(service) = service.ready().await else { break };
                 let (id, output) = (request.id().cloned(), output.clone());
+                let is_first = request.method() == "initialize";
                 let answer = AssertUnwindSafe(service.call(request)).catch_unwind();
-                tokio::spawn(async move {
+                let handled = tokio::spawn(async move {
                     let failed =
                         |_| Ok(id.map(|id| Response::from_error(id, Error::internal_error())));
                     answer
@@ -75,6 +76,10 @@ pub(crate) async fn run<S: LanguageServer>(mut service: LspService<S>, socket: C
                         .flatten()
                         .for_each(|response| output.send(&response));
                 });
+                // tower-lsp drops what a hasty editor sends before this is answered.
+                if is_first {
+                    _ = handled.await;
+                }
             }
             Incoming::Response(response) => drop(responses.send(response).await),
             Incoming::Invalid(id, error) => output.send(&Response::from_error(id, error)),
