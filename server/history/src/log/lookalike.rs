@@ -3,54 +3,65 @@
 //! A subject sets a change aside only if all of it describes the sweep and the files agree, so
 //! "Format dates in invoices" and "Run prettier and add retries" both still count.
 
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 use tornado_base::{FileKind, SetAside};
 
 use crate::renames::{Edit, Touch};
 
-const FORMATTERS: &str = "fmt rustfmt gofmt gofumpt goimports prettier black isort yapf autopep8 clang-format \
+static FORMATTERS: Vocabulary = Vocabulary::of(
+    "fmt rustfmt gofmt gofumpt goimports prettier black isort yapf autopep8 clang-format \
     ktlint ktfmt spotless spotlessapply swiftformat swift-format dartfmt dprint stylua shfmt \
     format formatter formatting reformat re-format reformatted reformatting autoformat auto-format \
-    whitespace whitespaces reindent indentation";
-const AROUND_FORMATTERS: &str = "cargo go dart dotnet ruff biome npm pnpm yarn make trailing remove strip style \
-    crates packages modules config settings rules edition only nightly stable consistent";
-const LICENCE_SUBJECTS: &str = "license licence licensing copyright copyrights spdx";
-const LICENCE_PARTS: &str = "header headers year years notice notices identifier identifiers banner boilerplate copyright spdx";
-const AROUND_LICENCES: &str =
-    "add missing remove bump change replace mit apache gpl bsd date dates range ranges";
-const RELEASE_WORDS: &str = "release releases released releasing version versions bump bumped bumping prepare preparing \
-    publish start next development dev iteration snapshot cut tag packages number";
-const DEPENDENCY_WORDS: &str =
-    "deps dependency dependencies dev-dependencies devdependencies lockfile";
-const AROUND_DEPENDENCIES: &str = "version group directory non-major";
-const BUMP_VERBS: &str = "bump bumps bumped update updates updated upgrade upgraded pin";
-const FILLER: &str = "a all and across applied apply again code codebase entire every everything file files fix fixes for from \
-    in latest new of on project ran re-run repo repository rerun run some source sources the to tree update updated use using whole with";
+    whitespace whitespaces reindent indentation",
+);
+static AROUND_FORMATTERS: Vocabulary = Vocabulary::of(
+    "cargo go dart dotnet ruff biome npm pnpm yarn make trailing remove strip style \
+    crates packages modules config settings rules edition only nightly stable consistent",
+);
+static LICENCE_SUBJECTS: Vocabulary =
+    Vocabulary::of("license licence licensing copyright copyrights spdx");
+static LICENCE_PARTS: Vocabulary = Vocabulary::of(
+    "header headers year years notice notices identifier identifiers banner boilerplate copyright spdx",
+);
+static AROUND_LICENCES: Vocabulary = Vocabulary::of(
+    "add missing remove bump change replace mit apache gpl bsd date dates range ranges",
+);
+static RELEASE_WORDS: Vocabulary = Vocabulary::of(
+    "release releases released releasing version versions bump bumped bumping prepare preparing \
+    publish start next development dev iteration snapshot cut tag packages number",
+);
+static DEPENDENCY_WORDS: Vocabulary =
+    Vocabulary::of("deps dependency dependencies dev-dependencies devdependencies lockfile");
+static AROUND_DEPENDENCIES: Vocabulary = Vocabulary::of("version group directory non-major");
+static BUMP_VERBS: Vocabulary =
+    Vocabulary::of("bump bumps bumped update updates updated upgrade upgraded pin");
+static FILLER: Vocabulary = Vocabulary::of(
+    "a all and across applied apply again code codebase entire every everything file files fix fixes for from \
+    in latest new of on project ran re-run repo repository rerun run some source sources the to tree update updated use using whole with",
+);
 /// A subject such as "Update billing to 2.0" may be a feature, so it takes this few other source files.
 const SOURCES_IN_A_BUMP: usize = 5;
 const BOTS: [&str; 4] = ["dependabot", "renovate", "greenkeeper", "pyup-bot"];
-const MANIFESTS: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile composer.json pom.xml \
+static MANIFESTS: Vocabulary = Vocabulary::of(
+    "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile composer.json pom.xml \
     build.gradle build.gradle.kts gradle.properties libs.versions.toml pubspec.yaml Package.swift Directory.Packages.props \
-    pnpm-workspace.yaml .pre-commit-config.yaml rust-toolchain.toml VERSION";
+    pnpm-workspace.yaml .pre-commit-config.yaml rust-toolchain.toml VERSION",
+);
 
-/// Most words are in no list, which one look-up can tell.
-static ANY_LIST: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let lists = [
-        FORMATTERS,
-        AROUND_FORMATTERS,
-        LICENCE_SUBJECTS,
-        LICENCE_PARTS,
-        AROUND_LICENCES,
-        RELEASE_WORDS,
-        DEPENDENCY_WORDS,
-        AROUND_DEPENDENCIES,
-        BUMP_VERBS,
-        FILLER,
-    ];
-    lists.iter().flat_map(|list| list.split(' ')).collect()
-});
+/// Words, separated by spaces.
+struct Vocabulary(&'static str, OnceLock<FxHashSet<&'static str>>);
+
+impl Vocabulary {
+    const fn of(words: &'static str) -> Self {
+        Self(words, OnceLock::new())
+    }
+
+    fn has(&self, word: &str) -> bool {
+        self.1.get_or_init(|| self.0.split(' ').collect()).contains(word)
+    }
+}
 
 pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<SetAside> {
     if !touches.is_empty()
@@ -93,7 +104,7 @@ pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<Se
             only_edits
                 && (is_mostly_manifests
                     || phrase.has("bump bumped")
-                    || phrase.is_within(&[RELEASE_WORDS], 0))
+                    || phrase.is_within(&[&RELEASE_WORDS], 0))
         }
         _ => only_edits,
     };
@@ -120,14 +131,14 @@ impl Phrase<'_> {
         let is_feature = self.label.starts_with("feat");
         if is_feature || self.words.is_empty() {
             None
-        } else if self.is_within(&[FORMATTERS, AROUND_FORMATTERS], 0)
-            && self.has(FORMATTERS)
+        } else if self.is_within(&[&FORMATTERS, &AROUND_FORMATTERS], 0)
+            && self.uses(&FORMATTERS)
             && !self.may_mean_a_data_format()
         {
             Some(SetAside::Formatting)
-        } else if self.is_within(&[LICENCE_SUBJECTS, LICENCE_PARTS, AROUND_LICENCES], 0)
-            && self.has(LICENCE_SUBJECTS)
-            && self.has(LICENCE_PARTS)
+        } else if self.is_within(&[&LICENCE_SUBJECTS, &LICENCE_PARTS, &AROUND_LICENCES], 0)
+            && self.uses(&LICENCE_SUBJECTS)
+            && self.uses(&LICENCE_PARTS)
         {
             Some(SetAside::LicenceHeaders)
         } else if self.is_release(has_version) {
@@ -142,7 +153,7 @@ impl Phrase<'_> {
     /// As in "Use the new config format", or "billing: fix formatting".
     fn may_mean_a_data_format(&self) -> bool {
         let names_a_tool = self.words.iter().any(|word| {
-            is_in(FORMATTERS, word) && !word.starts_with("format")
+            FORMATTERS.has(word) && !word.starts_with("format")
                 || is_in("cargo ruff biome dart", word)
         });
         let is_about_upkeep = is_in(
@@ -155,7 +166,7 @@ impl Phrase<'_> {
     }
 
     fn names_dependencies(&self) -> bool {
-        self.has(DEPENDENCY_WORDS)
+        self.uses(&DEPENDENCY_WORDS)
             || self.label.contains("deps")
             || self.words == ["cargo", "update"]
     }
@@ -163,35 +174,36 @@ impl Phrase<'_> {
     fn is_release(&self, has_version: bool) -> bool {
         let says_release = self.has("release prepare publish") || self.label.contains("release");
         // One word may be the project's name.
-        self.is_within(&[RELEASE_WORDS], usize::from(has_version && says_release))
+        self.is_within(&[&RELEASE_WORDS], usize::from(has_version && says_release))
             && (has_version
                 || (self.has("version versions") && self.has("bump bumped next packages")))
     }
 
     fn is_dependency_bump(&self, has_version: bool) -> bool {
         // The rest is the name of the package, its group or its folder.
-        self.has(BUMP_VERBS)
+        self.uses(&BUMP_VERBS)
             && (has_version || self.names_dependencies())
             && self.is_within(
-                &[BUMP_VERBS, DEPENDENCY_WORDS, AROUND_DEPENDENCIES],
+                &[&BUMP_VERBS, &DEPENDENCY_WORDS, &AROUND_DEPENDENCIES],
                 if self.label.contains("deps") { 4 } else { 2 },
             )
     }
 
-    fn has(&self, vocabulary: &str) -> bool {
-        self.words.iter().any(|word| ANY_LIST.contains(word) && is_in(vocabulary, word))
+    fn uses(&self, vocabulary: &Vocabulary) -> bool {
+        self.words.iter().any(|word| vocabulary.has(word))
+    }
+
+    fn has(&self, choices: &str) -> bool {
+        choices.split(' ').any(|choice| self.words.contains(&choice))
     }
 
     /// Whether at most `allowed` words are outside the vocabularies, filler and numbers.
-    fn is_within(&self, vocabularies: &[&str], allowed: usize) -> bool {
+    fn is_within(&self, vocabularies: &[&Vocabulary], allowed: usize) -> bool {
         let is_known = |word: &str| {
             is_version(word)
                 || word.bytes().all(|byte| byte.is_ascii_digit() || byte == b'-')
-                || (ANY_LIST.contains(word)
-                    && vocabularies
-                        .iter()
-                        .chain([&FILLER])
-                        .any(|vocabulary| is_in(vocabulary, word)))
+                || FILLER.has(word)
+                || vocabularies.iter().any(|vocabulary| vocabulary.has(word))
         };
         self.words.iter().filter(|word| !is_known(word)).nth(allowed).is_none()
     }
@@ -210,7 +222,7 @@ fn is_version(word: &str) -> bool {
 
 fn is_manifest(touch: &Touch) -> bool {
     let name = String::from_utf8_lossy(touch.path.name());
-    is_in(MANIFESTS, &name)
+    MANIFESTS.has(&name)
         || name.starts_with("requirements")
         || name.ends_with(".csproj")
         || name.ends_with(".gemspec")

@@ -1,13 +1,14 @@
 //! Walking on one thread while others compare trees.
 
-use std::sync::{Mutex, mpsc};
+use std::collections::VecDeque;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 
 use tornado_base::Result;
 
 use crate::objects::{Objects, Reader};
 
 /// Neighbouring commits share most of their trees, so a thread takes many in a row.
-const RUN_LENGTH: usize = 256;
+const RUN_LENGTH: usize = 128;
 /// Beyond this the walk, a third of the work, cannot keep the others fed.
 const THREAD_LIMIT: usize = 4;
 
@@ -17,15 +18,18 @@ pub(super) fn run<Item: Send, Done: Send, Ending>(
     walk: impl FnOnce(&mut Reader, &mut dyn FnMut(Item)) -> Result<Ending>,
     work: impl Fn(&mut Reader, Item) -> Result<Done> + Sync,
 ) -> Result<(Vec<Done>, Ending)> {
-    let (queue, runs) = mpsc::channel::<(usize, Vec<Item>)>();
-    let runs = Mutex::new(runs);
-    let finished = Mutex::new(Vec::new());
-    let drain = |reader: &mut Reader| {
-        while let Some((number, items)) = runs.lock().ok().and_then(|runs| runs.recv().ok()) {
-            let done: Result<Vec<Done>> =
-                items.into_iter().map(|item| work(reader, item)).collect();
-            finished.lock().unwrap_or_else(|poisoned| poisoned.into_inner()).push((number, done));
-        }
+    let (runs, finished) = (Mutex::new(VecDeque::new()), Mutex::new(Vec::new()));
+    let finish = |reader: &mut Reader, (number, items): (usize, Vec<Item>)| {
+        let done: Result<Vec<Done>> = items.into_iter().map(|item| work(reader, item)).collect();
+        lock(&finished).push((number, done));
+    };
+    // One signal for each run, until the walk is over.
+    let (signal, signals) = mpsc::channel();
+    let signals = Mutex::new(signals);
+    let next_run = || lock(&signals).recv().ok().and_then(|()| lock(&runs).pop_front());
+    let help = || {
+        let mut reader = objects.reader();
+        std::iter::from_fn(next_run).for_each(|run| finish(&mut reader, run));
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
     let ending = std::thread::scope(|scope| {
@@ -34,23 +38,29 @@ pub(super) fn run<Item: Send, Done: Send, Ending>(
         let ending = walk(&mut reader, &mut |item| {
             run.push(item);
             if run.len() == RUN_LENGTH {
-                drop(queue.send((queued, std::mem::take(&mut run))));
+                lock(&runs).push_back((queued, std::mem::take(&mut run)));
+                _ = signal.send(());
                 queued += 1;
                 if queued < threads {
-                    scope.spawn(|| drain(&mut objects.reader()));
+                    scope.spawn(help);
                 }
             }
         });
-        drop(queue.send((queued, run)));
-        drop(queue);
-        drain(&mut reader);
+        drop(signal);
+        finish(&mut reader, (queued, run));
+        // From the other end, so that no two threads work out the same delta chains.
+        std::iter::from_fn(|| lock(&runs).pop_back()).for_each(|run| finish(&mut reader, run));
         ending
     })?;
-    let mut finished = finished.into_inner().unwrap_or_else(|poisoned| poisoned.into_inner());
+    let mut finished = finished.into_inner().unwrap_or_else(PoisonError::into_inner);
     finished.sort_by_key(|(number, _)| *number);
     let mut all = Vec::new();
     for (_, done) in finished {
         all.append(&mut done?);
     }
     Ok((all, ending))
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,8 +1,11 @@
-//! Recently used objects, within a budget of bytes.
+//! Recently used objects, within a budget.
 
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
+
+/// Keeping more small objects than this only spills them out of the processor's own cache.
+const GENERATION_ENTRIES: usize = 1790;
 
 /// Two generations: what was not used while the young one filled is dropped with the old one.
 pub(super) struct Cache<K, V> {
@@ -32,12 +35,12 @@ impl<K: Hash + Eq + Copy, V: Clone> Cache<K, V> {
     }
 
     pub fn insert(&mut self, key: K, value: V, bytes: usize) {
-        if self.young_bytes > self.generation_bytes {
+        if self.young_bytes > self.generation_bytes || self.young.len() >= GENERATION_ENTRIES {
             std::mem::swap(&mut self.young, &mut self.old);
             self.young.clear();
             self.young_bytes = 0;
         }
-        self.young_bytes += bytes + size_of::<(K, V, usize)>();
+        self.young_bytes += bytes;
         self.young.insert(key, (value, bytes));
     }
 }

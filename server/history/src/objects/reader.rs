@@ -12,7 +12,7 @@ use super::{Objects, delta, search};
 use crate::Id;
 use crate::commit::Commit;
 
-const CACHE_BYTES: usize = 8 << 20;
+const CACHE_BYTES: usize = 32 << 20;
 const OBJECT_LIMIT: usize = 256 << 20;
 /// git writes chains of at most 4,095, so a longer one loops.
 const CHAIN_LIMIT: usize = 10_000;
