@@ -69,6 +69,22 @@ pub fn lines(log: &[u8]) -> impl Iterator<Item = (u32, &[u8], Line<'_>)> {
     )
 }
 
+/// [`lines`], with the hashes checked on another thread while `visit` folds.
+pub fn for_each_line<'a>(log: &'a [u8], visit: impl FnMut((u32, &'a [u8], Line<'a>))) {
+    const BATCH: usize = 256;
+    let (checked, batches) = std::sync::mpsc::sync_channel(4);
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let mut lines = lines(log).peekable();
+            while lines.peek().is_some()
+                && checked.send(lines.by_ref().take(BATCH).collect::<Vec<_>>()).is_ok()
+            {
+            }
+        });
+        batches.into_iter().flatten().for_each(visit);
+    });
+}
+
 fn check<'a>(
     record: &Object<'a>,
     [payload_text, record_text]: &mut [String; 2],

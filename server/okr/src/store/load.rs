@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::Value;
 
-use super::chain::{Line, lines};
+use super::chain::{Line, for_each_line};
 use super::*;
 use crate::state::{Fault, FaultKind, Head, Record, Terminal};
 
@@ -81,7 +81,7 @@ impl Folder<'_> {
         }
         let cites_blobs = memchr::memmem::find(&bytes, BLOB_KEYS[0].as_bytes()).is_some();
         let (mut head, mut follows_damage, mut is_forked) = (Head::default(), false, false);
-        for (number, text, line) in lines(&bytes) {
+        for_each_line(&bytes, |(number, text, line)| {
             let mut fault = |kind, cause: &str| self.fault(run, kind, &file, Some(number), cause);
             match line {
                 Line::Sealed(sealed) => {
@@ -144,7 +144,7 @@ impl Folder<'_> {
                     fault(kind, cause);
                 }
             }
-        }
+        });
         if let Some(lost) = awaited.first() {
             self.fault(
                 run,
