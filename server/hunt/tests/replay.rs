@@ -198,7 +198,9 @@ fn damage_to_one_line_never_costs_another() {
         let hunt = replay_files(&files, json!({}), &Project::default());
         assert_eq!(status(&hunt, "web").silence, 4);
         let is_reported = hunt.ledger.problems.iter().any(|it| it.path == RelPath::new(PROBES));
-        assert!(hunt.ledger.probes.len() == 5 || is_reported || damaged.trim_ascii().is_empty());
+        let is_accounted_for = hunt.ledger.probes.len() == 5 || is_reported;
+        let is_blank = String::from_utf8_lossy(&damaged).trim().is_empty();
+        assert!(is_accounted_for || is_blank, "{}", damaged.escape_ascii());
     }
 }
 
