@@ -225,6 +225,59 @@ fn a_graft_that_loops_is_refused() {
     project.tornado("changes --all").exits(2).says("its own ancestor");
 }
 
+#[test]
+fn under_grafts_the_base_is_gits_and_a_relative_revision_is_refused() {
+    let project = with_commits(Project::with_git(), 6);
+    project.git("switch -qc topic HEAD~1");
+    project.commit("On the topic", &["topic.rs"]);
+    project.write(".git/info/grafts", project.git("rev-parse HEAD HEAD~4").replace('\n', " "));
+    assert_eq!(project.json("changes")["base"]["commit"], project.git("merge-base HEAD main"));
+    assert_eq!(widths(&project), [2]);
+    project.tornado("changes --at HEAD~1").exits(2).says("info/grafts");
+}
+
+#[test]
+fn a_damaged_reference_or_loose_object_is_refused_rather_than_passed_over() {
+    let project = with_commits(Project::with_git(), 3);
+    project.git("switch -qc topic");
+    let commit = project.commit("On the topic", &["topic.rs"]);
+    let sound = project.read(".git/refs/heads/main");
+    for damaged in ["not an id\n".into(), format!("{}\n", "1".repeat(40))] {
+        project.write(".git/refs/heads/main", damaged);
+        project.tornado("changes").exits(2).says("refs/heads/main").says("git fsck");
+    }
+    project.write(".git/refs/heads/main", sound);
+    project.git("symbolic-ref refs/remotes/origin/HEAD refs/remotes/origin/gone");
+    assert_eq!(project.json("changes")["base"]["name"], "main");
+
+    let tree = project.git(&format!("rev-parse {commit}^{{tree}}"));
+    let file = project.path(&format!(".git/objects/{}/{}", &tree[..2], &tree[2..]));
+    let sound = std::fs::read(&file).unwrap();
+    let whole = project.tornado("changes --raw").exits(0).stdout;
+    for place in 0..sound.len() {
+        let mut damaged = sound.clone();
+        damaged[place] ^= 4;
+        std::fs::remove_file(&file).and_then(|()| std::fs::write(&file, damaged)).unwrap();
+        let run = project.tornado("changes --raw");
+        assert!(run.stdout == whole || (run.status == 2 && run.stderr.contains(&tree)), "{run:?}");
+    }
+}
+
+#[test]
+fn an_object_over_the_limit_is_refused_unread() {
+    let project = with_commits(Project::with_git(), 2);
+    project.commit("Loose", &["b.rs"]);
+    let tree = project.git("rev-parse HEAD^{tree}");
+    // A header that claims 300 MB, in a stored deflate block, with no content behind it.
+    let header = [&b"tree 300000000\0"[..], &[0; 100]].concat();
+    let length = header.len() as u16;
+    let stream = [&[0x78, 1, 0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), &header];
+    let file = format!(".git/objects/{}/{}", &tree[..2], &tree[2..]);
+    std::fs::remove_file(project.path(&file)).unwrap();
+    project.write(&file, stream.concat());
+    project.tornado("changes").exits(2).says("over the limit of 256 MiB");
+}
+
 #[cfg(unix)]
 #[test]
 fn a_repository_owned_by_someone_else_is_refused_until_it_is_marked_safe() {

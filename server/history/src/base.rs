@@ -1,7 +1,7 @@
 //! The base: where history ends and the current change begins.
 
 use serde::Serialize;
-use tornado_base::{Context, Error, Result};
+use tornado_base::{Error, Result};
 
 use crate::objects::Objects;
 use crate::references::Reference;
@@ -59,7 +59,8 @@ impl Base {
         let at_head = Self { mainline: head.branch.clone(), ..Self::at("HEAD", head_commit) };
         let (name, branch, commit, tips) = if let Some(name) = named {
             let tip = repo.resolve(name)?;
-            let commit = merge_base(repo, head_commit, tip)?.ok_or_else(|| {
+            let commit = Objects::open(repo)?.reader().merge_base(head_commit, tip)?;
+            let commit = commit.ok_or_else(|| {
                 Error::new(format!("HEAD and {name} share no commit here"))
                     .next("In a shallow clone, run git fetch --unshallow")
             })?;
@@ -88,19 +89,11 @@ fn mainlines(repo: &Repo) -> Result<Vec<Reference>> {
         repo.references(&["refs/remotes/origin/HEAD".into()])?.pop().and_then(|head| head.target);
     let default =
         default.as_deref().map(|target| target.trim_start_matches("refs/remotes/origin/"));
+    let local = repo.local();
+    let remotes = local.remote_names();
+    let others = remotes.iter().filter(|remote| **remote != "origin");
     let mut places = vec!["refs/heads".to_owned(), "refs/remotes/origin".to_owned()];
-    let others = repo
-        .local()
-        .remote_names()
-        .into_iter()
-        .map(|remote| remote.to_string())
-        .collect::<Vec<_>>();
-    places.extend(
-        others
-            .iter()
-            .filter(|remote| *remote != "origin")
-            .map(|remote| format!("refs/remotes/{remote}")),
-    );
+    places.extend(others.map(|remote| format!("refs/remotes/{remote}")));
     let branches = default
         .into_iter()
         .chain(USUAL_MAINLINES.into_iter().filter(|usual| Some(*usual) != default));
@@ -147,11 +140,11 @@ fn newest_merge_base<'m>(
         {
             continue;
         }
-        let Some(base) = merge_base(repo, head, mainline.commit)? else { continue };
+        let Some(base) = reader.merge_base(head, mainline.commit)? else { continue };
         let time = reader.commit(base)?.time;
         let is_newer = match newest {
             Some((_, known, known_time)) if time == known_time => {
-                base != known && merge_base(repo, base, known)? == Some(known)
+                base != known && reader.merge_base(base, known)? == Some(known)
             }
             Some((_, _, known_time)) => time > known_time,
             None => true,
@@ -161,9 +154,4 @@ fn newest_merge_base<'m>(
         }
     }
     Ok(newest.map(|(mainline, base, _)| (mainline, base)))
-}
-
-fn merge_base(repo: &Repo, one: Id, other: Id) -> Result<Option<Id>> {
-    let local = repo.local();
-    Ok(local.merge_base(one, other).context("cannot find a merge base")?.map(gix::Id::detach))
 }

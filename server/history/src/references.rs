@@ -4,6 +4,7 @@ use std::process::{Command, Stdio};
 
 use tornado_base::{Context, Error, Result};
 
+use crate::objects::grafts;
 use crate::{Id, Repo};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,10 +27,7 @@ impl Repo {
         let (name, commit) = if self.has_reftable() {
             (self.ask_git(&["symbolic-ref", "--quiet", "HEAD"])?, self.find_commit("HEAD")?)
         } else {
-            let unreadable = |error: gix::Error| {
-                Error::new(format!("cannot read HEAD: {}", error.probable_cause()))
-                    .next("Run git fsck")
-            };
+            let unreadable = |error| unreadable("HEAD", &error);
             let local = self.local();
             let mut head = local.head().map_err(unreadable)?;
             let name = head.referent_name().map(ToString::to_string);
@@ -48,6 +46,12 @@ impl Repo {
                 return Ok(None);
             };
             return Ok(self.peel_to_commit(parse_id(&id)?));
+        }
+        if (revision.contains(['~', '^']) || revision.starts_with(":/"))
+            && !grafts(self)?.is_empty()
+        {
+            return Err(Error::new(format!("{revision} cannot be followed through info/grafts"))
+                .next("Give the commit's id, or run git replace --convert-graft-file"));
         }
         let id = self.local().rev_parse_single(revision).ok().map(gix::Id::detach);
         Ok(id.and_then(|id| self.peel_to_commit(id)))
@@ -73,22 +77,32 @@ impl Repo {
             return Ok(listed);
         }
         let local = self.local();
-        let find = |name: &String| {
-            let mut found = local.try_find_reference(name.as_str()).ok()??;
+        let mut references = Vec::new();
+        // A remote's name need not make a valid reference.
+        for name in names.iter().filter(|name| gix::refs::FullName::try_from(name.as_str()).is_ok())
+        {
+            let found = local.try_find_reference(name.as_str());
+            let Some(mut found) = found.map_err(|error| unreadable(name, &error))? else {
+                continue;
+            };
             let target = found.target().try_name().map(ToString::to_string);
-            Some(Reference {
-                name: name.clone(),
-                commit: found.peel_to_id().ok()?.detach(),
-                target,
-            })
-        };
-        Ok(names.iter().filter_map(find).collect())
+            match found.peel_to_id().map(gix::Id::detach) {
+                Ok(commit) => references.push(Reference { name: name.clone(), commit, target }),
+                // It points at a branch that has gone, as origin/HEAD often does.
+                Err(_) if target.is_some() => {}
+                Err(error) => return Err(unreadable(name, &error)),
+            }
+        }
+        Ok(references)
     }
 
     /// What `git replace` has set up.
     pub(crate) fn replacements(&self) -> Result<Vec<(Id, Id)>> {
-        if !self.has_reftable() {
-            return Ok(self.local().objects.store_ref().replacements().collect());
+        let local = self.local();
+        if !self.has_reftable()
+            || local.config_snapshot().boolean("core.useReplaceRefs") == Some(false)
+        {
+            return Ok(local.objects.store_ref().replacements().collect());
         }
         let listed = self.list_with_git(&["refs/replace".into()])?;
         let replaced = |name: &str| parse_id(name.trim_start_matches("refs/replace/"));
@@ -132,6 +146,10 @@ impl Repo {
             _ => Err(String::from_utf8_lossy(&output.stderr).trim()).context(doing),
         }
     }
+}
+
+fn unreadable(reference: &str, error: &gix::Error) -> Error {
+    Error::new(format!("cannot read {reference}: {}", error.probable_cause())).next("Run git fsck")
 }
 
 fn parse_id(hex: &str) -> Result<Id> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tornado_base::{Context, Error, RelPath, Result};
 
 use crate::Id;
-use crate::objects::Objects;
+use crate::objects::{OBJECT_LIMIT, Objects};
 use crate::tree;
 
 pub struct Repo {
@@ -33,9 +33,10 @@ impl Repo {
                 .next("Run git init, or name a repository with -C"));
         }
         // The index is only compared with, so its checksum is not worth a tenth of the run.
-        let options = gix::open::Options::default()
-            .bail_if_untrusted(true)
-            .config_overrides(["index.skipHash=true"]);
+        let options = gix::open::Options::default().bail_if_untrusted(true).config_overrides([
+            "index.skipHash=true",
+            &format!("gitoxide.objects.allocLimit={OBJECT_LIMIT}"),
+        ]);
         let gix = gix::ThreadSafeRepository::open_opts(root, options).map_err(|error| {
             let cause = error.probable_cause().to_string();
             let refusal = Error::new(format!("cannot open the repository: {cause}"));
@@ -90,14 +91,6 @@ impl Repo {
             None => {}
         }
         Ok(files)
-    }
-
-    /// The files that differ between two commits, with their content's id in each.
-    pub fn differences(&self, old: Id, new: Id) -> Result<Vec<tree::Difference>> {
-        let objects = Objects::open(self)?;
-        let mut reader = objects.reader();
-        let (old, new) = (reader.commit(old)?.tree, reader.commit(new)?.tree);
-        tree::differences(&mut reader, Some(old), new)
     }
 
     /// A file's content in a commit, or None if it was not there.

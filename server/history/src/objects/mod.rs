@@ -1,18 +1,20 @@
 //! Objects by id, several times faster than gix's own store hands them out.
 //!
 //! The gain comes from resolving delta chains here and caching every link of them. gix still
-//! finds, parses and inflates pack entries, and supplies whatever is not in a pack.
+//! parses and inflates each entry, and its store is the last resort, which names any damage.
 
 mod cache;
 mod delta;
+mod graph;
+mod loose;
 mod reader;
 mod search;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 use gix::odb::pack;
-pub(crate) use reader::{Bytes, Reader, damaged};
+pub(crate) use reader::{Bytes, OBJECT_LIMIT, Reader, damaged};
 use rustc_hash::FxHashMap;
 use tornado_base::{Context, Result, store};
 
@@ -23,6 +25,8 @@ const GRAFTS_LIMIT: u64 = 16 << 20;
 /// The packs as they were on opening. They stay readable through a repack, and are let go with this.
 pub(crate) struct Objects<'r> {
     repo: &'r Repo,
+    /// The repository's own, then its alternates.
+    folders: Vec<PathBuf>,
     packs: Vec<pack::Bundle>,
     pub rewrites: Rewrites,
 }
@@ -56,7 +60,7 @@ impl<'r> Objects<'r> {
             folders.iter().flat_map(|folder| packs_in(folder, local.object_hash())).collect();
         packs.sort_by_key(|pack| std::cmp::Reverse(pack.index.num_objects()));
 
-        let mut parents = grafts(&local.common_dir().join("info/grafts"))?;
+        let mut parents = grafts(repo)?;
         if let Some(boundary) =
             local.shallow_commits().context("cannot read the shallow boundary")?
         {
@@ -64,7 +68,7 @@ impl<'r> Objects<'r> {
         }
         let rewrites =
             Rewrites { replacements: repo.replacements()?.into_iter().collect(), parents };
-        Ok(Self { repo, packs, rewrites })
+        Ok(Self { repo, folders, packs, rewrites })
     }
 
     /// One per thread.
@@ -82,8 +86,10 @@ fn packs_in(objects: &Path, hash: gix::hash::Kind) -> impl Iterator<Item = pack:
         .filter_map(move |index| pack::Bundle::at(index, hash).ok())
 }
 
-fn grafts(file: &Path) -> Result<FxHashMap<Id, Vec<Id>>> {
-    let content = store::read(file, GRAFTS_LIMIT)?.unwrap_or_default();
+/// The parents that `info/grafts` gives commits, of which gix knows nothing.
+pub(crate) fn grafts(repo: &Repo) -> Result<FxHashMap<Id, Vec<Id>>> {
+    let file = repo.local().common_dir().join("info/grafts");
+    let content = store::read(&file, GRAFTS_LIMIT)?.unwrap_or_default();
     let mut grafts = FxHashMap::default();
     for line in content.lines().filter(|line| !line.starts_with(b"#")) {
         let ids: Result<Vec<_>, _> = line.fields().map(Id::from_hex).collect();

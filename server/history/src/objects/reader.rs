@@ -2,18 +2,19 @@
 
 use std::rc::Rc;
 
-use gix::objs::{Find, Kind};
+use gix::objs::{Find, FindHeader, Kind};
 use gix::odb::pack::data::{Entry, entry::Header};
 use gix::oid;
 use tornado_base::{Error, Result};
 
 use super::cache::Cache;
+use super::loose::Loose;
 use super::{Objects, delta, search};
 use crate::Id;
 use crate::commit::Commit;
 
 const CACHE_BYTES: usize = 32 << 20;
-const OBJECT_LIMIT: usize = 256 << 20;
+pub(crate) const OBJECT_LIMIT: usize = 256 << 20;
 /// git writes chains of at most 4,095, so a longer one loops.
 const CHAIN_LIMIT: usize = 10_000;
 /// Enough to hold one change's trees until the next change asks for them again.
@@ -31,6 +32,7 @@ pub(crate) struct Reader<'o> {
     /// By id, which saves searching an index, and inflating a loose object twice.
     recent: Vec<Option<(Id, Object)>>,
     last_pack: usize,
+    loose: Loose,
     inflate: gix::zlib::Inflate,
     chain: Vec<(u64, Entry)>,
     inflated: Vec<u8>,
@@ -47,6 +49,7 @@ impl<'o> Reader<'o> {
             by_place: Cache::new(CACHE_BYTES),
             recent: vec![None; RECENT_SLOTS],
             last_pack: 0,
+            loose: Loose::default(),
             inflate: gix::zlib::Inflate::default(),
             chain: Vec::new(),
             inflated: Vec::new(),
@@ -72,8 +75,8 @@ impl<'o> Reader<'o> {
         let (kind, bytes) = match &self.recent[slot] {
             Some((known, object)) if **known == *id => object.clone(),
             _ => {
-                // Whatever goes wrong in a pack, gix either finds another copy or says why not.
-                let object = match self.locate(id).and_then(|place| self.unpack(place)) {
+                // Whatever goes wrong here, gix either finds another copy or says why not.
+                let object = match self.read_directly(id, OBJECT_LIMIT) {
                     Some(object) => object,
                     None => self.read_from_store(id)?,
                 };
@@ -92,7 +95,23 @@ impl<'o> Reader<'o> {
 
     /// A blob if it is here and is at most `limit` bytes. A partial clone lacks most.
     pub fn small_blob(&mut self, id: &oid, limit: usize) -> Option<Bytes> {
-        self.read(id, Kind::Blob).ok().filter(|blob| blob.len() <= limit)
+        let id = self.replacement(id);
+        let (kind, bytes) = self.read_directly(id, limit).or_else(|| {
+            self.size_of(id).filter(|&size| size <= limit as u64)?;
+            self.read_from_store(id).ok()
+        })?;
+        (kind == Kind::Blob && bytes.len() <= limit).then_some(bytes)
+    }
+
+    /// None if it is missing or damaged, or if it or any of its bases is over `limit` bytes.
+    fn read_directly(&mut self, id: &oid, limit: usize) -> Option<Object> {
+        match self.locate(id) {
+            Some(place) => self.unpack(place, limit),
+            None => self.objects.folders.iter().find_map(|folder| {
+                let (kind, bytes) = self.loose.read(folder, id, &mut self.inflate)?;
+                Some((kind, bytes.into()))
+            }),
+        }
     }
 
     fn replacement<'i>(&self, mut id: &'i oid) -> &'i oid
@@ -119,7 +138,7 @@ impl<'o> Reader<'o> {
         Some(place)
     }
 
-    fn unpack(&mut self, (number, mut offset): Place) -> Option<Object> {
+    fn unpack(&mut self, (number, mut offset): Place, limit: usize) -> Option<Object> {
         let bundle = &self.objects.packs[number];
         self.chain.clear();
         let (kind, mut bytes) = loop {
@@ -127,7 +146,7 @@ impl<'o> Reader<'o> {
                 break object;
             }
             let entry = bundle.pack.entry(offset).ok()?;
-            if entry.decompressed_size > OBJECT_LIMIT as u64 || self.chain.len() > CHAIN_LIMIT {
+            if entry.decompressed_size > limit as u64 || self.chain.len() > CHAIN_LIMIT {
                 return None;
             }
             let base = match entry.header {
@@ -155,11 +174,15 @@ impl<'o> Reader<'o> {
         while let Some((offset, entry)) = self.chain.pop() {
             self.inflated.resize(entry.decompressed_size as usize, 0);
             bundle.pack.decompress_entry(&entry, &mut self.inflate, &mut self.inflated).ok()?;
-            delta::apply(&bytes, &self.inflated, OBJECT_LIMIT, &mut self.patched)?;
+            delta::apply(&bytes, &self.inflated, limit, &mut self.patched)?;
             bytes = self.patched[..].into();
             self.by_place.insert((number, offset), (kind, bytes.clone()), bytes.len());
         }
         Some((kind, bytes))
+    }
+
+    fn size_of(&self, id: &oid) -> Option<u64> {
+        Some(self.store.try_header(id).ok()??.size)
     }
 
     fn read_from_store(&self, id: &oid) -> Result<Object> {
@@ -168,11 +191,19 @@ impl<'o> Reader<'o> {
             return Ok((Kind::Tree, Bytes::default()));
         }
         match self.store.try_find(id, &mut bytes) {
+            // gix stops inflating a loose object before its checksum.
+            Ok(Some(found)) if found.verify_checksum(id).is_err() => {
+                Err(damaged(id, "its content does not match its id"))
+            }
             Ok(Some(found)) => Ok((found.kind, found.data.into())),
             Ok(None) => Err(Error::new(format!("object {id} is missing, and tornado never fetches")).next(
                 "If this is a treeless clone, run git fetch --refetch --filter=blob:none; otherwise git fsck",
             )),
-            Err(error) => Err(damaged(id, error)),
+            Err(_) if self.size_of(id).is_some_and(|size| size > OBJECT_LIMIT as u64) => {
+                let cause = format!("object {id} is over the limit of {} MiB", OBJECT_LIMIT >> 20);
+                Err(Error::new(cause).next("Run git fsck, since it may be damaged"))
+            }
+            Err(error) => Err(damaged(id, error.probable_cause())),
         }
     }
 }
