@@ -1,9 +1,10 @@
 //! The terminal as a command's host.
 
 use std::io::{self, IsTerminal, Write};
-use std::sync::{Mutex, PoisonError, mpsc};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tornado_base::{Context, Error, Result, text};
 use tornado_commands::{Confirmed, Host};
 
@@ -57,7 +58,7 @@ impl Host for Terminal {
 }
 
 fn stop_progress() {
-    let mut is_asking = IS_ASKING.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut is_asking = IS_ASKING.lock();
     if !std::mem::replace(&mut *is_asking, true) && shows_progress() {
         _ = write!(anstream::AutoStream::always(io::stderr()), "{ERASE_LINE}");
     }
@@ -77,7 +78,8 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         scope.spawn(move || {
             let started = Instant::now();
             while is_finished.recv_timeout(PROGRESS_DELAY) == Err(mpsc::RecvTimeoutError::Timeout) {
-                if IS_ASKING.lock().is_ok_and(|is_asking| !*is_asking) {
+                let is_asking = IS_ASKING.lock();
+                if !*is_asking {
                     _ = write!(
                         anstream::AutoStream::always(io::stderr()),
                         "{ERASE_LINE}tornado {doing}: working, {} s",

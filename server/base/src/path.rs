@@ -98,6 +98,11 @@ impl RelPath {
         self.is_root()
             || other.0.strip_prefix(&*self.0).is_some_and(|rest| matches!(rest, [] | [b'/', ..]))
     }
+
+    /// Whether either path contains the other.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        self.contains(other) || other.contains(self)
+    }
 }
 
 impl Borrow<[u8]> for RelPath {

@@ -5,6 +5,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
+use crate::kind::MARKER_WINDOW;
 use crate::{Context, Error, RelPath, Result, text};
 
 /// An exclusive `flock`, released on drop or when the process dies.
@@ -68,6 +69,13 @@ pub fn read_text(path: &Path, limit: u64) -> Result<Option<String>> {
     let Some(bytes) = read(path, limit)? else { return Ok(None) };
     let text = text::decode(&bytes).context(format_args!("cannot read {}", path.display()))?;
     Ok(Some(text.into_owned()))
+}
+
+/// As much of a regular file's start as can hold a generated marker.
+pub fn read_head(path: &Path) -> io::Result<Vec<u8>> {
+    let mut head = [0; MARKER_WINDOW];
+    let length = File::open(path)?.read(&mut head)?;
+    Ok(head[..length].into())
 }
 
 /// Appends whole lines and syncs them, under the caller's lock. A last line without its newline

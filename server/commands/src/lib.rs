@@ -5,22 +5,17 @@ mod arguments;
 mod changes;
 mod check;
 mod context;
+mod hunt;
 mod init;
+mod okr;
 mod open;
 mod report;
 mod schema;
+mod sensitivity;
 mod setup;
 mod status;
 mod table;
-
-mod hunt;
-
-mod okr;
-
-mod sensitivity;
-
 mod topology;
-
 mod trend;
 
 pub use arguments::{Arguments, Description, Field, FieldKind};

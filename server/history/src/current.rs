@@ -3,112 +3,123 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tornado_base::{Change, Grain, History, MergeStyle, RelPath, Result, SetAside, store};
+use tornado_base::{Grain, History, MergeStyle, RelPath, Result, SetAside, store};
 
 use crate::config::Config;
 use crate::log::{self, Step};
 use crate::objects::{Objects, Reader};
 use crate::renames::{self, CONTENT_LIMIT, Edit, Edits};
-use crate::tree::{self, Difference};
-use crate::{Base, Contents, Head, Id, Kinds, Log, Repo, Steps};
+use crate::{Branch, Contents, Id, Kinds, Log, Repo};
 
 /// How many of the newest changes show how this repository lands its work.
 const STYLE_WINDOW: usize = 50;
 
+/// It says which files differ and not how, so saving a changed file again leaves it equal.
+#[derive(PartialEq, Eq)]
 pub struct Current {
     /// The files that count toward its width, sorted.
     pub files: Vec<RelPath>,
     /// The other files that it touches, sorted. tornado's own state is in neither list.
     pub uncounted: Vec<RelPath>,
-    /// Whether history is single commits, so that the branch's would land one by one.
-    pub one_by_one: bool,
-    /// History as it would be with this change landed. Work not yet committed has an empty id.
-    /// File ids are its own, and its paths are those on disk, through any rename not yet landed.
-    pub landed: Arc<History>,
-    landing: usize,
+    /// The changes that it would land as, newest first.
+    landing: Vec<Arc<Step>>,
 }
 
 impl Current {
     pub fn read(
         repo: &Repo,
-        head: &Head,
+        branch: &Branch,
         log: &Log,
         contents: &Contents,
         config: &Config,
         kinds: &mut Kinds,
     ) -> Result<Self> {
         let objects = Objects::open(repo)?;
-        let mut reader = objects.reader();
-        let base = log.steps.query.base.as_ref();
-        let mut differences =
-            differences_from(&mut reader, contents, base.map(|base| base.commit))?;
-        let on_mainline = base
-            .map(|base| already_on_mainline(&mut reader, base, contents, &differences))
-            .transpose()?
-            .unwrap_or_default();
-        differences.retain(|difference| !on_mainline.contains(&difference.path));
-        let whole = pair(repo, &mut reader, differences);
+        let mut disk = Disk { repo, contents, reader: objects.reader() };
+        let on_mainline = branch.already_on_mainline(contents);
+        let whole = disk.edits_since(branch.base, &on_mainline)?;
         kinds.learn(repo, config, whole.touches.iter().map(|touch| &touch.path))?;
         let (mut files, mut uncounted) = (Vec::new(), Vec::new());
         for touch in &whole.touches {
-            let counts = kinds.of(&touch.path).counts()
-                && !matches!(touch.edit, Edit::Renamed { edited: false, .. });
+            let counts = touch.counts(kinds.of(&touch.path));
             if counts { &mut files } else { &mut uncounted }.push(touch.path.clone());
         }
 
-        let branch = base.filter(|base| base.on_branch).map(|base| base.commit).zip(head.commit);
-        let one_by_one = branch.is_some() && is_single_commits(&log.history);
-        let (mut steps, uncommitted) = match branch.filter(|_| !whole.touches.is_empty()) {
-            Some((base, head)) => {
-                let uncommitted = differences_from(&mut reader, contents, Some(head))?;
-                (Steps::of_branch(&mut reader, head, base)?, pair(repo, &mut reader, uncommitted))
-            }
-            None => (Vec::new(), whole.clone()),
-        };
-        let (edits, looks_like) = if one_by_one {
-            for step in &mut steps {
-                step.edits.touches.retain(|touch| !on_mainline.contains(&touch.path));
-            }
-            (with_merge_edits(uncommitted, whole, &steps), None)
+        let newest = log.steps.newest_first.first();
+        let landing = if branch.head.is_none() || whole.touches.is_empty() {
+            unlanded(whole, newest, None).into_iter().collect()
         } else {
-            (whole, as_one_change(&std::mem::take(&mut steps), &uncommitted, config))
+            let uncommitted = disk.edits_since(branch.head, &FxHashSet::default())?;
+            if is_single_commits(&log.history) {
+                let commits = without_files(&branch.commits, &on_mainline);
+                let rest = with_merge_edits(uncommitted, whole, &commits);
+                unlanded(rest, commits.first().or(newest), None)
+                    .into_iter()
+                    .chain(commits)
+                    .collect()
+            } else {
+                let looks_like = as_one_change(&branch.commits, &uncommitted, config);
+                unlanded(whole, newest, looks_like).into_iter().collect()
+            }
         };
-        let mut steps: Vec<_> = steps.into_iter().map(Arc::new).collect();
-        if !edits.touches.is_empty() {
-            let before = steps.first().or(log.steps.newest_first.first());
-            let (time, style) = before.map(|step| (step.time, step.style)).unwrap_or_default();
-            let subject = "The current change".into();
-            steps.insert(
-                0,
-                Arc::new(Step { time, style, subject, edits, looks_like, ..Step::default() }),
-            );
-        }
-        let landing = steps.len();
-        let landed = if landing == 0 {
-            log.history.clone()
-        } else {
-            steps.extend(log.steps.newest_first.iter().cloned());
-            Arc::new(log::assemble(repo, &log.steps, &steps, config, kinds)?)
-        };
-        Ok(Self { files, uncounted, one_by_one, landed, landing })
+        Ok(Self { files, uncounted, landing })
     }
 
     pub fn width(&self) -> usize {
         self.files.len()
     }
 
-    pub fn touches(&self, path: &RelPath) -> bool {
-        self.files.binary_search(path).is_ok() || self.uncounted.binary_search(path).is_ok()
-    }
-
-    /// The changes that it would land as, oldest first: the last ones of [`Self::landed`].
-    pub fn landing(&self) -> &[Change] {
-        &self.landed.changes[self.landed.changes.len() - self.landing..]
+    /// History as it would be with this change landed. Work not yet committed has an empty id.
+    /// File ids are its own, and its paths are those on disk, through any rename not yet landed.
+    pub fn landed(
+        &self,
+        repo: &Repo,
+        log: &Log,
+        config: &Config,
+        kinds: &mut Kinds,
+    ) -> Result<Arc<History>> {
+        if self.landing.is_empty() {
+            return Ok(log.history.clone());
+        }
+        let steps = [&self.landing[..], &log.steps.newest_first].concat();
+        log::assemble(repo, &log.steps, &steps, config, kinds).map(Arc::new)
     }
 }
 
+struct Disk<'d> {
+    repo: &'d Repo,
+    contents: &'d Contents,
+    reader: Reader<'d>,
+}
+
+impl Disk<'_> {
+    fn edits_since(&mut self, commit: Option<Id>, except: &FxHashSet<&RelPath>) -> Result<Edits> {
+        let tree = commit.map(|id| self.reader.commit(id)).transpose()?.map(|commit| commit.tree);
+        let mut differences = self.contents.differences_from(&mut self.reader, tree)?;
+        differences
+            .retain(|it| !tornado_base::kind::is_state(&it.path) && !except.contains(&it.path));
+        Ok(renames::pair(differences, |path, id| {
+            let on_disk = store::read(&path.on_disk(self.repo.root()), CONTENT_LIMIT as u64);
+            let on_disk = on_disk.ok().flatten().map(Into::into);
+            on_disk.or_else(|| self.reader.small_blob(&id, CONTENT_LIMIT))
+        }))
+    }
+}
+
+/// A step for edits that are no commit yet. It lands as the step `before` it did.
+fn unlanded(
+    edits: Edits,
+    before: Option<&Arc<Step>>,
+    looks_like: Option<SetAside>,
+) -> Option<Arc<Step>> {
+    let (time, style) = before.map(|step| (step.time, step.style)).unwrap_or_default();
+    let subject = "The current change".into();
+    let step = Step { time, style, subject, edits, looks_like, ..Step::default() };
+    (!step.edits.touches.is_empty()).then(|| Arc::new(step))
+}
+
 /// A branch that lands whole is set aside if it holds only sweeps, or if any commit of it is dismissed.
-fn as_one_change(commits: &[Step], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
+fn as_one_change(commits: &[Arc<Step>], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
     if commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string())) {
         return Some(SetAside::Dismissed);
     }
@@ -117,58 +128,23 @@ fn as_one_change(commits: &[Step], uncommitted: &Edits, config: &Config) -> Opti
     commits.first().filter(|_| is_all_sweeps)?.looks_like
 }
 
-fn differences_from(
-    reader: &mut Reader,
-    contents: &Contents,
-    commit: Option<Id>,
-) -> Result<Vec<Difference>> {
-    let tree = commit.map(|commit| reader.commit(commit)).transpose()?.map(|commit| commit.tree);
-    let mut differences = contents.differences_from(reader, tree)?;
-    differences.retain(|difference| !tornado_base::kind::is_state(&difference.path));
-    Ok(differences)
-}
-
-/// A branch that was squashed, or whose fix was picked, still differs from its old base.
-fn already_on_mainline(
-    reader: &mut Reader,
-    base: &Base,
-    contents: &Contents,
-    differences: &[Difference],
-) -> Result<FxHashSet<RelPath>> {
-    let mut same = FxHashSet::default();
-    for &tip in base.tips.iter().filter(|&&tip| tip != base.commit && !differences.is_empty()) {
-        let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
-        let there = tree::differences(reader, Some(old), new)?.into_iter();
-        same.extend(
-            there.filter(|there| there.new == contents.id(&there.path)).map(|there| there.path),
-        );
+fn without_files(commits: &[Arc<Step>], files: &FxHashSet<&RelPath>) -> Vec<Arc<Step>> {
+    let mut commits = commits.to_vec();
+    for step in &mut commits {
+        if step.edits.touches.iter().any(|touch| files.contains(&touch.path)) {
+            Arc::make_mut(step).edits.touches.retain(|touch| !files.contains(&touch.path));
+        }
     }
-    Ok(same)
+    commits
 }
 
 /// Adds what differs although no commit of the branch shows it: edits made in a merge.
-fn with_merge_edits(mut uncommitted: Edits, whole: Edits, commits: &[Step]) -> Edits {
+fn with_merge_edits(mut uncommitted: Edits, whole: Edits, commits: &[Arc<Step>]) -> Edits {
     let shown = commits.iter().flat_map(|step| &step.edits.touches).chain(&uncommitted.touches);
     let shown: FxHashSet<_> = shown.map(|touch| touch.path.clone()).collect();
-    uncommitted.touches.extend(
-        whole
-            .touches
-            .into_iter()
-            .filter(|touch| !shown.contains(&touch.path) && touch.edit != Edit::Deleted),
-    );
+    let hidden = whole.touches.into_iter().filter(|touch| !shown.contains(&touch.path));
+    uncommitted.touches.extend(hidden.filter(|touch| touch.edit != Edit::Deleted));
     uncommitted
-}
-
-fn pair(repo: &Repo, reader: &mut Reader, differences: Vec<Difference>) -> Edits {
-    renames::pair(differences, |path, id| {
-        let on_disk = || {
-            store::read(&path.on_disk(repo.root()), CONTENT_LIMIT as u64)
-                .ok()
-                .flatten()
-                .map(Into::into)
-        };
-        on_disk().or_else(|| reader.small_blob(&id, CONTENT_LIMIT))
-    })
 }
 
 fn is_single_commits(history: &History) -> bool {

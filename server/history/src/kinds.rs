@@ -1,13 +1,12 @@
 //! Each file's kind, from config, attributes, its name and today's copy, in that order.
 
-use std::io::Read;
 use std::path::Path;
 
 use gix::attrs::StateRef;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tornado_base::kind::{MARKER_WINDOW, has_generated_marker, is_state};
-use tornado_base::{FileKind, RelPath, Result};
+use tornado_base::kind::{has_generated_marker, is_state};
+use tornado_base::{FileKind, RelPath, Result, store};
 
 use crate::Repo;
 use crate::config::Config;
@@ -79,12 +78,9 @@ fn apparent_kind(root: &Path, path: &RelPath) -> FileKind {
 }
 
 fn is_marked(file: &Path) -> bool {
-    let mut head = [0; MARKER_WINDOW];
     // A link could lead out of the repository, and a pipe would never answer.
     file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-        && std::fs::File::open(file)
-            .and_then(|mut file| file.read(&mut head))
-            .is_ok_and(|length| has_generated_marker(&head[..length]))
+        && store::read_head(file).is_ok_and(|head| has_generated_marker(&head))
 }
 
 /// What `linguist-generated` and `linguist-vendored` say of each path.

@@ -3,6 +3,7 @@
 //! This crate alone knows gix. It writes nothing, and runs nothing that a repository configures.
 
 mod base;
+mod branch;
 mod commit;
 pub mod config;
 mod current;
@@ -17,6 +18,7 @@ mod tree;
 mod worktree;
 
 pub use base::Base;
+pub use branch::Branch;
 pub use current::Current;
 pub use kinds::Kinds;
 pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};

@@ -1,7 +1,8 @@
 //! Turning the differences of one change into edits, with renames paired.
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use tornado_base::{FileKind, RelPath};
 
 use crate::Id;
@@ -25,6 +26,17 @@ pub(crate) enum Edit {
 pub(crate) struct Touch {
     pub path: RelPath,
     pub edit: Edit,
+}
+
+impl Touch {
+    pub fn is_only_renamed(&self) -> bool {
+        matches!(self.edit, Edit::Renamed { edited: false, .. })
+    }
+
+    /// Whether it adds to a change's width, in a file of this kind.
+    pub fn counts(&self, kind: FileKind) -> bool {
+        kind.counts() && !self.is_only_renamed()
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -148,7 +148,7 @@ fn on_unopened_paths(
         let is_in_view = |path: &RelPath| {
             folders.is_empty()
                 || tornado_base::kind::is_state(path)
-                || folders.iter().any(|folder| folder.contains(path) || path.contains(folder))
+                || folders.iter().any(|folder| folder.overlaps(path))
         };
         let shown = published.board.findings.iter().filter(|finding| {
             finding.reach != Reach::WhileOpen

@@ -6,22 +6,17 @@ mod board;
 pub mod changes;
 pub mod check;
 mod config;
+pub mod hunt;
+pub mod okr;
 pub mod page;
 mod present;
 pub mod report;
+pub mod sensitivity;
 pub mod since;
 pub mod status;
-mod view;
-
-pub mod hunt;
-
-pub mod okr;
-
-pub mod sensitivity;
-
 pub mod topology;
-
 pub mod trend;
+mod view;
 
 pub use board::Board;
 pub use page::{Line, Page, Tone};

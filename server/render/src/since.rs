@@ -46,11 +46,10 @@ impl Since {
             .map_err(|error| tornado_base::Error::new(error.cause))?;
         let then =
             Timeline::until(snapshot.history()?, landed).assess(&snapshot.config().trend).alarms;
-        let overlap = |one: &RelPath, other: &RelPath| one.contains(other) || other.contains(one);
         let only_in = |these: &[Alarm], those: &[Alarm]| -> Vec<String> {
             let own = these.iter().filter(|alarm| {
-                overlap(&alarm.path, path)
-                    && !those.iter().any(|other| overlap(&alarm.path, &other.path))
+                alarm.path.overlaps(path)
+                    && !those.iter().any(|other| alarm.path.overlaps(&other.path))
             });
             own.map(|alarm| place(&alarm.path)).collect()
         };

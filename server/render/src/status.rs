@@ -33,8 +33,7 @@ pub struct Titled {
 impl Status {
     /// With the findings at, below and above `path`.
     pub fn of(board: &Board, path: RelPath, since: Option<Since>, lists_all: bool) -> Self {
-        let concerns =
-            |finding: &&Finding| path.contains(&finding.path) || finding.path.contains(&path);
+        let concerns = |finding: &&Finding| finding.path.overlaps(&path);
         let findings = board.listed().into_iter().filter(concerns).cloned().collect();
         let sections = board
             .sections

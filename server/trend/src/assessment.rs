@@ -33,9 +33,7 @@ impl Timeline {
         {
             let series = self.series(path);
             if !self.is_dormant(&series.moments)
-                && !alarms
-                    .iter()
-                    .any(|alarm| alarm.path.contains(path) || path.contains(&alarm.path))
+                && !alarms.iter().any(|alarm| alarm.path.overlaps(path))
             {
                 let judgement = series.judge_at(series.widths.len(), &thresholds, Scrutiny::Path);
                 alarms.extend(

@@ -48,9 +48,7 @@ pub fn offences(
     for &moment in own.iter().rev().take(TRIED) {
         for alarm in Timeline::until(landed.clone(), moment + 1).assess(config).alarms {
             // An alarm's place can move up or down with one more change, and is still that alarm.
-            let is_known = known
-                .iter()
-                .any(|other| other.path.contains(&alarm.path) || alarm.path.contains(&other.path));
+            let is_known = known.iter().any(|other| other.path.overlaps(&alarm.path));
             if !is_known && alarm.evidence.wide_changes.iter().any(|change| change.moment >= first)
             {
                 known.push(alarm.clone());

@@ -61,9 +61,8 @@ impl Timeline {
         let (series, thresholds) = (self.series(path), assessment.thresholds);
         let mut judgement = series.judge_at(series.widths.len(), &thresholds, scrutiny_of(path));
         let dormant = !series.moments.is_empty() && self.is_dormant(&series.moments);
-        let overlaps = |other: &RelPath| path.contains(other) || other.contains(path);
         let mut alarms: Vec<_> =
-            assessment.alarms.iter().filter(|alarm| overlaps(&alarm.path)).cloned().collect();
+            assessment.alarms.iter().filter(|alarm| path.overlaps(&alarm.path)).cloned().collect();
         if !path.is_root() && alarms.iter().any(|alarm| alarm.path == *path) {
             judgement.verdict = Verdict::Alarm;
         } else if dormant && judgement.is_alarm() {
@@ -89,7 +88,7 @@ impl Timeline {
             repairs: assessment
                 .repairs
                 .iter()
-                .filter(|repair| overlaps(&repair.hand_off.path))
+                .filter(|repair| path.overlaps(&repair.hand_off.path))
                 .cloned()
                 .collect(),
             recent: self.evidence(last(&widest, WIDEST_SHOWN), path),

@@ -63,8 +63,7 @@ impl Timeline {
             RepairState::StillWide
         } else if verifying.is_some() {
             RepairState::Verified
-        } else if alarms.iter().any(|alarm| alarm.path.contains(path) || path.contains(&alarm.path))
-        {
+        } else if alarms.iter().any(|alarm| alarm.path.overlaps(path)) {
             RepairState::StillWide
         } else if config.accepted_level(path).and_then(within).is_some() {
             RepairState::Accepted

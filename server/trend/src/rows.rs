@@ -114,14 +114,8 @@ mod tests {
 
     #[test]
     fn no_mutation_makes_a_line_vanish() {
-        let mut random = fastrand::Rng::with_seed(1);
         let mut accepted = 0;
-        for _ in 0..5000 {
-            let mut input = b"# rows\n#1\t2\nabc\t30\n\ndef\t4\r\n".to_vec();
-            for _ in 0..random.usize(1..4) {
-                let at = random.usize(..input.len());
-                input[at] = random.choice(*b"\t\n\r #-09a\xff\0").unwrap();
-            }
+        for input in tornado_testkit::mutations(b"# rows\n#1\t2\nabc\t30\n\ndef\t4\r\n") {
             let Ok(rows) = Rows::parse(&input) else { continue };
             let lines: Vec<_> = input.split_inclusive(|&byte| byte == b'\n').collect();
             assert_eq!(

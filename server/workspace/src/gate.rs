@@ -28,9 +28,9 @@ impl Snapshot {
 
     /// What the current change would do to the alarm.
     pub fn offences(&self) -> Result<Vec<Offence>> {
-        let (trend, current) = (self.trend()?, self.current()?);
+        let trend = self.trend()?;
         Ok(offences(
-            &current.landed,
+            &self.landed()?,
             trend.timeline.changes().len(),
             &trend.assessment.alarms,
             &self.config().trend,

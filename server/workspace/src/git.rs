@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result};
-use tornado_history::{Base, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
+use tornado_history::{Base, Branch, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
 
 use crate::snapshot::keep_if_equal;
 use crate::{Config, Events, Part, Snapshot};
@@ -22,6 +22,8 @@ struct Counted {
     kinds: Kinds,
     config: Arc<Config>,
 }
+
+struct Landed(Arc<History>);
 
 impl Snapshot {
     pub fn repo(&self) -> Result<Arc<Repo>> {
@@ -53,6 +55,11 @@ impl Snapshot {
         self.get()
     }
 
+    /// [`Self::history`] with the current change landed, under the names that files have on disk.
+    pub fn landed(&self) -> Result<Arc<History>> {
+        Ok(self.get::<Landed>()?.0.clone())
+    }
+
     /// Whether a file counts toward width, and if not, why not.
     pub fn kind_of(&self, path: &RelPath) -> FileKind {
         self.get::<Counted>().map_or_else(|_| FileKind::of(path), |counted| counted.kinds.of(path))
@@ -71,8 +78,11 @@ impl Snapshot {
         })
     }
 
-    /// Some other history than the usual one. It is read on each call.
+    /// Any but the usual history is read on each call.
     pub fn read_log(&self, query: Query) -> Result<Log> {
+        if self.query(None, None).is_ok_and(|usual| usual == query) {
+            return Ok(self.get::<Counted>()?.log.clone());
+        }
         let repo = self.repo()?;
         Log::new(
             &repo,
@@ -139,19 +149,30 @@ impl Part for Counted {
     }
 }
 
-impl Part for Current {
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let (contents, counted) = (snapshot.contents()?, snapshot.get::<Counted>()?);
+impl Part for Branch {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let (repo, position) = (snapshot.repo()?, snapshot.position()?);
-        let mut kinds = counted.kinds.clone();
-        Self::read(
-            &repo,
-            &position.head,
-            &counted.log,
-            &contents,
-            &counted.config.history,
-            &mut kinds,
-        )
-        .map(Arc::new)
+        Ok(keep_if_equal(Self::read(&repo, &position.head, position.base.as_ref())?, earlier))
+    }
+}
+
+impl Part for Current {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (contents, counted) = (snapshot.contents()?, snapshot.get::<Counted>()?);
+        let (repo, branch) = (snapshot.repo()?, snapshot.get::<Branch>()?);
+        let Counted { log, kinds, config } = &*counted;
+        let current =
+            Self::read(&repo, &branch, log, &contents, &config.history, &mut kinds.clone())?;
+        Ok(keep_if_equal(current, earlier))
+    }
+}
+
+impl Part for Landed {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (current, counted) = (snapshot.current()?, snapshot.get::<Counted>()?);
+        let Counted { log, kinds, config } = &*counted;
+        let landed =
+            current.landed(&*snapshot.repo()?, log, &config.history, &mut kinds.clone())?;
+        Ok(Arc::new(Self(landed)))
     }
 }

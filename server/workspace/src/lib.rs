@@ -5,21 +5,16 @@ mod events;
 mod files;
 mod gate;
 mod git;
+pub mod hunt;
+pub mod okr;
 pub mod outside;
 mod root;
+pub mod sensitivity;
 mod snapshot;
+pub mod topology;
+pub mod trend;
 mod watch;
 mod worker;
-
-pub mod hunt;
-
-pub mod okr;
-
-pub mod sensitivity;
-
-pub mod topology;
-
-pub mod trend;
 
 pub use config::Config;
 pub use events::Events;

@@ -3,9 +3,10 @@
 use std::any::{Any, TypeId};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, Result};
 
@@ -74,7 +75,7 @@ impl Snapshot {
     }
 
     fn next(&self, events: Events, base: Option<String>) -> Self {
-        let parts = lock(&self.shared.parts);
+        let parts = self.shared.parts.lock();
         let earlier =
             parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
         Self::with_earlier(self.shared.root.clone(), events, base, earlier)
@@ -119,19 +120,22 @@ impl Snapshot {
     pub fn get<P: Part>(&self) -> Result<Arc<P>> {
         let value = self.value::<P>();
         if let Some(reads) = &self.reads {
-            lock(reads).push((Self::value::<P>, value.clone()));
+            reads.lock().push((Self::value::<P>, value.clone()));
         }
         value.map(downcast)
     }
 
     fn value<P: Part>(&self) -> Value {
-        let slot = lock(&self.shared.parts).entry(TypeId::of::<P>()).or_default().clone();
+        let slot = self.shared.parts.lock().entry(TypeId::of::<P>()).or_default().clone();
         slot.get_or_init(|| self.carry_over_or_compute::<P>()).value.clone()
     }
 
     fn carry_over_or_compute<P: Part>(&self) -> Computed {
         // A failure is always tried again, since its cause may have passed unseen.
-        let earlier = lock(&self.shared.earlier)
+        let earlier = self
+            .shared
+            .earlier
+            .lock()
             .remove(&TypeId::of::<P>())
             .filter(|earlier| earlier.value.is_ok());
         let earlier = match earlier {
@@ -145,14 +149,14 @@ impl Snapshot {
         };
         let name = std::any::type_name::<P>();
         let started = std::time::Instant::now();
-        let reads = Arc::default();
+        let reads: Arc<Mutex<_>> = Arc::default();
         let recording = Self { shared: self.shared.clone(), reads: Some(Arc::clone(&reads)) };
         let value = catch_unwind(AssertUnwindSafe(|| P::compute(&recording, earlier)))
             .unwrap_or_else(|_| {
                 Err(Error::new(format!("a bug in tornado stopped {name}")).next("Please report it"))
             });
         tracing::debug!("computed {name} in {:.1?}", started.elapsed());
-        Computed { value: value.map(|part| part as _), reads: std::mem::take(&mut lock(&reads)) }
+        Computed { value: value.map(|part| part as _), reads: std::mem::take(&mut reads.lock()) }
     }
 
     fn is_unchanged(&self, (get, then): &Read) -> bool {
@@ -171,10 +175,6 @@ pub(crate) fn keep_if_equal<P: PartialEq>(value: P, earlier: Option<Arc<P>>) -> 
 
 fn downcast<P: Part>(value: Arc<dyn Any + Send + Sync>) -> Arc<P> {
     value.downcast().expect("parts are stored under their own type")
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

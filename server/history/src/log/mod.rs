@@ -6,6 +6,7 @@ mod mainline;
 mod pipeline;
 mod raw;
 mod steps;
+mod subject;
 mod walk;
 
 use std::sync::Arc;
@@ -18,7 +19,6 @@ pub use steps::Steps;
 use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside, store};
 
 use crate::config::Config;
-use crate::renames::Edit;
 use crate::{Base, Id, Kinds, Repo};
 
 /// How many of the newest changes are read unless a command asks otherwise.
@@ -35,6 +35,7 @@ pub struct Query {
 }
 
 /// A history, with the steps that it was made from.
+#[derive(Clone)]
 pub struct Log {
     pub history: Arc<History>,
     pub steps: Arc<Steps>,
@@ -107,8 +108,7 @@ fn count_files(step: &Step, touched: &[FileId], files: &[FileRecord]) -> Change 
         ..Change::default()
     };
     for (touch, &file) in step.edits.touches.iter().zip(touched) {
-        let only_moved = matches!(touch.edit, Edit::Renamed { edited: false, .. });
-        let counts = files[file.index()].kind.counts() && !only_moved;
+        let counts = touch.counts(files[file.index()].kind);
         if counts { &mut change.files } else { &mut change.uncounted }.push(file);
     }
     change.files.sort_unstable();

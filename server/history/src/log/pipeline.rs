@@ -1,8 +1,9 @@
 //! Walking on one thread while others compare trees.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::mpsc;
 
+use parking_lot::Mutex;
 use tornado_base::Result;
 
 use crate::objects::{Objects, Reader};
@@ -21,12 +22,12 @@ pub(super) fn run<Item: Send, Done: Send, Ending>(
     let (runs, finished) = (Mutex::new(VecDeque::new()), Mutex::new(Vec::new()));
     let finish = |reader: &mut Reader, (number, items): (usize, Vec<Item>)| {
         let done: Result<Vec<Done>> = items.into_iter().map(|item| work(reader, item)).collect();
-        lock(&finished).push((number, done));
+        finished.lock().push((number, done));
     };
     // One signal for each run, until the walk is over.
     let (signal, signals) = mpsc::channel();
     let signals = Mutex::new(signals);
-    let next_run = || lock(&signals).recv().ok().and_then(|()| lock(&runs).pop_front());
+    let next_run = || signals.lock().recv().ok().and_then(|()| runs.lock().pop_front());
     let help = || {
         let mut reader = objects.reader();
         std::iter::from_fn(next_run).for_each(|run| finish(&mut reader, run));
@@ -38,7 +39,7 @@ pub(super) fn run<Item: Send, Done: Send, Ending>(
         let ending = walk(&mut reader, &mut |item| {
             run.push(item);
             if run.len() == RUN_LENGTH {
-                lock(&runs).push_back((queued, std::mem::take(&mut run)));
+                runs.lock().push_back((queued, std::mem::take(&mut run)));
                 _ = signal.send(());
                 queued += 1;
                 if queued < threads {
@@ -49,18 +50,14 @@ pub(super) fn run<Item: Send, Done: Send, Ending>(
         drop(signal);
         finish(&mut reader, (queued, run));
         // From the other end, so that no two threads work out the same delta chains.
-        std::iter::from_fn(|| lock(&runs).pop_back()).for_each(|run| finish(&mut reader, run));
+        std::iter::from_fn(|| runs.lock().pop_back()).for_each(|run| finish(&mut reader, run));
         ending
     })?;
-    let mut finished = finished.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut finished = finished.into_inner();
     finished.sort_by_key(|(number, _)| *number);
     let mut all = Vec::new();
     for (_, done) in finished {
         all.append(&mut done?);
     }
     Ok((all, ending))
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

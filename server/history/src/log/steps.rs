@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use tornado_base::{Grain, HistoryEnd, MergeStyle, Result, SetAside, text};
 
 use super::walk::Walk;
-use super::{Query, lookalike, mainline, pipeline};
+use super::{Query, lookalike, mainline, pipeline, subject};
 use crate::commit::Commit;
 use crate::objects::{Objects, Reader, Rewrites};
 use crate::renames::{self, CONTENT_LIMIT, Edits};
@@ -87,17 +87,12 @@ impl Steps {
     }
 
     /// A branch's own commits, newest first, less its merges.
-    pub(crate) fn of_branch(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Step>> {
+    pub(crate) fn of_branch(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Arc<Step>>> {
         let mut steps = Vec::new();
         for commit in super::walk::commits_since(reader, head, base)? {
             if let [parent] = commit.parents[..] {
-                let old = reader.commit(parent)?.tree;
-                steps.push(with_edits(
-                    reader,
-                    describe(&commit, Some(parent)),
-                    Some(old),
-                    commit.tree,
-                )?);
+                let (step, old) = (describe(&commit, Some(parent)), reader.commit(parent)?.tree);
+                steps.push(Arc::new(with_edits(reader, step, Some(old), commit.tree)?));
             }
         }
         Ok(steps)
@@ -160,7 +155,7 @@ fn describe(commit: &Commit, parent: Option<Id>) -> Step {
     let headline = message.next().unwrap_or_default();
     let style = match commit.parents.len() {
         2.. => MergeStyle::Merge,
-        _ if lookalike::without_request_number(&headline).len() < headline.len() => {
+        _ if subject::without_request_number(&headline).len() < headline.len() => {
             MergeStyle::Squash
         }
         _ => MergeStyle::Direct,

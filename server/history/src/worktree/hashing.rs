@@ -1,9 +1,10 @@
 //! The id that git would give a file's content, worked out without running its filters.
 
+use std::path::Path;
+
 use bstr::ByteSlice;
 use gix::attrs::StateRef;
 use gix::objs::{Kind, compute_hash};
-use std::path::Path;
 use tornado_base::RelPath;
 
 use crate::{Id, Repo};

@@ -7,10 +7,8 @@ mod judgement;
 mod style;
 
 pub use blind_spot::BlindSpot;
-pub use calibrated::MEMORY;
-pub use calibrated::RECOVERY;
-pub use calibrated::Scrutiny;
 pub(crate) use calibrated::{BASELINE, is_back_within};
+pub use calibrated::{MEMORY, RECOVERY, Scrutiny};
 pub use judgement::{Check, Excuse, Judgement, RankTest, Test, Verdict};
 use serde::{Deserialize, Serialize};
 pub use style::StyleShift;

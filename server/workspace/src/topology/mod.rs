@@ -3,14 +3,10 @@
 mod past;
 mod scope;
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use tornado_base::kind::MARKER_WINDOW;
-use tornado_base::{Error, RelPath, Result};
+use tornado_base::{Error, RelPath, Result, store};
 use tornado_topology::{
     Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, Witness, examine,
 };
@@ -77,7 +73,8 @@ impl Survey {
                 return earlier[kept].clone();
             }
             tracing::trace!("looking for clusters in {path}");
-            let scan = examine(&listed(path, folder), &scope, &|file| read_head(root, file));
+            let read_head = |file: &RelPath| store::read_head(&file.on_disk(root));
+            let scan = examine(&listed(path, folder), &scope, &read_head);
             Examined { path: path.clone(), folder: folder.clone(), scan: Arc::new(scan) }
         };
         let folders: Vec<_> = listing.folders().iter().collect();
@@ -112,9 +109,9 @@ impl Clusters {
     #[must_use]
     pub fn with_history(mut self, snapshot: &Snapshot) -> Self {
         if !self.scan.detections.is_empty() {
-            match snapshot.current() {
-                Ok(current) => {
-                    let witness = Witness::new(&current.landed);
+            match snapshot.landed() {
+                Ok(landed) => {
+                    let witness = Witness::new(&landed);
                     for found in &mut self.scan.detections {
                         found.evidence = Some(witness.evidence(&found.cluster));
                     }
@@ -158,10 +155,4 @@ fn listed<'f>(path: &'f RelPath, folder: &'f Folder) -> Listing<'f> {
         files: files.map(|file| Entry { name: file.path.name(), is_link: file.is_link }).collect(),
         subfolders: folder.folders.iter().map(RelPath::name).collect(),
     }
-}
-
-fn read_head(root: &Path, file: &RelPath) -> io::Result<Vec<u8>> {
-    let mut head = [0; MARKER_WINDOW];
-    let length = File::open(file.on_disk(root))?.read(&mut head)?;
-    Ok(head[..length].into())
 }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use tornado_base::{RelPath, Result};
+use tornado_base::{RelPath, Result, store};
 use tornado_topology::{Entry, Listing, Scan, Scope, examine};
 
-use super::read_head;
 use crate::{Id, Snapshot};
 
 impl Snapshot {
@@ -30,7 +29,7 @@ impl Snapshot {
         }
         let listing = self.listing()?;
         let head = |file: &RelPath| match listing.file(file) {
-            Some(entry) if !entry.is_link => read_head(self.root(), file),
+            Some(entry) if !entry.is_link => store::read_head(&file.on_disk(self.root())),
             _ => Ok(Vec::new()),
         };
         let scan = |(folder, files): (RelPath, Vec<Entry>)| {

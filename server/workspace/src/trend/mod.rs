@@ -63,8 +63,8 @@ impl Part for Trend {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let history = snapshot.history()?;
         // History can be judged even where the work tree cannot be read.
-        let timeline = match snapshot.current() {
-            Ok(current) => Timeline::until(current.landed.clone(), history.changes.len()),
+        let timeline = match snapshot.landed() {
+            Ok(landed) => Timeline::until(landed, history.changes.len()),
             Err(_) => Timeline::new(history),
         };
         Ok(Arc::new(Self::new(
