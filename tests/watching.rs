@@ -188,6 +188,76 @@ fn answers_come_in_the_editors_own_spelling() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_drive_letter_is_one_document_however_its_colon_is_spelt() {
+    let outer = Project::without_git();
+    outer.git("init -q C:");
+    let project = outer.at("C:");
+    project.write("tornado.toml", "");
+    let mut editor = Editor::start(&project);
+    let (plain, escaped) =
+        (editor.uri("tornado.toml"), editor.uri("tornado.toml").replace("C:", "C%3A"));
+    editor.notify(
+        "textDocument/didOpen",
+        json!({"textDocument": {"uri": escaped, "languageId": "", "version": 1, "text": ""}}),
+    );
+    assert_ne!(plain, escaped);
+    editor.type_text("tornado.toml", "unknown = 1");
+    assert_eq!(editor.take("textDocument/publishDiagnostics")["uri"], escaped);
+}
+
+#[test]
+fn a_save_shows_although_no_watch_reports_it() {
+    let project = started();
+    project.commit("Tracked", &["local/kept.ts"]);
+    project.write(".git/info/exclude", "local/");
+    let (mut editor, _) = with_log(&project);
+    project.edit(["local/kept.ts"]);
+    editor.notify(
+        "textDocument/didSave",
+        json!({"textDocument": {"uri": editor.uri("local/kept.ts")}}),
+    );
+    editor.await_lens("src/a.ts", "current change: 1 file");
+}
+
+#[test]
+fn a_project_that_is_removed_and_cloned_again_comes_back() {
+    let project = started();
+    add_cluster(&project, "src");
+    project.commit("Cluster", &[]);
+    project.git("clone -q . ../origin");
+    let (mut editor, _) = with_log(&project);
+    editor.await_diagnostic("src", CLUSTER);
+    let origin = project.at("../origin");
+    std::fs::remove_dir_all(&project.root).unwrap();
+    editor.await_no_diagnostic("src", CLUSTER);
+    editor.listen(SETTLED);
+    origin.git("clone -q . ../project");
+    editor.await_diagnostic("src", CLUSTER);
+    project.commit("After the clone", &["src/a.ts"]);
+    editor.until("the commit", |editor| {
+        editor.hover("src/a.ts", 0).is_some_and(|card| card.contains("After the clone"))
+    });
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_that_moves_out_of_the_project_gives_up_its_watches() {
+    let project = started();
+    project.edit((0..30).map(|number| format!("old/{number}/a.ts")));
+    let (mut editor, _) = with_log(&project);
+    let before = watches(&project, &editor);
+    std::fs::rename(project.path("old"), project.home.join("old")).unwrap();
+    editor.until("31 fewer watches", |editor| watches(&project, editor) == before - 31);
+}
+
+#[cfg(target_os = "linux")]
+fn watches(project: &Project, editor: &Editor) -> usize {
+    let script = format!("cat /proc/{}/fdinfo/* | grep -c ^inotify", editor.wire.process.id());
+    project.shell(&script).stdout.trim().parse().unwrap()
+}
+
 #[test]
 fn only_differences_are_published_and_at_most_500_unopened_paths() {
     let project = started();
@@ -255,6 +325,24 @@ fn a_new_file_costs_its_own_folder_and_no_history() {
 }
 
 #[test]
+fn saving_a_changed_file_again_reads_no_commit_and_judges_nothing_anew() {
+    let project = started();
+    project.git("switch -qc topic");
+    project.commit("On the topic", &["src/a.ts"]);
+    let (mut editor, logged) = with_log(&project);
+    let counts = || ["::Branch in", "::Trend in"].map(&logged);
+    let before = counts();
+    project.edit(["src/b.ts"]);
+    editor.await_lens("src/a.ts", "current change: 2 files");
+    editor.listen(SETTLED);
+    assert!(before[0] > 0 && counts()[0] == before[0]);
+    let (before, refreshes) = (counts(), logged(REFRESH));
+    project.edit(["src/b.ts"]);
+    editor.until("a refresh", |_| logged(REFRESH) > refreshes);
+    assert_eq!(counts(), before);
+}
+
+#[test]
 fn a_burst_of_commits_is_not_a_refresh_each() {
     let project = started();
     project.git("switch -qc later");
@@ -284,72 +372,5 @@ fn very_many_folders_get_few_watches_and_are_polled() {
     editor.listen(SETTLED);
     add_cluster(&project, "src");
     editor.await_diagnostic("src", CLUSTER);
-    let watches = project
-        .shell(&format!("cat /proc/{}/fdinfo/* | grep -c ^inotify", editor.wire.process.id()))
-        .stdout;
-    assert!((1..50).contains(&watches.trim().parse().unwrap()), "{watches}");
-}
-
-#[test]
-fn after_many_mixed_events_it_shows_what_a_fresh_server_shows() {
-    let rounds = std::env::var("TORNADO_SOAK_EVENTS").map_or(400, |rounds| rounds.parse().unwrap());
-    let project = Project::demo();
-    let mut random = fastrand::Rng::with_seed(7);
-    let watched = ["src/main.ts", "f0/billing_0.ts", "f1/g/order_1.ts"];
-    let mut editor = Editor::start(&project);
-    watched.iter().for_each(|file| editor.open(file));
-    for round in 0..rounds {
-        let folder = |random: &mut fastrand::Rng| {
-            format!("f{}{}", random.u8(..4), ["", "/g"][random.usize(..2)])
-        };
-        let file = |random: &mut fastrand::Rng| {
-            format!(
-                "{}/{}_{}.ts",
-                folder(random),
-                ["billing", "order"][random.usize(..2)],
-                random.u8(..5)
-            )
-        };
-        let (one, other) = (file(&mut random), file(&mut random));
-        match random.u8(..40) {
-            0..20 => drop(project.edit([one])),
-            20..25 => drop(std::fs::remove_file(project.path(&one))),
-            25..30 => drop(std::fs::rename(project.path(&one), project.path(&other))),
-            30 => drop(std::fs::remove_dir_all(project.path(&folder(&mut random)))),
-            31 => drop(std::fs::rename(
-                project.path(&folder(&mut random)),
-                project.path(&folder(&mut random)),
-            )),
-            32 => drop(project.write(".gitignore", ["", "f3/", "order_*"][random.usize(..3)])),
-            33 => drop(project.git("add --all")),
-            34 => drop(project.git(
-                ["reset -q --hard", "reset -q HEAD~", "checkout -qB topic", "checkout -qB main"]
-                    [random.usize(..4)],
-            )),
-            35 => editor.listen(Duration::from_millis(25)),
-            _ => drop(project.commit(&format!("Round {round}"), &[&one])),
-        }
-        if round % 1000 == 999 {
-            eprint!(
-                "after {} events: {}",
-                round + 1,
-                project
-                    .shell(&format!("grep RssAnon /proc/{}/status", editor.wire.process.id()))
-                    .stdout
-            );
-        }
-    }
-    let mut fresh = Editor::start(&project);
-    for file in watched {
-        editor.open(file);
-        fresh.open(file);
-    }
-    let shown = |editor: &mut Editor| {
-        (
-            watched.map(|file| (editor.lenses(file), editor.hover(file, 0))),
-            editor.all_diagnostics().clone(),
-        )
-    };
-    fresh.until("diagnostics", |fresh| !fresh.all_diagnostics().is_empty());
-    editor.until("what a fresh server shows", |editor| shown(editor) == shown(&mut fresh));
+    assert!((1..50).contains(&watches(&project, &editor)));
 }

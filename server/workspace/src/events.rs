@@ -18,6 +18,11 @@ impl Events {
         Self { paths: [RelPath::root()].into(), git: true }
     }
 
+    /// For when this one file or folder has changed.
+    pub fn at(path: RelPath) -> Self {
+        Self { paths: [path].into(), git: false }
+    }
+
     /// For after a command has written.
     pub fn own_state() -> Self {
         Self { paths: tornado_base::kind::STATE.map(RelPath::new).into(), git: false }
@@ -27,8 +32,12 @@ impl Events {
         self.paths.first().is_some_and(RelPath::is_root)
     }
 
-    pub fn merge(&mut self, mut other: Self) {
-        self.paths.append(&mut other.paths);
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && !self.git
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.paths.extend(other.paths);
         self.git |= other.git;
     }
 

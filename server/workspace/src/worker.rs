@@ -7,21 +7,26 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use crate::watch::Watch;
+use crate::watch::{self, Watch};
 use crate::{Events, Snapshot};
 
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_BURST: Duration = Duration::from_millis(100);
+/// After this much quiet, freed memory is handed back.
 const IDLE: Duration = Duration::from_secs(1);
-/// Polling waits this long at least, and long enough to take no more than a fiftieth of the time.
-const POLL_INTERVAL: Duration = Duration::from_secs(2);
+/// Timers stand still while the machine sleeps, so the clock is read this often if it matters.
+const CLOCK_INTERVAL: Duration = Duration::from_secs(60);
+/// Between these, polling waits long enough to take a fiftieth of the time.
+const SHORTEST_POLL: Duration = Duration::from_secs(2);
+const LONGEST_POLL: Duration = Duration::from_secs(20);
 const POLL_SPACING: u32 = 50;
 
 type Done = Box<dyn FnOnce() + Send>;
 
 enum Message {
     Reported(notify::Result<notify::Event>),
+    Noticed(Events),
     Refresh(Events, Done),
     Stop,
 }
@@ -39,11 +44,16 @@ impl Worker {
         let (sender, messages) = mpsc::channel();
         let reports = sender.clone();
         std::thread::spawn(move || {
-            let watch =
-                Watch::new(&root, move |report| drop(reports.send(Message::Reported(report))));
+            let watcher = watch::native(move |report| _ = reports.send(Message::Reported(report)));
+            let watch = Watch::new(&root, watcher);
             work(Snapshot::new(root), watch, &messages, publish);
         });
         Self(sender)
+    }
+
+    /// Treats `events` as if a watch had reported them.
+    pub fn notice(&self, events: Events) {
+        drop(self.0.send(Message::Noticed(events)));
     }
 
     /// Calls `done` once a snapshot that takes account of `events` is published.
@@ -64,53 +74,67 @@ fn work(
     messages: &Receiver<Message>,
     mut publish: impl FnMut(&Snapshot) -> Option<Timestamp>,
 ) {
-    let mut waiting: Vec<Done> = Vec::new();
+    let mut waiting: Option<Done> = None;
     let mut next_poll = Instant::now();
     loop {
         let started = Instant::now();
-        let expires = catch_unwind(AssertUnwindSafe(|| publish(&snapshot))).unwrap_or_default();
-        waiting.drain(..).for_each(|done| done());
+        let expiry = catch_unwind(AssertUnwindSafe(|| publish(&snapshot))).unwrap_or_default();
+        waiting.take().into_iter().for_each(|done| done());
         if snapshot.events().is_everything() {
-            next_poll = Instant::now() + POLL_INTERVAL.max(started.elapsed() * POLL_SPACING);
+            next_poll = Instant::now()
+                + (started.elapsed() * POLL_SPACING).clamp(SHORTEST_POLL, LONGEST_POLL);
         }
         let mut events = watch.follow(&snapshot);
-
-        let expires = expires.and_then(|time| {
-            Instant::now()
-                .checked_add(Timestamp::now().duration_until(time).try_into().unwrap_or(QUIET))
-        });
-        let poll = watch.needs_polling().then_some(next_poll);
-        let mut burst_started = (events != Events::default()).then(Instant::now);
-        while waiting.is_empty() {
-            let burst_end =
-                burst_started.map(|start| (start + LONGEST_BURST).min(Instant::now() + QUIET));
-            let message = match [burst_end, poll, expires].into_iter().flatten().min() {
-                Some(deadline) => {
-                    messages.recv_timeout(deadline.saturating_duration_since(Instant::now()))
-                }
-                None => messages.recv_timeout(IDLE).or_else(|_| {
-                    release_memory();
-                    messages.recv().map_err(Into::into)
-                }),
+        let due = Due { poll: watch.needs_polling().then_some(next_poll), expiry };
+        let mut burst_end = None;
+        loop {
+            burst_end = burst_end.or((!events.is_empty()).then(|| Instant::now() + LONGEST_BURST));
+            let message = match burst_end {
+                Some(end) if end <= Instant::now() => break,
+                Some(_) => messages.recv_timeout(QUIET),
+                None => due.receive(messages),
             };
             match message {
-                Ok(Message::Reported(report)) => {
-                    events.merge(watch.translate(report));
-                    burst_started =
-                        burst_started.or((events != Events::default()).then(Instant::now));
-                }
+                Ok(Message::Reported(report)) => events.merge(watch.translate(report)),
+                Ok(Message::Noticed(more)) => events.merge(more),
                 Ok(Message::Refresh(more, done)) => {
                     events.merge(more);
-                    waiting.push(done);
+                    waiting = Some(done);
+                    break;
                 }
                 Err(RecvTimeoutError::Timeout) => break,
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
         }
-        if poll.is_some_and(|due| due <= Instant::now()) {
+        if due.poll.is_some_and(|poll| poll <= Instant::now()) {
             events = Events::everything();
         }
         snapshot = snapshot.after(events);
+    }
+}
+
+/// When a new snapshot is needed although nothing is reported.
+struct Due {
+    poll: Option<Instant>,
+    expiry: Option<Timestamp>,
+}
+
+impl Due {
+    /// Waits for a message, and times out when a snapshot is due.
+    fn receive(&self, messages: &Receiver<Message>) -> Result<Message, RecvTimeoutError> {
+        let mut received = messages.recv_timeout(self.sleep().clamp(QUIET, IDLE));
+        while matches!(received, Err(RecvTimeoutError::Timeout)) && !self.sleep().is_zero() {
+            release_memory();
+            received = messages.recv_timeout(self.sleep());
+        }
+        received
+    }
+
+    fn sleep(&self) -> Duration {
+        let poll = self.poll.map(|poll| poll.saturating_duration_since(Instant::now()));
+        let left = |time| Duration::try_from(Timestamp::now().duration_until(time));
+        let expiry = self.expiry.map(|time| left(time).unwrap_or_default().min(CLOCK_INTERVAL));
+        poll.into_iter().chain(expiry).min().unwrap_or(Duration::MAX)
     }
 }
 
@@ -121,5 +145,88 @@ fn release_memory() {
     // SAFETY: it takes no pointer, and any thread may call it.
     unsafe {
         libc::malloc_trim(0);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::path::Path;
+
+    use notify::event::{EventKind, Flag};
+    use notify::{Error, ErrorKind, RecursiveMode, Watcher, WatcherKind};
+    use tornado_base::RelPath;
+    use tornado_testkit::Project;
+
+    use super::*;
+
+    /// Reports nothing, and answers each request for a watch as its function does.
+    struct Stub(fn(&Path) -> notify::Result<()>);
+
+    impl Watcher for Stub {
+        fn new<F>(_: F, _: notify::Config) -> notify::Result<Self> {
+            Ok(Self(|_| Ok(())))
+        }
+
+        fn watch(&mut self, path: &Path, _: RecursiveMode) -> notify::Result<()> {
+            self.0(path)
+        }
+
+        fn unwatch(&mut self, _: &Path) -> notify::Result<()> {
+            Ok(())
+        }
+
+        fn kind() -> WatcherKind {
+            WatcherKind::NullWatcher
+        }
+    }
+
+    /// Whether a file that is made once all is quiet, and followed by `report`, is ever listed.
+    fn sees_a_new_file(stub: Option<Stub>, report: Option<notify::Result<notify::Event>>) -> bool {
+        let project = Project::without_git();
+        project.edit(["src/old.rs"]);
+        let ((sender, messages), (published, sightings)) = (mpsc::channel(), mpsc::channel());
+        let (root, worker) = (project.root.clone(), Worker(sender));
+        std::thread::spawn(move || {
+            let watcher = stub.map(|stub| Box::new(stub) as _).ok_or(Error::generic("no inotify"));
+            let watch = Watch::new(&root, watcher);
+            work(Snapshot::new(root), watch, &messages, |snapshot| {
+                _ = published.send(snapshot.listing().ok()?.contains(&RelPath::new("src/new.rs")));
+                None
+            });
+        });
+        // The second snapshot follows the setting of the watches, if any were set.
+        sightings.recv().unwrap();
+        _ = sightings.recv_timeout(SHORTEST_POLL / 2);
+        project.edit(["src/new.rs"]);
+        report.into_iter().for_each(|report| _ = worker.0.send(Message::Reported(report)));
+        std::iter::from_fn(|| sightings.recv_timeout(3 * LONGEST_POLL).ok()).take(5).any(|it| it)
+    }
+
+    #[test]
+    fn a_watcher_that_cannot_start_is_replaced_by_polling() {
+        assert!(sees_a_new_file(None, None));
+    }
+
+    #[test]
+    fn a_watcher_that_runs_out_of_watches_is_replaced_by_polling() {
+        assert!(sees_a_new_file(Some(Stub(|_| Err(Error::new(ErrorKind::MaxFilesWatch)))), None));
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn one_folder_that_cannot_be_watched_brings_polling() {
+        let stub = Stub(|path| {
+            let failure = Error::io(std::io::ErrorKind::OutOfMemory.into());
+            if path.ends_with("src") { Err(failure) } else { Ok(()) }
+        });
+        assert!(sees_a_new_file(Some(stub), None));
+    }
+
+    #[test]
+    fn an_overflow_or_an_error_has_everything_read_again() {
+        let overflow = notify::Event::new(EventKind::Other).set_flag(Flag::Rescan);
+        for report in [Ok(overflow), Err(Error::generic("lost"))] {
+            assert!(sees_a_new_file(Some(Stub(|_| Ok(()))), Some(report)));
+        }
     }
 }

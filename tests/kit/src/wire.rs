@@ -61,6 +61,13 @@ impl Wire {
         self.receive_within(TIMEOUT).expect("the server has gone quiet")
     }
 
+    /// The server's heap and stacks. Linux alone tells this.
+    pub fn megabytes(&self) -> Option<f64> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.process.id())).ok()?;
+        let size = status.lines().find_map(|line| line.strip_prefix("RssAnon:"))?;
+        Some(size.split_whitespace().next()?.parse::<f64>().ok()? / 1e3)
+    }
+
     /// Waits for the server to end by itself.
     #[track_caller]
     pub fn exit_status(&mut self) -> Option<i32> {

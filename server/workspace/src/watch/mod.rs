@@ -1,0 +1,168 @@
+//! Keeping watches on a project's folders, and turning what they report into [`Events`].
+
+mod places;
+mod system;
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+use std::path::{Path, PathBuf};
+
+use notify::RecursiveMode::{self, NonRecursive, Recursive};
+use notify::event::{EventKind, ModifyKind};
+use notify::{ErrorKind, PathOp, Watcher};
+use places::Places;
+use system::WATCHES_EACH_FOLDER;
+pub(crate) use system::native;
+use tornado_base::kind::{STATE, is_state};
+
+use crate::{Events, Snapshot};
+
+pub(crate) struct Watch {
+    /// None once it has failed.
+    watcher: Option<Box<dyn Watcher>>,
+    watched: BTreeMap<PathBuf, RecursiveMode>,
+    /// Watches that may have ended, or that now follow a folder which has moved elsewhere.
+    lost: Vec<PathBuf>,
+    folder_limit: usize,
+    covers_all: bool,
+    places: Places,
+    root_identity: Option<u64>,
+}
+
+impl Watch {
+    pub fn new(root: &Path, watcher: notify::Result<Box<dyn Watcher>>) -> Self {
+        let watcher =
+            watcher.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}"));
+        Self {
+            watcher: watcher.ok(),
+            watched: BTreeMap::new(),
+            lost: Vec::new(),
+            folder_limit: system::folder_limit(),
+            covers_all: false,
+            places: Places { root: root.into(), git_dirs: Vec::new() },
+            root_identity: None,
+        }
+    }
+
+    /// Whether changes can be missed, so that the project has to be looked over from time to time.
+    pub fn needs_polling(&self) -> bool {
+        self.watcher.is_none() || !self.covers_all
+    }
+
+    /// Watches the folders that `snapshot` has. Returns what may have been missed in the new ones.
+    pub fn follow(&mut self, snapshot: &Snapshot) -> Events {
+        self.places.git_dirs =
+            snapshot.repo().map(|repo| vec![repo.git_dir(), repo.common_dir()]).unwrap_or_default();
+        let identity = system::identity(snapshot.root());
+        if std::mem::replace(&mut self.root_identity, identity) != identity {
+            self.lose_from(snapshot.root());
+        }
+        let wanted = self.wanted(snapshot);
+        let Some(watcher) = &mut self.watcher else { return Events::default() };
+        let unwanted = self.watched.extract_if(.., |folder, _| !wanted.contains_key(folder));
+        for folder in self.lost.drain(..).chain(unwanted.map(|(folder, _)| folder)) {
+            // This fails for a watch that has already ended with its folder.
+            _ = watcher.unwatch(&folder);
+        }
+        let mut new = wanted;
+        new.retain(|folder, _| !self.watched.contains_key(folder));
+        self.add(&mut new);
+        let mut missed = Events::default();
+        for folder in new.keys() {
+            missed.git |= self.places.git_dirs.iter().any(|git_dir| folder.starts_with(git_dir));
+            missed.merge(self.places.events_at(folder));
+        }
+        self.watched.append(&mut new);
+        // Nothing above the root is watched, and inotify keeps its removal quiet for as long as it
+        // is someone's working folder. So an empty root may have gone, or be about to.
+        let has_content = snapshot.root().read_dir().is_ok_and(|mut it| it.next().is_some());
+        self.covers_all &= has_content && self.watched.contains_key(snapshot.root());
+        missed
+    }
+
+    /// Leaves in `folders` those that are now watched. The others are tried again next time.
+    fn add(&mut self, folders: &mut BTreeMap<PathBuf, RecursiveMode>) {
+        let operation = |(folder, mode): (&PathBuf, &RecursiveMode)| match mode {
+            Recursive => PathOp::watch_recursive(folder),
+            NonRecursive => PathOp::watch_non_recursive(folder),
+        };
+        let mut operations: Vec<_> = folders.iter().map(operation).collect();
+        while let Some(watcher) = self.watcher.as_mut().filter(|_| !operations.is_empty())
+            && let Err(failure) = watcher.update_paths(operations)
+        {
+            match (&failure.origin, &failure.source.kind) {
+                (None, _) | (_, ErrorKind::MaxFilesWatch) => {
+                    tracing::warn!("cannot watch files, so polling: {}", failure.source);
+                    self.watcher = None;
+                }
+                (Some(origin), cause) => {
+                    folders.remove(origin.as_path());
+                    self.covers_all &= has_nothing_to_watch(cause);
+                }
+            }
+            operations = failure.remaining;
+        }
+    }
+
+    fn wanted(&mut self, snapshot: &Snapshot) -> BTreeMap<PathBuf, RecursiveMode> {
+        let Places { root, git_dirs } = &self.places;
+        let mut wanted = BTreeMap::from([(
+            root.clone(),
+            if WATCHES_EACH_FOLDER { NonRecursive } else { Recursive },
+        )]);
+        let listing = snapshot
+            .listing()
+            .ok()
+            .filter(|listing| !WATCHES_EACH_FOLDER || listing.folders().len() <= self.folder_limit);
+        self.covers_all = listing.is_some() && !system::is_shared(root);
+        if WATCHES_EACH_FOLDER {
+            let folders = listing.iter().flat_map(|listing| listing.folders().keys());
+            let folders = folders.filter(|folder| !is_state(folder));
+            wanted.extend(folders.map(|folder| (folder.on_disk(root), NonRecursive)));
+        }
+        // These matter whether or not git ignores them.
+        let state = STATE.iter().map(|name| root.join(name));
+        let git = git_dirs
+            .iter()
+            .flat_map(|git_dir| ["refs", "reftable", "info"].map(|name| git_dir.join(name)));
+        let is_real_folder =
+            |path: &PathBuf| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
+        wanted.extend(state.chain(git).filter(is_real_folder).map(|folder| (folder, Recursive)));
+        wanted.extend(git_dirs.iter().map(|git_dir| (git_dir.clone(), NonRecursive)));
+        wanted
+    }
+
+    pub fn translate(&mut self, report: notify::Result<notify::Event>) -> Events {
+        // After an overflow or an error, any folder may have been replaced unseen.
+        let Some(event) = report.ok().filter(|event| !event.need_rescan()) else {
+            self.lost.extend(std::mem::take(&mut self.watched).into_keys());
+            return Events::everything();
+        };
+        let mut events = Events::default();
+        for path in &event.paths {
+            // A watch goes with its folder, even if another takes the name at once.
+            if matches!(event.kind, EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))) {
+                self.lose_from(path);
+            }
+            events.merge(self.places.events_at(path));
+        }
+        events
+    }
+
+    fn lose_from(&mut self, path: &Path) {
+        let from_here = self.watched.range(path.to_owned()..).map(|(folder, _)| folder);
+        let below: Vec<_> =
+            from_here.take_while(|folder| folder.starts_with(path)).cloned().collect();
+        below.iter().for_each(|folder| _ = self.watched.remove(folder));
+        self.lost.extend(below);
+    }
+}
+
+/// The folder has gone or cannot be read. Its parent's watch tells when that changes.
+fn has_nothing_to_watch(cause: &ErrorKind) -> bool {
+    match cause {
+        ErrorKind::PathNotFound => true,
+        ErrorKind::Io(error) => matches!(error.kind(), NotFound | NotADirectory | PermissionDenied),
+        _ => false,
+    }
+}
