@@ -61,9 +61,8 @@ fn written(presentation: Presentation, write: impl Fn(&Page) -> String) -> Strin
 fn for_terminal(page: &Page) -> String {
     let width = terminal_size::terminal_size_of(io::stdout())
         .map(|(width, _)| usize::from(width.0).min(WIDEST));
-    let painted = page.to_terminal(width);
     let has_colour = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
-    if has_colour { painted } else { anstream::adapter::strip_str(&painted).to_string() }
+    if has_colour { page.to_terminal(width) } else { page.to_plain_text(width) }
 }
 
 pub fn deliver(output: &[u8], awaits_reader: bool) -> Result<()> {

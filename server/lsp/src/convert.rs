@@ -2,20 +2,34 @@
 
 use lsp_types::{
     Command, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location,
-    NumberOrString, Position, Range,
+    NumberOrString, Range,
 };
-use tornado_base::{Action, Finding, Severity, Span, text};
+use tornado_base::{Action, Finding, Severity, Span, store, text};
 use tornado_commands::Entry;
 
+use crate::columns::Columns;
+use crate::editor::Abilities;
 use crate::projects::Project;
 
 /// The argument that says which project a command is for.
 pub(crate) const REPOSITORY: &str = "repository";
 const RELATED_LIMIT: usize = 50;
+const TEXT_LIMIT: u64 = 4 << 20;
 
-/// `text` is the file's, where the editor has it open.
-pub(crate) fn diagnostic(project: &Project, finding: &Finding, text: Option<&str>) -> Diagnostic {
-    let related = finding.related.iter().take(RELATED_LIMIT).filter_map(|related| {
+/// `open` is the file's text, where the editor has it open.
+pub(crate) fn diagnostic(
+    project: &Project,
+    finding: &Finding,
+    open: Option<&str>,
+    editor: Abilities,
+) -> Diagnostic {
+    let span = finding.span.unwrap_or(Span::line(0));
+    let needs_text = editor.columns == Columns::Utf8 && span != Span::line(span.start.line);
+    let saved = (needs_text && open.is_none())
+        .then(|| store::read_text(&finding.path.on_disk(&project.root), TEXT_LIMIT).ok()?)
+        .flatten();
+    let most_related = if editor.related_information { RELATED_LIMIT } else { 0 };
+    let related = finding.related.iter().take(most_related).filter_map(|related| {
         let location = Location::new(project.uri(&related.path)?, Range::default());
         Some(DiagnosticRelatedInformation {
             location,
@@ -23,7 +37,7 @@ pub(crate) fn diagnostic(project: &Project, finding: &Finding, text: Option<&str
         })
     });
     Diagnostic {
-        range: range(finding.span.unwrap_or(Span::line(0)), text),
+        range: editor.columns.range(span, open.or(saved.as_deref()).unwrap_or_default()),
         severity: Some(match finding.severity {
             Severity::Error => DiagnosticSeverity::ERROR,
             Severity::Warning => DiagnosticSeverity::WARNING,
@@ -37,19 +51,6 @@ pub(crate) fn diagnostic(project: &Project, finding: &Finding, text: Option<&str
             .filter(|related| !related.is_empty()),
         ..Diagnostic::default()
     }
-}
-
-/// A whole line ends where its text does, so that no editor marks the next line too.
-pub(crate) fn range(span: Span, text: Option<&str>) -> Range {
-    let position = |position: tornado_base::Position| Position::new(position.line, position.column);
-    if span != Span::line(span.start.line) {
-        return Range::new(position(span.start), position(span.end));
-    }
-    let line = text.and_then(|text| text.lines().nth(span.start.line as usize)).unwrap_or_default();
-    Range::new(
-        position(span.start),
-        Position::new(span.start.line, line.encode_utf16().count() as u32),
-    )
 }
 
 pub(crate) fn command(project: &Project, action: &Action) -> Command {

@@ -2,17 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use lsp_types::ClientCapabilities;
+use lsp_types::InitializeParams;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
+
+use crate::columns::Columns;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Abilities {
+    pub columns: Columns,
     pub lenses: bool,
     pub lens_refresh: bool,
     pub progress: bool,
     pub configuration: bool,
     pub markdown_hover: bool,
+    /// Whether it takes code actions as such, and not only as bare commands.
+    pub action_literals: bool,
+    pub related_information: bool,
+    pub show_document: bool,
     /// Whether it runs a tornado plugin, which knows the messages in `extensions`.
     pub plugin: bool,
     /// Whether it renders Markdown, so that paths are worth making into links.
@@ -20,25 +27,29 @@ pub(crate) struct Abilities {
 }
 
 impl Abilities {
-    pub fn of(capabilities: &ClientCapabilities) -> Self {
-        let (document, workspace) =
-            (capabilities.text_document.as_ref(), capabilities.workspace.as_ref());
-        let own =
-            capabilities.experimental.as_ref().and_then(|experimental| experimental.get("tornado"));
-        let hover_formats =
-            document.and_then(|document| document.hover.as_ref()?.content_format.as_ref());
+    /// The request has been through `leniency`, which leaves the capabilities under `experimental`.
+    pub fn of(request: &InitializeParams) -> Self {
+        let offered = request.capabilities.experimental.as_ref().unwrap_or(&Value::Null);
+        let (document, workspace, window) =
+            (&offered["textDocument"], &offered["workspace"], &offered["window"]);
+        let lists =
+            |list: &Value, item| list.as_array().is_some_and(|it| it.contains(&json!(item)));
+        let encodings = &offered["general"]["positionEncodings"];
+        let is_utf8_alone = lists(encodings, "utf-8") && !lists(encodings, "utf-16");
+        // Helix opens documents without saying that it can.
+        let is_helix = request.client_info.as_ref().is_some_and(|client| client.name == "helix");
         Self {
-            lenses: document.is_some_and(|document| document.code_lens.is_some()),
-            lens_refresh: workspace
-                .and_then(|workspace| workspace.code_lens.as_ref()?.refresh_support)
-                == Some(true),
-            progress: capabilities.window.as_ref().and_then(|window| window.work_done_progress)
-                == Some(true),
-            configuration: workspace.and_then(|workspace| workspace.configuration) == Some(true),
-            markdown_hover: hover_formats
-                .is_none_or(|formats| formats.contains(&lsp_types::MarkupKind::Markdown)),
-            plugin: own.is_some(),
-            links: own.is_some_and(|own| own["links"] == true),
+            columns: if is_utf8_alone { Columns::Utf8 } else { Columns::Utf16 },
+            lenses: !document["codeLens"].is_null(),
+            lens_refresh: workspace["codeLens"]["refreshSupport"] == true,
+            progress: window["workDoneProgress"] == true,
+            configuration: workspace["configuration"] == true,
+            markdown_hover: lists(&document["hover"]["contentFormat"], "markdown"),
+            action_literals: !document["codeAction"]["codeActionLiteralSupport"].is_null(),
+            related_information: document["publishDiagnostics"]["relatedInformation"] == true,
+            show_document: window["showDocument"]["support"].as_bool().unwrap_or(is_helix),
+            plugin: !offered["experimental"]["tornado"].is_null(),
+            links: offered["experimental"]["tornado"]["links"] == true,
         }
     }
 }

@@ -1,24 +1,23 @@
 //! `workspace/executeCommand`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use lsp_types::{MessageType, Url};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::task::JoinHandle;
 use tornado_base::{Context as _, Error, Result, text};
 use tornado_commands::{Arguments, Context, Entry, Place};
 use tornado_render::{Presentation, Verdict};
-use tornado_workspace::{Events, find_root};
+use tornado_workspace::Events;
 
 use crate::confirm::Editor;
 use crate::convert::REPOSITORY;
 use crate::documents::file_of;
-use crate::extensions::Cursor;
 use crate::projects::Project;
 use crate::state::State;
-use crate::{ask, forms, lenses, progress, publish, show};
+use crate::{ask, forms, lenses, progress, publish, show, target};
 
 /// Offers a lens's actions.
 pub(crate) const MENU: &str = "tornado.editor.menu";
@@ -44,17 +43,25 @@ pub(crate) fn ids() -> Vec<String> {
     entries().map(Entry::id).chain([MENU, SUBMIT, CONFIRM].map(Into::into)).collect()
 }
 
-/// The command's JSON, or null if the user gave up on it.
-pub(crate) async fn execute(state: Arc<State>, id: String, arguments: Vec<Value>) -> Result<Value> {
+type IsCancelled<'c> = &'c (dyn Fn() -> bool + Sync);
+
+/// The command's JSON, or null if the user gave up on it. Once cancelled it starts no work, and
+/// shows no result unless it has written something.
+pub(crate) async fn execute(
+    state: &Arc<State>,
+    id: &str,
+    arguments: Vec<Value>,
+    is_cancelled: IsCancelled<'_>,
+) -> Result<Value> {
     let outcome = async {
-        let call = match id.as_str() {
-            MENU => from_menu(&state, own_arguments(arguments)?).await?,
-            SUBMIT => Some(from_form(&state, own_arguments(arguments)?)?),
-            CONFIRM => Some(from_confirmation(&state, own_arguments(arguments)?)?),
-            _ => from_table(&state, &id, arguments).await?,
+        let call = match id {
+            MENU => from_menu(state, own_arguments(arguments)?).await?,
+            SUBMIT => Some(from_form(state, own_arguments(arguments)?)?),
+            CONFIRM => Some(from_confirmation(state, own_arguments(arguments)?)?),
+            _ => from_table(state, id, arguments).await?,
         };
         match call {
-            Some(call) => run(&state, call).await,
+            Some(call) => run(state, call, is_cancelled).await,
             None => Ok(Value::Null),
         }
     };
@@ -62,8 +69,9 @@ pub(crate) async fn execute(state: Arc<State>, id: String, arguments: Vec<Value>
     // Helix only logs a command's error.
     if let Err(error) = &outcome
         && !state.abilities().plugin
+        && !is_cancelled()
     {
-        show::message(&state, MessageType::ERROR, &error.to_string()).await;
+        show::message(state, MessageType::ERROR, &error.to_string()).await;
     }
     outcome
 }
@@ -84,8 +92,10 @@ async fn from_menu(state: &Arc<State>, menu: Menu) -> Result<Option<Call>> {
     let Some(located) = file_of(&menu.uri).and_then(|file| state.locate(file)) else {
         return Ok(None);
     };
-    let cursor =
-        cursor(state).await.filter(|place| place.file == located.file).map(|place| place.line);
+    let cursor = target::cursor(state)
+        .await
+        .filter(|place| place.file == located.file)
+        .map(|place| place.line);
     let mut lenses = lenses::shown(state, &located, cursor).into_iter();
     let Some(mut lens) = lenses.find(|lens| lens.kind == menu.kind && lens.line == menu.line)
     else {
@@ -138,43 +148,10 @@ async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<O
         }
     };
     let project = match arguments.remove(REPOSITORY) {
-        Some(named) => Some(named_project(state, named.as_str().unwrap_or_default())?),
-        None => likely_project(state).await?,
+        Some(named) => Some(target::named_project(state, named.as_str().unwrap_or_default())?),
+        None => target::likely_project(state).await?,
     };
     Ok(project.map(|project| Call { entry, arguments, project, confirmed: Vec::new() }))
-}
-
-fn named_project(state: &Arc<State>, named: &str) -> Result<Arc<Project>> {
-    let folder =
-        Url::parse(named).ok().and_then(|uri| file_of(&uri)).unwrap_or_else(|| named.into());
-    Ok(state.project_at(find_root(&folder)?, Path::new(&folder)))
-}
-
-/// The only project, or the one that the user is working in, or the one that they choose.
-async fn likely_project(state: &State) -> Result<Option<Arc<Project>>> {
-    let mut projects = state.all_projects();
-    if projects.len() < 2 {
-        return projects.pop().map(Some).ok_or_else(|| {
-            Error::new("no project is open").next("Open a folder, or a file in a git repository")
-        });
-    }
-    if let Some(project) = cursor(state).await.and_then(|place| state.project_of(&place.file)) {
-        return Ok(Some(project));
-    }
-    if !state.abilities().plugin {
-        return Ok(projects.into_iter().next());
-    }
-    let roots: Vec<_> = projects.iter().map(|project| project.root.display().to_string()).collect();
-    Ok(ask::pick(state, "Which project?", &roots).await?.map(|chosen| projects.swap_remove(chosen)))
-}
-
-async fn cursor(state: &State) -> Option<Place> {
-    if state.abilities().plugin
-        && let Ok(Some(place)) = state.client.send_request::<Cursor>(json!({})).await
-    {
-        return Some(Place { file: file_of(&place.uri)?, line: place.line });
-    }
-    state.last_place.borrow().clone()
 }
 
 async fn context(state: &Arc<State>, call: &Call, cursor: Option<Place>) -> Result<Arc<Context>> {
@@ -188,42 +165,50 @@ async fn context(state: &Arc<State>, call: &Call, cursor: Option<Place>) -> Resu
     Ok(Arc::new(Context::in_editor(&published.snapshot, Box::new(host), cursor)))
 }
 
-async fn run(state: &Arc<State>, mut call: Call) -> Result<Value> {
-    let (entry, project) = (call.entry, call.project.clone());
+async fn run(state: &Arc<State>, mut call: Call, is_cancelled: IsCancelled<'_>) -> Result<Value> {
+    if !complete(state, &mut call).await? || is_cancelled() {
+        return Ok(Value::Null);
+    }
+    let outcome = progress::during(state, call.entry.words.into(), work(state, &call).await?).await;
+    if call.entry.writes {
+        call.project.refresh(Events::own_state()).await;
+        publish::publish(state).await;
+    }
+    let (json, presentation, verdict) = outcome.context(BUG)??;
+    if call.entry.writes || !is_cancelled() {
+        show::result(state, &call, presentation, verdict).await?;
+    }
+    Ok(json)
+}
+
+/// Gets the arguments that are missing, by prompts or else by a form. False if the user gave up.
+async fn complete(state: &Arc<State>, call: &mut Call) -> Result<bool> {
+    let entry = call.entry;
     if let Some(which) =
         entry.fields().into_iter().find(|field| Some(field.name.as_str()) == entry.asks_which)
         && !call.arguments.contains_key(&which.name)
     {
-        let context = context(state, &call, None).await?;
+        let context = context(state, call, None).await?;
         if ask::choices(entry, &which, &call.arguments, &context).await.len() > 1 {
             call.arguments.insert(which.name, Value::Null);
         }
     }
     let missing = entry.missing(&call.arguments);
-    if !missing.is_empty() {
-        entry.check_so_far(&call.arguments)?;
-        let context = context(state, &call, cursor(state).await).await?;
-        if !state.abilities().plugin {
-            let (form, blank) = forms::write(&project, entry, &call.arguments, &context).await?;
-            show::open(state, &project, &form, blank, false);
-            let has_required = missing.iter().any(|field| field.required);
-            let needed = missing.iter().filter(|field| field.required || !has_required);
-            let needed = text::list(needed.map(|field| &field.name), usize::MAX);
-            return Err(Error::new(format!("{} needs {needed}", entry.words))
-                .next("Fill in the form, then run its code action"));
-        }
-        if !ask::complete(state, entry, &mut call.arguments, &context).await? {
-            return Ok(Value::Null);
-        }
+    if missing.is_empty() {
+        return Ok(true);
     }
-    let outcome = progress::during(state, entry.words.into(), work(state, &call).await?).await;
-    if entry.writes {
-        project.refresh(Events::own_state()).await;
-        publish::publish(state).await;
+    entry.check_so_far(&call.arguments)?;
+    let context = context(state, call, target::cursor(state).await).await?;
+    if state.abilities().plugin {
+        return ask::complete(state, entry, &mut call.arguments, &context).await;
     }
-    let (json, presentation, verdict) = outcome.context(BUG)??;
-    show::result(state, &call, presentation, verdict).await?;
-    Ok(json)
+    let (form, blank) = forms::write(&call.project, entry, &call.arguments, &context).await?;
+    show::open(state, &call.project, &form, blank, false);
+    let has_required = missing.iter().any(|field| field.required);
+    let needed = missing.iter().filter(|field| field.required || !has_required);
+    let needed = text::list(needed.map(|field| &field.name), usize::MAX);
+    Err(Error::new(format!("{} needs {needed}", entry.words))
+        .next("Fill in the form, then run its code action"))
 }
 
 /// Starts a command that has all its arguments.

@@ -1,11 +1,10 @@
-//! Messages beyond the protocol, for editors that declare `experimental.tornado`.
+//! Messages beyond the protocol, for editors that declare `experimental.tornado`. One more is in
+//! `overview`.
 
-use lsp_types::notification::Notification;
+use lsp_types::Url;
 use lsp_types::request::Request;
-use lsp_types::{Command, Url};
 use serde::{Deserialize, Serialize};
 use tornado_commands::{Choice, FieldKind};
-use tornado_render::Tone;
 
 /// From the editor: the command table, for its palette and its completion.
 pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
@@ -51,37 +50,4 @@ impl Request for Cursor {
 pub(crate) struct CursorPlace {
     pub uri: Url,
     pub line: u32,
-}
-
-/// To the editor, whenever it changes: what a side view and a status line show of every project.
-pub(crate) enum Overview {}
-
-impl Notification for Overview {
-    type Params = serde_json::Value;
-    const METHOD: &str = "tornado/overview";
-}
-
-#[derive(Serialize)]
-pub(crate) struct ProjectOverview {
-    pub root: Url,
-    pub sections: Vec<OverviewSection>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct OverviewSection {
-    pub title: &'static str,
-    pub summary: String,
-    pub tone: Tone,
-    pub brief: Option<String>,
-    pub command: Option<Command>,
-    pub rows: Vec<OverviewRow>,
-}
-
-#[derive(Serialize)]
-pub(crate) struct OverviewRow {
-    pub label: String,
-    pub detail: String,
-    pub tone: Tone,
-    pub uri: Option<Url>,
-    pub command: Option<Command>,
 }

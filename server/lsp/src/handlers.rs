@@ -5,14 +5,16 @@ use std::time::Duration;
 
 use lsp_types::*;
 use serde_json::Value;
+use tokio::sync::oneshot;
 use tornado_commands::{Description, Entry, Place};
+use tornado_workspace::Events;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{Client, LanguageServer};
 
 use crate::documents::{OpenDocument, file_of};
 use crate::editor::{Abilities, Settings};
 use crate::state::{Located, State};
-use crate::{execute, lenses, publish, show, transport};
+use crate::{execute, lenses, lifeline, publish, show};
 
 /// How long a request waits for a project's first snapshot. A refresh follows one that is later.
 const FIRST_SNAPSHOT_WAIT: Duration = Duration::from_secs(3);
@@ -73,18 +75,21 @@ impl Handlers {
 #[tower_lsp::async_trait]
 impl LanguageServer for Handlers {
     async fn initialize(&self, request: InitializeParams) -> Result<InitializeResult> {
-        _ = self.0.abilities.set(Abilities::of(&request.capabilities));
+        _ = self.0.abilities.set(Abilities::of(&request));
         let options = request.initialization_options.unwrap_or_default();
         _ = self.0.is_trusted.set(options["trusted"] != false);
         self.take_settings(&options).await;
-        request.process_id.into_iter().for_each(transport::end_with_process);
+        request.process_id.into_iter().for_each(lifeline::end_with_process);
         let folders: Vec<_> =
             request.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
-        let only_root = request.root_uri.filter(|_| folders.is_empty());
+        #[expect(deprecated, reason = "an old editor sends nothing else")]
+        let root_path = request.root_path.and_then(|path| Url::from_file_path(path).ok());
+        let only_root = request.root_uri.or(root_path).filter(|_| folders.is_empty());
         folders.iter().chain(&only_root).for_each(|folder| self.0.add_folder(folder));
         let server_info =
             ServerInfo { name: "tornado".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        Ok(InitializeResult { capabilities: capabilities(), server_info: Some(server_info) })
+        let capabilities = capabilities(self.0.abilities());
+        Ok(InitializeResult { capabilities, server_info: Some(server_info) })
     }
 
     async fn initialized(&self, _: InitializedParams) {
@@ -122,7 +127,8 @@ impl LanguageServer for Handlers {
     async fn did_change(&self, notice: DidChangeTextDocumentParams) {
         let Some(file) = file_of(&notice.text_document.uri) else { return };
         if let Some(mut document) = self.0.documents.get_mut(&file) {
-            notice.content_changes.into_iter().for_each(|change| document.apply(change));
+            let columns = self.0.abilities().columns;
+            notice.content_changes.into_iter().for_each(|change| document.apply(change, columns));
         }
         let is_checked_as_typed =
             |located: Located| publish::typed_findings(&located, &located.project.newest()?);
@@ -131,8 +137,13 @@ impl LanguageServer for Handlers {
         }
     }
 
-    /// The watcher sees the save itself. Editors move marks as text is typed; this puts them back.
-    async fn did_save(&self, _: DidSaveTextDocumentParams) {
+    async fn did_save(&self, notice: DidSaveTextDocumentParams) {
+        // No watch reports this from an ignored folder, nor from some network drives.
+        if let Some(located) = file_of(&notice.text_document.uri).and_then(|it| self.0.locate(it))
+            && let Some(path) = located.document(None).path
+        {
+            located.project.notice(Events::at(path));
+        }
         self.0.outdated.notify_one();
     }
 
@@ -163,10 +174,15 @@ impl LanguageServer for Handlers {
 
     async fn execute_command(&self, request: ExecuteCommandParams) -> Result<Option<Value>> {
         // In a task of its own, so that a cancelled request still finishes what it began to write.
-        let outcome =
-            tokio::spawn(execute::execute(self.0.clone(), request.command, request.arguments))
-                .await;
-        let outcome = outcome.map_err(|_| Error::internal_error())?;
+        let (answer, answered) = oneshot::channel();
+        let state = self.0.clone();
+        tokio::spawn(async move {
+            let is_cancelled = || answer.is_closed();
+            let outcome =
+                execute::execute(&state, &request.command, request.arguments, &is_cancelled).await;
+            _ = answer.send(outcome);
+        });
+        let outcome = answered.await.map_err(|_| Error::internal_error())?;
         outcome.map(Some).map_err(failure)
     }
 }
@@ -175,7 +191,7 @@ fn failure(error: tornado_base::Error) -> Error {
     Error { code: REQUEST_FAILED, message: show::one_line(&error.to_string()).into(), data: None }
 }
 
-fn capabilities() -> ServerCapabilities {
+fn capabilities(editor: Abilities) -> ServerCapabilities {
     let synchronisation = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -191,11 +207,15 @@ fn capabilities() -> ServerCapabilities {
         ..Default::default()
     };
     ServerCapabilities {
-        position_encoding: Some(PositionEncodingKind::UTF16),
+        position_encoding: Some(editor.columns.kind()),
         text_document_sync: Some(synchronisation.into()),
         code_lens_provider: Some(CodeLensOptions { resolve_provider: Some(false) }),
         hover_provider: Some(true.into()),
-        code_action_provider: Some(actions.into()),
+        code_action_provider: Some(if editor.action_literals {
+            actions.into()
+        } else {
+            true.into()
+        }),
         execute_command_provider: Some(ExecuteCommandOptions {
             commands: execute::ids(),
             ..Default::default()

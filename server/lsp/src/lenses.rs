@@ -2,7 +2,7 @@
 
 use lsp_types::{
     CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
-    CodeLens, Command, Hover, HoverContents, MarkupContent, MarkupKind, Url,
+    CodeLens, Command, Hover, HoverContents, MarkupContent, MarkupKind, Position, Range, Url,
 };
 use serde_json::json;
 use tornado_base::{RelPath, Span, text};
@@ -77,7 +77,8 @@ pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<Co
             None => (String::new(), None),
         };
         let command = Some(Command::new(lens.title, command, arguments));
-        CodeLens { range: convert::range(Span::line(lens.line), None), command, data: None }
+        let start = Position::new(lens.line, 0);
+        CodeLens { range: Range::new(start, start), command, data: None }
     };
     shown(state, located, None).into_iter().map(code_lens).collect()
 }
@@ -90,9 +91,12 @@ pub(crate) fn hover(state: &State, located: &Located, line: u32) -> Option<Hover
         .into_iter()
         .filter(|lens| lens.line == line)
         .filter_map(|lens| lens.card);
-    let cards: Vec<_> =
-        cards.map(|card| card.to_markdown(Flavour { is_card: true, link: Some(&link) })).collect();
-    let kind = if abilities.markdown_hover { MarkupKind::Markdown } else { MarkupKind::PlainText };
+    let (kind, cards): (_, Vec<_>) = if abilities.markdown_hover {
+        let flavour = || Flavour { is_card: true, link: Some(&link) };
+        (MarkupKind::Markdown, cards.map(|card| card.to_markdown(flavour())).collect())
+    } else {
+        (MarkupKind::PlainText, cards.map(|card| card.to_plain_text(None)).collect())
+    };
     let contents = HoverContents::Markup(MarkupContent { kind, value: cards.join("\n---\n\n") });
     (!cards.is_empty()).then_some(Hover { contents, range: None })
 }
@@ -132,22 +136,26 @@ pub(crate) fn code_actions(
             .filter(|lens| is_here(Span::line(lens.line)));
         of_findings.chain(lenses.flat_map(|lens| lens.commands)).collect()
     });
-    if request.context.only.as_ref().is_some_and(|kinds| !kinds.contains(&CodeActionKind::QUICKFIX))
-    {
+    let includes_ours = |kind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
+    if request.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(includes_ours)) {
         commands.clear();
     }
     let mut actions = Vec::new();
     for command in commands {
-        let action = CodeAction {
-            title: command.title.clone(),
-            kind: Some(CodeActionKind::QUICKFIX),
-            command: Some(command),
-            ..CodeAction::default()
-        };
-        let action = CodeActionOrCommand::CodeAction(action);
+        let action =
+            if state.abilities().action_literals { literal(command) } else { command.into() };
         if !actions.contains(&action) {
             actions.push(action);
         }
     }
     actions
+}
+
+fn literal(command: Command) -> CodeActionOrCommand {
+    CodeActionOrCommand::CodeAction(CodeAction {
+        title: command.title.clone(),
+        kind: Some(CodeActionKind::QUICKFIX),
+        command: Some(command),
+        ..CodeAction::default()
+    })
 }

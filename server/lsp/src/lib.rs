@@ -1,6 +1,7 @@
 //! The language server. This crate alone knows tower-lsp and URIs, and it holds no rules.
 
 mod ask;
+mod columns;
 mod confirm;
 mod convert;
 mod documents;
@@ -8,19 +9,26 @@ mod editor;
 mod execute;
 mod extensions;
 mod forms;
+mod framing;
 mod handlers;
+mod leniency;
 mod lenses;
+mod lifeline;
+mod overview;
 mod progress;
 mod projects;
 mod publish;
 mod show;
 mod state;
+mod target;
 mod transport;
 
 use tower_lsp::LspService;
 
 /// Serves standard input and output until the editor leaves, and returns the exit status.
 pub fn serve() -> std::io::Result<u8> {
+    // gix opens nothing once the working folder is gone, and editors start us in the project.
+    _ = std::env::set_current_dir("/");
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
     let (service, socket) = LspService::build(handlers::Handlers::new)
         .custom_method(extensions::LIST_COMMANDS, handlers::Handlers::list_commands)

@@ -65,6 +65,10 @@ impl Project {
         _ = is_done.await;
     }
 
+    pub fn notice(&self, events: Events) {
+        self.worker.notice(events);
+    }
+
     pub fn uri(&self, path: &RelPath) -> Option<Url> {
         Url::from_file_path(path.on_disk(&self.shown_root)).ok()
     }

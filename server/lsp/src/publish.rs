@@ -6,17 +6,16 @@ use std::sync::Arc;
 
 use lsp_types::{Diagnostic, Url};
 use serde_json::{Value, json};
-use tornado_base::{Finding, Reach, RelPath, Severity, Span, text};
-use tornado_render::{Section, VIEWS};
+use tornado_base::{Finding, Reach, RelPath, Severity, Span};
+use tornado_render::VIEWS;
 
 use crate::convert;
-use crate::extensions::{Overview, OverviewRow, OverviewSection, ProjectOverview};
+use crate::overview::{self, Overview};
 use crate::projects::{Project, Published};
 use crate::state::{Located, State};
 
 /// Neovim makes a buffer for each, and keeps it.
 const UNOPENED_LIMIT: usize = 500;
-const ROW_LIMIT: usize = 100;
 
 type Shown = BTreeMap<PathBuf, (Url, Vec<Diagnostic>)>;
 
@@ -95,14 +94,22 @@ fn wanted(state: &State) -> Sent {
             .insert(file.clone(), lenses.into_iter().map(|lens| lens.title).collect());
         let diagnostics: Vec<_> = findings
             .iter()
-            .map(|finding| convert::diagnostic(&located.project, finding, Some(&located.text)))
+            .map(|finding| {
+                convert::diagnostic(
+                    &located.project,
+                    finding,
+                    Some(&located.text),
+                    state.abilities(),
+                )
+            })
             .collect();
         if !diagnostics.is_empty() {
             wanted.diagnostics.insert(file, (uri, diagnostics));
         }
     }
     if state.abilities().plugin {
-        wanted.overview = json!({"projects": projects.iter().filter_map(|(published, project)| overview(project, published)).collect::<Vec<_>>()});
+        let each = projects.iter().filter_map(|(published, it)| overview::of(it, &published.board));
+        wanted.overview = json!({"projects": each.collect::<Vec<_>>()});
     }
     wanted
 }
@@ -165,36 +172,12 @@ fn on_unopened_paths(
             continue;
         }
         let Some(uri) = project.uri(&finding.path) else { continue };
-        shown
-            .entry(file)
-            .or_insert((uri, Vec::new()))
-            .1
-            .push(convert::diagnostic(project, finding, None));
+        shown.entry(file).or_insert((uri, Vec::new())).1.push(convert::diagnostic(
+            project,
+            finding,
+            None,
+            state.abilities(),
+        ));
     }
     shown
-}
-
-fn overview(project: &Project, published: &Published) -> Option<ProjectOverview> {
-    let printable = |text: &String| text::printable(text).into_owned();
-    let section = |(title, section): &(&'static str, Section)| {
-        let rows = section.rows.iter().take(ROW_LIMIT).map(|row| OverviewRow {
-            label: printable(&row.label),
-            detail: printable(&row.detail),
-            tone: row.tone,
-            uri: row.path.as_ref().and_then(|path| project.uri(path)),
-            command: row.action.as_ref().map(|action| convert::command(project, action)),
-        });
-        OverviewSection {
-            title,
-            summary: printable(&section.summary),
-            tone: section.tone,
-            brief: section.brief.as_ref().map(printable),
-            command: section.action.as_ref().map(|action| convert::command(project, action)),
-            rows: rows.collect(),
-        }
-    };
-    Some(ProjectOverview {
-        root: project.uri(&RelPath::root())?,
-        sections: published.board.sections.iter().map(section).collect(),
-    })
 }

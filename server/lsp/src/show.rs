@@ -79,6 +79,7 @@ pub(crate) fn write_result(state: &State, call: &Call, page: Page) -> Result<Pat
         page.actions.iter().map(|action| convert::command(&call.project, action)).collect();
     let file = write_page(state, &call.project, call.entry.words, page, &commands)?;
     if !call.entry.writes {
+        state.page_sources.retain(|page, _| page.exists());
         state.page_sources.insert(file.clone(), (call.entry, call.arguments.clone()));
     }
     Ok(file)
@@ -115,9 +116,9 @@ pub(crate) fn open(
         selection,
     };
     let (client, file) = (state.client.clone(), file.to_owned());
+    let can_show = state.abilities().show_document;
     tokio::spawn(async move {
-        // Helix opens documents without saying that it can, so the only test is to try.
-        if client.show_document(request).await != Ok(true) {
+        if !can_show || client.show_document(request).await != Ok(true) {
             client
                 .show_message(MessageType::INFO, one_line(&format!("See {}", file.display())))
                 .await;

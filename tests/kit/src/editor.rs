@@ -25,6 +25,8 @@ pub struct Editor {
     abilities: Abilities,
     requests: u64,
     diagnostics: BTreeMap<PathBuf, Vec<Value>>,
+    /// The server's capabilities.
+    pub offered: Value,
     /// Every notification and request that the server has sent.
     pub received: Vec<Value>,
     /// What the user will answer to the next prompts and dialogs. Each answer is typed as it is, or
@@ -57,22 +59,31 @@ impl Editor {
             abilities,
             requests: 0,
             diagnostics,
+            offered: Value::Null,
             received,
             answers,
             cursor: None,
         };
-        let capabilities = match abilities {
-            Abilities::Plugin => json!({
-                "textDocument": {"codeLens": {}},
-                "workspace": {"codeLens": {"refreshSupport": true}},
-                "window": {"workDoneProgress": true},
-                "experimental": {"tornado": {}},
-            }),
-            Abilities::Bare => json!({}),
-        };
-        let mut request = json!({"capabilities": capabilities, "workspaceFolders": [{"uri": editor.uri("."), "name": "project"}]});
+        let mut capabilities = json!({"textDocument": {
+            "hover": {"contentFormat": ["markdown"]},
+            "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": []}}},
+        }});
+        if abilities == Abilities::Plugin {
+            capabilities["textDocument"]["codeLens"] = json!({});
+            capabilities["textDocument"]["publishDiagnostics"] =
+                json!({"relatedInformation": true});
+            capabilities["workspace"] = json!({"codeLens": {"refreshSupport": true}});
+            capabilities["window"] =
+                json!({"workDoneProgress": true, "showDocument": {"support": true}});
+            capabilities["experimental"] = json!({"tornado": {}});
+        }
+        let mut request = json!({
+            "capabilities": capabilities,
+            "clientInfo": {"name": if abilities == Abilities::Bare { "helix" } else { "tests" }},
+            "workspaceFolders": [{"uri": editor.uri("."), "name": "project"}],
+        });
         request.as_object_mut().unwrap().extend(overrides.as_object().unwrap().clone());
-        editor.request("initialize", request).unwrap();
+        editor.offered = editor.request("initialize", request).unwrap()["capabilities"].take();
         editor.notify("initialized", json!({}));
         editor
     }

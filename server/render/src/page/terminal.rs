@@ -1,4 +1,4 @@
-//! Pages as terminal text. Colours are always written; the output stream strips them if it must.
+//! Pages as terminal text.
 
 use anstyle::AnsiColor;
 use tornado_base::text;
@@ -31,6 +31,11 @@ impl Page {
             written.extend(lines.iter().flat_map(|line| [line.trim_end(), "\n"]));
         }
         written
+    }
+
+    /// The same without colours.
+    pub fn to_plain_text(&self, width: Option<usize>) -> String {
+        anstream::adapter::strip_str(&self.to_terminal(width)).to_string()
     }
 }
 

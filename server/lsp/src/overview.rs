@@ -1,0 +1,70 @@
+//! What a side view and a status line show of every project.
+
+use lsp_types::notification::Notification;
+use lsp_types::{Command, Url};
+use serde::Serialize;
+use tornado_base::{RelPath, text};
+use tornado_render::{Board, Section, Tone};
+
+use crate::convert;
+use crate::projects::Project;
+
+const ROW_LIMIT: usize = 100;
+
+/// To an editor with a plugin, whenever it changes.
+pub(crate) enum Overview {}
+
+impl Notification for Overview {
+    type Params = serde_json::Value;
+    const METHOD: &str = "tornado/overview";
+}
+
+#[derive(Serialize)]
+pub(crate) struct ProjectOverview {
+    root: Url,
+    sections: Vec<OverviewSection>,
+}
+
+#[derive(Serialize)]
+struct OverviewSection {
+    title: &'static str,
+    summary: String,
+    tone: Tone,
+    brief: Option<String>,
+    command: Option<Command>,
+    rows: Vec<OverviewRow>,
+}
+
+#[derive(Serialize)]
+struct OverviewRow {
+    label: String,
+    detail: String,
+    tone: Tone,
+    uri: Option<Url>,
+    command: Option<Command>,
+}
+
+pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
+    let printable = |text: &String| text::printable(text).into_owned();
+    let section = |(title, section): &(&'static str, Section)| {
+        let rows = section.rows.iter().take(ROW_LIMIT).map(|row| OverviewRow {
+            label: printable(&row.label),
+            detail: printable(&row.detail),
+            tone: row.tone,
+            uri: row.path.as_ref().and_then(|path| project.uri(path)),
+            command: row.action.as_ref().map(|action| convert::command(project, action)),
+        });
+        OverviewSection {
+            title,
+            summary: printable(&section.summary),
+            tone: section.tone,
+            brief: section.brief.as_ref().map(printable),
+            command: section.action.as_ref().map(|action| convert::command(project, action)),
+            rows: rows.collect(),
+        }
+    };
+    Some(ProjectOverview {
+        root: project.uri(&RelPath::root())?,
+        sections: board.sections.iter().map(section).collect(),
+    })
+}
