@@ -6,11 +6,10 @@ mod streams;
 mod terminal;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 
 use clap::ArgMatches;
 use tornado_base::{Context as _, Result};
-use tornado_commands::{Context, Entry};
+use tornado_commands::{Context, Entry, exit_with_programs};
 use tornado_render::Verdict;
 
 use crate::output::Format;
@@ -18,11 +17,11 @@ use crate::output::Format;
 /// No error, panic or interrupt ever exits 1, which means a verdict against.
 const NO_VERDICT: u8 = Verdict::Unjudged as u8;
 
-fn main() -> ExitCode {
+fn main() {
     start_logging();
     let status =
         std::panic::catch_unwind(|| run().unwrap_or_else(|error| output::complain(&error)));
-    ExitCode::from(status.unwrap_or(NO_VERDICT))
+    exit_with_programs(status.unwrap_or(NO_VERDICT))
 }
 
 fn run() -> Result<u8> {
@@ -44,7 +43,7 @@ fn run() -> Result<u8> {
 
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     ctrlc::set_handler(|| {
-        std::process::exit(output::complain(&tornado_base::Error::new("interrupted")).into())
+        exit_with_programs(output::complain(&tornado_base::Error::new("interrupted")))
     })
     .context("cannot catch interrupts")?;
     let folder =

@@ -63,6 +63,19 @@ fn a_program_runs_only_as_allowed_and_its_failure_is_no_zero() {
     goal.okr("read cost --value 0").exits(2).says("only a manual metric");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_interrupt_ends_a_program_and_what_it_started() {
+    let goal = Goal::unread(&DRAFT.replace("manual = \"the books\"", "command = 'sh cost.sh'"));
+    // The pipe stays open for as long as the program's child lives.
+    goal.write("cost.sh", "(echo started; sleep 20; echo survived) >pipe & wait");
+    goal.confirmed("allow", "cost");
+    let ledger = goal.read(LEDGER);
+    let script = "mkfifo pipe; tornado okr read & { read; kill -INT $!; cat; } <pipe; wait $!";
+    assert_eq!(goal.shell(script).exits(2).says("interrupted").stdout, "");
+    assert_eq!(goal.read(LEDGER), ledger);
+}
+
 #[test]
 fn a_count_in_a_place_that_is_not_there_is_a_failure() {
     let goal = Goal::unread(

@@ -21,6 +21,7 @@ mod trend;
 pub use arguments::{Arguments, Description, Field, FieldKind};
 pub use context::{Confirmed, Context, Host, Place};
 pub use table::{Choice, Command, Entry, Reply};
+pub use tornado_workspace::okr::exit_with_programs;
 
 /// Every command, in the order that help lists them.
 pub fn table() -> impl Iterator<Item = &'static Entry> {

@@ -1,10 +1,12 @@
 //! The goals of a project, as a part of its snapshot.
 
 mod gauge;
+mod process;
 mod program;
 
 use std::sync::Arc;
 
+pub use process::exit_with_programs;
 pub use program::Program;
 use tornado_base::Result;
 use tornado_okr::state::PriorWall;

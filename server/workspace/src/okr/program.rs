@@ -1,18 +1,15 @@
 //! A program that prints a metric. It runs only as the user has allowed it.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::time::{Duration, Instant};
+use std::process::Command;
 
-use tornado_base::{Context, Error, RelPath, Result, store, text};
+use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_okr::frame::Source;
 use tornado_okr::{Period, sha256};
 
+use super::process;
 use crate::outside;
 
-const OUTPUT_LIMIT: u64 = 1 << 20;
 const NAMED_FILE_LIMIT: u64 = 256 << 20;
 
 pub struct Program<'a> {
@@ -90,82 +87,11 @@ impl<'a> Program<'a> {
             self.line.split_first().ok_or(Error::new("the metric names no program"))?;
         let mut command =
             Command::new(if name.contains('/') { self.root.join(name) } else { name.into() });
-        command
-            .args(arguments)
-            .current_dir(self.root)
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = command.spawn().context(format_args!("cannot run {name}"))?;
-        let outcome = self.watch(&mut child);
-        if outcome.is_err() {
-            end(&mut child);
-        }
-        let last = outcome?;
-        last.parse().ok().filter(|value: &f64| value.is_finite()).ok_or_else(|| {
-            Error::new(format!("the last line that {name} printed is not a number: {last:?}"))
+        command.args(arguments).current_dir(self.root);
+        let last = process::last_line_of(command, name, self.timeout)?;
+        tornado_okr::number(&last).map_err(|error| Error {
+            cause: format!("the last line that {name} printed is not a number: {last:?}"),
+            ..error
         })
     }
-
-    fn watch(&self, child: &mut Child) -> Result<String> {
-        let (name, started) = (&self.line[0], Instant::now());
-        let left = || Duration::from_secs(self.timeout.seconds()).saturating_sub(started.elapsed());
-        let late = || {
-            Error::new(format!("{name} did not finish in {}", self.timeout))
-                .next("Raise the metric's timeout")
-        };
-        let (output, errors) =
-            (collect(child.stdout.take(), false), collect(child.stderr.take(), true));
-        let output = output.recv_timeout(left()).map_err(|_| late())?;
-        if output.len() as u64 > OUTPUT_LIMIT {
-            return Err(Error::new(format!("{name} printed more than {} KiB", OUTPUT_LIMIT >> 10)));
-        }
-        loop {
-            match child.try_wait().context(format_args!("cannot wait for {name}"))? {
-                Some(status) if status.success() => return Ok(last_line(&output)),
-                Some(status) => {
-                    let errors =
-                        errors.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
-                    return Err(Error::new(
-                        format!("{name} failed ({status}) {}", last_line(&errors)).trim_end(),
-                    ));
-                }
-                None if left().is_zero() => return Err(late()),
-                None => std::thread::sleep(Duration::from_millis(2)),
-            }
-        }
-    }
-}
-
-/// Reads up to just past the limit. With `drains`, the rest is read too, and dropped.
-fn collect(stream: Option<impl Read + Send + 'static>, drains: bool) -> Receiver<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
-        let (mut stream, mut bytes) = (stream?, Vec::new());
-        stream.by_ref().take(OUTPUT_LIMIT + 1).read_to_end(&mut bytes).ok()?;
-        sender.send(bytes).ok()?;
-        drains.then(|| std::io::copy(&mut stream, &mut std::io::sink()))
-    });
-    receiver
-}
-
-fn last_line(bytes: &[u8]) -> String {
-    let output = String::from_utf8_lossy(bytes);
-    text::shorten(output.trim().lines().last().unwrap_or_default().trim(), 200).into()
-}
-
-/// Ends a program, and on Unix whatever it started.
-fn end(child: &mut Child) {
-    #[cfg(unix)]
-    if let Ok(group) = i32::try_from(child.id()) {
-        // SAFETY: `kill` takes no pointers, and the group is the one made for this child.
-        #[expect(unsafe_code)]
-        unsafe {
-            libc::kill(-group, libc::SIGKILL)
-        };
-    }
-    _ = child.kill();
-    _ = child.wait();
 }

@@ -1,0 +1,107 @@
+//! Runs a program within limits of time and output, and ends it with all that it started.
+
+use std::io::Read;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use tornado_base::{Context, Error, Result, text};
+use tornado_okr::Period;
+
+const OUTPUT_LIMIT: u64 = 1 << 20;
+
+/// The ids of the programs under way. On Unix each leads a process group of its own, so that its
+/// children can be ended with it, and for that reason a terminal's Ctrl-C does not reach it.
+static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+
+fn running() -> MutexGuard<'static, Vec<u32>> {
+    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Ends every program under way, and then tornado.
+pub fn exit_with_programs(status: u8) -> ! {
+    // Held to the end, so that no program starts and none is recorded as having failed.
+    let running = running();
+    running.iter().copied().for_each(end_group);
+    std::process::exit(status.into())
+}
+
+/// The last line that a program prints, if it succeeds in time.
+pub(super) fn last_line_of(mut command: Command, name: &str, timeout: Period) -> Result<String> {
+    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = {
+        let mut running = running();
+        let child = command.spawn().context(format_args!("cannot run {name}"))?;
+        running.push(child.id());
+        child
+    };
+    let outcome = watch(&mut child, name, timeout);
+    if outcome.is_err() {
+        end_group(child.id());
+        _ = child.kill();
+        _ = child.wait();
+    }
+    running().retain(|id| *id != child.id());
+    outcome
+}
+
+fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String> {
+    let started = Instant::now();
+    let left = || Duration::from_secs(timeout.seconds()).saturating_sub(started.elapsed());
+    let late = || {
+        Error::new(format!("{name} did not finish in {timeout}")).next("Raise the metric's timeout")
+    };
+    let (output, errors) =
+        (collect(child.stdout.take(), false), collect(child.stderr.take(), true));
+    let output = output.recv_timeout(left()).map_err(|_| late())?;
+    if output.len() as u64 > OUTPUT_LIMIT {
+        return Err(Error::new(format!("{name} printed more than {} KiB", OUTPUT_LIMIT >> 10)));
+    }
+    loop {
+        match child.try_wait().context(format_args!("cannot wait for {name}"))? {
+            Some(status) if status.success() => return Ok(last_line(&output)),
+            Some(status) => {
+                let errors = errors.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
+                let cause = format!("{name} failed ({status}) {}", last_line(&errors));
+                return Err(Error::new(cause.trim_end()));
+            }
+            None if left().is_zero() => return Err(late()),
+            None => std::thread::sleep(Duration::from_millis(2)),
+        }
+    }
+}
+
+/// Reads up to just past the limit. With `drains`, the rest is read too, and dropped.
+fn collect(stream: Option<impl Read + Send + 'static>, drains: bool) -> Receiver<Vec<u8>> {
+    let (sender, receiver) = mpsc::channel();
+    std::thread::spawn(move || {
+        let (mut stream, mut bytes) = (stream?, Vec::new());
+        stream.by_ref().take(OUTPUT_LIMIT + 1).read_to_end(&mut bytes).ok()?;
+        sender.send(bytes).ok()?;
+        drains.then(|| std::io::copy(&mut stream, &mut std::io::sink()))
+    });
+    receiver
+}
+
+fn last_line(bytes: &[u8]) -> String {
+    let output = text::decode(bytes).unwrap_or_else(|_| String::from_utf8_lossy(bytes));
+    text::shorten(output.trim().lines().last().unwrap_or_default().trim(), 200).into()
+}
+
+#[cfg(unix)]
+fn end_group(leader: u32) {
+    if let Ok(group) = i32::try_from(leader) {
+        // SAFETY: `kill` takes no pointers, and the group is the one made for this child.
+        #[expect(unsafe_code)]
+        unsafe {
+            libc::kill(-group, libc::SIGKILL)
+        };
+    }
+}
+
+/// Elsewhere a program shares the console, and so hears its Ctrl-C.
+#[cfg(not(unix))]
+fn end_group(_leader: u32) {}
