@@ -23,10 +23,26 @@ fn hiding_a_cluster_does_not_lower_the_count() {
     let goal = Goal::unread(&with_wall("clusters").replace("'src'", "'shop'"));
     goal.edit(["parser", "types", "validator"].map(|part| format!("shop/billing_{part}.ts")));
     assert_eq!(goal.status()["walls"][0]["value"], 1.0);
-    goal.write("tornado.toml", "[topology]\nexclude = ['shop']");
-    assert_eq!(goal.status()["walls"][0]["value"], 1.0);
+    for setting in ["exclude = ['shop']", "roots = ['src']", "min-cluster-size = 9"] {
+        goal.write("tornado.toml", format!("[topology]\n{setting}"));
+        assert_eq!(goal.status()["walls"][0]["value"], 1.0, "{setting}");
+    }
     goal.write(".gitignore", "shop\n");
     goal.okr("read").exits(2).says("no source file in shop");
+}
+
+#[test]
+fn a_tracked_file_counts_whatever_git_is_told_to_ignore() {
+    let goal = Goal::unread(&with_wall("clusters"));
+    let count = || goal.status()["walls"][0]["value"].clone();
+    goal.edit(["parser", "types", "validator"].map(|part| format!("src/shop/billing_{part}.ts")));
+    goal.commit("Bill", &["src/main.ts"]);
+    for rule in ["shop/", "billing_types.ts"] {
+        goal.write(".gitignore", rule);
+        assert_eq!(count(), 1.0, "{rule}");
+    }
+    std::fs::remove_file(goal.path("src/shop/billing_types.ts")).unwrap();
+    assert_eq!(count(), 0.0);
 }
 
 #[test]

@@ -135,9 +135,16 @@ impl Scope {
         Roots::Patterns(PathSet::new([root])?).check(&folders)
     }
 
-    /// The same scope with nothing excluded. None if that is this one.
-    pub fn without_exclusions(&self) -> Option<Self> {
-        (!self.exclude.is_empty()).then(|| Self { exclude: PathSet::default(), ..self.clone() })
+    /// This scope without what narrows it: roots, exclusions, and a size above the usual one.
+    #[must_use]
+    pub fn widened(&self) -> Self {
+        Self {
+            roots: Roots::Patterns(PathSet::default()),
+            language_roots: BTreeMap::new(),
+            exclude: PathSet::default(),
+            min_size: self.min_size.min(MinSize::default().0 as usize),
+            ..self.clone()
+        }
     }
 
     /// Whether anything in `folder` is asked for.

@@ -90,11 +90,18 @@ impl Contents {
     /// Every file that has an [`id`](Self::id). Unlike a listing, it has the tracked files that are
     /// ignored or outside a sparse checkout. One in conflict comes more than once.
     pub fn files(&self) -> impl Iterator<Item = RelPath> {
-        let tracked = self.index.entries().iter().filter(|entry| !entry.mode.is_sparse());
-        let tracked = tracked.map(|entry| RelPath::new(entry.path(&self.index)));
-        let is_there = |path: &RelPath| !matches!(self.overlay.get(path), Some(Overlay::Deleted));
         let untracked = self.overlay.iter().filter(|it| matches!(it.1, Overlay::Untracked(_)));
-        tracked.filter(is_there).chain(untracked.map(|(path, _)| path.clone()))
+        self.tracked_below(&RelPath::root()).chain(untracked.map(|(path, _)| path.clone()))
+    }
+
+    /// Those of [`Self::files`] that git tracks below a folder, in order of path.
+    pub fn tracked_below<'c>(
+        &'c self,
+        folder: &RelPath,
+    ) -> impl Iterator<Item = RelPath> + use<'c> {
+        let tracked = self.staged_below(folder).iter().filter(|entry| !entry.mode.is_sparse());
+        let tracked = tracked.map(|entry| RelPath::new(entry.path(&self.index)));
+        tracked.filter(|path| !matches!(self.overlay.get(path), Some(Overlay::Deleted)))
     }
 
     /// How the files on disk, or else what is staged, differ from `tree`. Untracked files are left
@@ -134,15 +141,16 @@ impl Contents {
         self.index.entries().get(self.index.entry_range(path)?.start)
     }
 
+    fn staged_below(&self, folder: &RelPath) -> &[Entry] {
+        if folder.is_root() {
+            return self.index.entries();
+        }
+        self.index.prefixed_entries(folder.join("").as_bytes().as_bstr()).unwrap_or_default()
+    }
+
     /// Compares what is at or below `path` with the index.
     fn examine(&mut self, path: &RelPath, listing: &Listing) {
-        let below = if path.is_root() {
-            Some(self.index.entries())
-        } else {
-            self.index.prefixed_entries(path.join("").as_bytes().as_bstr())
-        };
-        let entries =
-            below.unwrap_or_default().par_iter().with_min_len(256).chain(self.staged(path));
+        let entries = self.staged_below(path).par_iter().with_min_len(256).chain(self.staged(path));
         let mut found: Vec<_> = entries.filter_map(|entry| self.compare(entry)).collect();
         let untracked = listing.files_below(path).filter(|file| self.staged(&file.path).is_none());
         found.extend(untracked.map(|file| (file.path.clone(), Overlay::Untracked(Arc::default()))));

@@ -1,5 +1,6 @@
 //! The built-in metrics, read from the other analyses.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
@@ -8,7 +9,6 @@ use tornado_okr::frame::{Builtin, Measure};
 use tornado_okr::state::Mark;
 
 use crate::Snapshot;
-use crate::topology::Census;
 
 /// Files per change is the mean of this many changes, and needs half of them after the repair.
 const WINDOW: usize = 10;
@@ -21,51 +21,11 @@ impl Snapshot {
             return Err(Error::new(format!("there is no {path} in the project"))
                 .next("Correct the metric's path"));
         }
-        let overlaps =
-            |area: &Area| path.is_root() || area.files.iter().any(|file| path.contains(file));
         let count = match builtin {
             Builtin::FilesPerChange => return self.files_per_change(path, since),
-            Builtin::Clusters => {
-                let census = self.get::<Census>()?;
-                let scan = &census.scan;
-                if let Some(unreadable) = scan.unreadable.iter().find(|it| path.contains(&it.file))
-                {
-                    return Err(Error::new(format!(
-                        "cannot read {}: {}",
-                        unreadable.file, unreadable.detail
-                    )));
-                }
-                if !census.has_compared(path) {
-                    return Err(Error::new(format!("no source file in {path} was compared")).next(
-                        "Check that git does not ignore it, and that topology's roots cover it",
-                    ));
-                }
-                // Dismissed and excluded ones count too: a metric is measured down, not argued down.
-                scan.detections
-                    .iter()
-                    .filter(|found| {
-                        found.cluster.members.iter().any(|member| path.contains(member))
-                    })
-                    .count()
-            }
-            Builtin::OpenFinds => {
-                let hunt = self.whole_hunt()?;
-                hunt.open_finds.iter().filter(|open| overlaps(&hunt.called(&open.area).0)).count()
-            }
-            Builtin::UnreleasedAreas => {
-                let hunt = self.whole_hunt()?;
-                let released: Vec<_> = hunt
-                    .areas()
-                    .filter(|(area, _)| overlaps(area))
-                    .map(|(_, status)| status.released)
-                    .collect();
-                // A place that was never probed is one area, and not released.
-                released
-                    .iter()
-                    .filter(|is_released| !**is_released)
-                    .count()
-                    .max(released.is_empty().into())
-            }
+            Builtin::Clusters => self.count_clusters(path)?,
+            Builtin::OpenFinds => open_finds(&*self.whole_hunt()?, path),
+            Builtin::UnreleasedAreas => unreleased_areas(&*self.whole_hunt()?, path),
         };
         Ok((count as f64).into())
     }
@@ -132,4 +92,22 @@ impl Snapshot {
         });
         Ok(Measure { value: (mean * 100.0).round() / 100.0, note, provisional })
     }
+}
+
+fn reaches(area: &Area, path: &RelPath) -> bool {
+    path.is_root() || area.files.iter().any(|file| path.contains(file))
+}
+
+fn open_finds(hunt: &Hunt, path: &RelPath) -> usize {
+    let mut areas = HashMap::new();
+    let finds = hunt.open_finds.iter().filter(|open| {
+        *areas.entry(&open.area).or_insert_with(|| reaches(&hunt.called(&open.area).0, path))
+    });
+    finds.count()
+}
+
+/// A place that was never probed is one area, and not released.
+fn unreleased_areas(hunt: &Hunt, path: &RelPath) -> usize {
+    let mut areas = hunt.areas().filter(|(area, _)| reaches(area, path)).peekable();
+    if areas.peek().is_none() { 1 } else { areas.filter(|(_, status)| !status.released).count() }
 }

@@ -1,5 +1,6 @@
 //! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
 
+mod census;
 mod past;
 mod scope;
 
@@ -31,22 +32,6 @@ pub struct Clusters {
     pub scan: Scan,
     /// Why the clusters have no evidence from history, if it was asked for.
     pub no_history: Option<Error>,
-}
-
-/// The clusters with no path excluded, for a count that an exclusion must not lower.
-pub(crate) struct Census {
-    survey: Arc<Survey>,
-    pub scan: Scan,
-}
-
-impl Census {
-    /// Whether the names were compared in a file's folder, or anywhere in a folder.
-    pub fn has_compared(&self, path: &RelPath) -> bool {
-        let mut compared = self.survey.folders.iter().filter(|it| it.scan.examined > 0);
-        compared.any(|it| {
-            path.contains(&it.path) || it.folder.files.iter().any(|file| file.path == *path)
-        })
-    }
 }
 
 impl Snapshot {
@@ -132,19 +117,6 @@ impl Part for Survey {
 impl Part for Clusters {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         Ok(Arc::new(snapshot.get::<Survey>()?.clusters(snapshot).with_history(snapshot)))
-    }
-}
-
-impl Part for Census {
-    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let survey = match snapshot.get::<Scope>()?.without_exclusions() {
-            Some(scope) => {
-                let earlier = earlier.as_ref().map(|earlier| &*earlier.survey);
-                Arc::new(Survey::take(snapshot, Arc::new(scope), earlier)?)
-            }
-            None => snapshot.get::<Survey>()?,
-        };
-        Ok(Arc::new(Self { scan: survey.clusters(snapshot).scan, survey }))
     }
 }
 
