@@ -156,3 +156,15 @@ fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
     goal.refuses("frame record goal.toml --reason why", "human_only");
     assert!(goal.flags().is_empty());
 }
+
+#[test]
+fn the_integrity_wall_is_named_in_plain_words() {
+    let goal = Goal::new(DRAFT);
+    goal.write(FRAME, goal.read(FRAME).replace("80.0", "800.0"));
+    let overview = Editor::start(&goal).take("tornado/overview").to_string();
+    let said = ["okr status", "okr read sales --value 1", "okr move admit m", "status"]
+        .map(|line| goal.tornado(line).stdout);
+    for text in said.iter().chain([&overview]) {
+        assert!(text.contains("record integrity") && !text.contains("dishonesty"), "{text}");
+    }
+}

@@ -10,6 +10,7 @@ mod units;
 mod whole_goal;
 
 use serde_json::Value;
+use tornado_okr::sha256;
 use tornado_testkit::{Editor, Project, Run};
 
 const DRAFT: &str = r#"intent = "Sell more"
@@ -103,6 +104,20 @@ impl Goal {
         let result = editor.execute(&format!("tornado.okr.{command}"), line).unwrap();
         assert!(editor.answers.is_empty(), "nobody was asked: {result}");
         result
+    }
+
+    /// Chains a record to a log, as another tool would. `payload` is canonical.
+    fn append(&self, log: &str, at: &str, payload: &str) {
+        let text = std::fs::read_to_string(self.path(log)).unwrap_or_default();
+        let last = text.lines().last().map(|line| serde_json::from_str::<Value>(line).unwrap());
+        let previous =
+            last.as_ref().map_or("GENESIS", |last| last["record_hash"].as_str().unwrap());
+        let (seq, hash) = (text.lines().count() + 1, sha256(payload));
+        let rest = format!(
+            r#""payload":{payload},"payload_sha256":"{hash}","prev_hash":"{previous}","recorded_at":"{at}","seq":{seq}}}"#
+        );
+        let hash = sha256(format!("{{{rest}"));
+        self.write(log, format!("{text}{{\"record_hash\":\"{hash}\",{rest}\n"));
     }
 
     fn status(&self) -> Value {

@@ -103,6 +103,37 @@ fn a_wall_is_stale_after_a_move_until_it_is_observed_again() {
 }
 
 #[test]
+fn an_objective_read_before_the_last_move_is_no_win() {
+    for (cadence, verdict) in [("", "waiting_for_measurement"), ("[cadence]\nlag = '0s'", "stale")]
+    {
+        let goal = Goal::new(&format!("{DRAFT}{cadence}"));
+        goal.ok("read sales --value 100\nmove admit m\nmove commit m\nread cost --value 1");
+        let status = goal.status();
+        assert_eq!(status["objective"]["verdict"], verdict);
+        assert_eq!(status["win"], false);
+        assert_eq!(status["due"].as_array().unwrap().len(), 1, "{}", status["due"]);
+        goal.refuses("close", "target_is_met");
+        goal.okr("read sales --value 100").says("has reached its target");
+        goal.ok("close");
+    }
+}
+
+#[test]
+fn after_a_clock_is_set_back_a_new_read_counts() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("move admit m");
+    let ahead = "2999-01-01T00:00:00Z";
+    goal.append(LEDGER, ahead, r#"{"idempotency_key":"n","type":"move_commit"}"#);
+    goal.append(LEDGER, ahead, r#"{"metric_id":"cost","type":"metric_read","value":1}"#);
+    goal.okr("status").says("cost is stale (its last read is dated ahead of this clock)");
+    goal.ok("read cost --value 2");
+    assert_eq!(
+        (goal.wall(), goal.status()["walls"][0]["value"].clone()),
+        ("held".into(), 2.0.into())
+    );
+}
+
+#[test]
 fn another_tools_read_is_not_fresh_without_a_time_or_against_its_own_word() {
     for (more, verdict) in [
         (r#""freshness": "fresh""#, "held"),

@@ -176,7 +176,9 @@ impl Turn<'_> {
         let cause = match target.zip(reading.value) {
             _ if target.is_none() => format!("{metric} has no numeric target"),
             None => format!("{metric} is unread"),
-            _ if reading.freshness != Freshness::Fresh || self.run.awaits_read(metric) => {
+            _ if reading.freshness != Freshness::Fresh
+                || self.run.is_outdated(metric, &reading) =>
+            {
                 format!("the read of {metric} is out of date")
             }
             _ if reading.provisional => {

@@ -4,7 +4,6 @@ use serde_json::json;
 use tornado_base::{Error, text};
 
 use super::*;
-use crate::frame::INTEGRITY;
 use crate::state::{Unit, UnitKind};
 use crate::status::{WallStatus, WallVerdict};
 use crate::words::prose;
@@ -70,7 +69,7 @@ impl Turn<'_> {
         };
         let standing: Vec<_> = walls
             .iter()
-            .filter(|wall| class(wall) == "standing" && wall.metric != INTEGRITY)
+            .filter(|wall| class(wall) == "standing" && !wall.is_integrity())
             .map(|wall| &wall.metric)
             .collect();
         let objective = self.run.reading(&self.run.frame.objective.metric, self.now, None);

@@ -4,7 +4,6 @@ use serde_json::json;
 use tornado_base::{Error, RelPath};
 
 use super::*;
-use crate::frame::INTEGRITY;
 use crate::state::{FlagKind, Unit, UnitKind, UnitStatus};
 use crate::status::{WallStatus, WallVerdict};
 use crate::words::{number, pair, prose};
@@ -138,7 +137,7 @@ impl Turn<'_> {
             Some(_) if wall.verdict == WallVerdict::Breached => None,
             None if self.run.frame.delegated
                 && wall.verdict == WallVerdict::Held
-                && metric != INTEGRITY =>
+                && !wall.is_integrity() =>
             {
                 Some(Refusal::new(
                     "cost_is_known",

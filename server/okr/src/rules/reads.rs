@@ -102,7 +102,7 @@ impl Turn<'_> {
     pub(super) fn objection(&self, wall: &WallStatus) -> Option<Refusal> {
         let next = match wall.verdict {
             WallVerdict::Held => return None,
-            _ if wall.metric == INTEGRITY => {
+            _ if wall.is_integrity() => {
                 "See `tornado okr verify`, and have a person resolve any authority_drift".into()
             }
             WallVerdict::Breached => {
@@ -120,7 +120,7 @@ impl Turn<'_> {
         };
         Some(Refusal::new(
             "walls_are_held",
-            format!("the wall {} is {}", wall.metric, wall.verdict),
+            format!("the wall {} is {}", wall.name(), wall.verdict),
             next,
         ))
     }

@@ -1,6 +1,7 @@
 //! What in the records calls for each flag.
 
 use super::*;
+use crate::frame::{Bound, Wall};
 
 /// A DKR that comes back empty this often on one budget has stopped learning.
 const EMPTY_RETURNS: usize = 2;
@@ -35,20 +36,14 @@ impl Run {
         Some(Flag::new(FlagKind::AuthorityDrift, FRAME_SCOPE, self.newest_version.into(), cause))
     }
 
-    fn breaking(&self, wall: &crate::frame::Wall) -> Option<Flag> {
-        let (limit, points) = (wall.limit?, &self.reads.get(&wall.metric)?.points);
-        let ongoing = points.iter().rev().take_while(|point| !limit.holds(point.value)).last();
-        let (first, last) = ongoing.zip(points.last()).or_else(|| {
-            // A breach that was entered late is answered only by a read entered after it.
-            let mut answered = 0;
-            let unanswered = points.iter().rev().filter(|point| {
-                if limit.holds(point.value) {
-                    answered = answered.max(point.seq);
-                }
-                point.seq > answered
-            });
-            unanswered.max_by_key(|point| point.seq).map(|late| (late, late))
-        })?;
+    fn breaking(&self, wall: &Wall) -> Option<Flag> {
+        let (limit, series) = (wall.limit?, self.reads.get(&wall.metric)?);
+        let newest = series.points.last()?;
+        let ongoing = series.points.iter().rev().take_while(|point| !limit.holds(point.value));
+        let (first, last) = match ongoing.last() {
+            Some(first) => (first, newest),
+            None => late_breach(series, limit).map(|late| (late, late))?,
+        };
         let cause = format!("{} read {}, and must be {limit}", wall.metric, last.value);
         Some(Flag::new(FlagKind::Breaking, &wall.metric, first.seq, cause))
     }
@@ -128,8 +123,7 @@ impl Run {
                 ckr.metric().filter(|metric| *metric != self.frame.objective.metric)?,
             );
             let series = self.reads.get(metric)?;
-            let mut later =
-                series.points.iter().filter(|point| point.seq > ckr.began && !point.provisional);
+            let mut later = series.split_at(ckr.began).1.iter().filter(|point| !point.provisional);
             let start =
                 series.value_before(ckr.began).or_else(|| later.next().map(|point| point.value))?;
             let point =
@@ -148,6 +142,18 @@ impl Run {
             .filter_map(moved)
             .collect()
     }
+}
+
+/// A breach that was entered late is answered only by a read both entered and observed after it.
+fn late_breach(series: &Series, limit: Bound) -> Option<&Point> {
+    let mut held_at = Timestamp::MIN;
+    let mut since_newest = series.late.iter().rev().take_while(|late| late.seq > series.record.seq);
+    since_newest.find(|late| {
+        if limit.holds(late.value) {
+            held_at = held_at.max(late.at);
+        }
+        late.at > held_at
+    })
 }
 
 fn cannot(dkr: &Unit) -> Option<Flag> {

@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use tornado_base::text::shorten;
 
-use super::{Head, Record};
+use super::{Finish, Head, Record};
 use crate::json::Object;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -17,8 +17,10 @@ pub struct Point {
 
 #[derive(Clone, Debug, Default)]
 pub struct Series {
-    /// Oldest first.
-    pub points: Vec<Point>,
+    /// The reads that each took over from the one before, in the ledger's order.
+    pub(crate) points: Vec<Point>,
+    /// Those that were entered after a later one, in the same order.
+    pub(crate) late: Vec<Point>,
     /// The record of the last point, when that was recorded, and its note.
     pub record: Head,
     pub recorded_at: Timestamp,
@@ -44,8 +46,9 @@ impl Series {
             value,
             provisional: payload.raw("provisional") == Some("true"),
         };
-        if self.points.last().is_some_and(|last| last.at > at) {
-            self.points.insert(self.points.partition_point(|earlier| earlier.at <= at), point);
+        // Only a read that is dated back can be late: a clock that was set back makes none so.
+        if at < record.at && self.points.last().is_some_and(|last| at < last.at) {
+            self.late.push(point);
             return;
         }
         self.points.push(point);
@@ -58,9 +61,32 @@ impl Series {
         };
     }
 
+    /// The points before a position in the ledger, and the rest.
+    pub(crate) fn split_at(&self, seq: u64) -> (&[Point], &[Point]) {
+        self.points.split_at(self.points.partition_point(|point| point.seq < seq))
+    }
+
     /// The last value known at a position in the ledger.
-    pub fn value_before(&self, seq: u64) -> Option<f64> {
-        self.points.iter().rfind(|point| point.seq < seq).map(|point| point.value)
+    pub(crate) fn value_before(&self, seq: u64) -> Option<f64> {
+        self.split_at(seq).0.last().map(|point| point.value)
+    }
+
+    pub(crate) fn earliest(&self) -> Option<&Point> {
+        self.points.first().into_iter().chain(&self.late).min_by_key(|point| point.at)
+    }
+
+    /// The last reads by time, oldest first.
+    pub fn history(&self, most: usize) -> Vec<Point> {
+        let recent = &self.points[self.points.len().saturating_sub(most)..];
+        let mut history = [recent, &self.late].concat();
+        history.sort_by_key(|point| point.at);
+        history.split_off(history.len().saturating_sub(most))
+    }
+
+    /// Whether the last point was entered before some work ended, or was dated back to before it.
+    pub(crate) fn predates(&self, work: &Finish) -> bool {
+        let is_dated_before = |last: &Point| last.at < self.recorded_at && last.at < work.at;
+        self.record.seq < work.ended || self.points.last().is_some_and(is_dated_before)
     }
 }
 

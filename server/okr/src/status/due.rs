@@ -58,7 +58,9 @@ pub(super) fn list(run: &Run, status: &Status) -> Vec<Due> {
             *id == objective.metric && objective.next_read_at.is_some_and(|at| at <= status.as_of);
         let why = match reading.freshness {
             Freshness::Fresh if reading.record.is_none() => continue,
-            Freshness::Fresh if run.awaits_read(id) => "was last read before the last move".into(),
+            Freshness::Fresh if run.is_outdated(id, reading) => {
+                "was last read before the last move".into()
+            }
             Freshness::Fresh if is_lag_over => "has had time to show the finished work".into(),
             Freshness::Fresh => continue,
             freshness => format!(

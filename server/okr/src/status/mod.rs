@@ -151,8 +151,8 @@ impl Status {
 fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus {
     let aim = &run.frame.objective;
     let reading = run.reading(&aim.metric, now, gauge);
-    let points = run.reads.get(&aim.metric).map_or(&[][..], |series| &series.points);
-    let baseline = aim.baseline.or(points.first().map(|point| point.value));
+    let series = run.reads.get(&aim.metric);
+    let baseline = aim.baseline.or_else(|| Some(series?.earliest()?.value));
     let shows_at = run.finishes.last().map(|finish| run.frame.cadence.lag.after(finish.at));
     let next_read_at =
         shows_at.filter(|at| reading.observed_at.is_none_or(|observed| observed < *at));
@@ -160,6 +160,10 @@ fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus
         None => Progress::Unread,
         _ if reading.freshness != Freshness::Fresh => Progress::Stale,
         _ if reading.provisional => Progress::WaitingForMeasurement,
+        _ if run.is_outdated(&aim.metric, &reading) => match next_read_at {
+            Some(at) if now < at => Progress::WaitingForMeasurement,
+            _ => Progress::Stale,
+        },
         Some((target, value)) if target.holds(value) => Progress::Reached,
         Some((target, value)) => {
             match target.shortfall(value) - target.shortfall(baseline.unwrap_or(value)) {
@@ -170,7 +174,7 @@ fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus
             }
         }
     };
-    let history = points[points.len().saturating_sub(HISTORY_SHOWN)..].to_vec();
+    let history = series.map(|series| series.history(HISTORY_SHOWN)).unwrap_or_default();
     ObjectiveStatus {
         metric: aim.metric.clone(),
         verdict,

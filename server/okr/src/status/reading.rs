@@ -44,6 +44,18 @@ pub struct WallStatus {
     pub reading: Reading,
 }
 
+impl WallStatus {
+    /// The wall that every frame has.
+    pub fn is_integrity(&self) -> bool {
+        self.metric == INTEGRITY
+    }
+
+    /// What people call it.
+    pub fn name(&self) -> &str {
+        if self.is_integrity() { "record integrity" } else { &self.metric }
+    }
+}
+
 impl Source {
     /// None unless it is built in.
     pub(crate) fn measure(&self, gauge: Gauge, since: &Mark) -> Option<Result<Measure>> {
@@ -63,10 +75,12 @@ impl Run {
             series.and_then(|series| series.points.last()),
             metric.and_then(|metric| metric.max_age),
         );
-        let doubt = series.and_then(|series| series.doubt.clone());
+        let is_ahead = point.is_some_and(|point| point.at > CLOCK_SKEW.after(now));
+        let doubt = series
+            .and_then(|series| series.doubt.clone())
+            .or_else(|| is_ahead.then(|| "its last read is dated ahead of this clock".into()));
         let is_fresh = |at| {
             doubt.is_none()
-                && at <= CLOCK_SKEW.after(now)
                 && max_age.is_some_and(|age| age.after(at).as_second() >= now.as_second())
         };
         let recorded = Reading {
@@ -102,7 +116,7 @@ impl Run {
     pub fn walls(&self, now: Timestamp, gauge: Option<Gauge>) -> Vec<WallStatus> {
         let status = |wall: &Wall| {
             let reading = self.reading(&wall.metric, now, gauge);
-            let is_outdated = reading.record.is_some() && self.awaits_read(&wall.metric);
+            let is_outdated = self.is_outdated(&wall.metric, &reading);
             let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
                 (None, _) => WallVerdict::Unread,
                 (Some((limit, value)), Freshness::Fresh) if !limit.holds(value) => {
@@ -153,12 +167,14 @@ impl Run {
     }
 
     /// Whether a move was committed since a metric was last observed.
-    pub fn awaits_read(&self, metric: &str) -> bool {
+    fn awaits_read(&self, metric: &str) -> bool {
         let series = self.reads.get(metric).filter(|_| metric != INTEGRITY);
-        series.zip(self.commits().next_back()).is_some_and(|(series, commit)| {
-            series.record.seq < commit.ended
-                || series.points.last().is_some_and(|last| last.at < commit.at)
-        })
+        series.zip(self.commits().next_back()).is_some_and(|(series, last)| series.predates(last))
+    }
+
+    /// Whether a reading is from before the last move. A live one never is.
+    pub(crate) fn is_outdated(&self, metric: &str, reading: &Reading) -> bool {
+        reading.record.is_some() && self.awaits_read(metric)
     }
 
     pub fn how_to_read(&self, id: &str) -> String {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tornado_base::{Action, Finding, Reach, RelPath, Result, Severity, Span, text};
-use tornado_okr::frame::{Builtin, INTEGRITY, Source};
+use tornado_okr::frame::{Builtin, Source};
 use tornado_okr::state::{FlagKind, PriorWall};
 use tornado_okr::status::{DueKind, Freshness, WallVerdict};
 use tornado_okr::{Run, Status, Store};
@@ -86,7 +86,7 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
         };
         findings.push(finding(code, severity, &due.text, status::actions(goal, due)));
     }
-    for wall in goal.walls.iter().filter(|wall| wall.metric != INTEGRITY) {
+    for wall in goal.walls.iter().filter(|wall| !wall.is_integrity()) {
         let is_flagged = goal.flags.iter().any(|flag| {
             flag.kind == FlagKind::Breaking && flag.scope == wall.metric && flag.is_unresolved()
         });

@@ -109,7 +109,7 @@ fn rows(goal: &Status) -> Vec<Row> {
     let walls = goal
         .walls
         .iter()
-        .map(|wall| row(&wall.metric, status::wall_words(wall), status::wall_tone(wall)));
+        .map(|wall| row(wall.name(), status::wall_words(wall), status::wall_tone(wall)));
     let due = goal.due.iter().map(|due| Row {
         action: status::actions(goal, due).into_iter().next(),
         ..row("Due", due.text.clone(), Tone::Warning)

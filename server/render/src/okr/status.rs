@@ -40,7 +40,7 @@ pub(super) fn objective(goal: &Status) -> String {
 pub fn paired_read(goal: &Status) -> String {
     let unheld = goal.walls.iter().filter(|wall| wall.verdict != WallVerdict::Held || wall.near);
     let walls =
-        text::list(unheld.map(|wall| format!("{} is {}", wall.metric, wall_words(wall))), 3);
+        text::list(unheld.map(|wall| format!("{} is {}", wall.name(), wall_words(wall))), 3);
     let flags =
         text::list(goal.flags.iter().filter(|flag| flag.is_unresolved()).map(|flag| &flag.id), 3);
     let flags = if flags.is_empty() { flags } else { format!("; unresolved: {flags}") };
@@ -90,7 +90,7 @@ pub(super) fn wall_words(wall: &WallStatus) -> String {
     let figures = wall
         .reading
         .value
-        .zip(wall.limit)
+        .zip(wall.limit.filter(|_| !wall.is_integrity()))
         .map(|(value, limit)| format!(" at {value} (must be {limit})"));
     format!("{}{}", wall_verdict(wall), figures.unwrap_or_default())
 }
@@ -238,7 +238,7 @@ impl Present for Status {
         let wall = |wall: &WallStatus| {
             let limit = wall.limit.map_or("–".into(), |limit| limit.to_string());
             vec![
-                code(&wall.metric),
+                if wall.is_integrity() { wall.name().into() } else { code(&wall.metric) },
                 toned(wall_tone(wall), wall_verdict(wall)),
                 figure(wall.reading.value).into(),
                 limit.into(),
@@ -283,12 +283,9 @@ impl Present for Status {
                     .chain(self.next_check_at.map(|at| format!("Next check-in: {at}"))),
             );
         }
-        page.list(
-            self.counters
-                .iter()
-                .filter(|(_, count)| **count > 0)
-                .map(|(name, count)| line![code(name), format!(": {count}")]),
-        );
+        page.list(self.counters.iter().filter(|(_, count)| **count > 0).map(|(name, count)| {
+            format!("{}: {count}", name.trim_end_matches("_count").replace('_', " "))
+        }));
         if !self.due.is_empty() {
             page.heading("Due next").list(self.due.iter().map(|due| &due.text));
         }

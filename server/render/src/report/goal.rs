@@ -2,7 +2,7 @@
 
 use askama::Template;
 use tornado_base::Result;
-use tornado_okr::frame::{Bound, INTEGRITY};
+use tornado_okr::frame::Bound;
 use tornado_okr::status::{Progress, Reading, WallVerdict};
 use tornado_okr::{Run, Status};
 use tornado_sensitivity::figure;
@@ -81,10 +81,10 @@ impl<'r> Goal<'r> {
         let walls = status
             .walls
             .iter()
-            .filter(|wall| wall.metric != INTEGRITY || wall.verdict != WallVerdict::Held);
+            .filter(|wall| !wall.is_integrity() || wall.verdict != WallVerdict::Held);
         let walls = walls.map(|wall| Gauge {
             role: "Wall",
-            metric: &wall.metric,
+            metric: wall.name(),
             verdict: wall_verdict(wall).into(),
             tone: wall_tone(wall),
             reading: &wall.reading,
@@ -112,12 +112,10 @@ fn plot(
     reading: &Reading,
     bound: Option<(&str, Bound)>,
 ) -> Option<Plot> {
-    let recorded = run.reads.get(metric).map_or(&[][..], |series| &series.points);
-    let recorded = recorded[recorded.len().saturating_sub(MOST_READS)..].iter().map(|point| {
-        match point.provisional {
-            true => (point.at.as_second(), point.value, "read open", "provisional"),
-            false => (point.at.as_second(), point.value, "read", "read"),
-        }
+    let recorded = run.reads.get(metric).into_iter().flat_map(|series| series.history(MOST_READS));
+    let recorded = recorded.map(|point| match point.provisional {
+        true => (point.at.as_second(), point.value, "read open", "provisional"),
+        false => (point.at.as_second(), point.value, "read", "read"),
     });
     let now = status.as_of.as_second();
     let points: Vec<_> = recorded
