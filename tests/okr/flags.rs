@@ -161,7 +161,9 @@ fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
 fn the_integrity_wall_is_named_in_plain_words() {
     let goal = Goal::new(DRAFT);
     goal.write(FRAME, goal.read(FRAME).replace("80.0", "800.0"));
-    let overview = Editor::start(&goal).take("tornado/overview").to_string();
+    let mut editor = Editor::start(&goal);
+    let mut overviews = std::iter::repeat_with(|| editor.take("tornado/overview").to_string());
+    let overview = overviews.find(|overview| overview.contains("Sell more")).unwrap();
     let said = ["okr status", "okr read sales --value 1", "okr move admit m", "status"]
         .map(|line| goal.tornado(line).stdout);
     for text in said.iter().chain([&overview]) {

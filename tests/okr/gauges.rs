@@ -58,6 +58,7 @@ fn changes_older_than_the_frame_are_not_after_the_repair() {
     goal.write("goal.toml", draft.replace(">=", "<="));
     goal.ok("frame record goal.toml --run g\nread cost --value 1");
     goal.git("switch -q main");
+    goal.ok("switch");
     goal.okr("close").exits(1).says("0 of 5 changes");
     goal.catch_up();
     goal.commit_many(narrow());

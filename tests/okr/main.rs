@@ -1,5 +1,6 @@
 //! The OKR loop, through the built binary.
 
+mod branches;
 mod drafts;
 mod flags;
 mod gauges;

@@ -49,19 +49,36 @@ fn a_torn_line_is_repaired_by_anyone_and_a_loss_only_by_a_person() {
 }
 
 #[test]
-fn another_branch_is_warned_and_a_fork_is_repaired_with_both_sides() {
+fn a_log_saved_in_another_encoding_is_named_and_repaired_without_loss() {
     let goal = Goal::new(DRAFT);
+    let utf16 =
+        |text: &str| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for resave in
+        [utf16, |text: &str| text.replace('\n', "\r").into_bytes()] as [fn(&str) -> Vec<u8>; 2]
+    {
+        let ledger = goal.read(LEDGER);
+        goal.write(LEDGER, resave(&ledger));
+        goal.okr("read cost --value 1").exits(1).says("saved as UTF-16, or with CR");
+        goal.ok("repair\nverify");
+        assert!(goal.read(LEDGER).starts_with(&ledger));
+    }
+}
+
+#[test]
+fn a_checkout_with_autocrlf_verifies_and_goes_on() {
+    let goal = Goal::planned(DRAFT);
+    goal.ok("move admit m\nmove commit m");
     goal.commit("Set a goal", &[]);
-    goal.git("switch -qc side");
-    goal.okr("read sales --value 61").exits(0).says("last written on the branch main");
-    goal.commit("Read", &[]);
-    goal.git("switch -q main");
-    goal.okr("read sales --value 62").exits(0).says("last written on the branch side");
-    goal.commit("Read too", &[]);
-    goal.shell("git merge side").exits(1);
-    goal.okr("verify").exits(1).says("the chain forks");
-    goal.ok("repair\nverify");
-    assert_eq!(goal.status()["objective"]["history"].as_array().unwrap().len(), 2);
+    let check_out = || goal.shell("rm -r .okra; git -c core.autocrlf=true checkout .okra").exits(0);
+    check_out();
+    assert!(goal.read(LEDGER).contains("\r\n"));
+    goal.ok("verify\nread cost --value 1\nverify");
+    assert!(goal.flags().is_empty());
+
+    goal.write(&format!(".okra/content/sha256/{}", sha256("seen\n")), "seen\n");
+    goal.commit("Keep evidence", &[]);
+    check_out();
+    goal.okr("verify").exits(1).says("CRLF line ends");
 }
 
 #[test]
@@ -134,24 +151,4 @@ fn cleanup_previews_and_removes_only_duplicates() {
     assert!(goal.path(copy).exists());
     goal.ok("cleanup --apply\nverify");
     assert!(!goal.path(copy).exists() && goal.path(own).exists());
-}
-
-#[test]
-fn a_repair_does_not_fuse_two_units_of_one_name() {
-    let goal = Goal::new(DRAFT);
-    goal.commit("Set a goal", &[]);
-    goal.git("branch side");
-    for (branch, title) in [("side", "Hats"), ("main", "Shoes")] {
-        goal.git(&format!("switch -q {branch}"));
-        goal.ok(&format!("unit add dkr {title} --turns 3"));
-        goal.commit("Plan", &[]);
-    }
-    goal.shell("git merge side").exits(1);
-    let forked = goal.read(LEDGER);
-    let way_out = "checkout --no-overlay BRANCH -- .okra/runs/g";
-    goal.okr("repair").exits(1).says("a different unit called D1").says(way_out);
-    assert_eq!(goal.read(LEDGER), forked);
-    goal.git(&way_out.replace("BRANCH", "main"));
-    goal.ok("verify\nunit add dkr Hats --turns 3");
-    assert_eq!(goal.status()["units"].as_array().unwrap().len(), 2);
 }

@@ -6,7 +6,7 @@ use tornado_base::{Error, Result};
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $variant:ident = $word:literal),+ $(,)? }) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[derive(clap::ValueEnum, serde::Serialize, serde::Deserialize)]
         #[serde(try_from = "String")]
         pub enum $name {

@@ -40,6 +40,7 @@ pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<store::RetireWall>(),
     Entry::of::<store::Verify>(),
     Entry::of::<store::Repair>(),
+    Entry::of::<store::Switch>(),
     Entry::of::<store::Doctor>(),
     Entry::of::<store::CleanUp>(),
 ];

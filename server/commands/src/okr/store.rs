@@ -50,7 +50,7 @@ impl Command for Verify {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let run = context.snapshot()?.okr_store().verify(&self.which.id(context)?)?;
-        let records: u64 = run.heads.values().map(|head| head.seq).sum();
+        let records = run.record_count();
         let state = if run.faults.is_empty() {
             format!("intact: {}", text::count(records as usize, "record"))
         } else {
@@ -95,6 +95,32 @@ impl Command for Repair {
     }
 }
 
+/// Go on with a run on this git branch, where it was last written on another
+#[derive(clap::Args)]
+pub struct Switch {
+    #[command(flatten)]
+    which: Which,
+}
+
+impl Command for Switch {
+    const WORDS: &str = "okr switch";
+    // In an editor, the write itself asks.
+    const TITLE: Option<&str> = None;
+    const EXAMPLES: &[&str] = &["--run billing"];
+    const WRITES: bool = true;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
+        let branch = snapshot.repo()?.head()?.branch;
+        let branch = branch.ok_or(Error::new("HEAD is on no branch").next("Switch to one"))?;
+        snapshot.okr_store().switch(&run, &branch)?;
+        let message =
+            format!("Run {run} goes on in {branch}. Merge it before writing from another");
+        Ok(Answer { run, ..message.into() })
+    }
+}
+
 /// Review every run's size and health
 #[derive(clap::Args)]
 pub struct Doctor {}
@@ -106,10 +132,7 @@ impl Command for Doctor {
     type Output = Checkup;
 
     fn run(self, context: &Context) -> Result<Checkup> {
-        let store = context.snapshot()?.okr_store();
-        Ok(Checkup {
-            runs: store.run_ids().iter().map(|id| store.health(id)).collect::<Result<_>>()?,
-        })
+        Ok(Checkup { runs: context.snapshot()?.okr_store().health()? })
     }
 }
 

@@ -95,7 +95,7 @@ impl Turn<'_> {
             traces.map(|trace| canonical(&json!({"record_ref": trace})) + "\n").collect();
         self.save(TRACES, traces);
         let outcome = json!({"run_id": id, "terminal_state": state, "objective": objective, "counters": self.run.counters(), "flags": self.run.flags});
-        self.save(CONSOLIDATION, indented(&canonical(&outcome)));
+        self.save(CONSOLIDATION, document_text(&outcome));
         let unfinished = self
             .run
             .units
@@ -103,7 +103,7 @@ impl Turn<'_> {
             .filter(|unit| unit.acceptance.is_none())
             .map(|unit| json!({"id": unit.id, "status": unit.status}));
         let continuation = json!({"run_id": id, "standing_anti_goals": standing, "unresolved_flags": unresolved, "unfinished_units": unfinished.collect::<Value>()});
-        self.save(CONTINUATION, indented(&canonical(&continuation)));
+        self.save(CONTINUATION, document_text(&continuation));
         self.shelve_candidates(&walls, &standing);
         self.publish("terminal_v1", "terminal/run-terminal.v1.json", json!({
             "run_id": id, "recorded_by": "tornado", "terminal_state": state, "terminalized_at": self.now, "reason": close.stop,
@@ -183,7 +183,7 @@ impl Turn<'_> {
             let library = json!({"version": 1, "context_key": run.id, "anti_goals": entries});
             self.files.push((
                 format!("memory/{}/{}", run.id, crate::store::LIBRARY),
-                indented(&canonical(&library)),
+                document_text(&library),
             ));
         }
     }

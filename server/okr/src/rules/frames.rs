@@ -5,6 +5,7 @@ use tornado_base::{Error, text};
 
 use super::*;
 use crate::frame::{Disposition, Frame, Review};
+use crate::json::indented;
 use crate::state::{FRAME_SCOPE, FlagKind, PriorWall};
 
 impl Turn<'_> {
@@ -76,7 +77,7 @@ impl Turn<'_> {
         let hash = format!("sha256:{}", crate::sha256(canonical(&document)));
         self.publish(
             "frame_v1",
-            &format!("frame/frame.v{}.json", frame.version),
+            &crate::store::frame_file(frame.version),
             merged(document, json!({"frame_hash": hash})),
         );
         let pending = if via.is_some() { "" } else { " Its approval is pending." };

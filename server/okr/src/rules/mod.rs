@@ -20,10 +20,10 @@ use serde::Serialize;
 use serde_json::{Value, json};
 use tornado_base::{Error, Result};
 
-use crate::json::{canonical, indented, merged};
+use crate::json::{canonical, document_text, merged};
 use crate::state::{Fault, Log, Run};
 use crate::status::Gauge;
-use crate::store::chain;
+use crate::store::{LEDGER_HASH, chain};
 
 pub type Decision<T> = std::result::Result<T, Stop>;
 
@@ -92,6 +92,17 @@ pub enum Human {
     },
 }
 
+impl Human {
+    /// How a person confirmed it, or None if nobody can.
+    pub(crate) fn ask(&self, question: String) -> Decision<Option<&'static str>> {
+        match self {
+            Self::Absent => Ok(None),
+            Self::Confirmed { question: answered, via } if *answered == question => Ok(Some(via)),
+            _ => Err(Stop::Ask(question)),
+        }
+    }
+}
+
 /// All that a rule knows besides the run.
 pub struct Setting<'a> {
     pub now: Timestamp,
@@ -125,7 +136,11 @@ impl<'a> Turn<'a> {
 
     /// Returns the new record's reference.
     pub(crate) fn append(&mut self, log: Log, kind: &str, payload: Value) -> String {
-        let payload = canonical(&merged(json!({"type": kind, "observed_at": self.now}), payload));
+        // After a merge, this tells which side's units a record of another log speaks of.
+        let ledger = self.run.heads.get(&Log::Ledger).filter(|_| log != Log::Ledger);
+        let place = json!({LEDGER_HASH: ledger.map(|head| &head.record_hash)});
+        let common = merged(json!({"type": kind, "observed_at": self.now}), place);
+        let payload = canonical(&merged(common, payload));
         let head = self.run.heads.entry(log.clone()).or_default();
         let line = chain::seal(head, &payload, self.now);
         let head = head.clone();
@@ -144,7 +159,7 @@ impl<'a> Turn<'a> {
 
     /// Writes a document, and the ledger's copy of it that later shows any edit.
     fn publish(&mut self, kind: &str, path: &str, document: Value) {
-        let text = indented(&canonical(&document));
+        let text = document_text(&document);
         self.record(
             kind,
             json!({"document": document, "view_path": path, "view_sha256": crate::sha256(&text)}),
@@ -152,22 +167,16 @@ impl<'a> Turn<'a> {
         self.save(path, text);
     }
 
-    /// How a person confirmed it, or None if nobody can.
-    fn ask(&self, question: String) -> Decision<Option<&'static str>> {
-        match &self.setting.human {
-            Human::Absent => Ok(None),
-            Human::Confirmed { question: answered, via } if *answered == question => Ok(Some(via)),
-            _ => Err(Stop::Ask(question)),
-        }
-    }
-
-    /// [`Self::ask`], for what may go ahead without a person.
+    /// How a person confirmed what may also go ahead without one.
     fn ask_if_present(&self, question: String) -> Decision<Option<&'static str>> {
-        if self.setting.human == Human::Reachable { Ok(None) } else { self.ask(question) }
+        let human = &self.setting.human;
+        if *human == Human::Reachable { Ok(None) } else { human.ask(question) }
     }
 
     pub(crate) fn confirm(&self, question: String) -> Decision<&'static str> {
-        self.ask(question.clone())?.map_or_else(|| human_only(&question), Ok)
+        let cause = format!("a person has to confirm this, and no flag can: {question}");
+        let next = "Run it yourself, in a terminal or an editor";
+        self.setting.human.ask(question)?.map_or_else(|| refuse("human_only", cause, next), Ok)
     }
 
     fn pin(&self, cited: &str) -> std::result::Result<String, Refusal> {
@@ -207,12 +216,4 @@ impl Run {
             None => Ok(()),
         }
     }
-}
-
-fn human_only<T>(question: &str) -> Decision<T> {
-    refuse(
-        "human_only",
-        format!("a person has to confirm this, and no flag can: {question}"),
-        "Run it yourself, in a terminal or an editor",
-    )
 }

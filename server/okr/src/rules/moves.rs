@@ -4,8 +4,9 @@ use serde_json::json;
 use tornado_base::{Error, RelPath};
 
 use super::*;
-use crate::state::{FlagKind, Unit, UnitKind, UnitStatus};
+use crate::state::{FlagKind, MOVE_SCOPE, Unit, UnitKind, UnitStatus};
 use crate::status::{WallStatus, WallVerdict};
+use crate::store::{move_file, move_text};
 use crate::words::{number, pair, prose};
 
 #[derive(Clone, clap::Args)]
@@ -89,7 +90,7 @@ impl Turn<'_> {
         self.read_built_ins(|_| true)?;
         let walls = self.active_walls(unit.as_ref());
         let mut vetoes = Vec::from_iter(self.outside_envelope(admit)?);
-        let scope = format!("move:{}", admit.key.as_deref().unwrap_or_default());
+        let scope = format!("{MOVE_SCOPE}{}", admit.key.as_deref().unwrap_or_default());
         match vetoes.first() {
             Some(veto) => self.raise(FlagKind::AuthorityDrift, &scope, veto.cause.clone()),
             None => vetoes.extend(
@@ -240,7 +241,7 @@ impl Turn<'_> {
             if self.run.frame.delegated || self.run.moves.contains_key(key) {
                 self.raise(
                     FlagKind::AuthorityDrift,
-                    &format!("move:{key}"),
+                    &format!("{MOVE_SCOPE}{key}"),
                     format!("a commit of {key} was tried without its admission"),
                 );
             }
@@ -260,9 +261,7 @@ impl Turn<'_> {
             }
             None => first_of(self.blocks(known.unit.as_deref()))?,
         }
-        let name = crate::sha256(key);
-        let file = json!({"idempotency_key": key, "key_sha256": name, "payload": result, "payload_sha256": crate::sha256(canonical(&result)), "committed_at": self.now});
-        self.save(&format!("moves/{name}.json"), indented(&canonical(&file)));
+        self.save(&move_file(key), move_text(key, &result, self.now));
         self.record(
             "move_commit",
             json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),

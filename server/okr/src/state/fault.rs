@@ -5,6 +5,7 @@ use tornado_base::RelPath;
 
 words!(FaultKind {
     Torn = "torn",
+    Misencoded = "misencoded",
     Forked = "forked",
     Unchained = "unchained",
     Altered = "altered",
@@ -20,6 +21,11 @@ impl FaultKind {
     /// A record appended to such a log would be chained to the damage.
     pub fn breaks_chain(self) -> bool {
         self <= Self::CutShort
+    }
+
+    /// Repairing it gives up records, or vouches for unchained ones.
+    pub(crate) fn is_loss(self) -> bool {
+        matches!(self, Self::Unchained | Self::Altered | Self::CutShort)
     }
 }
 

@@ -6,6 +6,8 @@ use super::*;
 
 /// The scope of an `authority_drift` that concerns the frame itself, and so every move.
 pub const FRAME_SCOPE: &str = "frame";
+/// Before its key, the scope of one that concerns a single move.
+pub const MOVE_SCOPE: &str = "move:";
 
 words!(FlagKind {
     Cannot = "cannot",

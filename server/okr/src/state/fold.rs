@@ -20,7 +20,7 @@ impl Record<'_> {
 
 impl Run {
     pub(crate) fn apply_sealed(&mut self, log: &Log, head: &Head, payload: &str, at: Timestamp) {
-        let payload = Object::parse(payload).unwrap_or_default();
+        let payload = Object::of(payload);
         self.apply(log, &Record { seq: head.seq, at, hash: &head.record_hash, payload });
     }
 
@@ -161,7 +161,7 @@ impl Run {
             (entry.vetoes, entry.decided) = (payload.get(&["vetoes"])?, record.seq);
             return Some(());
         }
-        entry.result = payload.get(&["result"]);
+        (entry.result, entry.committed_at) = (payload.get(&["result"]), Some(record.at));
         let (unit, began) = (entry.unit.clone(), entry.decided);
         let is_discovery = unit
             .as_ref()

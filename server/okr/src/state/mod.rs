@@ -12,7 +12,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 pub use fault::{Fault, FaultKind};
-pub use flag::{FRAME_SCOPE, Flag, FlagKind, FlagStatus};
+pub(crate) use flag::{FRAME_SCOPE, MOVE_SCOPE};
+pub use flag::{Flag, FlagKind, FlagStatus};
 pub(crate) use fold::Record;
 use jiff::Timestamp;
 pub use memory::{PriorWall, Terminal};
@@ -84,6 +85,8 @@ pub struct Move {
     /// The ledger record of the verdict; 0 for a move that another tool committed.
     pub decided: u64,
     pub result: Option<Value>,
+    /// None for a move that another tool committed.
+    pub committed_at: Option<Timestamp>,
 }
 
 /// Work that ended, and so should show in the objective.
@@ -147,8 +150,16 @@ pub struct Run {
 }
 
 impl Run {
+    pub(crate) fn new(id: &str) -> Self {
+        Self { id: id.into(), ..Self::default() }
+    }
+
     pub fn is_open(&self) -> bool {
         self.frame.version > 0 && self.terminal.is_none()
+    }
+
+    pub fn record_count(&self) -> u64 {
+        self.heads.values().map(|head| head.seq).sum()
     }
 
     pub fn ledger_seq(&self) -> u64 {

@@ -72,6 +72,10 @@ pub fn lines(log: &[u8]) -> impl Iterator<Item = (u32, &[u8], Line<'_>)> {
 /// [`lines`], with the hashes checked on another thread while `visit` folds.
 pub fn for_each_line<'a>(log: &'a [u8], visit: impl FnMut((u32, &'a [u8], Line<'a>))) {
     const BATCH: usize = 256;
+    const WORTH_A_THREAD: usize = 128 << 10;
+    if log.len() < WORTH_A_THREAD {
+        return lines(log).for_each(visit);
+    }
     let (checked, batches) = std::sync::mpsc::sync_channel(4);
     std::thread::scope(|scope| {
         scope.spawn(move || {

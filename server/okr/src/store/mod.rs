@@ -1,27 +1,36 @@
 //! The `.okra` folder, in the format that other tools share.
 
+mod branch;
 pub(crate) mod chain;
 mod evidence;
 mod load;
+mod log;
+mod moves;
 mod repair;
 mod retention;
 mod verify;
 mod views;
 mod write;
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+pub(crate) use moves::{move_file, move_text};
 pub use retention::{Cleanup, Health};
 use tornado_base::{Context, Error, RelPath, Result, store, text};
 pub use write::Written;
 
 use crate::Run;
+use crate::frame::INTEGRITY;
 use crate::json::{Object, canonical_text};
 use crate::state::{Log, PriorWall};
 
 pub const FOLDER: &str = ".okra";
+pub const BLOBS: &str = ".okra/content/sha256";
 pub(crate) const LIBRARY: &str = "candidate-anti-goals.v1.json";
+/// Under this key, a record of another log names the ledger's last record at the time.
+pub(crate) const LEDGER_HASH: &str = "ledger_hash";
 const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Clone)]
@@ -30,7 +39,7 @@ pub struct Store {
 }
 
 /// One run's folder, whose files go by their paths within it.
-pub(crate) struct Folder<'a> {
+struct Folder<'a> {
     store: &'a Store,
     id: String,
 }
@@ -52,10 +61,6 @@ impl Store {
         names(&runs).into_iter().filter(is_run).collect()
     }
 
-    pub fn runs(&self) -> Result<Vec<Run>> {
-        self.run_ids().iter().map(|id| self.load(id)).collect()
-    }
-
     pub fn load(&self, id: &str) -> Result<Run> {
         let folder = self.existing(id)?;
         let _no_writer = store::Lock::share(&folder.file("ledger.jsonl.lock"));
@@ -71,8 +76,12 @@ impl Store {
         if let [only] = &ids[..] {
             return Ok(only.clone());
         }
-        let open: Vec<_> =
-            self.runs()?.into_iter().filter(Run::is_open).map(|run| run.id).collect();
+        let has_ended = |id: &String| self.folder(id).is_ok_and(|folder| folder.has_ended());
+        let mut open: Vec<_> = ids.iter().filter(|id| !has_ended(id)).cloned().collect();
+        if open.len() > 1 {
+            let runs = open.iter().map(|id| self.load(id)).collect::<Result<Vec<_>>>()?;
+            open = runs.into_iter().filter(Run::is_open).map(|run| run.id).collect();
+        }
         match &open[..] {
             [only] => Ok(only.clone()),
             [] if ids.is_empty() => {
@@ -90,18 +99,13 @@ impl Store {
     pub fn prior_walls(&self, runs: &[Run]) -> Vec<PriorWall> {
         let (mut walls, memory) =
             (PriorWall::standing(runs), self.root.join(FOLDER).join("memory"));
-        for library in names(&memory)
-            .iter()
-            .filter_map(|context| document(&memory.join(context).join(LIBRARY)))
-        {
-            for candidate in PriorWall::candidates(&Object::parse(&library).unwrap_or_default()) {
-                let metric = &candidate.wall.metric;
-                let is_known = walls.iter().any(|known| known.wall.metric == *metric)
-                    || metric == crate::frame::INTEGRITY;
-                if !is_known && !runs.iter().any(|run| run.retired_walls.contains(metric)) {
-                    walls.push(candidate);
-                }
-            }
+        let standing = walls.iter().map(|prior| prior.wall.metric.clone());
+        let retired = runs.iter().flat_map(|run| run.retired_walls.iter().cloned());
+        let mut settled: HashSet<_> = standing.chain(retired).chain([INTEGRITY.into()]).collect();
+        for context in names(&memory) {
+            let library = document(&memory.join(context).join(LIBRARY)).unwrap_or_default();
+            let candidates = PriorWall::candidates(&Object::of(&library)).into_iter();
+            walls.extend(candidates.filter(|prior| settled.insert(prior.wall.metric.clone())));
         }
         walls
     }
@@ -122,8 +126,7 @@ impl Store {
 
     fn blob(&self, hash: &str) -> Option<PathBuf> {
         let is_hash = hash.len() == 64 && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
-        Some(self.root.join(FOLDER).join("content/sha256").join(hash))
-            .filter(|file| is_hash && file.is_file())
+        Some(self.root.join(BLOBS).join(hash)).filter(|file| is_hash && file.is_file())
     }
 }
 
@@ -162,10 +165,10 @@ impl Folder<'_> {
             .context(format_args!("cannot remove {}", self.path(file)))
     }
 
-    /// The file that `frame/current` or `tree/current` names.
+    /// The file that `frame/current` or `tree/current` names, if it holds a name.
     fn pointer(&self, kind: &str) -> Option<String> {
-        let name = crate::words::id(&self.text(&format!("{kind}/current"))?);
-        Some(format!("{kind}/{}", name.unwrap_or("(no file name)".into())))
+        let name = crate::words::id(&self.text(&format!("{kind}/current"))?).ok()?;
+        Some(format!("{kind}/{name}"))
     }
 
     fn logs(&self) -> Vec<Log> {
@@ -177,6 +180,14 @@ impl Folder<'_> {
         logs.sort();
         logs
     }
+}
+
+pub(crate) fn frame_file(version: u32) -> String {
+    format!("frame/frame.v{version}.json")
+}
+
+fn tree_file(version: u32) -> String {
+    format!("tree/tree.v{version}.json")
 }
 
 /// Holds the last record that we appended to a log. A chain alone cannot show a missing end.
@@ -198,6 +209,5 @@ fn names(folder: &Path) -> Vec<String> {
 }
 
 fn is_ours(document: &str) -> bool {
-    Object::parse(document)
-        .is_some_and(|document| document.raw("recorded_by") == Some("\"tornado\""))
+    Object::of(document).raw("recorded_by") == Some("\"tornado\"")
 }

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::chain::{Line, lines};
 use super::*;
-use crate::json::{canonical, indented};
+use crate::json::{canonical, document_text};
 use crate::state::Fault;
 use crate::{Decision, Refusal, Stop};
 
@@ -41,8 +41,15 @@ pub struct Spare {
 }
 
 impl Store {
-    pub fn health(&self, id: &str) -> Result<Health> {
-        let (folder, run) = (self.existing(id)?, self.verify(id)?);
+    /// Of every run.
+    pub fn health(&self) -> Result<Vec<Health>> {
+        let shared = self.check_blobs()?;
+        self.run_ids().iter().map(|id| self.health_of(id, &shared)).collect()
+    }
+
+    fn health_of(&self, id: &str, shared: &[Fault]) -> Result<Health> {
+        let (folder, mut run) = (self.existing(id)?, self.load(id)?);
+        run.faults.extend_from_slice(shared);
         let files: Vec<_> = folder
             .files("")
             .into_iter()
@@ -63,7 +70,7 @@ impl Store {
         Ok(Health {
             run: id.into(),
             is_open: run.is_open(),
-            records: run.heads.values().map(|head| head.seq).sum(),
+            records: run.record_count(),
             files: files.len(),
             bytes: files
                 .iter()
@@ -92,7 +99,7 @@ impl Store {
         if let Some(now) = apply_at.filter(|_| !files.is_empty()) {
             let plan = crate::sha256(canonical(&json!(files)));
             let receipt = json!({"applied_at": format!("{now:.0}"), "plan_sha256": plan, "removed": files, "run_id": id});
-            folder.write(&format!("memory/cleanup/{plan}.json"), indented(&canonical(&receipt)))?;
+            folder.write(&format!("memory/cleanup/{plan}.json"), document_text(&receipt))?;
             files.iter().try_for_each(|file| folder.remove(&file.path))?;
         }
         Ok(Cleanup { applied: apply_at.is_some(), files })
@@ -116,6 +123,9 @@ impl Folder<'_> {
             .files("")
             .into_iter()
             .partition(|file| file.starts_with("drafts/") || is_leftover(file));
+        if drafts.is_empty() {
+            return Ok(Vec::new());
+        }
         let meaning = |file: &str| self.document(file).or_else(|| self.text(file));
         let mut held: HashSet<String> = kept
             .iter()
@@ -136,7 +146,7 @@ impl Folder<'_> {
         };
         let spare = |path: String| {
             let is_duplicate =
-                !is_cited(&path) && meaning(&path).is_some_and(|meaning| held.contains(&meaning));
+                meaning(&path).is_some_and(|meaning| held.contains(&meaning)) && !is_cited(&path);
             let reason = if is_leftover(&path) {
                 "interrupted_write"
             } else {

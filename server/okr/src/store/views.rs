@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::*;
-use crate::json::{canonical, indented, merged};
+use crate::json::{document_text, merged};
 use crate::state::UnitKind;
 
 pub(super) const SUMMARY: &str = "status.md";
@@ -15,23 +15,24 @@ impl Folder<'_> {
             return Ok(());
         }
         // A tree that another tool wrote is kept, and ours goes beside it as the next version.
-        let file = |version: u32| format!("tree/tree.v{version}.json");
         let version = (1..)
-            .find(|version| self.document(&file(*version)).is_none_or(|tree| is_ours(&tree)))
+            .find(|version| self.document(&tree_file(*version)).is_none_or(|tree| is_ours(&tree)))
             .unwrap_or(1);
         let is_needed = version == 1 || run.units.iter().any(|unit| !unit.last_node.is_null());
         if is_needed {
-            self.update(&file(version), &indented(&canonical(&tree(run, version))))?;
+            self.update(&tree_file(version), &document_text(&tree(run, version)))?;
         }
         if is_needed || self.pointer("tree").is_none_or(|file| !self.file(&file).is_file()) {
-            self.point_at(&file(version - u32::from(!is_needed)))?;
+            self.point_at(&tree_file(version - u32::from(!is_needed)))?;
         }
         self.point_at(&run.frame_file)?;
         if self.is_summary_stale(run) {
             let rows = summary_rows(run)
                 .map(|[name, count, hash]| format!("| {name} | {count} | {hash} |\n"))
                 .concat();
-            self.write(SUMMARY, format!("# Run {}\n\nGenerated from the logs.\n\n| Log | Records | Last hash |\n| --- | ---: | --- |\n{rows}", run.id))?;
+            let title = format!("# Run {}\n\nGenerated from the logs.\n", run.id);
+            let header = "| Log | Records | Last hash |\n| --- | ---: | --- |";
+            self.write(SUMMARY, format!("{title}\n{header}\n{rows}"))?;
         }
         Ok(())
     }

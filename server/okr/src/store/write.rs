@@ -1,22 +1,27 @@
 //! Runs a rule on a run under its locks, and makes what it decided durable.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tornado_base::store::Lock;
 
 use super::*;
 use crate::rules::Setting;
-use crate::{Decision, Refusal, Stop, Turn};
+use crate::state::{FaultKind, Head};
+use crate::{Decision, Stop, Turn};
 
 const IGNORED: &str = "*.lock\n*.local\n.tmp.*\n";
-/// The branch that last wrote from this checkout. git ignores it, so it outlasts a switch.
-const LAST_BRANCH: &str = "branch.local";
 
 pub struct Written<T> {
     pub decision: Decision<T>,
     /// With all that the rule appended.
     pub run: Run,
     pub notes: Vec<String>,
+}
+
+impl<T> Written<T> {
+    pub(super) fn nothing(decision: Decision<T>, run: Run) -> Self {
+        Self { decision, run, notes: Vec::new() }
+    }
 }
 
 impl Store {
@@ -28,15 +33,11 @@ impl Store {
         rule: impl FnOnce(&mut Turn) -> Decision<T>,
     ) -> Result<Written<T>> {
         let folder = self.folder(id)?;
-        let run = if folder.file("").is_dir() {
-            self.load(id)?
-        } else {
-            Run { id: folder.id.clone(), ..Run::default() }
-        };
+        let run = if folder.file("").is_dir() { self.load(id)? } else { Run::new(&folder.id) };
         let resolve = |cited: &str| folder.resolve(cited);
         let mut turn = Turn::new(run, setting, &resolve);
         turn.settle();
-        Ok(Written { decision: rule(&mut turn), run: turn.run, notes: Vec::new() })
+        Ok(Written::nothing(rule(&mut turn), turn.run))
     }
 
     /// Starts the run if it is new. A rule that appends to a worker's log names that worker.
@@ -58,33 +59,55 @@ impl Store {
         let locks = folder.lock(worker.map(|worker| Log::Worker(worker.into())))?;
         let run = folder.load()?;
         if let Some(fault) = run.faults.iter().find(|fault| fault.kind.breaks_chain()) {
-            let refusal = Refusal::from(fault);
-            return Ok(Written { decision: Err(Stop::Refused(refusal)), run, notes: Vec::new() });
+            return Ok(Written::nothing(Err(Stop::Refused(fault.into())), run));
         }
+        let other_branch = folder.other_branch(&run, setting);
         let resolve = |cited: &str| folder.resolve(cited);
         let mut turn = Turn::new(run, setting, &resolve);
-        if let Some(frame) = folder
-            .document(&turn.run.frame_file)
-            .filter(|_| !turn.run.copies.contains_key(&turn.run.frame_file))
+        if !turn.run.copies.contains_key(&turn.run.frame_file)
+            && let Some(frame) = folder.document(&turn.run.frame_file)
         {
             turn.pin_frame(&frame);
         }
         turn.settle();
         let decision = rule(&mut turn);
-        let mut notes = Vec::new();
-        if matches!(decision, Ok(_) | Err(Stop::Refused(_))) {
-            turn.settle();
-            notes = folder.commit(&locks, &turn)?;
-            turn.run.faults.retain(|fault| fault.kind != crate::state::FaultKind::View);
+        turn.settle();
+        let would_write = match decision {
+            Ok(_) | Err(Stop::Refused(_)) => !turn.lines.is_empty(),
+            Err(Stop::Ask(_)) => true,
+            Err(Stop::Failed(_)) => false,
+        };
+        if let Some(other) = other_branch {
+            if !would_write {
+                return Ok(Written::nothing(decision, turn.run));
+            }
+            if let Err(stop) = folder.leave_branch(&other, setting) {
+                return Ok(Written::nothing(Err(stop), turn.run));
+            }
         }
+        if matches!(decision, Err(Stop::Ask(_) | Stop::Failed(_))) {
+            return Ok(Written::nothing(decision, turn.run));
+        }
+        let notes = folder.commit(&locks, &turn)?;
+        turn.run.faults.retain(|fault| fault.kind != FaultKind::View);
         Ok(Written { decision, run: turn.run, notes })
+    }
+
+    /// Where a file of `.okra` is to be written.
+    fn target(&self, file: &str) -> Result<PathBuf> {
+        store::confine(&self.root, &RelPath::new(FOLDER).join(file))
+    }
+
+    /// True the first time.
+    pub(super) fn ignore_local_files(&self) -> Result<bool> {
+        store::create_once(&self.target(".gitignore")?, IGNORED.as_bytes())
     }
 }
 
 impl Folder<'_> {
     /// The lock files are those of other tools. The ledger's comes first, so no two writers can cross.
     pub(super) fn lock(&self, more: impl IntoIterator<Item = Log>) -> Result<BTreeMap<Log, Lock>> {
-        let logs: std::collections::BTreeSet<_> = Log::REQUIRED.into_iter().chain(more).collect();
+        let logs: BTreeSet<_> = Log::REQUIRED.into_iter().chain(more).collect();
         logs.into_iter()
             .map(|log| Ok((log.clone(), Lock::acquire(&self.target(&format!("{log}.lock"))?)?)))
             .collect()
@@ -93,14 +116,12 @@ impl Folder<'_> {
     /// Documents, then records, then heads, then views: wherever it is cut off, no record cites a
     /// missing file, no head is ahead of its log, and the next write brings the views up to date.
     pub(super) fn commit(&self, locks: &BTreeMap<Log, Lock>, turn: &Turn) -> Result<Vec<String>> {
-        let shared =
-            |file: &str| store::confine(&self.store.root, &RelPath::new(FOLDER).join(file));
-        let mut notes = Vec::from_iter(self.branch_warning(turn));
+        let mut notes = Vec::new();
         // Every place is checked for links before anything is written.
         let documents = turn
             .files
             .iter()
-            .map(|(file, content)| Ok((shared(file)?, content)))
+            .map(|(file, content)| Ok((self.store.target(file)?, content)))
             .collect::<Result<Vec<_>>>()?;
         for file in locks
             .keys()
@@ -109,7 +130,7 @@ impl Folder<'_> {
         {
             self.target(&file)?;
         }
-        if store::create_once(&shared(".gitignore")?, IGNORED.as_bytes())? {
+        if self.store.ignore_local_files()? {
             notes.push(format!("Commit {FOLDER}/ to share the goal"));
         }
         for log in Log::REQUIRED {
@@ -130,21 +151,13 @@ impl Folder<'_> {
         let finish = || {
             turn.lines.keys().try_for_each(|log| self.write_head(log, &turn.run.heads[log]))?;
             self.refresh_views(&turn.run)?;
-            turn.setting.branch.as_ref().map_or(Ok(()), |branch| self.update(LAST_BRANCH, branch))
+            self.note_branch(&turn.run, turn.setting)
         };
         notes.extend(finish().err().map(|error| format!("The records are safe, but {error}")));
         Ok(notes)
     }
 
-    pub(super) fn write_head(&self, log: &Log, head: &crate::state::Head) -> Result<()> {
+    pub(super) fn write_head(&self, log: &Log, head: &Head) -> Result<()> {
         self.write(&head_file(log), format!("{}\n", serde_json::json!(head)))
-    }
-
-    fn branch_warning(&self, turn: &Turn) -> Option<String> {
-        let (last, here) =
-            (self.text(LAST_BRANCH).or(turn.run.branch.clone())?, turn.setting.branch.as_ref()?);
-        (last != *here && !turn.lines.is_empty()).then(|| {
-            format!("Warning: run {} was last written on the branch {last}, and this is {here}. If both branches append, merging them forks its chain; keep to one, or run `tornado okr repair` after the merge", self.id)
-        })
     }
 }

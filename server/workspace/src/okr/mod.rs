@@ -4,6 +4,7 @@ mod gauge;
 mod process;
 mod program;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use process::exit_with_programs;
@@ -50,9 +51,17 @@ impl Runs {
 }
 
 impl Part for Runs {
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let store = snapshot.okr_store();
-        let mut all = store.runs()?;
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (store, events) = (snapshot.okr_store(), snapshot.events());
+        // Any run may cite a shared blob; otherwise a write to one leaves the others as they were.
+        let earlier = earlier.filter(|_| !events.touch_within(store::BLOBS));
+        let earlier = earlier.iter().flat_map(|earlier| &earlier.all);
+        let is_kept = |run: &&Run| !events.touch_within(&Store::path_of(&run.id, "").to_text());
+        let kept: HashMap<_, _> = earlier.filter(is_kept).map(|run| (&run.id, run)).collect();
+        let load =
+            |id: &String| kept.get(id).map_or_else(|| store.load(id), |&run| Ok(run.clone()));
+        let ids = store.run_ids();
+        let mut all = ids.iter().map(load).collect::<Result<Vec<_>>>()?;
         all.sort_by_key(|run| std::cmp::Reverse(run.started));
         Ok(Arc::new(Self { prior_walls: store.prior_walls(&all), all }))
     }

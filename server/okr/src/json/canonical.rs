@@ -1,122 +1,15 @@
 //! The store's canonical JSON, which is Python's: sorted keys, no spaces, ASCII only.
 //!
-//! It works on the text of each value, so integers of any size survive, and a record is hashed
-//! and read without building a tree.
+//! It works on the text of each value, so integers of any size survive.
 
-use std::borrow::Cow;
-use std::fmt::{self, Write};
+use std::fmt::Write;
 
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
-use sha2::{Digest, Sha256};
+
+use super::Object;
 
 const DEEPEST: usize = 100;
-
-pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
-    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
-    let mut hex = String::with_capacity(64);
-    for byte in Sha256::digest(bytes) {
-        hex.push(digit(byte >> 4));
-        hex.push(digit(byte & 15));
-    }
-    hex
-}
-
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
-
-/// An object's members by key, their values still unparsed. Each getter takes the spellings that
-/// other tools use for one field, and gives the first that is there and has the right type.
-#[derive(Default)]
-pub struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
-
-impl<'a> Object<'a> {
-    pub fn parse(text: &'a str) -> Option<Self> {
-        serde_json::from_str(text).ok()
-    }
-
-    pub fn raw(&self, key: &str) -> Option<&'a str> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value)
-    }
-
-    pub fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
-        keys.iter().find_map(|key| serde_json::from_str(self.raw(key)?).ok())
-    }
-
-    pub fn text(&self, keys: &[&str]) -> Option<Cow<'a, str>> {
-        self.get::<Text>(keys).map(|text| text.0)
-    }
-
-    pub fn string(&self, keys: &[&str]) -> Option<String> {
-        self.get(keys)
-    }
-
-    /// A number, also one in quotes.
-    pub fn number(&self, keys: &[&str]) -> Option<f64> {
-        self.get(keys).or_else(|| crate::words::number(&self.text(keys)?).ok())
-    }
-
-    /// The object under a key; an empty one if there is none.
-    pub fn object(&self, keys: &[&str]) -> Self {
-        self.get(keys).unwrap_or_default()
-    }
-
-    pub fn members(&self) -> impl Iterator<Item = (&str, &'a str)> {
-        self.0.iter().map(|(key, value)| (&**key, *value))
-    }
-
-    /// Writes the object with each member's value by `write`, leaving out the key `except`.
-    pub fn write_with(
-        &self,
-        out: &mut String,
-        except: Option<&str>,
-        mut write: impl FnMut(&mut String, &str, &str) -> Option<()>,
-    ) -> Option<()> {
-        out.push('{');
-        for (index, (key, value)) in
-            self.members().filter(|(key, _)| Some(*key) != except).enumerate()
-        {
-            out.push_str(if index == 0 { "" } else { "," });
-            write_string(out, key);
-            out.push(':');
-            write(out, key, value)?;
-        }
-        out.push('}');
-        Some(())
-    }
-}
-
-impl<'a, 'de: 'a> Deserialize<'de> for Object<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Members;
-
-        impl<'de> Visitor<'de> for Members {
-            type Value = Object<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let mut members = Vec::with_capacity(12);
-                while let Some((Text(key), value)) = map.next_entry::<Text, &RawValue>()? {
-                    members.push((key, value.get()));
-                }
-                if !members.is_sorted_by(|a, b| a.0 < b.0) {
-                    // Of two members with one key, the later wins.
-                    members.reverse();
-                    members.sort_by(|a, b| a.0.cmp(&b.0));
-                    members.dedup_by(|a, b| a.0 == b.0);
-                }
-                Ok(Object(members))
-            }
-        }
-
-        deserializer.deserialize_map(Members)
-    }
-}
 
 /// The canonical form of any JSON text.
 pub fn canonical_text(text: &str) -> Option<String> {
@@ -158,6 +51,33 @@ pub fn indented(canonical: &str) -> String {
         }
     }
     out + "\n"
+}
+
+/// A document as the store saves it.
+pub fn document_text(document: &Value) -> String {
+    indented(&canonical(document))
+}
+
+impl Object<'_> {
+    /// Writes the object with each member's value by `write`, leaving out the key `except`.
+    pub fn write_with(
+        &self,
+        out: &mut String,
+        except: Option<&str>,
+        mut write: impl FnMut(&mut String, &str, &str) -> Option<()>,
+    ) -> Option<()> {
+        out.push('{');
+        for (index, (key, value)) in
+            self.members().filter(|(key, _)| Some(*key) != except).enumerate()
+        {
+            out.push_str(if index == 0 { "" } else { "," });
+            write_string(out, key);
+            out.push(':');
+            write(out, key, value)?;
+        }
+        out.push('}');
+        Some(())
+    }
 }
 
 /// Writes a value that is known to be well-formed. None for what cannot be hashed faithfully:
@@ -222,14 +142,6 @@ fn write_double(out: &mut String, number: f64) -> Option<()> {
         - 1;
     let (first, rest) = padded.trim_matches('0').split_at(1);
     write!(out, "{first}{}{rest}e{exponent:+03}", if rest.is_empty() { "" } else { "." }).ok()
-}
-
-/// `base` with the members of `more` added.
-pub fn merged(mut base: Value, more: impl Serialize) -> Value {
-    if let (Value::Object(base), Value::Object(more)) = (&mut base, json!(more)) {
-        base.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
-    }
-    base
 }
 
 #[cfg(test)]

@@ -1,0 +1,22 @@
+//! JSON as the store needs it: read lazily, written canonically, and hashed.
+
+mod canonical;
+mod object;
+
+pub use canonical::{canonical, canonical_text, document_text, indented, write_value};
+pub use object::Object;
+use serde::Serialize;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
+    faster_hex::hex_string(&Sha256::digest(bytes))
+}
+
+/// `base` with the members of `more` added, but not those that are null.
+pub fn merged(mut base: Value, more: impl Serialize) -> Value {
+    if let (Value::Object(base), Value::Object(more)) = (&mut base, json!(more)) {
+        base.extend(more.into_iter().filter(|(_, value)| !value.is_null()));
+    }
+    base
+}

@@ -1,0 +1,69 @@
+//! The file that each committed move has, by which other tools know its key.
+
+use std::collections::BTreeSet;
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::*;
+use crate::json::{canonical, document_text};
+use crate::sha256;
+use crate::state::{FaultKind, Move};
+
+pub(crate) fn move_file(key: &str) -> String {
+    format!("moves/{}.json", sha256(key))
+}
+
+pub(crate) fn move_text(key: &str, result: &Value, committed_at: Timestamp) -> String {
+    document_text(&json!({
+        "idempotency_key": key,
+        "key_sha256": sha256(key),
+        "payload": result,
+        "payload_sha256": sha256(canonical(result)),
+        "committed_at": committed_at,
+    }))
+}
+
+impl Folder<'_> {
+    pub(super) fn load_moves(&self, run: &mut Run) {
+        let committed = run.moves.iter().filter(|(_, known)| known.result.is_some());
+        let mut unseen: BTreeSet<_> = committed.map(|(key, _)| move_file(key)).collect();
+        for name in names(&self.file("moves")).iter().filter(|name| name.ends_with(".json")) {
+            let file = format!("moves/{name}");
+            unseen.remove(&file);
+            let Some((key, result)) = self.stored_move(&file) else {
+                let cause = "this move does not match its hashes";
+                run.faults.push(self.fault(FaultKind::Content, &file, cause));
+                continue;
+            };
+            // A key that the ledger knows goes by the ledger: without its record, a commit of ours
+            // was cut off before it was acknowledged.
+            run.moves
+                .entry(key)
+                .or_insert_with(|| Move { result: Some(result), ..Move::default() });
+        }
+        let missing = |file| self.fault(FaultKind::Content, file, "this committed move is missing");
+        run.faults.extend(unseen.iter().map(String::as_str).map(missing));
+    }
+
+    /// Its key and its result, if its hashes are right.
+    fn stored_move(&self, file: &str) -> Option<(String, Value)> {
+        let text = self.document(file)?;
+        let stored = Object::of(&text);
+        let key = stored.string(&["idempotency_key"])?;
+        let is_whole = move_file(&key) == file
+            && stored.string(&["key_sha256"])? == sha256(&key)
+            && stored.string(&["payload_sha256"])? == sha256(stored.raw("payload")?);
+        is_whole.then_some((key, stored.get(&["payload"])?))
+    }
+
+    /// Each file that differs from the ledger's commit, with what it should hold.
+    pub(super) fn misfiled_moves(&self, run: &Run) -> Vec<(String, String)> {
+        let misfiled = |(key, known): (&String, &Move)| {
+            let (file, result, at) = (move_file(key), known.result.as_ref()?, known.committed_at?);
+            let is_filed = self.stored_move(&file).is_some_and(|(_, stored)| stored == *result);
+            (!is_filed).then(|| (file, move_text(key, result, at)))
+        };
+        run.moves.iter().filter_map(misfiled).collect()
+    }
+}

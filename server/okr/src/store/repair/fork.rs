@@ -1,0 +1,187 @@
+//! Keeps the sides of a fork apart. Where both gave one name to different units or moves, a single
+//! chain would fuse them, so the later takes a new name in all the records of its side.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use jiff::Timestamp;
+use serde_json::{Value, json};
+
+use super::rechain::Entry;
+use super::rename::{Named, NewName, rename};
+use crate::json::canonical;
+use crate::state::Head;
+use crate::store::LEDGER_HASH;
+
+/// A ledger record, by the side that wrote it and its number there.
+#[derive(Clone, Copy)]
+struct Place {
+    side: usize,
+    seq: u64,
+}
+
+struct Side {
+    /// The record after which it left another side.
+    left: Option<Place>,
+    last_seq: u64,
+}
+
+struct Renaming {
+    since: Place,
+    at: Timestamp,
+    from: String,
+    to: String,
+}
+
+#[derive(Default)]
+pub(super) struct Fork {
+    /// By the hash that each record had.
+    places: HashMap<String, Place>,
+    sides: Vec<Side>,
+    renamings: BTreeMap<(Named, String), Vec<Renaming>>,
+}
+
+impl Fork {
+    /// Finds the clashes in a ledger, and renames within it.
+    pub fn separate(ledger: &mut [Entry]) -> Self {
+        let mut fork = Self::default();
+        let uses = ledger.iter().filter_map(|entry| Use::of(&parse(entry)));
+        let mut taken: HashSet<_> = uses.map(|used| key(used.named, &used.name)).collect();
+        let mut last_uses = HashMap::<_, (Place, Value)>::new();
+        for entry in ledger {
+            let Some((previous, head)) = &entry.link else { continue };
+            let (place, original) = (fork.place(previous, head), parse(entry));
+            let mut payload = fork.as_seen_from(place, &original);
+            if let Some((was, mut used)) = Use::of(&original).zip(Use::of(&payload)) {
+                let is_clash = last_uses.get(&used.slot()).is_some_and(|(rival, meaning)| {
+                    *meaning != used.meaning && !fork.leads_to(*rival, place)
+                });
+                if is_clash {
+                    let mut names = (2..).map(|number| format!("{}-{number}", was.name));
+                    used.name =
+                        names.find(|it| taken.insert(key(was.named, it))).unwrap_or_default();
+                    let renamings = fork.renamings.entry(key(was.named, &was.name)).or_default();
+                    let (from, to) = (was.name, used.name.clone());
+                    renamings.push(Renaming { since: place, at: entry.at, from, to });
+                    payload = fork.as_seen_from(place, &original);
+                }
+                last_uses.insert(used.slot(), (place, used.meaning));
+            }
+            rewrite(entry, &original, &payload);
+        }
+        fork
+    }
+
+    /// Renames within another log. It fails with the name that a record of unknown side may mean
+    /// either way.
+    pub fn follow(&self, log: &mut [Entry]) -> Result<(), String> {
+        for entry in log {
+            let original = parse(entry);
+            if let Some(place) = original[LEDGER_HASH].as_str().and_then(|it| self.places.get(it)) {
+                rewrite(entry, &original, &self.as_seen_from(*place, &original));
+                continue;
+            }
+            let doubtful = std::cell::Cell::new(None);
+            renamed(&original, &|named, name| {
+                if self.renamings_of(named, name).iter().any(|it| it.at <= entry.at) {
+                    doubtful.set(Some(format!("{named} {name}")));
+                }
+                None
+            });
+            doubtful.take().map_or(Ok(()), Err)?;
+        }
+        Ok(())
+    }
+
+    pub fn renamed(&self) -> Vec<String> {
+        let all = self.renamings.iter().flat_map(|((named, _), renamings)| {
+            renamings.iter().map(move |it| format!("the {named} {} is now {}", it.from, it.to))
+        });
+        all.collect()
+    }
+
+    /// The first record after another carries its side on, and any second one starts a new side.
+    fn place(&mut self, previous: &str, head: &Head) -> Place {
+        let before = self.places.get(previous).copied();
+        let side = match before {
+            Some(before) if self.sides[before.side].last_seq == before.seq => before.side,
+            // What follows a lost record is taken to go on from the one that was read before it.
+            None if !self.sides.is_empty() => self.sides.len() - 1,
+            left => {
+                self.sides.push(Side { left, last_seq: 0 });
+                self.sides.len() - 1
+            }
+        };
+        self.sides[side].last_seq = head.seq;
+        let place = Place { side, seq: head.seq };
+        self.places.insert(head.record_hash.clone(), place);
+        place
+    }
+
+    /// Whether whoever wrote the record at `later` had the one at `earlier`.
+    fn leads_to(&self, earlier: Place, later: Place) -> bool {
+        std::iter::successors(Some(later), |place| self.sides[place.side].left)
+            .any(|place| place.side == earlier.side && place.seq >= earlier.seq)
+    }
+
+    fn renamings_of(&self, named: Named, name: &str) -> &[Renaming] {
+        self.renamings.get(&key(named, name)).map_or(&[], Vec::as_slice)
+    }
+
+    fn as_seen_from(&self, place: Place, payload: &Value) -> Value {
+        renamed(payload, &|named, name| {
+            let mut renamings = self.renamings_of(named, name).iter();
+            Some(renamings.rfind(|it| self.leads_to(it.since, place))?.to.clone())
+        })
+    }
+}
+
+/// A record that says what a name stands for.
+struct Use {
+    named: Named,
+    name: String,
+    is_commit: bool,
+    meaning: Value,
+}
+
+impl Use {
+    fn of(payload: &Value) -> Option<Self> {
+        let (kind, unit) = (payload["type"].as_str()?, &payload["unit"]);
+        let has_title = unit.get("decision_target").or(unit.get("statement")).is_some();
+        let (named, field, meaning) = match kind {
+            "node_event" if has_title => (Named::Unit, "node_id", unit.clone()),
+            "move_admission" => {
+                (Named::Move, "idempotency_key", json!([payload["request"], payload["verdict"]]))
+            }
+            "move_commit" => (Named::Move, "idempotency_key", payload["result"].clone()),
+            _ => return None,
+        };
+        let name = payload[field].as_str()?.into();
+        Some(Self { named, name, is_commit: kind == "move_commit", meaning })
+    }
+
+    /// Uses of one slot have to agree.
+    fn slot(&self) -> ((Named, String), bool) {
+        (key(self.named, &self.name), self.is_commit)
+    }
+}
+
+/// A unit's id is the same in any letter case, and a move's key is not.
+fn key(named: Named, name: &str) -> (Named, String) {
+    (named, if named == Named::Unit { name.to_ascii_lowercase() } else { name.into() })
+}
+
+fn parse(entry: &Entry) -> Value {
+    serde_json::from_str(&entry.payload).unwrap_or_default()
+}
+
+fn renamed(payload: &Value, new_name: NewName) -> Value {
+    let mut payload = payload.clone();
+    rename(&mut payload, new_name);
+    payload
+}
+
+fn rewrite(entry: &mut Entry, original: &Value, payload: &Value) {
+    if payload != original {
+        (entry.payload, entry.line) = (canonical(payload), None);
+    }
+}

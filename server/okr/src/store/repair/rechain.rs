@@ -1,0 +1,57 @@
+//! Makes one chain of the whole records in a damaged log.
+
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use crate::json::canonical_text;
+use crate::state::Head;
+use crate::store::chain::{Line, lines, seal};
+
+pub(super) struct Entry<'a> {
+    pub at: Timestamp,
+    /// In canonical form.
+    pub payload: String,
+    /// The hash of the record before it, and its own head, as they were. None if it was unchained.
+    pub link: Option<(String, Head)>,
+    /// As it was written; None if it has to be sealed anew wherever it lands.
+    pub line: Option<&'a [u8]>,
+}
+
+/// Each whole record once, in order of time, but never ahead of one that it was chained after.
+pub(super) fn entries(log: &[u8], now: Timestamp) -> Vec<Entry<'_>> {
+    let (mut ranks, mut entries) = (HashMap::<String, Timestamp>::new(), Vec::new());
+    for (_, bytes, line) in lines(log) {
+        let (rank, at, payload, link) = match line {
+            Line::Sealed(sealed) if !ranks.contains_key(&sealed.head.record_hash) => {
+                let rank = ranks.get(&*sealed.prev_hash).map_or(sealed.at, |it| sealed.at.max(*it));
+                ranks.insert(sealed.head.record_hash.clone(), rank);
+                let link = (sealed.prev_hash.into_owned(), sealed.head);
+                (rank, sealed.at, canonical_text(sealed.raw_payload), Some(link))
+            }
+            Line::Bare(_) => (now, now, canonical_text(&String::from_utf8_lossy(bytes)), None),
+            _ => continue,
+        };
+        let line = link.is_some().then_some(bytes);
+        entries.extend(payload.map(|payload| (rank, Entry { at, payload, link, line })));
+    }
+    entries.sort_by_key(|(rank, _)| *rank);
+    entries.into_iter().map(|(_, entry)| entry).collect()
+}
+
+/// A record that is still in its place keeps its line, and so its hash.
+pub(super) fn chain(entries: Vec<Entry>) -> (Vec<u8>, Head) {
+    let (mut content, mut head) = (Vec::new(), Head::default());
+    for Entry { at, payload, link, line } in entries {
+        match link.zip(line) {
+            Some(((previous, own), line))
+                if previous == head.record_hash && own.seq == head.seq + 1 =>
+            {
+                content.extend([line, b"\n"].concat());
+                head = own;
+            }
+            _ => content.extend(seal(&mut head, &payload, at).into_bytes()),
+        }
+    }
+    (content, head)
+}

@@ -1,0 +1,123 @@
+//! A run that two git branches write to.
+
+use serde_json::json;
+
+use super::*;
+
+/// Writes on the branch `side`, then on `main`, and merges them.
+fn forked(side: &str, main: &str) -> Goal {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("branch side");
+    for (branch, lines) in [("side", side), ("main", main)] {
+        goal.git(&format!("switch -q {branch}"));
+        goal.ok(&format!("switch\n{lines}"));
+        goal.commit("Work", &[]);
+        // Records are dated to the second.
+        std::thread::sleep(std::time::Duration::from_secs((branch == "side").into()));
+    }
+    goal.shell("git merge side").exits(1);
+    goal.okr("verify").exits(1).says("the chain forks");
+    goal
+}
+
+#[test]
+fn a_write_from_another_branch_stops_first() {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("switch -qc side");
+    let ledger = goal.read(LEDGER);
+    goal.okr("read sales --value 61").exits(1).says("last written on the branch main");
+    goal.ok("move admit --project cost=1");
+    assert_eq!(goal.read(LEDGER), ledger);
+    goal.ok("switch\nread sales --value 61\nread sales --value 62");
+    goal.commit("Read", &[]);
+
+    goal.git("switch -q main");
+    goal.refuses("read sales --value 63", "one_branch_writes");
+    goal.git("merge -q side");
+    goal.ok("read sales --value 63\nverify");
+}
+
+#[test]
+fn a_person_is_asked_once_and_then_the_rules_own_question() {
+    let goal = Goal::new(DRAFT);
+    goal.git("switch -qc side");
+    let mut editor = Editor::start(&goal);
+    editor.answers.extend(["Confirm".into(), "Confirm".into()]);
+    editor.execute("tornado.okr.frame.approve", "").unwrap();
+    assert!(editor.answers.is_empty());
+    assert_eq!(goal.status()["approval"], "confirmed");
+    goal.ok("read cost --value 1");
+}
+
+#[test]
+fn a_repair_keeps_both_sides_in_order_of_time() {
+    let goal = forked("read sales --value 61", "read sales --value 62");
+    goal.ok("repair\nverify");
+    let history = goal.status()["objective"]["history"].clone();
+    assert_eq!([&history[0]["value"], &history[1]["value"]], [61.0, 62.0]);
+}
+
+#[test]
+fn units_of_one_name_stay_apart_with_all_that_belongs_to_them() {
+    let plan = |title| {
+        format!("unit add dkr {title} --turns 3\nunit add ckr Sells --under D1 --metric sales")
+    };
+    let goal = forked(
+        &format!("{}\nprogress D1 heartbeat --worker a --turns 1", plan("Hats")),
+        &format!("{}\nprogress D1 heartbeat --worker b --turns 3", plan("Shoes")),
+    );
+    goal.okr("repair").exits(0).says("the unit C1 is now C1-2 and the unit D1 is now D1-2");
+    goal.ok("verify");
+    let status = goal.status();
+    let row =
+        |unit: &Value| json!([unit["id"], unit["title"], unit["under"], unit["spent"]["turns"]]);
+    assert_eq!(
+        status["units"].as_array().unwrap().iter().map(row).collect::<Value>(),
+        json!([
+            ["D1", "Hats", null, 1.0],
+            ["C1", "Sells", "D1", null],
+            ["D1-2", "Shoes", null, 3.0],
+            ["C1-2", "Sells", "D1-2", null],
+        ])
+    );
+    assert_eq!((goal.flags().len(), &status["flags"][0]["id"]), (1, &json!("cannot:D1-2")));
+    assert_eq!(status["edges"][0]["edge_id"], "D1-2:proposes:C1-2");
+    assert!(goal.path(".okra/runs/g/repairs/1/workers/b/progress.jsonl.orig").exists());
+}
+
+#[test]
+fn a_key_that_each_side_used_differently_becomes_two() {
+    let moves = |cost, result| {
+        format!(
+            "move admit asked --project cost={cost}\nmove admit done\nmove admit same
+            move commit done --result {result}\nmove commit same"
+        )
+    };
+    let goal = forked(&moves(1, "hats"), &moves(2, "shoes"));
+    goal.okr("repair")
+        .exits(0)
+        .says("the move asked is now asked-2 and the move done is now done-2");
+    goal.ok("verify\nmove admit asked --project cost=1\nmove admit asked-2 --project cost=2");
+    goal.okr("move admit asked --project cost=2").exits(2).says("a different move");
+    for (key, result) in
+        [("done", json!("hats")), ("done-2", json!("shoes")), ("same", json!(null))]
+    {
+        assert_eq!(goal.json(&format!("okr move admit {key}"))["result"]["result"], result);
+        let file = goal.read(&format!(".okra/runs/g/moves/{}.json", sha256(key)));
+        assert!(file.contains(&format!("\"result\": {result}")), "{file}");
+    }
+}
+
+#[test]
+fn a_repair_does_not_guess_whose_unit_another_tool_meant() {
+    let goal = forked("unit add dkr Hats --turns 3", "unit add dkr Shoes --turns 3");
+    let report = r#"{"spent":{"turns":9},"type":"worker_progress","unit_id":"D1"}"#;
+    goal.append(".okra/runs/g/workers/w/progress.jsonl", "2999-01-01T00:00:00Z", report);
+    let (ledger, way_out) = (goal.read(LEDGER), "checkout --no-overlay BRANCH -- .okra/runs/g");
+    goal.okr("repair").exits(1).says("its own unit D1").says(way_out);
+    assert_eq!(goal.read(LEDGER), ledger);
+    goal.git(&way_out.replace("BRANCH", "main"));
+    goal.ok("verify");
+}
