@@ -89,9 +89,7 @@ fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<C
                     .map(|flag| Choice::new(flag.id, flag.cause)),
             ),
             "metric" => {
-                let fits = |source: &Source| {
-                    !known.contains_key("value") || matches!(source, Source::Manual(_))
-                };
+                let fits = |source: &Source| !known.contains_key("value") || source.is_manual();
                 choices.extend(
                     metrics
                         .filter(|(_, metric)| fits(&metric.source))

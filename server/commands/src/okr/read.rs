@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 use tornado_base::{Error, Result};
-use tornado_okr::frame::Source;
+use tornado_okr::frame::{Measure, Metric, Source};
+use tornado_okr::{Decision, Run, Turn};
 use tornado_render::okr::{Answer, paired_read};
 use tornado_workspace::okr::Program;
 
@@ -33,75 +34,90 @@ impl Command for Read {
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
-        let snapshot = context.snapshot()?;
-        let run = snapshot.okr_store().load(&self.which.id(context)?)?;
-        run.require_open()?;
-        let named = self.metric.as_ref().map(|id| run.known_metric(id)).transpose()?;
-        let is_manual = named.is_some_and(|(_, metric)| matches!(metric.source, Source::Manual(_)));
-        if let Some((id, _)) = named.filter(|_| is_manual && self.value.is_none()) {
-            return Err(Error::new(format!("{id} is read by hand")).next(run.how_to_read(id)));
-        }
-        if !is_manual && (self.value.is_some() || self.observed_at.is_some()) {
-            return Err(Error::new("only a manual metric takes a typed value or time")
-                .next("Name one, or leave those out"));
-        }
-        let is_wanted = |id: &str| named.is_none_or(|(named, _)| named == id);
-
+        let (snapshot, id) = (context.snapshot()?, self.which.id(context)?);
         // Programs run before the store is locked, since they may take minutes.
-        let (mut outcomes, mut failures) = (Vec::new(), Vec::new());
-        for (id, metric) in run.frame.metrics.iter().filter(|(id, _)| is_wanted(id)) {
-            let outcome = match Program::of(snapshot.root(), &metric.source)? {
-                None => self.value.map(Ok),
-                Some(program) => match allow(&program, context) {
-                    Ok(()) => Some(program.run()),
-                    Err(error) if named.is_some() || !context.host.is_terminal() => {
-                        return Err(error);
-                    }
-                    Err(error) => {
-                        failures.push(format!("{id} was not read: {error}"));
-                        None
-                    }
-                },
-            };
-            outcomes.extend(outcome.map(|outcome| (id, &metric.source, outcome.map(Into::into))));
-        }
+        let printed = match self.value {
+            Some(_) => Printed::default(),
+            None => self.run_programs(&snapshot.okr_store().load(&id)?, context)?,
+        };
         let (answer, run) = decide::decide(context, |store, setting| {
-            store.write(&run.id, None, setting, |turn| {
-                let mut failed = turn.read_built_ins(is_wanted)?;
-                for (id, source, outcome) in &outcomes {
-                    turn.read(id, source, outcome, self.observed_at)?;
-                    failed.extend(outcome.clone().err().map(|error| ((*id).clone(), error)));
-                }
-                let failed =
-                    failed.iter().map(|(id, error)| format!("The read of {id} failed: {error}"));
-                Ok(Answer {
-                    failures: failures.iter().cloned().chain(failed).collect(),
-                    ..Answer::default()
-                })
-            })
+            store.write(&id, None, setting, |turn| self.record(turn, &printed))
         })?;
         if !answer.refusals.is_empty() {
             return Ok(answer);
         }
         let status = snapshot.goal_status(&run);
-        let next =
-            status.objective.reading.note.iter().chain(status.due.first().map(|due| &due.text));
-        let message = [paired_read(&status)]
-            .iter()
-            .chain(next)
-            .map(String::as_str)
-            .collect::<Vec<_>>()
-            .join(". ");
+        let mut sentences = vec![paired_read(&status)];
+        sentences.extend(status.objective.reading.note.clone());
+        sentences.extend(status.due.first().map(|due| due.text.clone()));
         Ok(Answer {
             run: answer.run,
             failures: answer.failures,
             notes: answer.notes,
-            ..Answer::new(message, Vec::new(), status)
+            ..Answer::new(sentences.join(". "), Vec::new(), status)
         })
     }
 
     fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         super::suggest(argument, known, context)
+    }
+}
+
+/// What came of the programs.
+#[derive(Default)]
+struct Printed {
+    outcomes: Vec<(String, Source, Result<Measure>)>,
+    /// Why any was not run.
+    skipped: Vec<String>,
+}
+
+impl Read {
+    /// The metric that is named, if the other arguments fit it.
+    fn named<'r>(&self, run: &'r Run) -> Result<Option<(&'r String, &'r Metric)>> {
+        run.require_open()?;
+        let named = self.metric.as_ref().map(|id| run.known_metric(id)).transpose()?;
+        match named.filter(|(_, metric)| metric.source.is_manual()) {
+            Some((id, _)) if self.value.is_none() => {
+                Err(Error::new(format!("{id} is read by hand")).next(run.how_to_read(id)))
+            }
+            None if self.value.is_some() || self.observed_at.is_some() => {
+                Err(Error::new("only a manual metric takes a typed value or time")
+                    .next("Name one, or leave those out"))
+            }
+            _ => Ok(named),
+        }
+    }
+
+    fn run_programs(&self, run: &Run, context: &Context) -> Result<Printed> {
+        let (named, mut printed) = (self.named(run)?, Printed::default());
+        let wanted = named.map_or_else(|| run.frame.metrics.iter().collect(), |one| vec![one]);
+        for (id, Metric { source, .. }) in wanted {
+            let Some(program) = Program::of(context.snapshot()?.root(), source)? else { continue };
+            match allow(&program, context) {
+                Ok(()) => {
+                    let outcome = program.run().map(Into::into);
+                    printed.outcomes.push((id.clone(), source.clone(), outcome));
+                }
+                Err(error) if named.is_some() || !context.host.is_terminal() => return Err(error),
+                Err(error) => printed.skipped.push(format!("{id} was not read: {error}")),
+            }
+        }
+        Ok(printed)
+    }
+
+    fn record(&self, turn: &mut Turn, printed: &Printed) -> Decision<Answer> {
+        let named = self.named(&turn.run)?.map(|(id, metric)| (id.clone(), metric.source.clone()));
+        let mut failed = turn.read_built_ins(|id| named.as_ref().is_none_or(|it| it.0 == id))?;
+        if let Some(((id, source), value)) = named.zip(self.value) {
+            turn.read(&id, &source, &Ok(value.into()), self.observed_at)?;
+        }
+        for (id, source, outcome) in &printed.outcomes {
+            turn.read(id, source, outcome, None)?;
+            failed.extend(outcome.clone().err().map(|error| (id.clone(), error)));
+        }
+        let failed = failed.iter().map(|(id, error)| format!("The read of {id} failed: {error}"));
+        let failures = printed.skipped.iter().cloned().chain(failed).collect();
+        Ok(Answer { failures, ..Answer::default() })
     }
 }
 

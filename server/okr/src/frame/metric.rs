@@ -30,6 +30,10 @@ impl Source {
         if let Self::Builtin(_, path) = self { Some(path) } else { None }
     }
 
+    pub fn is_manual(&self) -> bool {
+        matches!(self, Self::Manual(_))
+    }
+
     pub fn method(&self) -> &'static str {
         match self {
             Self::Builtin(..) => "builtin",

@@ -108,8 +108,10 @@ pub struct Envelope {
 }
 
 impl Envelope {
-    pub fn reaches(&self, path: &RelPath) -> bool {
-        self.paths.is_empty() || PathSet::new(self.paths.clone()).is_ok_and(|set| set.matches(path))
+    /// The first of these that it does not reach.
+    pub fn first_outside<'p>(&self, paths: &'p [RelPath]) -> Option<&'p RelPath> {
+        let reach = PathSet::new(self.paths.clone()).unwrap_or_default();
+        paths.iter().find(|path| !self.paths.is_empty() && !reach.matches(path))
     }
 }
 

@@ -104,7 +104,7 @@ impl Turn<'_> {
             payload["uncertainty_5why"] = json!({"reducing_dkr": dkr.id});
         }
 
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
         let run = &self.run;
         let (round, next_check_at) =
             (run.check_ins.len() + 1, run.frame.cadence.check_in.after(self.now));
@@ -114,7 +114,7 @@ impl Turn<'_> {
         let known = json!({
             "round": round, "steering_decision": request.decision, "next_check_at": next_check_at,
             "worker_progress_refs": workers.map(|(log, head)| head.reference(log)).collect::<Value>(),
-            "open_flags": run.flags.iter().filter(|flag| flag.is_unresolved()).map(|flag| &*flag.id).collect::<Value>(),
+            "open_flags": run.unresolved_flags().map(|flag| &*flag.id).collect::<Value>(),
             "pkr_signals": run.counters(), "est_overrun_ratio": overruns.collect::<Value>(),
             "last_read": run.reading(&run.frame.objective.metric, self.now, None).record,
             "ledger_seq": run.ledger_seq(), "prompts_seen": run.check_in_prompts(),

@@ -70,7 +70,7 @@ impl Turn<'_> {
             ("--author", claim.author.is_some()),
             ("--verifier", claim.verifier.is_some()),
         ])?;
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
 
         let (own, mut refusals) =
             if is_checkpoint { self.checkpoint(claim, &unit) } else { self.done(&unit) };

@@ -36,7 +36,7 @@ pub struct Retire {
 
 impl Turn<'_> {
     pub fn close(&mut self, close: &Close) -> Decision<String> {
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
         if let Some(unknown) =
             close.retire.iter().find(|metric| self.run.frame.wall(metric).is_none())
         {
@@ -57,8 +57,7 @@ impl Turn<'_> {
             }
             (None, _) => None,
         };
-        let unresolved: Vec<_> =
-            self.run.flags.iter().filter(|flag| flag.is_unresolved()).cloned().collect();
+        let unresolved: Vec<_> = self.run.unresolved_flags().cloned().collect();
         let state = match (&close.stop, via, unresolved.first()) {
             (None, ..) => "target_reached",
             (_, Some(_), _) => "stopped_by_human",
@@ -131,9 +130,7 @@ impl Turn<'_> {
             };
             bars.extend(self.unmet(&aim.metric, aim.target).map(or_stop));
             bars.extend(self.unheld(walls));
-            bars.extend(
-                run.flags.iter().filter(|flag| flag.is_unresolved()).map(flags::blocked_by),
-            );
+            bars.extend(run.unresolved_flags().map(flags::blocked_by));
         }
         if run.frame.delegated {
             let unread = walls.iter().filter(|wall| {

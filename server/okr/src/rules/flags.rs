@@ -60,7 +60,7 @@ impl Turn<'_> {
     /// Resolved says that the cause is gone; waived, that work goes on in spite of it.
     pub fn answer_flag(&mut self, status: FlagStatus, answer: &Answer) -> Decision<String> {
         if self.run.is_open() {
-            self.read_built_ins(|_| true)?;
+            self.refresh()?;
         }
         let flag = self.unresolved_flag(answer.flag.trim())?.clone();
         let wall = self
@@ -68,7 +68,9 @@ impl Turn<'_> {
             .into_iter()
             .find(|wall| flag.kind == FlagKind::Breaking && wall.metric == flag.scope);
         if status == FlagStatus::Resolved {
-            if let Some(cause) = self.run.causes().into_iter().find(|cause| cause.is_about(&flag)) {
+            if let Some(cause) =
+                self.run.causes().into_iter().find(|cause| cause.subject() == flag.subject())
+            {
                 return refuse(
                     "cause_is_gone",
                     format!("the cause remains: {}", cause.cause),
@@ -102,8 +104,7 @@ impl Turn<'_> {
     }
 
     fn unresolved_flag(&self, name: &str) -> Result<&Flag> {
-        let unresolved: Vec<_> =
-            self.run.flags.iter().filter(|flag| flag.is_unresolved()).collect();
+        let unresolved: Vec<_> = self.run.unresolved_flags().collect();
         let of_kind: Vec<_> =
             unresolved.iter().filter(|flag| Some(flag.kind) == FlagKind::parse(name)).collect();
         let found = unresolved

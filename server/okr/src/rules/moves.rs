@@ -76,7 +76,7 @@ impl Turn<'_> {
         match known.clone().filter(|known| known.vetoes.is_empty()) {
             // The admission stays on record, and counts again once the flags are answered.
             Some(known) if is_repeat && known.result.is_none() && known.decided > 0 => {
-                self.read_built_ins(|_| true)?;
+                self.refresh()?;
                 let blocks = self.blocks(known.unit.as_deref());
                 let replayed = blocks.is_empty();
                 return Ok(answer(blocks, replayed, None));
@@ -87,7 +87,7 @@ impl Turn<'_> {
             None => {}
         }
 
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
         let walls = self.active_walls(unit.as_ref());
         let mut vetoes = Vec::from_iter(self.outside_envelope(admit)?);
         let scope = format!("{MOVE_SCOPE}{}", admit.key.as_deref().unwrap_or_default());
@@ -177,13 +177,7 @@ impl Turn<'_> {
         let admitted = self.run.moves.values().filter(|known| known.vetoes.is_empty()).count();
         let cause = kind
             .map(|kind| format!("a {kind} move"))
-            .or_else(|| {
-                admit
-                    .path
-                    .iter()
-                    .find(|path| !envelope.reaches(path))
-                    .map(|path| format!("a move on {path}"))
-            })
+            .or_else(|| envelope.first_outside(&admit.path).map(|path| format!("a move on {path}")))
             .or_else(|| {
                 envelope
                     .max_moves
@@ -266,7 +260,7 @@ impl Turn<'_> {
             "move_commit",
             json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),
         );
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
         let walls = self.active_walls(None);
         let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
             format!("But {}. {}", refusal.cause, refusal.next_step)

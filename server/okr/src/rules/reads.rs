@@ -58,7 +58,6 @@ impl Turn<'_> {
                 "freshness": {"status": if is_fresh { "fresh" } else { "stale" }, "max_age": metric.max_age},
             }))),
         };
-        self.settle();
         Ok(())
     }
 
@@ -77,7 +76,13 @@ impl Turn<'_> {
                 failures.extend(outcome.err().map(|error| (id, error)));
             }
         }
+        self.settle();
         Ok(failures)
+    }
+
+    /// Puts today's built-in metrics on record ahead of a decision. One that fails reads as stale.
+    pub(super) fn refresh(&mut self) -> Decision<()> {
+        self.read_built_ins(|_| true).map(drop)
     }
 
     /// The walls that gate a unit, or all of them, as the records have them.

@@ -104,7 +104,7 @@ impl Turn<'_> {
     }
 
     fn discovery(&self, add: &Add) -> Decision<Value> {
-        if add.budget.share_of(add.budget).is_none() {
+        if !add.budget.is_positive() {
             return refuse(
                 "discovery_is_budgeted",
                 "a DKR needs a budget",

@@ -59,7 +59,7 @@ impl Turn<'_> {
         self.run.require_open()?;
         let unit = self.run.known_unit(unit)?.clone();
         match &unit.estimate {
-            _ if effort.share_of(*effort).is_none() => {
+            _ if !effort.is_positive() => {
                 Err(Error::new("the estimate is empty").next("Give --minutes or --turns"))?
             }
             Some((_, earlier)) if earlier != effort => refuse(
@@ -155,7 +155,7 @@ impl Turn<'_> {
 
     /// All that a worker is told.
     pub fn packet(&mut self, id: &str) -> Decision<Value> {
-        self.read_built_ins(|_| true)?;
+        self.refresh()?;
         let unit = self.run.known_unit(id)?;
         let walls = self.active_walls(Some(unit));
         first_of(

@@ -1,5 +1,7 @@
 //! What in the records calls for each flag.
 
+use std::collections::HashSet;
+
 use super::*;
 use crate::frame::{Bound, Wall};
 
@@ -22,7 +24,7 @@ impl Run {
         causes
     }
 
-    fn frame_drift(&self) -> Option<Flag> {
+    pub(crate) fn frame_drift(&self) -> Option<Flag> {
         let edit = self
             .faults
             .iter()
@@ -51,22 +53,16 @@ impl Run {
     fn stalled(&self, dkr: &Unit) -> Option<Flag> {
         let cadence = &self.frame.cadence;
         let window = &self.check_ins[self.check_ins.len().checked_sub(cadence.stall_window)?..];
-        let mut risks: Vec<f64> = window
-            .iter()
-            .map(|check_in| self.risk(&dkr.id, check_in.ledger_seq))
-            .collect::<Option<_>>()?;
+        let mut risks: Vec<f64> =
+            window.iter().map(|check_in| dkr.risk(check_in.ledger_seq)).collect::<Option<_>>()?;
         // What was learned since the last check-in ends a stall, but starts none.
-        risks.extend(self.risk(&dkr.id, u64::MAX));
-        let (first, span) =
-            (*risks.first()?, window.first()?.ledger_seq..=window.last()?.ledger_seq);
+        risks.extend(dkr.risk(u64::MAX));
+        let (first, from, to) = (*risks.first()?, window.first()?, window.last()?);
         let is_flat =
             risks[window.len() - 1..].iter().all(|risk| first - risk <= cadence.stall_drop + 1e-9);
         let is_high = risks.iter().all(|risk| *risk >= cadence.stall_risk - 1e-9);
-        let on_branch =
-            |commit: &Finish| commit.unit.as_ref().is_some_and(|unit| self.descends(unit, &dkr.id));
-        let has_committed = self.commits().any(|commit| {
-            commit.ended > *span.start() && span.contains(&commit.ended) && on_branch(commit)
-        });
+        let within = from.ledger_seq.saturating_add(1)..=to.ledger_seq;
+        let has_committed = dkr.branch.commits.iter().any(|commit| within.contains(commit));
         let cause = format!(
             "the risk of {} stayed near {first:.2} over {} check-ins while moves were committed",
             dkr.id,
@@ -85,7 +81,7 @@ impl Run {
             .last()
             .filter(|point| !point.provisional && !target.holds(point.value))?;
         let moved = self.moved_ckrs();
-        let (mut scopes, mut flags) = (Vec::new(), Vec::new());
+        let (mut scopes, mut flags) = (HashSet::new(), Vec::new());
         for finish in self.finishes.iter().rev().chain(&moved) {
             let ckr = finish
                 .unit
@@ -95,12 +91,11 @@ impl Run {
             let has_had_time =
                 finish.ended < now.seq && self.frame.cadence.lag.after(finish.at) <= now.at;
             if !has_had_time
-                || scopes.contains(&scope)
                 || ckr.is_some_and(|ckr| ckr.status == UnitStatus::Retired)
+                || !scopes.insert(scope)
             {
                 continue;
             }
-            scopes.push(scope);
             let before = series.value_before(finish.began).or(aim.baseline);
             if let Some(before) =
                 before.filter(|before| target.shortfall(now.value) >= target.shortfall(*before))
@@ -116,7 +111,7 @@ impl Run {
     }
 
     /// The first improvement of each CKR's own metric.
-    pub(crate) fn moved_ckrs(&self) -> Vec<Finish> {
+    fn moved_ckrs(&self) -> Vec<Finish> {
         let moved = |ckr: &Unit| {
             let (target, metric) = (
                 ckr.target()?,

@@ -39,6 +39,11 @@ pub struct Fault {
 }
 
 impl Fault {
+    /// The fault, and what to do about it.
+    pub(crate) fn advice(&self) -> String {
+        format!("{self}. {}", self.next_step())
+    }
+
     pub fn next_step(&self) -> &'static str {
         match self.kind {
             FaultKind::Altered | FaultKind::CutShort => {

@@ -49,8 +49,9 @@ impl Flag {
         self.status <= FlagStatus::Acknowledged
     }
 
-    pub fn is_about(&self, other: &Self) -> bool {
-        (self.kind, &self.scope) == (other.kind, &other.scope)
+    /// What the flags of one cause have in common.
+    pub fn subject(&self) -> (FlagKind, &str) {
+        (self.kind, &self.scope)
     }
 
     /// Whether it stops work on a unit, or work that belongs to none.
@@ -77,19 +78,24 @@ impl Run {
         let by_type =
             payload.text(&["type"]).and_then(|text| FlagStatus::parse(text.strip_prefix("flag_")?));
         let status = payload.get(&["status"]).or(by_type).unwrap_or(FlagStatus::Open);
-        if !self.flags.iter().any(|flag| flag.id == id) {
+        let place = *self.flag_places.entry(id).or_insert_with_key(|id| {
             // A flag of a kind we do not know still stops work.
             let kind = kind.unwrap_or(FlagKind::Breaking);
             let scope = payload.raw("episode").and(payload.text(&["scope"])).unwrap_or_default();
             let cause = payload.string(&["cause", "reason", "evidence"]).unwrap_or_default();
-            self.flags.push(Flag {
-                id: id.clone(),
-                ..Flag::new(kind, &scope, payload.get(&["episode"]).unwrap_or(0), cause)
-            });
-        }
-        let flag = self.flags.iter_mut().find(|flag| flag.id == id)?;
+            let episode = payload.get(&["episode"]).unwrap_or(0);
+            let place = self.flags.len();
+            self.flags.push(Flag { id: id.clone(), ..Flag::new(kind, &scope, episode, cause) });
+            self.flags_about.entry((kind, scope.into())).or_default().push(place);
+            place
+        });
+        let flag = &mut self.flags[place];
         (flag.status, flag.resolution) = (status, payload.string(&["resolution"]));
         Some(())
+    }
+
+    pub fn unresolved_flags(&self) -> impl Iterator<Item = &Flag> {
+        self.flags.iter().filter(|flag| flag.is_unresolved())
     }
 
     /// The flags on record, then those that the next write will put there.
@@ -103,15 +109,16 @@ impl Run {
 
     /// Names a flag, unless one on record already answers for it.
     pub(crate) fn as_new_flag(&self, flag: Flag) -> Option<Flag> {
-        let earlier: Vec<_> = self.flags.iter().filter(|known| known.is_about(&flag)).collect();
+        let earlier = self.flags_about.get(&(flag.kind, flag.scope.clone()));
+        let earlier = earlier.map_or(&[][..], Vec::as_slice);
         let respite =
             if flag.kind == FlagKind::Stalled { self.frame.cadence.stall_window as u64 } else { 1 };
-        let covers = |last: &&Flag| {
+        let covers = |last: &Flag| {
             last.is_unresolved()
                 || (last.status == FlagStatus::Waived
                     && flag.episode < last.episode.saturating_add(respite))
         };
-        if earlier.last().is_some_and(covers) {
+        if earlier.last().is_some_and(|last| covers(&self.flags[*last])) {
             return None;
         }
         let ordinal =

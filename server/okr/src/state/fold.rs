@@ -1,7 +1,5 @@
 //! What each record does to a run. A record of an unknown type does nothing.
 
-use serde_json::json;
-
 use super::*;
 use crate::json::{Object, canonical_text};
 
@@ -136,12 +134,9 @@ impl Run {
         if is_funded {
             (unit.funded, unit.empty_returns) = (record.seq, 0);
         }
-        unit.certainty.extend(
-            payload
-                .object(&["quadrant"])
-                .number(&["certainty"])
-                .map(|certainty| (record.seq, certainty)),
-        );
+        let report =
+            payload.object(&["quadrant"]).number(&["certainty"]).map(|it| (record.seq, it));
+        unit.certainty.extend(report);
         unit.is_dead |= payload.text(&["hypothesis"]).as_deref() == Some("dead");
         (unit.status, unit.last_node) = (status, whole(payload));
         if begins {
@@ -149,6 +144,7 @@ impl Run {
             self.steps.extend((kind != UnitKind::Ckr).then_some(kind == UnitKind::Dkr));
             self.promotions += usize::from(kind == UnitKind::Pkr);
         }
+        self.branch_mut(&id)?.certainty.extend(report);
         Some(())
     }
 
@@ -169,6 +165,9 @@ impl Run {
             .is_some_and(|unit| unit.kind == UnitKind::Dkr);
         self.steps.push(is_discovery);
         if !is_discovery {
+            if let Some(branch) = unit.as_ref().and_then(|id| self.branch_mut(id)) {
+                branch.commits.push(record.seq);
+            }
             self.finishes.push(Finish {
                 unit,
                 began,
@@ -221,16 +220,12 @@ impl Run {
             Some("verification" | "challenger")
         );
         unit.is_finished |= is_finish && is_author;
-        if is_author && !unit.workers.iter().any(|known| known == worker) {
-            unit.workers.push(worker.into());
-        }
+        unit.workers.extend(is_author.then(|| worker.into()));
         Some(())
     }
 }
 
 fn whole(payload: &Object) -> Value {
-    let members = payload
-        .members()
-        .filter_map(|(key, raw)| Some((key.to_owned(), serde_json::from_str(raw).ok()?)));
-    json!(members.collect::<serde_json::Map<_, _>>())
+    let member = |(key, raw)| Some((key, serde_json::from_str::<Value>(raw).ok()?));
+    payload.members().filter_map(member).collect()
 }

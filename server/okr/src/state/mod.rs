@@ -1,6 +1,9 @@
 //! A run, as its records add up. Every field comes from [`Run::apply`]; none is ever typed.
 
+mod board;
+mod cadence;
 mod causes;
+mod effort;
 mod fault;
 mod flag;
 mod fold;
@@ -8,9 +11,11 @@ mod memory;
 mod reads;
 mod unit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 
+use cadence::CheckIn;
+pub use effort::Effort;
 pub use fault::{Fault, FaultKind};
 pub(crate) use flag::{FRAME_SCOPE, MOVE_SCOPE};
 pub use flag::{Flag, FlagKind, FlagStatus};
@@ -20,7 +25,7 @@ pub use memory::{PriorWall, Terminal};
 pub use reads::{Point, Series};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-pub use unit::{Effort, Signal, Unit, UnitKind, UnitStatus};
+pub use unit::{Signal, Unit, UnitKind, UnitStatus};
 
 use crate::Frame;
 
@@ -100,16 +105,6 @@ pub struct Finish {
     pub is_move: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct CheckIn {
-    pub at: Timestamp,
-    /// How far the ledger had got.
-    pub ledger_seq: u64,
-    pub next_check_at: Option<Timestamp>,
-    /// How many reasons for a check-in there had been.
-    pub prompts_seen: Option<usize>,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub id: String,
@@ -128,6 +123,8 @@ pub struct Run {
     pub mark: Mark,
     pub reads: BTreeMap<String, Series>,
     pub units: Vec<Unit>,
+    /// Where each is in `units`, by its id in lower case.
+    unit_places: HashMap<String, usize>,
     pub edges: BTreeMap<String, Value>,
     pub signals: BTreeMap<Signal, usize>,
     pub moves: BTreeMap<String, Move>,
@@ -141,6 +138,9 @@ pub struct Run {
     /// How many reasons for introspection the last one had seen.
     pub introspected: Option<usize>,
     pub flags: Vec<Flag>,
+    /// Where each is in `flags`: by its id, and by its kind and scope.
+    flag_places: HashMap<String, usize>,
+    flags_about: HashMap<(FlagKind, String), Vec<usize>>,
     /// The record that reinforces each wall that was breached.
     pub reinforcements: BTreeMap<String, String>,
     pub terminal: Option<Terminal>,
@@ -168,40 +168,5 @@ impl Run {
 
     pub fn commits(&self) -> impl DoubleEndedIterator<Item = &Finish> {
         self.finishes.iter().filter(|finish| finish.is_move)
-    }
-
-    /// When the next check-in is due at the latest.
-    pub fn next_check_at(&self) -> Timestamp {
-        let last = self.check_ins.last();
-        let usual = self.frame.cadence.check_in.after(last.map_or(self.started, |last| last.at));
-        last.and_then(|last| last.next_check_at).unwrap_or(usual)
-    }
-
-    pub(crate) fn check_in_prompts(&self) -> usize {
-        self.worker_alerts + self.flags.len()
-    }
-
-    pub(crate) fn introspection_prompts(&self) -> usize {
-        let accepted = self
-            .units
-            .iter()
-            .filter(|unit| unit.kind == UnitKind::Dkr && unit.acceptance.is_some());
-        accepted.count() + self.flags.len() + self.promotions + self.check_ins.len() / 3
-    }
-
-    /// Why a delegated run must check in now.
-    pub fn check_in_due(&self, now: Timestamp) -> Option<&'static str> {
-        let seen = self.check_ins.last().map_or(Some(0), |last| last.prompts_seen);
-        if !self.frame.delegated {
-            None
-        } else if seen.is_some_and(|seen| seen < self.check_in_prompts()) {
-            Some("a worker finished or met an unknown, or a flag opened")
-        } else {
-            (now > self.next_check_at()).then_some("its time has come")
-        }
-    }
-
-    pub fn is_introspection_due(&self) -> bool {
-        self.frame.delegated && self.introspected.unwrap_or(0) < self.introspection_prompts()
     }
 }

@@ -1,12 +1,12 @@
-//! The units of work, and the branches that they form.
+//! A unit of work.
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
 use serde_json::{Map, Value};
-use tornado_base::{Error, Result};
 
-use super::Run;
+use super::{Effort, Head};
 use crate::frame::{Bound, Comparator, Level};
-use crate::json::Object;
 
 words!(UnitKind {
     /// Discovery: a probe at one uncertainty
@@ -53,49 +53,6 @@ impl Signal {
     }
 }
 
-/// A budget, an estimate, or what was spent.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, clap::Args)]
-#[group(skip)]
-pub struct Effort {
-    /// Minutes of work
-    #[arg(long = "minutes", id = "minutes", value_name = "N", value_parser = crate::words::amount)]
-    pub time_min: Option<f64>,
-    /// Turns of work
-    #[arg(long, value_name = "N", value_parser = crate::words::amount)]
-    pub turns: Option<f64>,
-}
-
-impl Effort {
-    pub fn is_given(self) -> bool {
-        self != Self::default()
-    }
-
-    #[must_use]
-    pub fn plus(self, more: Self) -> Self {
-        let sum = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(|a, b| a + b);
-        Self { time_min: sum(self.time_min, more.time_min), turns: sum(self.turns, more.turns) }
-    }
-
-    /// The largest share of `plan` that this takes.
-    pub fn share_of(self, plan: Self) -> Option<f64> {
-        let pairs = [self.time_min.zip(plan.time_min), self.turns.zip(plan.turns)];
-        pairs
-            .into_iter()
-            .flatten()
-            .filter(|(_, plan)| *plan > 0.0)
-            .map(|(spent, plan)| spent / plan)
-            .reduce(f64::max)
-    }
-}
-
-impl std::fmt::Display for Effort {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let parts =
-            [self.time_min.map(|n| format!("{n} min")), self.turns.map(|n| format!("{n} turns"))];
-        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Unit {
     pub id: String,
@@ -112,16 +69,55 @@ pub struct Unit {
     pub is_finished: bool,
     /// Since it was last funded.
     pub empty_returns: usize,
-    pub workers: Vec<String>,
-    pub estimate: Option<(super::Head, Effort)>,
+    pub workers: BTreeSet<String>,
+    pub estimate: Option<(Head, Effort)>,
     pub overrun: Option<f64>,
     /// The record that accepted its checkpoint or its done claim.
     pub acceptance: Option<String>,
     pub is_dead: bool,
     pub last_node: Value,
+    /// Empty unless it is a DKR.
+    pub(super) branch: Branch,
+}
+
+/// What happened on a DKR and on all that rests on it, in the ledger's order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Branch {
+    pub certainty: Vec<(u64, f64)>,
+    /// The positions of its committed moves, discovery aside.
+    pub commits: Vec<u64>,
 }
 
 impl Unit {
+    pub(super) fn new(id: &str, kind: UnitKind) -> Self {
+        Self {
+            id: id.into(),
+            kind,
+            status: UnitStatus::Candidate,
+            fields: Map::new(),
+            began: 0,
+            funded: 0,
+            certainty: Vec::new(),
+            spent: Effort::default(),
+            is_finished: false,
+            empty_returns: 0,
+            workers: BTreeSet::new(),
+            estimate: None,
+            overrun: None,
+            acceptance: None,
+            is_dead: false,
+            last_node: Value::Null,
+            branch: Branch::default(),
+        }
+    }
+
+    /// One minus the certainty last reported on a DKR's branch, up to a position in the ledger.
+    pub fn risk(&self, ledger_seq: u64) -> Option<f64> {
+        let reports = &self.branch.certainty;
+        let known = reports.partition_point(|(seq, _)| *seq <= ledger_seq);
+        reports[..known].last().map(|(_, certainty)| 1.0 - certainty)
+    }
+
     pub fn text(&self, keys: &[&str]) -> Option<&str> {
         let mut values = keys.iter().filter_map(|key| self.fields.get(*key));
         values.find_map(|value| value.as_str().or_else(|| value[0].as_str()))
@@ -161,91 +157,5 @@ impl Unit {
         self.status == UnitStatus::Accepted
             || (self.kind == UnitKind::Ckr
                 && matches!(self.status, UnitStatus::Active | UnitStatus::Done))
-    }
-}
-
-impl Run {
-    pub fn unit(&self, id: &str) -> Option<&Unit> {
-        self.units.iter().find(|unit| unit.id.eq_ignore_ascii_case(id.trim()))
-    }
-
-    pub fn known_unit(&self, id: &str) -> Result<&Unit> {
-        self.unit(id).ok_or_else(|| {
-            Error::new(format!("run {} has no unit {id}", self.id)).next(
-                "See the board in `tornado okr status`, or add it with `tornado okr unit add`",
-            )
-        })
-    }
-
-    pub(super) fn unit_mut(&mut self, id: &str) -> Option<&mut Unit> {
-        self.units.iter_mut().find(|unit| unit.id == id)
-    }
-
-    /// Adds a unit, or updates it with the fields given.
-    pub(crate) fn define_unit(
-        &mut self,
-        id: &str,
-        kind: UnitKind,
-        fields: Map<String, Value>,
-    ) -> &mut Unit {
-        let index = self.units.iter().position(|unit| unit.id == id).unwrap_or_else(|| {
-            self.units.push(Unit {
-                id: id.into(),
-                kind,
-                status: UnitStatus::Candidate,
-                fields: Map::new(),
-                began: 0,
-                funded: 0,
-                certainty: Vec::new(),
-                spent: Effort::default(),
-                is_finished: false,
-                empty_returns: 0,
-                workers: Vec::new(),
-                estimate: None,
-                overrun: None,
-                acceptance: None,
-                is_dead: false,
-                last_node: Value::Null,
-            });
-            self.units.len() - 1
-        });
-        self.units[index].fields.extend(fields);
-        &mut self.units[index]
-    }
-
-    /// Takes the units of a tree that another tool wrote.
-    pub(crate) fn adopt_tree(&mut self, tree: &Object) {
-        for &kind in UnitKind::ALL {
-            for fields in
-                tree.get::<Vec<Map<String, Value>>>(&[&format!("{kind}s")]).unwrap_or_default()
-            {
-                let Some(id) = fields.get("id").and_then(Value::as_str).map(str::to_owned) else {
-                    continue;
-                };
-                let unit = self.define_unit(&id, kind, fields);
-                unit.status = unit
-                    .text(&["status"])
-                    .and_then(UnitStatus::parse)
-                    .unwrap_or(UnitStatus::Active);
-            }
-        }
-    }
-
-    /// A unit, then its CKR, then its DKR.
-    pub fn lineage<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a Unit> + use<'a> {
-        std::iter::successors(self.unit(id), |unit| {
-            self.unit(unit.parent()?).filter(|parent| parent.kind < unit.kind)
-        })
-    }
-
-    pub fn descends(&self, id: &str, ancestor: &str) -> bool {
-        self.lineage(id).any(|unit| unit.id == ancestor)
-    }
-
-    /// One minus the certainty last reported on a DKR's branch, up to a position in the ledger.
-    pub fn risk(&self, branch: &str, ledger_seq: u64) -> Option<f64> {
-        let units = self.units.iter().filter(|unit| self.descends(&unit.id, branch));
-        let reports = units.flat_map(|unit| &unit.certainty).filter(|(seq, _)| *seq <= ledger_seq);
-        reports.max_by_key(|(seq, _)| *seq).map(|(_, certainty)| 1.0 - certainty)
     }
 }

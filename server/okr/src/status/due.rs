@@ -1,6 +1,10 @@
 //! What is due next, most pressing first.
 
+use std::collections::HashSet;
+
 use super::*;
+
+const MOST_FAULTS: usize = 3;
 
 words!(DueKind {
     Repair = "repair",
@@ -23,89 +27,83 @@ pub struct Due {
     pub text: String,
 }
 
+impl Due {
+    fn new(kind: DueKind, subject: &str, text: impl Into<String>) -> Self {
+        Self { kind, subject: subject.into(), text: text.into() }
+    }
+}
+
 pub(super) fn list(run: &Run, status: &Status) -> Vec<Due> {
-    let mut due = Vec::new();
-    let mut add =
-        |kind, subject: &str, text: String| due.push(Due { kind, subject: subject.into(), text });
-    for fault in run.faults.iter().take(3) {
-        add(DueKind::Repair, "", format!("{fault}. {}", fault.next_step()));
+    let repair = |fault: &Fault| Due::new(DueKind::Repair, "", fault.advice());
+    let mut due: Vec<_> = run.faults.iter().take(MOST_FAULTS).map(repair).collect();
+    if run.is_open() {
+        due.extend(flags(run, status));
+        due.extend(reads(run, status));
+        due.extend(run.coverage_gaps().map(|(metric, dkr)| {
+            let how = format!("Fund its DKR with `tornado okr unit add dkr --id {dkr}`");
+            Due::new(DueKind::Fund, dkr, format!("The wall {metric} cannot be read. {how}"))
+        }));
+        due.extend(steps(run, status));
     }
-    if !run.is_open() {
-        return due;
-    }
+    due
+}
+
+fn flags(run: &Run, status: &Status) -> Vec<Due> {
     let causes = run.causes();
-    for flag in status.flags.iter().filter(|flag| flag.is_unresolved()) {
-        let remains = causes.iter().any(|cause| cause.is_about(flag));
-        let next = if remains {
+    let remaining: HashSet<_> = causes.iter().map(Flag::subject).collect();
+    let answer = |flag @ Flag { id, status, cause, .. }: &Flag| {
+        let next = if remaining.contains(&flag.subject()) {
             run.remedy(flag).into()
         } else {
-            format!("Answer it with `tornado okr flag resolve {}`", flag.id)
+            format!("Answer it with `tornado okr flag resolve {id}`")
         };
-        add(
-            DueKind::Flag,
-            &flag.id,
-            format!("{} is {}: {}. {next}", flag.id, flag.status, flag.cause),
-        );
-    }
-    let objective = &status.objective;
-    let readings = status
-        .walls
-        .iter()
-        .map(|wall| (&wall.metric, &wall.reading))
-        .chain([(&objective.metric, &objective.reading)]);
-    for (id, reading) in readings.filter(|(id, _)| run.frame.metrics.contains_key(*id)) {
-        let is_lag_over =
-            *id == objective.metric && objective.next_read_at.is_some_and(|at| at <= status.as_of);
-        let why = match reading.freshness {
-            Freshness::Fresh if reading.record.is_none() => continue,
-            Freshness::Fresh if run.is_outdated(id, reading) => {
+        Due::new(DueKind::Flag, id, format!("{id} is {status}: {cause}. {next}"))
+    };
+    status.unresolved_flags().map(answer).collect()
+}
+
+fn reads(run: &Run, status: &Status) -> Vec<Due> {
+    let aim = &status.objective;
+    let is_lag_over = aim.next_read_at.is_some_and(|at| at <= status.as_of);
+    let read = |(id, reading): (&String, &Reading)| {
+        let is_manual = run.frame.metrics.get(id)?.source.is_manual();
+        let why = match (reading.freshness, &reading.note) {
+            (Freshness::Fresh, _) if reading.record.is_none() => return None,
+            (Freshness::Fresh, _) if run.is_outdated(id, reading) => {
                 "was last read before the last move".into()
             }
-            Freshness::Fresh if is_lag_over => "has had time to show the finished work".into(),
-            Freshness::Fresh => continue,
-            freshness => format!(
-                "is {freshness}{}",
-                reading.note.as_ref().map(|note| format!(" ({note})")).unwrap_or_default()
-            ),
+            (Freshness::Fresh, _) if *id == aim.metric && is_lag_over => {
+                "has had time to show the finished work".into()
+            }
+            (Freshness::Fresh, _) => return None,
+            (freshness, Some(note)) => format!("is {freshness} ({note})"),
+            (freshness, None) => format!("is {freshness}"),
         };
-        let is_manual = matches!(run.frame.metrics[id].source, crate::frame::Source::Manual(_));
-        add(
-            if is_manual { DueKind::Enter } else { DueKind::Read },
-            id,
-            format!("{id} {why}. {}", run.how_to_read(id)),
-        );
-    }
-    for (metric, dkr) in run.coverage_gaps() {
-        add(
-            DueKind::Fund,
-            dkr,
-            format!(
-                "The wall {metric} cannot be read. Fund its DKR with `tornado okr unit add dkr --id {dkr}`"
-            ),
-        );
-    }
+        let kind = if is_manual { DueKind::Enter } else { DueKind::Read };
+        Some(Due::new(kind, id, format!("{id} {why}. {}", run.how_to_read(id))))
+    };
+    let walls = status.walls.iter().map(|wall| (&wall.metric, &wall.reading));
+    walls.chain([(&aim.metric, &aim.reading)]).filter_map(read).collect()
+}
+
+/// What is due of the run as a whole.
+fn steps(run: &Run, status: &Status) -> Vec<Due> {
+    let mut due = Vec::new();
+    let mut add = |kind, why: &str, command| {
+        due.push(Due::new(kind, "", format!("{why}. Run `tornado okr {command}`")));
+    };
     if let Some(why) = run.check_in_due(status.as_of) {
-        add(DueKind::CheckIn, "", format!("A check-in is due: {why}. Run `tornado okr checkin`"));
+        add(DueKind::CheckIn, &format!("A check-in is due: {why}"), "checkin");
     }
     if run.is_introspection_due() {
-        add(DueKind::Introspect, "", "Introspection is due. Run `tornado okr introspect`".into());
+        add(DueKind::Introspect, "Introspection is due", "introspect");
     }
-    if status.win
-        && objective.verdict == Progress::Reached
-        && !status.flags.iter().any(Flag::is_unresolved)
-    {
-        add(
-            DueKind::Close,
-            "",
-            "The target is reached, and the walls held. Run `tornado okr close`".into(),
-        );
+    let is_reached = status.win && status.objective.verdict == Progress::Reached;
+    if is_reached && status.unresolved_flags().next().is_none() {
+        add(DueKind::Close, "The target is reached, and the walls held", "close");
     }
     if run.frame.delegated && run.frame.approval.is_none() {
-        add(
-            DueKind::Approve,
-            "",
-            "No person has approved the frame. Run `tornado okr frame approve`".into(),
-        );
+        add(DueKind::Approve, "No person has approved the frame", "frame approve");
     }
     due
 }

@@ -15,6 +15,7 @@ use crate::Run;
 use crate::frame::Bound;
 use crate::state::{Effort, Fault, Flag, Point, Signal, Unit, UnitKind, UnitStatus};
 
+const OPEN: &str = "open";
 const HISTORY_SHOWN: usize = 40;
 const FUNNEL_STEPS: usize = 20;
 
@@ -105,7 +106,7 @@ impl Status {
         let mut status = Self {
             run: run.id.clone(),
             intent: run.frame.intent.clone(),
-            state: run.terminal.as_ref().map_or("open".into(), |end| end.state.clone()),
+            state: run.terminal.as_ref().map_or(OPEN.into(), |end| end.state.clone()),
             delegated: run.frame.delegated,
             frame_version: run.frame.version,
             approval: if run.frame.approval.is_some() { "confirmed" } else { "pending" },
@@ -115,7 +116,7 @@ impl Status {
             objective,
             walls,
             flags: run.all_flags(),
-            units: run.units.iter().map(|unit| row(run, unit)).collect(),
+            units: run.units.iter().map(row).collect(),
             edges: run.edges.values().cloned().collect(),
             counters: run.counters(),
             funnel: Funnel {
@@ -136,6 +137,14 @@ impl Status {
         status
     }
 
+    pub fn is_open(&self) -> bool {
+        self.state == OPEN
+    }
+
+    pub fn unresolved_flags(&self) -> impl Iterator<Item = &Flag> {
+        self.flags.iter().filter(|flag| flag.is_unresolved())
+    }
+
     /// When it next changes with nothing but the clock.
     pub fn expires(&self) -> Option<Timestamp> {
         let readings = self.walls.iter().map(|wall| &wall.reading).chain([&self.objective.reading]);
@@ -144,7 +153,7 @@ impl Status {
             .filter_map(|reading| Some(reading.max_age?.after(reading.observed_at?)));
         let times = ends.chain(self.next_check_at).chain(self.objective.next_read_at);
         let just_after = times.filter_map(|time| Timestamp::from_second(time.as_second() + 1).ok());
-        just_after.filter(|time| self.state == "open" && *time > self.as_of).min()
+        just_after.filter(|time| self.is_open() && *time > self.as_of).min()
     }
 }
 
@@ -186,7 +195,7 @@ fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus
     }
 }
 
-fn row(run: &Run, unit: &Unit) -> UnitRow {
+fn row(unit: &Unit) -> UnitRow {
     UnitRow {
         id: unit.id.clone(),
         kind: unit.kind,
@@ -197,7 +206,7 @@ fn row(run: &Run, unit: &Unit) -> UnitRow {
         estimate: unit.estimate.as_ref().map(|(_, effort)| *effort),
         spent: unit.spent,
         est_overrun_ratio: unit.overrun,
-        risk: (unit.kind == UnitKind::Dkr).then(|| run.risk(&unit.id, u64::MAX)).flatten(),
+        risk: unit.risk(u64::MAX),
     }
 }
 

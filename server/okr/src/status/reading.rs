@@ -144,11 +144,9 @@ impl Run {
     /// Counts damage to the records, unanswered drift of the frame, and what another tool reported.
     fn integrity(&self, now: Timestamp) -> WallStatus {
         let damage = self.faults.iter().filter(|fault| fault.kind != FaultKind::View).count();
-        let drift = self.all_flags().into_iter().filter(|flag| {
-            flag.kind == FlagKind::AuthorityDrift
-                && flag.scope == FRAME_SCOPE
-                && flag.is_unresolved()
-        });
+        let unrecorded = self.frame_drift().and_then(|cause| self.as_new_flag(cause));
+        let flags = self.unresolved_flags().chain(&unrecorded);
+        let drift = flags.filter(|flag| flag.subject() == (FlagKind::AuthorityDrift, FRAME_SCOPE));
         let reported = self
             .reads
             .get(INTEGRITY)

@@ -56,7 +56,7 @@ impl Store {
             .filter(|file| !file.ends_with(".lock") && !file.ends_with(".local"))
             .collect();
         let advice = match run.faults.first() {
-            Some(fault) => Some(format!("{fault}. {}", fault.next_step())),
+            Some(fault) => Some(fault.advice()),
             None if run.is_open() => (files.len() >= MANY_FILES).then(|| {
                 "It holds many files. Keep them while it is open, and clean up after".into()
             }),

@@ -19,12 +19,11 @@ pub const DAMAGE: &str = "damaged_store";
 pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (runs, goals) = (snapshot.runs()?, snapshot.goals()?);
     let mut findings: Vec<_> = runs.all.iter().filter_map(damage).collect();
-    for goal in &goals.0 {
-        findings.extend(runs.get(&goal.run).into_iter().flat_map(|run| of_goal(run, goal)));
-    }
-    let is_unwatched = |prior: &&PriorWall| {
-        prior.is_standing && !runs.all.iter().any(|run| prior.is_watched_by(run))
-    };
+    // The goals are these runs, in the same order.
+    let open: Vec<_> = runs.all.iter().filter(|run| run.is_open()).collect();
+    findings.extend(open.iter().zip(&goals.0).flat_map(|(run, goal)| of_goal(run, goal)));
+    let is_unwatched =
+        |prior: &&PriorWall| prior.is_standing && !open.iter().any(|run| prior.is_watched_by(run));
     let unwatched: Vec<_> = runs
         .prior_walls
         .iter()
@@ -87,10 +86,9 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
         findings.push(finding(code, severity, &due.text, status::actions(goal, due)));
     }
     for wall in goal.walls.iter().filter(|wall| !wall.is_integrity()) {
-        let is_flagged = goal.flags.iter().any(|flag| {
-            flag.kind == FlagKind::Breaking && flag.scope == wall.metric && flag.is_unresolved()
-        });
-        if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged) {
+        let breach = (FlagKind::Breaking, wall.metric.as_str());
+        let is_flagged = || goal.unresolved_flags().any(|flag| flag.subject() == breach);
+        if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged()) {
             let message = format!(
                 "the wall {} is {}. Bring it back before going on",
                 wall.metric,
