@@ -8,7 +8,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 use serde::{Serialize, Serializer};
 
-use crate::{Error, Result};
+use crate::{Error, Result, text};
 
 /// A file or folder of the project. The root is the empty path, and prints as `.`.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -57,6 +57,15 @@ impl RelPath {
     /// For matching and messages; bytes that are not UTF-8 become U+FFFD.
     pub fn to_text(&self) -> Cow<'_, str> {
         if self.is_root() { ".".into() } else { self.0.to_str_lossy() }
+    }
+
+    /// For comparing with a path that a person typed: see [`text::composed`].
+    pub fn composed(&self) -> Cow<'_, Self> {
+        if self.0.is_ascii() {
+            Cow::Borrowed(self)
+        } else {
+            Cow::Owned(Self::new(text::composed(self.to_text()).as_bytes()))
+        }
     }
 
     pub fn on_disk(&self, root: &Path) -> PathBuf {

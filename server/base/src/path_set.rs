@@ -24,7 +24,7 @@ impl FromStr for PathPattern {
         if text.trim().is_empty() {
             return Err(Error::new("a path pattern is empty").next("Write . for the whole project"));
         }
-        let literal = RelPath::parse(text.trim().trim_start_matches('/'))?;
+        let literal = RelPath::parse(text.trim().trim_start_matches('/'))?.composed().into_owned();
         let mut globs = Vec::new();
         if text.contains(['*', '?', '[', '{']) {
             for glob in [literal.to_string(), format!("{literal}/*")] {
@@ -70,7 +70,8 @@ impl PathSet {
     }
 
     pub fn matches(&self, path: &RelPath) -> bool {
-        self.patterns.iter().any(|pattern| pattern.literal.contains(path))
+        let path = path.composed();
+        self.patterns.iter().any(|pattern| pattern.literal.contains(&path))
             || (!self.globs.is_empty() && self.globs.is_match(path.as_bytes().to_path_lossy()))
     }
 }
@@ -125,6 +126,9 @@ mod tests {
         assert!(matches("*.pb.go", "api/v1/user.pb.go"));
         assert!(matches("packages/*/gen", "packages/web/gen/a.ts"));
         assert!(matches("app/[id]", "app/[id]/page.tsx"));
+        assert!(
+            matches("caf\u{e9}/*.py", "cafe\u{301}/a.py") && matches("cafe\u{301}", "caf\u{e9}")
+        );
     }
 
     #[test]

@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Decodes a file as editors save it: UTF-8, or UTF-16 behind a byte-order mark, which is dropped.
 ///
 /// # Errors
@@ -15,6 +17,22 @@ pub fn decode(bytes: &[u8]) -> crate::Result<Cow<'_, str>> {
         );
     }
     Ok(text)
+}
+
+/// With each accent joined to its letter (NFC), which keyboards and file systems do not agree on.
+pub fn composed<'t>(text: impl Into<Cow<'t, str>>) -> Cow<'t, str> {
+    let text = text.into();
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+/// The same for two names that differ only in letter case, or in how an accent is stored.
+pub fn folded(name: &str) -> String {
+    composed(name).to_lowercase()
+}
+
+/// Whether git put this line around a merge conflict.
+pub fn is_conflict_marker(line: &str) -> bool {
+    ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
 }
 
 /// Spells out control characters, so that text stays on its line and cannot drive a terminal.
