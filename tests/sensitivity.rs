@@ -198,3 +198,18 @@ fn a_chain_of_groups_is_refused_at_its_first_link() {
     model("Margin").tornado(&line).exits(2).says("itself in the group cac").says("json:2");
     assert_eq!(model("cac").json(&line)["drivers"].as_array().unwrap().len(), 2);
 }
+
+#[test]
+fn an_editor_follows_models_that_come_go_and_are_ignored() {
+    let project = Project::with_git();
+    project.write("a/one.tornado.json", "{");
+    let mut editor = Editor::start(&project);
+    editor.await_diagnostic("a/one.tornado.json", "invalid_model");
+    std::fs::rename(project.path("a"), project.path("b")).unwrap();
+    editor.await_no_diagnostic("a/one.tornado.json", "invalid_model");
+    editor.await_diagnostic("b/one.tornado.json", "invalid_model");
+    project.write(".gitignore", "b\n");
+    editor.await_no_diagnostic("b/one.tornado.json", "invalid_model");
+    project.write(".gitignore", "");
+    editor.await_diagnostic("b/one.tornado.json", "invalid_model");
+}

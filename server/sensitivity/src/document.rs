@@ -4,6 +4,8 @@ use jsonc_parser::ast;
 use jsonc_parser::common::Ranged;
 use toml::Spanned;
 use toml::de::DeValue;
+use tornado_base::Position;
+use tornado_base::text::is_conflict_marker;
 
 use crate::SIZE_LIMIT;
 use crate::problem::{Place, Problems};
@@ -48,7 +50,8 @@ pub(crate) fn parse(text: &str, syntax: Syntax, problems: &mut Problems) -> Opti
                     let empty = Node { place: 0..0, value: Value::Null };
                     Some(parsed.value.as_ref().map_or(empty, from_json))
                 }
-                Err(error) => problems.fail(
+                Err(error) => refuse(
+                    problems,
                     &(error.range().start..error.range().end),
                     format!("this is not JSON: {}", error.kind()),
                 ),
@@ -56,12 +59,21 @@ pub(crate) fn parse(text: &str, syntax: Syntax, problems: &mut Problems) -> Opti
         }
         Syntax::Toml => match toml::de::DeTable::parse(text) {
             Ok(table) => Some(from_toml(&Spanned::new(0..0, DeValue::Table(table.into_inner())))),
-            Err(error) => problems.fail(
+            Err(error) => refuse(
+                problems,
                 &error.span().unwrap_or_default(),
                 format!("this is not TOML: {}", error.message().trim().replace('\n', "; ")),
             ),
         },
     }
+}
+
+fn refuse(problems: &mut Problems, place: &Place, message: String) -> Option<Node> {
+    let line = problems.text.lines().nth(Position::at(problems.text, place.start).line as usize);
+    if line.is_some_and(is_conflict_marker) {
+        return problems.fail(place, "this is a merge conflict marker. Resolve the conflict");
+    }
+    problems.fail(place, message)
 }
 
 fn from_json(json: &ast::Value) -> Node {

@@ -1,22 +1,26 @@
 //! One-at-a-time sensitivity: a model's text in, its drivers ranked by swing out.
 
+mod bar;
 mod document;
+mod driver;
 mod fields;
 pub mod figure;
 mod formula;
 mod model;
 mod problem;
-mod swing;
+mod tornado;
 mod verdict;
 mod warnings;
 mod workbook;
 
 use std::path::Path;
 
+pub use bar::{Bar, Inside};
 pub use document::Syntax;
-pub use model::{Driver, End, Model, Provenance};
+pub use driver::{Driver, End, Provenance};
+pub use model::Model;
 pub use problem::Problem;
-pub use swing::{Bar, Inside, Tornado};
+pub use tornado::Tornado;
 pub use verdict::Advice;
 
 /// The most bytes in a model's file.

@@ -1,20 +1,17 @@
-//! A model: an output, its formula, and the drivers' ranges.
+//! A model: an output, its formula and its drivers.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt;
 
-use serde::Serialize;
 use tornado_base::Position;
+use tornado_base::text::{composed, folded};
 
+use crate::Driver;
 use crate::document::{Node, Value};
 use crate::fields::Fields;
-use crate::figure;
 use crate::formula::Formula;
-use crate::problem::{Place, Problems, quoted};
+use crate::problem::{Place, Problems};
 
 pub(crate) const MODEL_KEYS: &[&str] = &["output", "formula", "drivers", "note", "$schema"];
-pub(crate) const DRIVER_KEYS: &[&str] =
-    &["name", "low", "base", "high", "provenance", "group", "inverse", "note"];
 const MOST_DRIVERS: usize = 1000;
 
 #[derive(Clone, Debug)]
@@ -24,60 +21,6 @@ pub struct Model {
     pub drivers: Vec<Driver>,
     pub(crate) formula: Formula,
     pub(crate) formula_place: Place,
-}
-
-#[derive(Clone, Debug, Serialize)]
-pub struct Driver {
-    pub name: String,
-    pub low: f64,
-    pub base: f64,
-    pub high: f64,
-    pub provenance: Provenance,
-    /// Drivers of one group swing as one.
-    #[serde(skip)]
-    pub group: Option<String>,
-    /// Whether it falls as the rest of its group rises.
-    pub inverse: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub note: Option<String>,
-    /// Where its name is, counted from zero.
-    #[serde(skip)]
-    pub line: u32,
-    #[serde(skip)]
-    pub(crate) places: Places,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Places {
-    pub name: Place,
-    pub low: Place,
-    pub high: Place,
-    pub group: Option<Place>,
-}
-
-/// Where a driver's bounds come from, firmest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Provenance {
-    Contractual,
-    Measured,
-    Guess,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum End {
-    Low,
-    High,
-}
-
-impl fmt::Display for Provenance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Contractual => "contractual",
-            Self::Measured => "measured",
-            Self::Guess => "guess",
-        })
-    }
 }
 
 impl Model {
@@ -133,7 +76,7 @@ fn read_drivers(list: &Node, problems: &mut Problems) -> Option<Vec<Driver>> {
     let (mut names, mut line, mut counted) = (HashSet::new(), 0, 0);
     for driver in &mut drivers {
         let Driver { name, places, .. } = &*driver;
-        if !names.insert(name.clone()) {
+        if !names.insert(composed(name).into_owned()) {
             problems.error(
                 &places.name,
                 format!("the driver {name} is defined twice. Rename or remove one"),
@@ -149,12 +92,12 @@ fn read_drivers(list: &Node, problems: &mut Problems) -> Option<Vec<Driver>> {
 /// Joining a driver that is in another group would leave the two on different bars.
 fn refuse_chains(drivers: &[Driver], problems: &mut Problems) {
     let group_of: HashMap<_, _> = (drivers.iter())
-        .filter_map(|driver| Some((driver.name.to_lowercase(), driver.group.as_ref()?)))
+        .filter_map(|driver| Some((folded(&driver.name), driver.group.as_ref()?)))
         .collect();
     for Driver { name, group, places, .. } in drivers {
         if let (Some(group), Some(place)) = (group, &places.group)
-            && let Some(further) = group_of.get(&group.to_lowercase())
-            && further.to_lowercase() != group.to_lowercase()
+            && let Some(further) = group_of.get(&folded(group))
+            && folded(further) != folded(group)
         {
             let message = format!(
                 "{name} moves with {group}, which is itself in the group {further}. \
@@ -162,69 +105,5 @@ fn refuse_chains(drivers: &[Driver], problems: &mut Problems) {
             );
             problems.error(place, message);
         }
-    }
-}
-
-impl Driver {
-    fn read(node: &Node, problems: &mut Problems) -> Option<Self> {
-        let mut fields = Fields::of(node, "a driver", DRIVER_KEYS, problems)?;
-        let (name, name_place) = fields.required_text("name", problems)?;
-        fields.owner = format!("the driver {name}");
-        let [low, base, high] = ["low", "base", "high"].map(|key| fields.number(key, problems));
-        let ((low, low_place), (base, base_place), (high, high_place)) = (low?, base?, high?);
-        let [shown_low, shown_base, shown_high] = [low, base, high].map(figure::exact);
-        if low > high {
-            let message = format!(
-                "the low of {name} ({shown_low}) is above its high ({shown_high}). Swap them"
-            );
-            problems.error(&low_place, message);
-        } else if !(low..=high).contains(&base) {
-            let end = match base < low {
-                true => format!("below its low ({shown_low})"),
-                false => format!("above its high ({shown_high})"),
-            };
-            let message = format!(
-                "the base of {name} ({shown_base}) is {end}. Move the base, or widen the range"
-            );
-            problems.error(&base_place, message);
-        }
-        let provenance = fields.text("provenance", problems).and_then(|(word, place)| {
-            let mut all =
-                [Provenance::Measured, Provenance::Contractual, Provenance::Guess].into_iter();
-            all.find(|known| known.to_string().eq_ignore_ascii_case(&word)).or_else(|| {
-                let message = format!(
-                    "the provenance of {name} is {}. Use measured, contractual or guess",
-                    quoted(&word)
-                );
-                problems.fail(&place, message)
-            })
-        });
-        let (group, group_place) = fields.text("group", problems).unzip();
-        Some(Self {
-            name,
-            low,
-            base,
-            high,
-            provenance: provenance.unwrap_or(Provenance::Guess),
-            group,
-            inverse: fields.flag("inverse", problems),
-            note: fields.text("note", problems).map(|(note, _)| note),
-            line: 0,
-            places: Places {
-                name: name_place,
-                low: low_place,
-                high: high_place,
-                group: group_place,
-            },
-        })
-    }
-
-    /// Which of its own ends it takes when its bar is at `end`.
-    pub fn end_at(&self, end: End) -> End {
-        if (end == End::Low) == self.inverse { End::High } else { End::Low }
-    }
-
-    pub fn value_at(&self, end: End) -> f64 {
-        if self.end_at(end) == End::Low { self.low } else { self.high }
     }
 }

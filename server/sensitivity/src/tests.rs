@@ -194,32 +194,76 @@ fn the_schema_has_the_keys_that_are_read() {
         table["properties"].as_object().unwrap().keys().cloned().collect::<Vec<_>>()
     };
     assert_eq!(keys(&schema), model::MODEL_KEYS);
-    assert_eq!(keys(&schema["properties"]["drivers"]["items"]), model::DRIVER_KEYS);
+    assert_eq!(keys(&schema["properties"]["drivers"]["items"]), driver::DRIVER_KEYS);
+}
+
+#[test]
+fn a_long_sum_or_product_has_the_value_that_it_has_from_left_to_right() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for (signs, length) in
+        [(["+", "-"], 1000), (["*", "/"], 300), (["+", "-"], 17), (["/", "/"], 64)]
+    {
+        let names: Vec<_> = (0..length).map(|number| format!("d{number}")).collect();
+        let ranges: Vec<_> =
+            names.iter().map(|_| [0.5, 0.9 + random.f64() / 5.0, 1.5 + random.f64()]).collect();
+        let signs: Vec<_> = names.iter().map(|_| signs[random.usize(..2)]).collect();
+        let rest = signs.iter().zip(&names).skip(1).map(|(sign, name)| format!("{sign}{name}"));
+        let drivers: Vec<_> =
+            names.iter().map(String::as_str).zip(ranges.iter().copied()).collect();
+        let tornado = model(&format!("d0{}", rest.collect::<String>()), &drivers).tornado.unwrap();
+        for bar in &tornado.bars {
+            let value = |at: usize| ranges[at][if at == bar.members[0] { 2 } else { 1 }];
+            let expected = (1..length).fold(value(0), |so_far, at| match signs[at] {
+                "+" => so_far + value(at),
+                "-" => so_far - value(at),
+                "*" => so_far * value(at),
+                _ => so_far / value(at),
+            });
+            assert!((bar.output_high / expected - 1.0).abs() < 1e-9, "{}", bar.name);
+        }
+        let evaluation =
+            formula::Evaluation::at(&tornado.model.formula, vec![1.0; length]).unwrap();
+        assert!((0..length).all(|driver| evaluation.steps_above(&[driver]).len() <= 24));
+    }
+}
+
+#[test]
+fn an_accent_is_the_same_however_it_is_stored() {
+    let (joined, apart) = ("caf\u{e9}", "cafe\u{301}");
+    assert_eq!(model(apart, &[(joined, [1.0, 2.0, 3.0])]).problems, []);
+    let twice = model(apart, &[(joined, [1.0, 2.0, 3.0]), (apart, [1.0, 2.0, 4.0])]);
+    assert!(twice.problems[0].message.contains("defined twice"));
+}
+
+#[test]
+fn a_merge_conflict_is_named() {
+    for (sample, syntax) in [(LTV, Syntax::Json), (GROUPED, Syntax::Toml)] {
+        let problems = analyse(&sample.replacen("\n", "\n<<<<<<< HEAD\n", 1), syntax).problems;
+        assert!(problems[0].message.contains("merge conflict"), "{problems:?}");
+    }
+}
+
+fn assert_is_sound(Analysis { tornado, problems }: Analysis) {
+    assert_eq!(tornado.is_none(), problems.iter().any(|problem| problem.code == Problem::INVALID));
+    if let Some(tornado) = tornado {
+        assert!(tornado.base.is_finite() && !tornado.verdict().is_empty());
+        assert!(tornado.bars.iter().all(|bar| (0.0..=1.0).contains(&bar.share)));
+    }
 }
 
 #[test]
 fn damaged_models_give_finite_figures_or_an_error() {
-    for (sample, syntax) in [(LTV, Syntax::Json), (GROUPED, Syntax::Toml)] {
-        for bytes in mutations(sample.as_bytes()) {
-            let Analysis { tornado, problems } = analyse(&String::from_utf8_lossy(&bytes), syntax);
-            assert_eq!(
-                tornado.is_none(),
-                problems.iter().any(|problem| problem.code == Problem::INVALID)
-            );
-            assert!(
-                tornado
-                    .iter()
-                    .flat_map(|tornado| &tornado.bars)
-                    .all(|bar| (0.0..=1.0).contains(&bar.share))
-            );
-        }
+    for (json, toml) in mutations(LTV.as_bytes()).zip(mutations(GROUPED.as_bytes())) {
+        assert_is_sound(analyse(&String::from_utf8_lossy(&json), Syntax::Json));
+        assert_is_sound(analyse(&String::from_utf8_lossy(&toml), Syntax::Toml));
     }
-    for bytes in mutations(b"-x^2 + max(`x`, 1.5e-3) ** log(abs(x), 2) / (x - 9)") {
-        let analysis = model(&String::from_utf8_lossy(&bytes), &[("x", [1.0, 2.0, 3.0])]);
-        assert!(
-            analysis
-                .tornado
-                .map_or(!analysis.problems.is_empty(), |tornado| tornado.base.is_finite())
-        );
+}
+
+#[test]
+fn damaged_formulas_give_finite_figures_or_an_error() {
+    let sample =
+        "-x^2 + max(`x`, 1.5e-3) ** log(abs(x), 2) / (x - 9)".to_owned() + &"-x".repeat(15);
+    for bytes in mutations(sample.as_bytes()) {
+        assert_is_sound(model(&String::from_utf8_lossy(&bytes), &[("x", [1.0, 2.0, 3.0])]));
     }
 }

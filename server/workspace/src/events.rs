@@ -32,6 +32,12 @@ impl Events {
         self.paths.first().is_some_and(RelPath::is_root)
     }
 
+    /// Whether files may have joined or left the project that no path here leads to.
+    pub fn may_change_what_is_listed(&self) -> bool {
+        self.is_everything()
+            || self.paths.iter().any(|path| matches!(path.name(), b".gitignore" | b".git"))
+    }
+
     pub fn is_empty(&self) -> bool {
         self.paths.is_empty() && !self.git
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use tornado_base::{Error, Result, store, text};
 use tornado_render::sensitivity::{Ranking, actions};
 use tornado_sensitivity::Problem;
-use tornado_workspace::sensitivity::SavedModel;
+use tornado_workspace::sensitivity::ModelFile;
 
 use crate::{Arguments, Choice, Command, Context, Entry};
 
@@ -30,7 +30,7 @@ impl Command for Sensitivity {
     type Output = Ranking;
 
     fn run(self, context: &Context) -> Result<Ranking> {
-        let analysis = SavedModel::read(&context.file(&self.model))?.analysis;
+        let analysis = ModelFile::read(&context.file(&self.model))?.analysis;
         let tornado = analysis.tornado.ok_or_else(|| refusal(&self.model, &analysis.problems))?;
         let workbook = self.xlsx.map(|typed| context.output_file(&typed, "xlsx")).transpose()?;
         if let Some(file) = &workbook {
@@ -59,7 +59,7 @@ impl Command for Sensitivity {
             )]);
         }
         let (snapshot, cursor) = (context.snapshot()?, context.cursor.as_ref());
-        let mut models: Vec<_> = snapshot.models()?.0.keys().cloned().collect();
+        let mut models: Vec<_> = snapshot.models()?.saved.keys().cloned().collect();
         models.sort_by_key(|path| {
             cursor.is_none_or(|cursor| cursor.file != path.on_disk(snapshot.root()))
         });

@@ -6,7 +6,7 @@ use tornado_base::{Finding, Severity, kind, text};
 use tornado_workspace::Snapshot;
 
 use super::{Chapter, shareable};
-use crate::{Board, Tone, VIEWS};
+use crate::{Board, Switch, Tone, VIEWS};
 
 /// So that a hundred clusters cannot bury one alarm.
 const LEADING_OF_A_KIND: usize = 3;
@@ -32,10 +32,7 @@ pub(super) struct Item {
 
 impl Attention {
     pub fn of(snapshot: &Snapshot, board: &Board, chapters: &[Chapter]) -> Self {
-        let mut findings = board.listed();
-        findings.sort_by_cached_key(|finding| {
-            (finding.severity, kinds().position(|(code, _)| code == finding.code))
-        });
+        let findings = board.listed();
         let urgent = findings.iter().filter(|finding| finding.severity <= Severity::Warning);
         let topics: Vec<_> = urgent.map(|finding| topic(finding)).collect();
         let urgent = topics.len();
@@ -69,15 +66,11 @@ impl Attention {
     }
 }
 
-/// Each code with its view's title, in the order of the chapters.
-fn kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
-    VIEWS.iter().flat_map(|view| {
-        view.diagnostic_switches().iter().map(|switch| (switch.name, view.title()))
-    })
-}
-
+/// The title of the view that made it.
 fn topic(finding: &Finding) -> &'static str {
-    kinds().find(|(code, _)| *code == finding.code).map_or("", |(_, title)| title)
+    let has_code = |switch: &Switch| switch.name == finding.code;
+    let view = VIEWS.iter().find(|view| view.diagnostic_switches().iter().any(has_code));
+    view.map_or("", |view| view.title())
 }
 
 /// Never an all-clear while a chapter says otherwise, or could not be measured. `urgent` has the

@@ -45,7 +45,7 @@ struct End {
 pub(super) fn draw(snapshot: &Snapshot) -> Result<String> {
     let models = snapshot.models()?;
     let mut computed = models
-        .0
+        .saved
         .iter()
         .filter_map(|(path, model)| Some((path, model.as_ref().ok()?.analysis.tornado.as_ref()?)));
     let figures = computed.by_ref().take(MOST_MODELS).map(|(path, tornado)| {

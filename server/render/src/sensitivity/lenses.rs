@@ -3,38 +3,27 @@
 use serde_json::json;
 use tornado_base::{Action, RelPath};
 use tornado_okr::Run;
-use tornado_sensitivity::{Analysis, Bar, Driver, Tornado, figure};
+use tornado_sensitivity::{Bar, Driver, Tornado, figure};
 use tornado_workspace::Snapshot;
+use tornado_workspace::sensitivity::ModelFile;
 
 use super::{LENS, chart, inputs, leader};
 use crate::page::dim;
-use crate::{Lens, Page};
+use crate::{Document, Lens, Page};
 
 const MOST_ON_A_CARD: usize = 8;
 
-pub(super) fn of(
-    snapshot: &Snapshot,
-    path: &RelPath,
-    typed: &str,
-    analysis: &Analysis,
-) -> Vec<Lens> {
-    let Some(tornado) = &analysis.tornado else { return Vec::new() };
-    let saved = snapshot.models().ok().and_then(|models| models.0.get(path)?.clone().ok());
+pub(super) fn of(snapshot: &Snapshot, document: &Document, model: &ModelFile) -> Option<Vec<Lens>> {
+    let (path, tornado) = (document.path.as_ref()?, model.analysis.tornado.as_ref()?);
+    let saved = snapshot.models().ok().and_then(|models| models.saved.get(path)?.clone().ok());
     // Commands read the saved file, and would answer for another model than the one on screen.
-    let is_saved =
-        saved.is_none_or(|saved| saved.text.split_whitespace().eq(typed.split_whitespace()));
+    let is_saved = saved.is_none_or(|saved| {
+        saved.text == model.text || saved.text.split_whitespace().eq(model.text.split_whitespace())
+    });
     let actions = if is_saved {
         [vec![show(path)], actions(snapshot, path, tornado)].concat()
     } else {
         Vec::new()
-    };
-    let lens = |line, title, card, is_menu| Lens {
-        kind: LENS,
-        line,
-        title,
-        card,
-        actions: actions.clone(),
-        is_menu,
     };
     let title = format!(
         "{} = {} · {}{}",
@@ -43,20 +32,33 @@ pub(super) fn of(
         leader(tornado),
         if is_saved { "" } else { " · save for actions" }
     );
-    let mut lenses = vec![lens(0, title, model_card(tornado), true)];
+    let card = model_card(tornado);
+    let mut lenses =
+        vec![Lens { kind: LENS, line: 0, title, card, actions: actions.clone(), is_menu: true }];
     for (rank, bar) in (1..).zip(&tornado.bars) {
         for driver in tornado.drivers_of(bar) {
-            let title = format!(
-                "#{rank} {} · {} of the swing · {}",
-                bar.name,
-                figure::percent(bar.share),
-                bar.advice.describe()
-            );
-            lenses.push(lens(driver.line, title, driver_card(tornado, rank, bar, driver), false));
+            // There may be a thousand. With no cursor, only a title and what a click runs can show.
+            let (card, actions) = match document.cursor {
+                None => (Page::default(), actions.first().cloned().into_iter().collect()),
+                Some(line) if line == driver.line => {
+                    (driver_card(tornado, rank, bar, driver), actions.clone())
+                }
+                Some(_) => continue,
+            };
+            let (share, advice) = (figure::percent(bar.share), bar.advice.describe());
+            let title = format!("#{rank} {} · {share} of the swing · {advice}", bar.name);
+            lenses.push(Lens {
+                kind: LENS,
+                line: driver.line,
+                title,
+                card,
+                actions,
+                is_menu: false,
+            });
         }
     }
     lenses.sort_by_key(|lens| lens.line);
-    lenses
+    Some(lenses)
 }
 
 pub(super) fn show(path: &RelPath) -> Action {

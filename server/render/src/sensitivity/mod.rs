@@ -4,12 +4,13 @@ mod chart;
 mod lenses;
 mod ranking;
 
+use std::sync::Arc;
+
 use serde_json::json;
 use tornado_base::{Action, Finding, RelPath, Result, Severity, text};
-use tornado_sensitivity::{
-    Analysis, Bar, End, Problem, Syntax, Tornado, analyse, figure, is_model,
-};
+use tornado_sensitivity::{Analysis, Bar, End, Problem, Tornado, figure, is_model};
 use tornado_workspace::Snapshot;
+use tornado_workspace::sensitivity::ModelFile;
 
 pub use lenses::actions;
 pub use ranking::Ranking;
@@ -49,7 +50,7 @@ impl View for SensitivityView {
 
     fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
         let models = snapshot.models()?;
-        let findings = models.0.iter().flat_map(|(path, model)| match model {
+        let findings = models.saved.iter().flat_map(|(path, model)| match model {
             Ok(model) => findings_of(&model.analysis, path),
             Err(error) => vec![Finding::new(
                 Problem::INVALID,
@@ -63,7 +64,7 @@ impl View for SensitivityView {
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
         let models = snapshot.models()?;
-        let rows = models.0.iter().map(|(path, model)| {
+        let rows = models.saved.iter().map(|(path, model)| {
             row(path, model.as_ref().ok().and_then(|model| model.analysis.tornado.as_ref()))
         });
         let rows: Vec<_> = rows.collect();
@@ -89,20 +90,19 @@ impl View for SensitivityView {
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
-        let analysed = document.path.as_ref().zip(typed(document));
-        analysed
-            .map(|(path, analysis)| lenses::of(snapshot, path, document.text, &analysis))
+        typed(snapshot, document)
+            .and_then(|model| lenses::of(snapshot, document, &model))
             .unwrap_or_default()
     }
 
-    fn typed_findings(&self, _: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
-        typed(document).map(|analysis| findings_of(&analysis, &RelPath::root()))
+    fn typed_findings(&self, snapshot: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
+        typed(snapshot, document).map(|model| findings_of(&model.analysis, &RelPath::root()))
     }
 }
 
-fn typed(document: &Document) -> Option<Analysis> {
+fn typed(snapshot: &Snapshot, document: &Document) -> Option<Arc<ModelFile>> {
     is_model(document.file.as_os_str().as_encoded_bytes())
-        .then(|| analyse(document.text, Syntax::of(document.file)))
+        .then(|| snapshot.typed_model(document.file, document.text))
 }
 
 fn findings_of(analysis: &Analysis, path: &RelPath) -> Vec<Finding> {
@@ -127,7 +127,7 @@ fn row(path: &RelPath, tornado: Option<&Tornado>) -> Row {
     }
 }
 
-pub(crate) fn leader(tornado: &Tornado) -> String {
+fn leader(tornado: &Tornado) -> String {
     match tornado.top() {
         Some(top) => format!("{} owns {} of the swing", top.name, figure::percent(top.share)),
         None => "no range's ends move it".into(),

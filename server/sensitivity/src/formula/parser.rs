@@ -12,10 +12,15 @@ const MOST_CHARACTERS: usize = 10_000;
 /// Spreadsheets stop at 64 nested functions and 255 arguments.
 const DEEPEST: usize = 64;
 const MOST_ARGUMENTS: usize = 255;
+/// A longer sum or product is bracketed into runs of this many terms, and those into pairs, so
+/// that few steps lie above any one driver.
+const RUN: usize = 16;
 
 struct Parser<'s> {
     names: &'s [&'s str],
     numbers: HashMap<&'s str, usize>,
+    /// By [`text::folded`] name. None where that is the name of several.
+    loose_numbers: HashMap<String, Option<usize>>,
     tokens: Vec<(Token<'s>, Place)>,
     next: usize,
     depth: usize,
@@ -31,7 +36,13 @@ impl Formula {
             let message = format!("the formula is over the limit of {MOST_CHARACTERS} characters");
             return Err(Mistake { place: 0..0, message });
         }
+        let mut loose_numbers = HashMap::new();
+        for (number, name) in names.iter().enumerate() {
+            let entry = loose_numbers.entry(text::folded(name));
+            entry.and_modify(|shared| *shared = None).or_insert(Some(number));
+        }
         let mut parser = Parser {
+            loose_numbers,
             names,
             numbers: names.iter().copied().zip(0..).collect(),
             tokens: tokens(source)?,
@@ -47,19 +58,42 @@ impl Formula {
 
 impl<'s> Parser<'s> {
     fn sum(&mut self) -> Parsed {
-        self.chain([Operator::Add, Operator::Subtract], |parser| {
-            parser.chain([Operator::Multiply, Operator::Divide], Self::signed)
+        self.chain([Operator::Add, Operator::Subtract], 0.0, |parser| {
+            parser.chain([Operator::Multiply, Operator::Divide], 1.0, Self::signed)
         })
     }
 
-    fn chain(&mut self, operators: [Operator; 2], operand: fn(&mut Self) -> Parsed) -> Parsed {
-        let start = self.place().start;
-        operand(self)?;
-        while let Some(operator) =
-            operators.into_iter().find(|one| self.take(Token::Operator(*one)))
-        {
-            operand(self)?;
-            self.emit(Step::Apply(operator), start);
+    /// The first of `operators` leaves a value as it is when applied to `identity`.
+    fn chain(
+        &mut self,
+        operators: [Operator; 2],
+        identity: f64,
+        term: fn(&mut Self) -> Parsed,
+    ) -> Parsed {
+        // Where each piece starts that is not yet joined to the one before it.
+        let mut starts = vec![self.place().start];
+        let join_last_two = |parser: &mut Self, starts: &mut Vec<usize>| {
+            starts.pop();
+            parser.emit(Step::Apply(operators[0]), starts[starts.len() - 1]);
+        };
+        term(self)?;
+        for terms_before in 1.. {
+            let here = self.place().start;
+            let Some(operator) = operators.into_iter().find(|one| self.take(Token::Operator(*one)))
+            else {
+                break;
+            };
+            if terms_before % RUN == 0 {
+                let runs = terms_before / RUN;
+                (0..runs.trailing_zeros()).for_each(|_| join_last_two(self, &mut starts));
+                starts.push(here);
+                self.emit(Step::Number(identity), here);
+            }
+            term(self)?;
+            self.emit(Step::Apply(operator), starts[starts.len() - 1]);
+        }
+        while starts.len() > 1 {
+            join_last_two(self, &mut starts);
         }
         Ok(())
     }
@@ -90,17 +124,17 @@ impl<'s> Parser<'s> {
 
     fn atom(&mut self) -> Parsed {
         let (token, place) = self.tokens[self.next].clone();
-        if !matches!(token, Token::Number(_) | Token::Name(_)) {
-            self.expect(Token::Open, "a number, a driver or a bracket")?;
-            self.sum()?;
-            return self.expect(Token::Close, "an operator or a closing bracket");
-        }
-        self.next += 1;
         let step = match token {
-            Token::Name(name) if self.take(Token::Open) => self.call(name, &place)?,
-            Token::Name(name) => Step::Driver(self.driver(name, &place)?),
-            Token::Number(number) => Step::Number(number),
-            _ => unreachable!("only numbers and names come this far"),
+            Token::Number(number) if self.take(token) => Step::Number(number),
+            Token::Name(name) if self.take(token) => match self.take(Token::Open) {
+                true => self.call(name, &place)?,
+                false => Step::Driver(self.driver(name, &place)?),
+            },
+            _ => {
+                self.expect(Token::Open, "a number, a driver or a bracket")?;
+                self.sum()?;
+                return self.expect(Token::Close, "an operator or a closing bracket");
+            }
         };
         self.emit(step, place.start);
         Ok(())
@@ -136,12 +170,7 @@ impl<'s> Parser<'s> {
 
     /// Letter case only matters where it tells two drivers apart.
     fn driver(&self, name: &str, place: &Place) -> Parsed<usize> {
-        let loosely = || {
-            let lower = name.to_lowercase();
-            let mut alike =
-                (0..self.names.len()).filter(|&one| self.names[one].to_lowercase() == lower);
-            alike.next().filter(|_| alike.next().is_none())
-        };
+        let loosely = || *self.loose_numbers.get(&text::folded(name))?;
         self.numbers.get(name).copied().or_else(loosely).ok_or_else(|| {
             let rest = &self.formula.source[place.start..];
             let longer = self
