@@ -420,3 +420,24 @@ fn the_reports_headline_names_a_hunt_that_was_cut_short_or_reopened() {
     reopened.edit([INGEST[0]]).write("tornado.toml", "[topology]\nroots = ['nope']\n");
     assert!(headline(&reopened).contains("attention. Look at the hazard areas too."));
 }
+
+#[test]
+fn a_name_means_its_folder_however_its_accent_is_stored() {
+    let project = project();
+    project.commit("Brew", &["src/cafe\u{301}/brew.rs"]);
+    release(&project, "CAF\u{c9}");
+    assert_eq!(area(&project, "src/caf\u{e9}")["files"], 1);
+    project.edit(["src/cafe\u{301}/brew.rs"]);
+    assert_eq!(standing(&project, "caf\u{e9}"), "reopened 0/9");
+    project.write("bugs.txt", "src/caf\u{e9}/brew.rs is cold\nso is cafe\u{301}/brew.rs\n");
+    assert_eq!(project.json("hunt next --bugs bugs.txt")["bugs"]["unplaced"], 0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_folder_whose_name_is_not_utf8_cannot_spoil_the_ledger() {
+    let project = project();
+    project.shell(r#"folder=$(printf 'src/caf\351'); mkdir "$folder"; : >"$folder/a.rs""#).exits(0);
+    project.tornado("hunt probe src/caf\u{fffd} --lens drift").exits(2).says("not UTF-8");
+    assert!(!project.path(".forward").exists());
+}

@@ -126,3 +126,16 @@ fn a_bad_line_gets_a_diagnostic_at_that_line() {
     project.write(ledger, sound);
     editor.await_no_diagnostic(ledger, "invalid_ledger");
 }
+
+#[test]
+fn a_probe_from_a_file_at_the_root_speaks_for_that_file_alone() {
+    let project = project();
+    project.commit("Build", &["build.rs"]);
+    let mut editor = Editor::start(&project);
+    editor.open("build.rs");
+    editor.await_lens("build.rs", "hazard build.rs: never hunted");
+    editor.act("build.rs", 0, "Record a clean probe").unwrap();
+    editor.await_lens("build.rs", "silence 1/9");
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "hazard src/ingest: never hunted");
+}

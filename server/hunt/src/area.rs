@@ -138,7 +138,8 @@ impl Areas {
     pub fn get(&self, name: &str, tree: &Tree) -> Meaning {
         let typed = tidy(name);
         let spelling = typed.to_text();
-        let is_it = |&&index: &&usize| self.list[index].name.eq_ignore_ascii_case(&spelling);
+        let is_it =
+            |&&index: &&usize| text::folded(&self.list[index].name) == text::folded(&spelling);
         let known = self.by_name.get(&*spelling).or_else(|| self.with_globs.iter().find(is_it));
         if let Some(&index) = known {
             return Meaning::Known(index);
@@ -206,6 +207,11 @@ impl Areas {
 pub(crate) fn check_recordable(area: &Area) -> Result<()> {
     let name = &area.name;
     match &area.scope {
+        // A ledger is UTF-8, and could not say which path was meant.
+        _ if name.contains(char::REPLACEMENT_CHARACTER) => {
+            Err(Error::new(format!("the name {name} is not UTF-8"))
+                .next("Rename it, or probe the folder above it"))
+        }
         Scope::Ambiguous(paths) => {
             Err(Error::new(format!("{name} could be {}", text::list(paths, 5)))
                 .next("Give more of the path"))

@@ -1,10 +1,14 @@
 //! The ways of looking at an area. Their names are the ledger's closed vocabulary.
 
 use std::fmt;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
+use tornado_base::Error;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+use crate::Word;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Lens {
     Correctness,
@@ -19,8 +23,7 @@ pub enum Lens {
 }
 
 impl Lens {
-    /// In the order of rotation.
-    pub const ALL: [Self; 9] = [
+    pub(crate) const ROTATION: [Self; 9] = [
         Self::Correctness,
         Self::Duplication,
         Self::Drift,
@@ -31,30 +34,6 @@ impl Lens {
         Self::ErrorPaths,
         Self::SpotAudit,
     ];
-
-    /// Reads a name as typed: `Error paths` and `error_paths` are `error-paths`.
-    pub fn named(text: &str) -> Option<Self> {
-        let tidy = |byte: u8| match byte {
-            b' ' | b'_' => b'-',
-            _ => byte.to_ascii_lowercase(),
-        };
-        let text = text.trim();
-        Self::ALL.into_iter().find(|lens| lens.name().bytes().eq(text.bytes().map(tidy)))
-    }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Correctness => "correctness",
-            Self::Duplication => "duplication",
-            Self::Drift => "drift",
-            Self::DeadCode => "dead-code",
-            Self::Efficiency => "efficiency",
-            Self::Interfaces => "interfaces",
-            Self::Invariants => "invariants",
-            Self::ErrorPaths => "error-paths",
-            Self::SpotAudit => "spot-audit",
-        }
-    }
 
     pub fn look_for(self) -> &'static str {
         match self {
@@ -72,6 +51,34 @@ impl Lens {
         }
     }
 }
+
+impl Word for Lens {
+    const ALL: &[Self] = &Self::ROTATION;
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Correctness => "correctness",
+            Self::Duplication => "duplication",
+            Self::Drift => "drift",
+            Self::DeadCode => "dead-code",
+            Self::Efficiency => "efficiency",
+            Self::Interfaces => "interfaces",
+            Self::Invariants => "invariants",
+            Self::ErrorPaths => "error-paths",
+            Self::SpotAudit => "spot-audit",
+        }
+    }
+}
+
+impl FromStr for Lens {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::named(text)
+    }
+}
+
+tornado_base::deserialize_from_text!(Lens);
 
 impl fmt::Display for Lens {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

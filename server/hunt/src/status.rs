@@ -73,7 +73,7 @@ pub struct AreaStatus {
     pub next_lens: Lens,
     /// Every lens, the longest unused first.
     #[serde(skip)]
-    pub rotation: [Lens; Lens::ALL.len()],
+    pub rotation: [Lens; Lens::ROTATION.len()],
 }
 
 /// A find that is open or unverified.

@@ -14,7 +14,7 @@ pub(crate) struct Tally {
     pub open: usize,
     pub unverified: usize,
     pub clean: Vec<usize>,
-    pub last_with: [Option<usize>; Lens::ALL.len()],
+    pub last_with: [Option<usize>; Lens::ROTATION.len()],
     pub reset_by: Option<usize>,
 }
 

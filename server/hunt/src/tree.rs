@@ -1,18 +1,17 @@
 //! The project's files, and what a path or the tail of one means among them.
 
+use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
-use rustc_hash::FxHashMap;
-use tornado_base::{RelPath, kind};
-
-use crate::id::stable_hash;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use tornado_base::{RelPath, kind, text};
 
 /// Every file that an area can hold, in order. Our own state is in none.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Tree {
     files: Vec<RelPath>,
-    /// Files and folders by the hash of their name in lower case.
+    /// Files and folders by the hash of their [folded](text::folded) name.
     by_name: OnceLock<FxHashMap<u64, Vec<RelPath>>>,
 }
 
@@ -24,13 +23,17 @@ impl Tree {
         Self { files, by_name: OnceLock::new() }
     }
 
-    pub fn files(&self) -> &[RelPath] {
+    pub(crate) fn files(&self) -> &[RelPath] {
         &self.files
     }
 
     /// The file at `path`, or the files below it.
-    pub fn below(&self, path: &RelPath) -> impl Iterator<Item = &RelPath> {
+    pub(crate) fn below(&self, path: &RelPath) -> impl Iterator<Item = &RelPath> {
         below(&self.files, |file| file, path)
+    }
+
+    pub fn has_file(&self, path: &RelPath) -> bool {
+        self.files.binary_search(path).is_ok()
     }
 
     pub fn has(&self, path: &RelPath) -> bool {
@@ -38,14 +41,16 @@ impl Tree {
     }
 
     /// `name` itself if it exists, else every path that ends in it. Letter case decides only
-    /// between paths that would both do.
-    pub fn resolve(&self, name: &RelPath) -> Vec<RelPath> {
+    /// between paths that would both do, and how an accent is stored never does.
+    pub(crate) fn resolve(&self, name: &RelPath) -> Vec<RelPath> {
         if self.has(name) {
             return vec![name.clone()];
         }
         let namesakes = self.by_name.get_or_init(|| self.index()).get(&name_key(name));
+        let name = name.composed();
         let ending = |same: fn(&[u8], &[u8]) -> bool| -> Vec<RelPath> {
             let ends_in_name = |path: &&RelPath| {
+                let path = path.composed();
                 let start = path.as_bytes().len().saturating_sub(name.as_bytes().len());
                 let (before, tail) = path.as_bytes().split_at(start);
                 matches!(before, [] | [.., b'/']) && same(tail, name.as_bytes())
@@ -53,7 +58,7 @@ impl Tree {
             namesakes.into_iter().flatten().filter(ends_in_name).cloned().collect()
         };
         let exact = ending(|tail, name| tail == name);
-        if exact.is_empty() { ending(<[u8]>::eq_ignore_ascii_case) } else { exact }
+        if exact.is_empty() { ending(|tail, name| fold(tail) == fold(name)) } else { exact }
     }
 
     fn index(&self) -> FxHashMap<u64, Vec<RelPath>> {
@@ -74,7 +79,11 @@ impl Tree {
 }
 
 fn name_key(path: &RelPath) -> u64 {
-    stable_hash(path.name().iter().map(u8::to_ascii_lowercase))
+    FxBuildHasher.hash_one(fold(path.name()))
+}
+
+fn fold(name: &[u8]) -> String {
+    text::folded(&name.to_str_lossy())
 }
 
 /// The items of a list sorted by path that are at or below `path`.

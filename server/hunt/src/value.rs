@@ -1,7 +1,12 @@
 //! V, what a find is worth in probes, and the silence that it calls for.
 
+use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use crate::area::Areas;
+use crate::ledger::Ledger;
+use crate::{HuntConfig, Tree};
 
 /// Absorbs the rounding in sums such as nine times two thirds.
 pub(crate) const ROUNDING: f64 = 1e-9;
@@ -25,7 +30,7 @@ pub enum ValueSource {
 
 impl Value {
     /// None where no find was addressed.
-    pub(crate) fn appraised(worth: f64, finds: f64) -> Option<Self> {
+    fn appraised(worth: f64, finds: f64) -> Option<Self> {
         (finds > 0.0).then(|| Self((worth / finds).clamp(LEAST, MOST)))
     }
 
@@ -34,7 +39,7 @@ impl Value {
     }
 
     /// After t clean probes the rate is under 3/t at 95%, and hunting pays while rate × V > 1.
-    pub fn required_silence(self) -> usize {
+    pub(crate) fn required_silence(self) -> usize {
         (3.0 * self.0 - ROUNDING).ceil() as usize
     }
 }
@@ -54,5 +59,33 @@ impl TryFrom<f64> for Value {
         } else {
             Err(format!("a find's value is from {LEAST} to {MOST} probes, not {value}"))
         }
+    }
+}
+
+/// V for every area.
+#[derive(Debug)]
+pub(crate) struct Values {
+    by_area: FxHashMap<String, (Value, ValueSource)>,
+    default: Value,
+}
+
+impl Values {
+    pub fn of(ledger: &Ledger, config: &HuntConfig, areas: &Areas, tree: &Tree) -> Self {
+        let mut sums: FxHashMap<String, (f64, f64)> = FxHashMap::default();
+        for appraisal in &ledger.appraisals {
+            let sum = sums.entry(areas.name_of(&appraisal.area, tree)).or_default();
+            *sum = (sum.0 + appraisal.worth, sum.1 + appraisal.finds as f64);
+        }
+        let appraised = sums.into_iter().filter_map(|(area, (worth, finds))| {
+            Some((area, (Value::appraised(worth, finds)?, ValueSource::Appraisals)))
+        });
+        let configured = config.areas.iter().filter_map(|(name, area)| {
+            Some((areas.name_for(name).to_owned(), (area.value?, ValueSource::Config)))
+        });
+        Self { by_area: appraised.chain(configured).collect(), default: config.default_value }
+    }
+
+    pub fn of_area(&self, name: &str) -> (Value, ValueSource) {
+        self.by_area.get(name).copied().unwrap_or((self.default, ValueSource::Default))
     }
 }

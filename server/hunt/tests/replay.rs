@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use tornado_base::RelPath;
 use tornado_hunt::ledger::{Ledger, NOTES, PROBES, WORTH};
 use tornado_hunt::next::Bugs;
-use tornado_hunt::{AreaState, AreaStatus, Contents, Difference, Hunt, Tree};
+use tornado_hunt::{AreaState, AreaStatus, Contents, Difference, Hunt, Lens, Tree};
 use tornado_testkit::mutations;
 
 const FILES: [&str; 7] = [
@@ -180,6 +180,18 @@ fn a_bad_line_holds_release_unless_it_plainly_holds_no_find() {
 }
 
 #[test]
+fn a_lens_or_a_state_reads_the_same_in_any_letter_case() {
+    let probe = json!({"area": "web", "lens": " Error_Paths", "finds": 1, "id": "0123456789ab", "tornado": {"v": 1}});
+    let note =
+        r#"{"ts":"2026-07-09T12:00:01Z","kind":"mark","find":"0123456789ab.1","state":"Refuted "}"#;
+    let probe = probe.to_string();
+    let files = [(PROBES, probe.as_bytes()), (NOTES, note.as_bytes())];
+    let ledger = replay_files(&files, json!({}), &Project::default()).ledger;
+    assert!(ledger.problems.is_empty() && ledger.probes[0].is_clean());
+    assert_eq!(ledger.probes[0].lens, Some(Lens::ErrorPaths));
+}
+
+#[test]
 fn damage_to_one_line_never_costs_another() {
     let ours = json!({
         "ts": "2026-07-09T12:00:00.5Z", "area": "src/util", "lens": "drift", "finds": 0,
@@ -230,9 +242,9 @@ fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
 #[test]
 fn a_damaged_export_is_refused_or_names_only_real_paths() {
     let tree = tree();
-    for (extension, text) in [EXPORTS[0], EXPORTS[2]] {
-        for bytes in mutations(text.as_bytes()) {
-            let bugs = Bugs::parse(&String::from_utf8_lossy(&bytes), extension, &tree);
+    for (json, csv) in mutations(EXPORTS[0].1.as_bytes()).zip(mutations(EXPORTS[2].1.as_bytes())) {
+        for (extension, bytes) in [("json", &json), ("csv", &csv), ("txt", &csv)] {
+            let bugs = Bugs::parse(&String::from_utf8_lossy(bytes), extension, &tree);
             assert!(bugs.unwrap_or_default().open.iter().flatten().all(|path| tree.has(path)));
         }
     }

@@ -15,7 +15,7 @@ pub struct Appraise {
     #[arg(value_parser = words)]
     area: String,
     /// How the repair was received
-    #[arg(long, ignore_case = true, value_parser = one_of(&Verdict::ALL, Verdict::name, |it| format!("Stands for a worth of {}", it.anchor())))]
+    #[arg(long, ignore_case = true, value_parser = one_of(|it: Verdict| format!("Stands for a worth of {}", it.anchor())))]
     verdict: Verdict,
     /// How many finds it addressed
     #[arg(long, value_name = "N", default_value_t = 1)]

@@ -4,24 +4,18 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tornado_base::{RelPath, Result};
+use tornado_hunt::Word;
 use tornado_render::hunt::standing;
 
 use crate::{Choice, Context};
 
-/// A parser for one of `all`, each with its name and its help.
-pub(super) fn one_of<T: Copy + Send + Sync + 'static>(
-    all: &'static [T],
-    name: fn(T) -> &'static str,
-    help: fn(T) -> String,
-) -> impl TypedValueParser<Value = T> {
-    let values = all.iter().map(move |&it| {
-        let spellings = [name(it).replace('-', "_"), name(it).replace('-', " ")];
-        PossibleValue::new(name(it)).aliases(spellings).help(help(it))
+/// A parser for a word of a vocabulary, each shown with its `help`.
+pub(super) fn one_of<W: Word>(help: fn(W) -> String) -> impl TypedValueParser<Value = W> {
+    let values = W::ALL.iter().map(move |&word| {
+        let spellings = ["_", " "].map(|gap| word.name().replace('-', gap));
+        PossibleValue::new(word.name()).aliases(spellings).help(help(word))
     });
-    PossibleValuesParser::new(values).try_map(move |typed| {
-        let typed = typed.replace(['_', ' '], "-");
-        all.iter().copied().find(|&it| name(it).eq_ignore_ascii_case(&typed)).ok_or("unknown")
-    })
+    PossibleValuesParser::new(values).try_map(|typed| W::named(&typed))
 }
 
 /// A parser for text that has to say something.

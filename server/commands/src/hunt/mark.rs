@@ -1,7 +1,7 @@
 use jiff::Timestamp;
 use tornado_base::{Result, text};
-use tornado_hunt::ProbeId;
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
+use tornado_hunt::{ProbeId, Word};
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
 
@@ -15,7 +15,7 @@ pub struct Mark {
     /// The find's id
     find: String,
     /// What became of it
-    #[arg(ignore_case = true, value_parser = one_of(&FindState::ALL, FindState::name, |it| it.meaning().into()))]
+    #[arg(ignore_case = true, value_parser = one_of(|it: FindState| it.meaning().into()))]
     state: FindState,
     /// Why, for the record
     #[arg(long, value_parser = words)]

@@ -16,7 +16,7 @@ pub struct Probe {
     #[arg(value_parser = words)]
     area: String,
     /// What you were looking for
-    #[arg(long, ignore_case = true, value_parser = one_of(&Lens::ALL, Lens::name, |it| it.look_for().into()))]
+    #[arg(long, ignore_case = true, value_parser = one_of(|it: Lens| it.look_for().into()))]
     lens: Lens,
     /// What you found, in a sentence. A probe with no find is clean
     #[arg(long, value_name = "TEXT", value_parser = words, allow_hyphen_values = true)]

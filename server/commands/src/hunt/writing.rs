@@ -14,7 +14,7 @@ use crate::Context;
 pub(super) struct Writing {
     pub writer: Writer,
     /// With the ledgers as they are under the lock.
-    pub snapshot: Snapshot,
+    snapshot: Snapshot,
 }
 
 impl Writing {

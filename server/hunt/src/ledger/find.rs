@@ -1,11 +1,14 @@
 //! One thing that a probe found.
 
-use serde::{Deserialize, Serialize};
-use tornado_base::RelPath;
+use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+use tornado_base::{Error, RelPath};
+
+use crate::Word;
 use crate::id::stable_hash;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum FindState {
     Fixed,
@@ -32,10 +35,10 @@ pub struct Find {
     pub pattern: Option<String>,
 }
 
-impl FindState {
-    pub const ALL: [Self; 4] = [Self::Fixed, Self::Refuted, Self::Open, Self::Unverified];
+impl Word for FindState {
+    const ALL: &[Self] = &[Self::Fixed, Self::Refuted, Self::Open, Self::Unverified];
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Fixed => "fixed",
             Self::Refuted => "refuted",
@@ -43,7 +46,19 @@ impl FindState {
             Self::Unverified => "unverified",
         }
     }
+}
 
+impl FromStr for FindState {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        Self::named(text)
+    }
+}
+
+tornado_base::deserialize_from_text!(FindState);
+
+impl FindState {
     pub fn meaning(self) -> &'static str {
         match self {
             Self::Fixed => "Repaired. It has still reset the silence",

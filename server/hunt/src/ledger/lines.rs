@@ -1,7 +1,7 @@
 //! JSON Lines, read so that a bad line costs that line alone.
 
 use serde::{Deserialize, Serialize};
-use tornado_base::{Error, RelPath};
+use tornado_base::{Error, RelPath, text};
 
 use super::WORTH;
 
@@ -49,9 +49,11 @@ pub(super) fn for_each(bytes: &[u8], mut each: impl FnMut(u32, &str)) {
 /// The error is a cause, for a [`Problem`].
 pub(super) fn parse<'a, T: Deserialize<'a>>(line: &'a str) -> Result<T, String> {
     if !line.starts_with('{') {
-        let markers = ["<<<<<<<", "|||||||", "=======", ">>>>>>>"];
-        let is_marker = markers.iter().any(|marker| line.starts_with(marker));
-        let what = if is_marker { "a merge conflict marker" } else { "not a JSON object" };
+        let what = if text::is_conflict_marker(line) {
+            "a merge conflict marker"
+        } else {
+            "not a JSON object"
+        };
         return Err(format!("it is {what}"));
     }
     serde_json::from_str(line).map_err(|error| {

@@ -3,6 +3,7 @@
 
 mod find;
 mod lines;
+mod new_probe;
 mod note;
 mod order;
 mod probe;
@@ -17,10 +18,12 @@ use tornado_base::{Error, Result, store};
 
 pub use self::find::{Find, FindState};
 pub use self::lines::Problem;
+pub use self::new_probe::NewProbe;
 use self::note::Dated;
 pub use self::note::Note;
-pub use self::probe::{NewProbe, Probe};
-pub use self::worth::{Appraisal, NewAppraisal, Verdict};
+pub use self::probe::Probe;
+use self::worth::Appraisal;
+pub use self::worth::{NewAppraisal, Verdict};
 pub use self::write::Writer;
 use crate::{Budget, FindId};
 

@@ -10,11 +10,11 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::order::{Clock, Stated};
-use super::{Find, FindState, PROBES, Problem, lines, name_from_stored, stored_name};
+use super::{Find, FindState, PROBES, Problem, lines, name_from_stored};
 use crate::id::stable_hash;
 use crate::{FindId, Fingerprint, Lens, ProbeId};
 
-const FORMAT: u32 = 1;
+pub(super) const FORMAT: u32 = 1;
 const MOST_FINDS: usize = 1000;
 
 #[derive(Clone, Debug)]
@@ -70,19 +70,19 @@ struct Line<'a> {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-struct Ours {
-    v: u32,
+pub(super) struct Ours {
+    pub v: u32,
     /// When a probe with no time of its own was entered, which is what orders it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    entered: Option<String>,
+    pub entered: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    saw: Option<Box<Fingerprint>>,
+    pub saw: Option<Box<Fingerprint>>,
     /// Unverified ones too, which `issues` may not hold.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    finds: Vec<Find>,
+    pub finds: Vec<Find>,
     /// The line only tells other tools of this find, which was verified after its probe.
     #[serde(skip_serializing_if = "Option::is_none")]
-    repeats: Option<FindId>,
+    pub repeats: Option<FindId>,
 }
 
 pub(super) fn read(bytes: &[u8], now: Timestamp, problems: &mut Vec<Problem>) -> Vec<Probe> {
@@ -152,7 +152,7 @@ impl Reader {
             line: index,
             time: stated.map(|stated| stated.time),
             area: self.shared(&line.area.0),
-            lens: line.lens.and_then(|lens| Lens::named(&lens.0)),
+            lens: line.lens.and_then(|lens| lens.0.parse().ok()),
             is_ours,
             is_ahead: self.clock.is_ahead(stated.or(entered)),
             head: head.map(|head| self.shared(head)),
@@ -192,50 +192,5 @@ impl Line<'_> {
         let texts = self.issues.take().into_iter().flatten().chain(unnamed);
         finds.extend(texts.take(claimed).skip(known).map(|text| Find { text, ..Find::default() }));
         Ok(finds)
-    }
-}
-
-/// A probe to record.
-#[derive(Clone, Debug)]
-pub struct NewProbe {
-    pub id: ProbeId,
-    pub area: String,
-    pub lens: Lens,
-    pub finds: Vec<Find>,
-    /// None where there is no commit.
-    pub head: Option<String>,
-    pub saw: Option<Fingerprint>,
-    pub source: Option<String>,
-    /// Why it is entered after it ran, if it is.
-    pub late: Option<String>,
-    /// The find, verified since its probe, that this line passes on to other tools.
-    pub repeats: Option<FindId>,
-}
-
-impl NewProbe {
-    pub(super) fn line(self, now: &str) -> Value {
-        let verified = self.finds.iter().filter(|find| find.state.is_verified());
-        let issues: Vec<_> = verified.map(|find| &find.text).collect();
-        let mut line = json!({
-            "ts": self.late.is_none().then_some(now),
-            "area": stored_name(&self.area),
-            "lens": self.lens,
-            "finds": issues.len(),
-            "issues": issues,
-            "head": self.head.as_deref().unwrap_or("none"),
-            "source": self.source.as_deref().unwrap_or("self"),
-            "id": self.id,
-        });
-        if let Some(why) = &self.late {
-            line["ts_note"] = json!(why);
-        }
-        line["tornado"] = json!(Ours {
-            v: FORMAT,
-            entered: self.late.map(|_| now.into()),
-            saw: self.saw.map(Box::new),
-            finds: self.finds,
-            repeats: self.repeats,
-        });
-        line
     }
 }

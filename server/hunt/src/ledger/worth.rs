@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Problem, WORTH, lines, name_from_stored, stored_name};
+use crate::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,10 +16,10 @@ pub enum Verdict {
     Disliked,
 }
 
-impl Verdict {
-    pub const ALL: [Self; 4] = [Self::Loved, Self::Fine, Self::Shrug, Self::Disliked];
+impl Word for Verdict {
+    const ALL: &[Self] = &[Self::Loved, Self::Fine, Self::Shrug, Self::Disliked];
 
-    pub fn name(self) -> &'static str {
+    fn name(self) -> &'static str {
         match self {
             Self::Loved => "loved",
             Self::Fine => "fine",
@@ -26,7 +27,9 @@ impl Verdict {
             Self::Disliked => "disliked",
         }
     }
+}
 
+impl Verdict {
     /// The worth, in probes, that it stands for when none is stated.
     pub fn anchor(self) -> f64 {
         match self {
@@ -39,7 +42,7 @@ impl Verdict {
 }
 
 #[derive(Clone, Debug)]
-pub struct Appraisal {
+pub(crate) struct Appraisal {
     pub area: String,
     pub worth: f64,
     pub finds: usize,
@@ -68,9 +71,8 @@ fn appraisal(text: &str) -> Result<Option<Appraisal>, String> {
     if line.superseded_by.is_some() {
         return Ok(None);
     }
-    let stated = line.verdict.unwrap_or_default();
-    let is_stated = |verdict: &Verdict| verdict.name().eq_ignore_ascii_case(stated.trim());
-    let anchor = Verdict::ALL.into_iter().find(is_stated).map(Verdict::anchor);
+    let anchor =
+        line.verdict.and_then(|verdict| Verdict::named(&verdict).ok()).map(Verdict::anchor);
     let worth =
         line.worth_probes.or(anchor).ok_or("it has no `worth_probes` and no known verdict")?;
     Ok(Some(Appraisal { area: name_from_stored(&line.area), worth, finds: line.finds_addressed }))

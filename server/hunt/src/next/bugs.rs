@@ -1,7 +1,7 @@
 //! Open bugs exported from a tracker, placed by the paths that they mention.
 
 use serde_json::Value;
-use tornado_base::{Context, RelPath, Result};
+use tornado_base::{Context, RelPath, Result, text};
 
 use crate::Tree;
 
@@ -97,7 +97,7 @@ fn from_table(text: &str) -> Result<Vec<Entry>> {
 
 /// A bare word is never a path: `core` in a sentence rarely means the folder.
 fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
-    let text = text.replace('\\', "/");
+    let text = text::composed(text).replace('\\', "/");
     let words = text.split(|c: char| !(c.is_alphanumeric() || "/._-+@".contains(c)));
     let mut paths: Vec<_> = words
         .map(|word| word.trim_end_matches('.'))
@@ -117,5 +117,5 @@ fn mentioned(word: &str, tree: &Tree) -> Option<RelPath> {
         return Some(path.clone());
     }
     let mut endings = word.match_indices('/').map(|(slash, _)| RelPath::new(&word[slash + 1..]));
-    endings.find(|path| tree.files().binary_search(path).is_ok())
+    endings.find(|path| tree.has_file(path))
 }

@@ -153,7 +153,8 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
 
 /// Up to `wanted` distinct pairs: each area's next lens in turn, then each one's lens after that.
 pub fn assign(ranked: &[Ranked], wanted: usize) -> Vec<Assignment> {
-    let rounds = (0..Lens::ALL.len()).flat_map(|round| ranked.iter().map(move |row| (round, row)));
+    let rounds =
+        (0..Lens::ROTATION.len()).flat_map(|round| ranked.iter().map(move |row| (round, row)));
     let assignment = |(round, row): (usize, &Ranked)| Assignment {
         area: row.status.area.clone(),
         lens: row.status.rotation[round],

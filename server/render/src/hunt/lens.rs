@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use tornado_base::text::{count, list, shorten};
 use tornado_base::{Action, History, kind};
 use tornado_hunt::next::{Activity, is_fix};
-use tornado_hunt::{Area, AreaState, AreaStatus, Hunt};
+use tornado_hunt::{Area, AreaState, AreaStatus, Hunt, Word};
 use tornado_okr::frame::Builtin;
 use tornado_workspace::Snapshot;
 

@@ -4,8 +4,8 @@ use serde::Serialize;
 use serde_json::json;
 use tornado_base::text::count;
 use tornado_base::{Action, Error, RelPath};
-use tornado_hunt::Budget;
 use tornado_hunt::next::{Assignment, Neighbourhood, Ranked};
+use tornado_hunt::{Budget, Word};
 
 use crate::page::{code, dim, strong};
 use crate::{Line, Page, Present, Presentation, line};

@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 use tornado_base::text::count;
 use tornado_base::{History, Result};
 use tornado_hunt::ledger::{Probe, Problem};
-use tornado_hunt::{Area, AreaState, AreaStatus, Budget, Hunt, OpenFind};
+use tornado_hunt::{Area, AreaState, AreaStatus, Budget, Hunt, OpenFind, Word};
 use tornado_workspace::Snapshot;
 
 use super::{findings, lens, next_action, words};

@@ -4,7 +4,7 @@ mod next;
 
 use std::sync::Arc;
 
-use tornado_base::{RelPath, Result, store};
+use tornado_base::{RelPath, Result, kind, store};
 use tornado_hunt::ledger::{self, Ledger};
 use tornado_hunt::{Area, Difference, Fingerprint, Hunt, Tree};
 
@@ -46,8 +46,21 @@ impl Part for Ledger {
 }
 
 impl Part for Tree {
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self::new(snapshot.contents()?.files())))
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (contents, listing, events) =
+            (snapshot.contents()?, snapshot.listing()?, snapshot.events());
+        // A file was saved, or one that an editor makes while saving has come and gone.
+        let is_as_it_was = |tree: &Self, path: &RelPath| match listing.file(path) {
+            _ if kind::is_state(path) => true,
+            Some(_) => tree.has_file(path),
+            None => !tree.has(path) && !listing.contains(path) && contents.id(path).is_none(),
+        };
+        let kept = earlier.filter(|tree| {
+            !events.git
+                && !events.may_change_what_is_listed()
+                && events.paths.iter().all(|path| is_as_it_was(tree, path))
+        });
+        Ok(kept.unwrap_or_else(|| Arc::new(Self::new(contents.files()))))
     }
 }
 
@@ -92,5 +105,29 @@ impl tornado_hunt::Contents for Files<'_> {
         if let Err(error) = compared {
             tracing::warn!("cannot read the commits of some probes: {error}");
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tree_is_kept_until_a_file_comes_or_goes() {
+        let folder = tempfile::tempdir().unwrap();
+        let mut snapshot = Snapshot::new(folder.path().into());
+        let mut is_kept_after = |name: &str, content: Option<&str>| {
+            let (before, file) = (snapshot.get::<Tree>().unwrap(), folder.path().join(name));
+            match content {
+                Some(content) => std::fs::write(file, content).unwrap(),
+                None => std::fs::remove_file(file).unwrap(),
+            }
+            let paths = [name, "swap~"].map(RelPath::new).into();
+            snapshot = snapshot.after(Events { paths, git: false });
+            Arc::ptr_eq(&before, &snapshot.get().unwrap())
+        };
+        assert!(!is_kept_after("a.rs", Some("new")));
+        assert!(is_kept_after("a.rs", Some("saved")));
+        assert!(!is_kept_after("a.rs", None));
     }
 }

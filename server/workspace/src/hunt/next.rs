@@ -30,6 +30,11 @@ impl Snapshot {
 
     /// The areas that need probes, most deserving first. Without history, the other signals rank them.
     pub fn ranked_areas(&self, bugs: &Bugs) -> Result<Vec<Ranked>> {
+        // Side by side, so that the files are compared while history is read.
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.hunt());
+            drop(self.history());
+        });
         let (config, history) = (self.config(), self.history().unwrap_or_default());
         let alarms = self.trend().map(|trend| trend.assessment.alarms.clone()).unwrap_or_default();
         let alarmed: Vec<_> = alarms.into_iter().map(|alarm| alarm.path).collect();
