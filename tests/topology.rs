@@ -278,3 +278,47 @@ fn artifacts_never_replace_a_file_of_the_users() {
         assert_eq!(project.path("src").read_dir().unwrap().count(), 1);
     }
 }
+
+#[test]
+fn an_unreadable_file_that_is_in_no_cluster_is_named_too() {
+    let project = Project::without_git();
+    project.write("pkg/main.go", "").write("pkg/torn.go", b"caf\xe9");
+    let report = project.json("topology");
+    assert_eq!(
+        (&report["status"], &report["unreadable"][0]["file"]),
+        (&json!("partial"), &json!("pkg/torn.go"))
+    );
+    project.edit((0..10_000).map(|number| format!("wide/f{number}.go")));
+    project.tornado("topology").says("Files in no cluster were not opened");
+    project.tornado("topology pkg").says("partial");
+    project.tornado("topology --output out").says("partial").says("pkg/torn.go");
+}
+
+#[test]
+fn config_reads_the_same_in_any_letter_case_and_form_of_accent() {
+    let project = Project::without_git();
+    add(&project, "cafe\u{301}", "th\u{e9}_vert.go th\u{e9}_noir.go the\u{301}_blanc.go");
+    assert_eq!(found(&project, "", "prefix"), ["th\u{e9}"]);
+    let scope = "[topology]\nshow = ' Weak'\nlanguage-roots.Go = ['caf\u{e9}']\n";
+    assert_eq!(found(project.write("tornado.toml", scope), "", "level"), ["weak"]);
+    let dismissal = "dismiss = [{folder = 'caf\u{e9}', prefix = 'THE\u{301}', reason = 'teas'}]";
+    assert!(
+        found(project.write("tornado.toml", [scope, dismissal].concat()), "", "level").is_empty()
+    );
+    project.write(
+        "tornado.toml",
+        "[topology]\n<<<<<<< HEAD\nshow = 'weak'\n=======\n>>>>>>> theirs\n",
+    );
+    project.tornado("topology").exits(2).says("tornado.toml:2").says("merge conflict");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cluster_in_a_folder_whose_name_is_not_utf8_can_be_accepted() {
+    let project = Project::without_git();
+    add_three(&project, "pkg", "go");
+    project.shell(r#"mv pkg "$(printf 'caf\351')""#).exits(0);
+    assert_eq!(found(&project, "", "prefix"), ["tax"]);
+    project.tornado("cluster accept").exits(0);
+    assert!(found(&project, "", "prefix").is_empty());
+}

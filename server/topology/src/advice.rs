@@ -36,7 +36,7 @@ impl Cluster {
             (_, Level::Conventional) => "Probably right as it is".into(),
             (Pattern::TestsByPrefix, _) => format!("Consider gathering them in {}", new_folder()),
             _ if self.stays_in_place() => {
-                let name = self.members[0].name().to_str_lossy();
+                let name = text::composed(self.members[0].name().to_str_lossy());
                 match without_prefix(&name, &self.prefix) {
                     bare if bare == name => "Drop the prefix".into(),
                     bare => format!("Drop the prefix: {name} could be {bare}"),
@@ -86,7 +86,7 @@ impl Cluster {
                     | Language::Swift
             );
         let destination = |file: &RelPath| {
-            let name = file.name().to_str_lossy();
+            let name = text::composed(file.name().to_str_lossy());
             let is_head = self.head.as_ref() == Some(file);
             let renamed = match (self.pattern, self.language) {
                 (Pattern::SparseFolderPackage, _) if name == "__init__.py" => {

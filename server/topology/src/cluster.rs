@@ -1,9 +1,10 @@
 //! A cluster, its level, and the reasons for that level.
 
 use std::fmt;
+use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-use tornado_base::RelPath;
+use serde::Serialize;
+use tornado_base::{Error, RelPath, text};
 
 use crate::Language;
 
@@ -36,17 +37,7 @@ impl From<Pattern> for &'static str {
 
 /// How likely a cluster is to be a module that deserves its own folder.
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
@@ -59,11 +50,30 @@ pub enum Level {
     Conventional,
 }
 
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Strong, Self::Weak, Self::Conventional];
+}
+
 impl fmt::Display for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let level =
+            Self::ALL.into_iter().find(|level| level.to_string().eq_ignore_ascii_case(text.trim()));
+        level.ok_or_else(|| {
+            Error::new("no such level")
+                .next(format!("There are {}", text::list(Self::ALL, usize::MAX)))
+        })
+    }
+}
+
+tornado_base::deserialize_from_text!(Level);
 
 /// Why a cluster has its level.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,9 +177,14 @@ impl Cluster {
         if self.pattern == Pattern::PagesRouteMirror { &self.members[0] } else { &self.folder }
     }
 
+    /// Takes a folder as a person would type it, or as a file can hold its name.
+    pub fn is_in(&self, typed: &RelPath) -> bool {
+        typed.composed() == self.folder.composed()
+    }
+
     /// Takes a prefix as a person would type it: `Billing_*` is `billing`.
     pub fn has_prefix(&self, typed: &str) -> bool {
-        let bare = |prefix: &str| prefix.trim().trim_end_matches(['_', '-', '*']).to_lowercase();
+        let bare = |prefix: &str| text::folded(prefix.trim().trim_end_matches(['_', '-', '*']));
         bare(typed) == bare(&self.prefix)
     }
 

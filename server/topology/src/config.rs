@@ -96,7 +96,7 @@ impl Dismissal {
     }
 
     pub fn covers(&self, cluster: &Cluster) -> bool {
-        self.folder.as_ref().is_none_or(|folder| *folder == cluster.folder)
+        self.folder.as_ref().is_none_or(|folder| cluster.is_in(folder))
             && self.prefix.as_ref().is_none_or(|prefix| cluster.has_prefix(prefix))
     }
 }

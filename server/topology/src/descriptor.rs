@@ -55,14 +55,8 @@ mod tests {
 
     #[test]
     fn mutated_text_gives_only_entries_that_it_holds() {
-        let mut random = fastrand::Rng::with_seed(4);
-        for _ in 0..2000 {
-            let mut letters: Vec<char> = SCOPE.chars().collect();
-            for _ in 0..6 {
-                let at = random.usize(..letters.len());
-                letters[at] = random.choice("`#-—é \n*".chars().collect::<Vec<_>>()).unwrap();
-            }
-            let text: String = letters.into_iter().collect();
+        for bytes in tornado_testkit::mutations(SCOPE.as_bytes()) {
+            let text = String::from_utf8_lossy(&bytes);
             let read = Descriptors::parse(&text, &text);
             for entry in read.roots.iter().chain(&read.ignores) {
                 assert!(!entry.is_empty() && text.contains(entry), "{text:?}");

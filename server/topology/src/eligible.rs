@@ -16,7 +16,7 @@ pub type ReadHead<'a> = &'a dyn Fn(&RelPath) -> io::Result<Vec<u8>>;
 /// Why a source file is in no cluster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case", tag = "reason", content = "detail")]
-pub enum Exclusion {
+pub(crate) enum Exclusion {
     Vendor,
     TestTree,
     GeneratedTree,
@@ -74,7 +74,11 @@ impl Rules {
         }
     }
 
-    pub(crate) fn excludes_head(&self, head: &[u8]) -> Option<Exclusion> {
+    pub(crate) fn excludes_head(&self, head: io::Result<Vec<u8>>) -> Option<Exclusion> {
+        let head = match &head {
+            Ok(head) => &head[..],
+            Err(error) => return Some(Exclusion::ReadError(error.to_string())),
+        };
         if self.requires_utf8
             && let Err(error) = str::from_utf8(head)
             // The window may end inside a character.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 use std::cell::OnceCell;
 
-use rustc_hash::FxHashMap;
-use tornado_base::{FileKind, RelPath};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tornado_base::{FileKind, RelPath, text};
 
 use crate::eligible::{ReadHead, is_ruby_script};
 use crate::grade::{Group, Place, folder_kind};
@@ -13,7 +13,7 @@ use crate::python::{self, Package};
 use crate::{Cluster, Exclusion, Language, Level, Listing, Pattern, Reason, Scope};
 
 /// What one folder holds. It depends on no other folder, so it keeps until this one changes.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct FolderScan {
     /// Those of the levels that the scope lists.
     pub(crate) clusters: Vec<Cluster>,
@@ -21,7 +21,7 @@ pub struct FolderScan {
     pub(crate) unlisted: usize,
     /// Source files whose names were compared.
     pub examined: usize,
-    /// Would-be members that a closer look ruled out.
+    /// Files that a closer look ruled out.
     pub(crate) rejected: Vec<(RelPath, Exclusion)>,
     pub(crate) package: Option<Package>,
 }
@@ -31,7 +31,7 @@ pub fn examine(listing: &Listing, scope: &Scope, read_head: ReadHead) -> FolderS
     if sources.is_empty() {
         return FolderScan::default();
     }
-    let folder = listing.folder.to_text();
+    let folder = text::composed(listing.folder.to_text());
     let place = Place::new(&folder, &scope.project);
     let mut examiner = Examiner { listing, scope, place, read_head, scan: FolderScan::default() };
     for sources in sources.chunk_by(|one, other| one.language == other.language) {
@@ -47,6 +47,25 @@ pub fn examine(listing: &Listing, scope: &Scope, read_head: ReadHead) -> FolderS
     examiner.scan.rejected.sort_by(|one, other| one.0.cmp(&other.0));
     examiner.scan.rejected.dedup();
     examiner.scan
+}
+
+impl FolderScan {
+    /// Opens the files that are in no cluster too. That moves no cluster, but finds what is unreadable.
+    pub fn open_the_rest(&mut self, listing: &Listing, scope: &Scope, read_head: ReadHead) {
+        let members = self.clusters.iter().flat_map(|cluster| &cluster.members);
+        let rejected = self.rejected.iter().map(|(file, _)| file);
+        let opened: FxHashSet<&[u8]> = members.chain(rejected).map(RelPath::name).collect();
+        let is_unopened = |file: &Source| {
+            file.exclusion.is_none() && !file.is_script && !opened.contains(file.name)
+        };
+        let rejection = |file: Source| {
+            let path = listing.folder.join(file.name);
+            Some((path.clone(), file.language.rules().excludes_head(read_head(&path))?))
+        };
+        let more: Vec<_> =
+            listing.sources(scope).into_iter().filter(is_unopened).filter_map(rejection).collect();
+        self.rejected.extend(more);
+    }
 }
 
 pub(crate) struct Examiner<'a> {
@@ -155,8 +174,7 @@ impl Examiner<'_> {
                         // Data files often have no extension: one is enough to tell.
                         if only_scripts && at == 0 { break } else { continue }
                     }
-                    Ok(head) => rules.excludes_head(&head),
-                    Err(error) => Some(Exclusion::ReadError(error.to_string())),
+                    head => rules.excludes_head(head),
                 }
             };
             match exclusion {

@@ -4,24 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use bstr::ByteSlice;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tornado_base::Error;
 use tornado_base::text::list;
 
 use crate::name::Split;
 
 #[derive(
-    Clone,
-    Copy,
-    Debug,
-    PartialEq,
-    Eq,
-    Hash,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    schemars::JsonSchema,
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, schemars::JsonSchema,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Language {
@@ -57,7 +47,7 @@ impl Language {
     }
 
     /// As people write it, such as `C#`.
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         self.rules().title
     }
 }
@@ -86,6 +76,8 @@ impl FromStr for Language {
         })
     }
 }
+
+tornado_base::deserialize_from_text!(Language);
 
 type Words = &'static [&'static str];
 

@@ -23,7 +23,7 @@ pub use artifacts::{Artifacts, Inventory, LIMITATION};
 pub use cluster::{Cluster, Level, Pattern, Reason};
 pub use config::{Accepted, Config, Dismissal, MinSize};
 pub use descriptor::Descriptors;
-pub use eligible::Exclusion;
+use eligible::Exclusion;
 pub use evidence::{Evidence, Witness};
 pub use folder::{FolderScan, examine};
 pub use language::Language;

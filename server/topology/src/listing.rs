@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use bstr::ByteSlice;
 use tornado_base::RelPath;
+use tornado_base::text::composed;
 
+use crate::language::RULES;
 use crate::name::same_word;
 use crate::{Exclusion, Language, Scope};
 
@@ -35,9 +37,9 @@ impl<'a> Listing<'a> {
     /// The source files in scope, by language and then by name.
     pub(crate) fn sources(&self, scope: &Scope) -> Vec<Source<'a>> {
         let folder = self.folder.to_text();
-        let folder_name = self.folder.name().to_str_lossy();
+        let folder_name = composed(self.folder.name().to_str_lossy());
         // For each language met: None if out of scope, else what excludes the whole folder.
-        let mut verdicts: [Option<Option<Option<Exclusion>>>; 14] = Default::default();
+        let mut verdicts: [Option<Option<Option<Exclusion>>>; RULES.len()] = Default::default();
         let source = |file: &Entry<'a>| {
             let dot = file.name.rfind_byte(b'.');
             let language =
@@ -46,7 +48,7 @@ impl<'a> Listing<'a> {
             let verdict = verdicts[language as usize].get_or_insert_with(|| {
                 scope.covers(self.folder, language).then(|| rules.excludes_folder(&folder))
             });
-            let stem = file.name[..dot.unwrap_or(file.name.len())].to_str_lossy();
+            let stem = composed(file.name[..dot.unwrap_or(file.name.len())].to_str_lossy());
             let exclusion = (verdict.clone()?)
                 .or_else(|| file.is_link.then_some(Exclusion::Symlink))
                 .or_else(|| rules.excludes_stem(&stem, &folder_name));
@@ -60,7 +62,8 @@ impl<'a> Listing<'a> {
     }
 
     pub(crate) fn subfolder_named(&self, word: &str) -> Option<RelPath> {
-        let name = self.subfolders.iter().find(|name| same_word(&name.to_str_lossy(), word))?;
+        let name =
+            self.subfolders.iter().find(|name| same_word(&composed(name.to_str_lossy()), word))?;
         Some(self.folder.join(name))
     }
 }

@@ -13,7 +13,7 @@ use crate::{Cluster, Exclusion, Pattern, Reason};
 const SUBSTANTIAL_INIT: usize = 500;
 
 /// A folder with an `__init__.py`. Whether it is sparse also depends on its subfolders.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Package {
     modules: usize,
     /// What to report if it proves sparse; None if it cannot be.

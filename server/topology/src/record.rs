@@ -42,7 +42,7 @@ impl fmt::Display for Status {
 }
 
 impl Status {
-    pub fn of(examined: usize, unreadable: usize) -> Self {
+    pub(crate) fn of(examined: usize, unreadable: usize) -> Self {
         match (examined, unreadable) {
             (_, 1..) => Self::Partial,
             (0, _) => Self::Unsupported,
@@ -53,24 +53,24 @@ impl Status {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Record {
-    pub pattern: Pattern,
-    pub language: Language,
-    pub file: RelPath,
+    pub(crate) pattern: Pattern,
+    language: Language,
+    file: RelPath,
     lineno: u32,
-    pub prefix: String,
-    pub count: usize,
-    pub files: Vec<RelPath>,
+    prefix: String,
+    count: usize,
+    files: Vec<RelPath>,
     evidence_sha256: String,
-    pub level: Level,
-    pub reasons: Vec<String>,
-    pub summary: String,
-    pub recommendation: String,
-    pub history: Option<Evidence>,
+    level: Level,
+    reasons: Vec<String>,
+    summary: String,
+    recommendation: String,
+    history: Option<Evidence>,
     /// The user's reason.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub dismissed: Option<String>,
+    dismissed: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
-    pub accepted: bool,
+    accepted: bool,
 }
 
 impl Detection {

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tornado_base::RelPath;
+use tornado_base::text::composed;
 
 use crate::{Cluster, Config, Evidence, Exclusion, FolderScan, Level, Scope, Status};
 
@@ -50,19 +51,22 @@ impl Scan {
     ) -> Self {
         let mut child_packages: FxHashMap<&[u8], usize> = FxHashMap::default();
         for (folder, _) in folders.clone().filter(|(_, scan)| scan.package.is_some()) {
-            folder
-                .folders()
-                .take(1)
-                .for_each(|above| *child_packages.entry(above).or_default() += 1);
+            if let Some(above) = folder.folders().next() {
+                *child_packages.entry(above).or_default() += 1;
+            }
         }
         let accepted: FxHashMap<_, usize> = (config.accepted.iter())
-            .map(|then| ((&then.path, then.prefix.as_str(), then.language), then.files))
+            .map(|then| ((then.path.composed(), composed(&then.prefix), then.language), then.files))
             .collect();
         let standing = |cluster: &Cluster| {
             if let Some(dismissal) = config.dismiss.iter().find(|entry| entry.covers(cluster)) {
                 return Standing::Dismissed(dismissal.reason.clone());
             }
-            match accepted.get(&(cluster.place(), &cluster.prefix, cluster.language)) {
+            match accepted.get(&(
+                cluster.place().composed(),
+                composed(&cluster.prefix),
+                cluster.language,
+            )) {
                 Some(&files) if cluster.members.len() > files => Standing::Grown(files),
                 Some(_) => Standing::Accepted,
                 None => Standing::New,

@@ -24,7 +24,7 @@ impl Command for Preview {
         let (snapshot, folder) = (context.snapshot()?, context.existing_path(self.folder)?);
         let mut clusters = super::every_level(snapshot)?;
         let is_meant = |cluster: &tornado_topology::Cluster| {
-            cluster.folder == folder && cluster.has_prefix(&self.prefix)
+            cluster.is_in(&folder) && cluster.has_prefix(&self.prefix)
         };
         clusters.scan.detections.retain(|found| is_meant(&found.cluster));
         let clusters = clusters.with_history(snapshot);

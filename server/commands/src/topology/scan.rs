@@ -8,6 +8,8 @@ use tornado_workspace::topology::{Clusters, Survey};
 use crate::{Command, Context};
 
 const ARTIFACT_LIMIT: u64 = 1 << 30;
+/// Opening a file costs several times what listing it does, so past this many only members are.
+const MOST_OPENED: usize = 10_000;
 
 /// Find folders whose file names suggest a hidden module
 #[derive(clap::Args)]
@@ -49,19 +51,24 @@ impl Command for Topology {
         let all = self.all || self.output.is_some();
         let (languages, exclude) = (self.language, self.exclude);
         let request = roots.map(|roots| Request { roots, languages, exclude, min_size, all });
-        let survey = match request.and_then(|request| snapshot.survey(&request)) {
+        let mut survey = match request.and_then(|request| snapshot.survey(&request)) {
             Ok(survey) => survey,
             Err(error) => {
                 let roots: Vec<_> = self.roots.iter().map(|root| root.to_string_lossy()).collect();
                 return Ok(Report::blocked(roots.join(", "), error));
             }
         };
+        let opens_all = self.output.is_some() || survey.examined() <= MOST_OPENED;
+        if opens_all {
+            survey.open_the_rest(snapshot);
+        }
         let mut clusters = survey.clusters(snapshot);
         if !self.no_history {
             clusters = clusters.with_history(snapshot);
         }
         let lowest = if self.all { Level::Conventional } else { snapshot.config().topology.show };
         let mut report = Report::new(&clusters, survey.scope.target(), lowest);
+        report.only_members_opened = !opens_all;
         if let Some(folder) = &self.output {
             report.artifacts = write_artifacts(context, folder, &survey, &clusters, &report)?;
         }

@@ -5,10 +5,10 @@ use tornado_base::{Action, Finding, Reach, RelPath, Related, Severity};
 use tornado_okr::frame::Builtin;
 use tornado_topology::{Cluster, Detection, Level};
 
-/// Every member's diagnostic lists the others, so a huge cluster would cost its size squared.
-const MOST_RELATED: usize = 30;
 use crate::okr::draft_action;
 
+/// Every member's diagnostic lists the others, so a huge cluster would cost its size squared.
+const MOST_RELATED: usize = 30;
 /// More would bury the other actions; the preview links to every member.
 const MOST_JUMPS: usize = 4;
 /// The usual reasons to dismiss a cluster.

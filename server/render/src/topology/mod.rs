@@ -99,7 +99,7 @@ fn tone(level: Level) -> Tone {
 /// `3 clusters (1 strong, 2 weak) in 40 source files`, or `2 weak clusters in …`.
 fn tally(levels: impl Iterator<Item = Level> + Clone, examined: usize) -> String {
     let files = count(examined, "source file");
-    let counts: Vec<_> = [Level::Strong, Level::Weak, Level::Conventional]
+    let counts: Vec<_> = Level::ALL
         .into_iter()
         .filter_map(|level| {
             let number = levels.clone().filter(|its| *its == level).count();

@@ -29,6 +29,8 @@ pub struct Report {
     /// Clusters below the lowest level shown.
     hidden: usize,
     unreadable: Vec<Unreadable>,
+    /// If so, a file that is in no cluster may be unreadable too.
+    pub only_members_opened: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     no_history: Option<Error>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -57,6 +59,7 @@ impl Report {
             findings,
             silenced,
             unreadable: scan.unreadable.clone(),
+            only_members_opened: false,
             no_history: clusters.no_history.clone(),
             error: None,
             artifacts: Vec::new(),
@@ -145,6 +148,13 @@ impl Report {
             (!self.silenced.is_empty()).then(|| {
                 let silenced = count(self.silenced.len(), "cluster");
                 format!("Not shown: {silenced} dismissed or accepted in tornado.toml").into()
+            }),
+            self.only_members_opened.then(|| {
+                line![
+                    "Files in no cluster were not opened, as there are so many; ",
+                    code("--output"),
+                    " opens them all"
+                ]
             }),
             self.no_history.as_ref().map(|error| format!("No history: {}", error.cause).into()),
         ];

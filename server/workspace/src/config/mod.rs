@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use edit::{push_table, push_value, set_value};
 use schemars::JsonSchema;
 use serde::Deserialize;
+use tornado_base::text::is_conflict_marker;
 use tornado_base::{Finding, RelPath, Result, Severity, Span, store};
 
 use crate::snapshot::keep_if_equal;
@@ -42,7 +43,12 @@ impl Config {
     pub fn parse(text: &str) -> Result<Self, Box<Finding>> {
         toml::from_str(text).map_err(|error| {
             let span = error.span().map(|bytes| Span::of(text, bytes));
-            Box::new(Finding { span, ..mistake(error.message().trim().replace('\n', "; ")) })
+            let line = span.and_then(|span| text.lines().nth(span.start.line as usize));
+            let message = match line.is_some_and(is_conflict_marker) {
+                true => "this is a merge conflict marker".into(),
+                false => error.message().trim().replace('\n', "; "),
+            };
+            Box::new(Finding { span, ..mistake(message) })
         })
     }
 
@@ -92,5 +98,49 @@ impl Snapshot {
     /// What is wrong with the file on disk.
     pub fn config_mistake(&self) -> Option<Finding> {
         self.get::<Loaded>().ok()?.mistake.clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SAMPLE: &str = r#"base = "main"
+[history]
+grain = "commit"
+[topology]
+roots = ["src", "packages/*/{a,b}[0-9]"]
+language-roots.go = ["caf\u00e9"]
+min-cluster-size = 4
+show = "strong"
+accepted = [{ path = "src", prefix = "tax", language = "rust", files = 3 }]
+[[topology.dismiss]]
+folder = "src"
+reason = "fine" # as it is
+[hunt]
+default-value = 2.5
+areas.storage = { paths = ["*/db"], value = 5 }
+"#;
+
+    #[test]
+    fn a_damaged_file_is_refused_at_a_place_in_it_or_can_be_edited() {
+        Config::parse(SAMPLE).unwrap();
+        for bytes in tornado_testkit::mutations(SAMPLE.as_bytes()) {
+            let text = String::from_utf8_lossy(&bytes);
+            match Config::parse(&text) {
+                Ok(config) => {
+                    let mut document = text.parse().unwrap();
+                    push_value(&mut document, "hunt", "uneasy", "src").unwrap();
+                    assert_eq!(
+                        Config::parse(&document.to_string()).unwrap().topology,
+                        config.topology
+                    );
+                }
+                Err(mistake) => {
+                    let line = mistake.span.unwrap().start.line as usize;
+                    assert!(!mistake.message.is_empty() && line <= text.lines().count(), "{text}");
+                }
+            }
+        }
     }
 }

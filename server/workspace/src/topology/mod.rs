@@ -67,6 +67,19 @@ impl Survey {
         Ok(Self { scope, folders })
     }
 
+    /// How many source files' names were compared.
+    pub fn examined(&self) -> usize {
+        self.folders.iter().map(|examined| examined.scan.examined).sum()
+    }
+
+    /// See [`FolderScan::open_the_rest`].
+    pub fn open_the_rest(&mut self, snapshot: &Snapshot) {
+        let head = |file: &RelPath| store::read_head(&file.on_disk(snapshot.root()));
+        self.folders.par_iter_mut().for_each(|Examined { path, folder, scan }| {
+            Arc::make_mut(scan).open_the_rest(&listed(path, folder), &self.scope, &head);
+        });
+    }
+
     /// From names alone.
     pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
         let folders = self.folders.iter().map(|examined| (&examined.path, &*examined.scan));
