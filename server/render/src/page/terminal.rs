@@ -6,6 +6,8 @@ use unicode_width::UnicodeWidthStr;
 
 use super::{Block, Line, Page, Style, Tone, column_count, is_numeric, strong};
 
+/// No line is this wide, so none needs measuring.
+const UNWRAPPED: usize = usize::MAX / 2;
 const GUTTER: usize = 2;
 /// A table's widest column is wrapped to fit, but to no less than this.
 const NARROWEST_COLUMN: usize = 24;
@@ -59,7 +61,7 @@ fn paint(line: &Line) -> String {
 
 /// Breaks at spaces, but never inside a path or a command.
 fn wrap(line: &Line, width: usize) -> Vec<Line> {
-    if line.text().width() <= width {
+    if width >= UNWRAPPED || line.text().width() <= width {
         return vec![line.clone()];
     }
     let mut words = vec![Line::default()];
