@@ -90,15 +90,15 @@ impl Hunt {
     pub fn area_of(&self, file: &RelPath) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
         match self.areas.most_specific(file) {
             Some(index) => self.known(index),
-            None => self.unhunted(Area::at(home(file), &self.tree)),
+            None => self.unhunted(Area::at(RelPath::new(home(file)), &self.tree)),
         }
     }
 
     /// The name of [`Self::area_of`], without the cost of its status.
-    pub(crate) fn area_name_of(&self, file: &RelPath) -> Cow<'_, str> {
+    pub(crate) fn area_name_of<'a>(&'a self, file: &'a RelPath) -> Cow<'a, str> {
         match self.areas.most_specific(file) {
             Some(index) => self.areas.list[index].name.as_str().into(),
-            None => home(file).to_string().into(),
+            None => String::from_utf8_lossy(home(file)),
         }
     }
 
@@ -136,6 +136,6 @@ impl Hunt {
 }
 
 /// A file's folder. A file at the root stands alone, since that folder is the whole project.
-fn home(file: &RelPath) -> RelPath {
-    Some(file.folder()).filter(|folder| !folder.is_root()).unwrap_or_else(|| file.clone())
+fn home(file: &RelPath) -> &[u8] {
+    file.folders().next().filter(|folder| !folder.is_empty()).unwrap_or(file.as_bytes())
 }

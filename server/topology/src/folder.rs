@@ -126,9 +126,13 @@ impl Examiner<'_> {
         let folder_files = group.folder_files - known + members.len();
         let cluster =
             self.cluster(Pattern::FlatPrefixCluster, group.prefix, &members, folder_files);
-        let stems = members.iter().map(|file| &*file.stem).collect();
-        let group = Group { stems, folder_files, ..group };
-        let reasons = if is_conventional { by_name } else { self.place.grade(&group) };
+        let is_as_named = members.len() == candidates.len() && folder_files == group.folder_files;
+        let reasons = if is_conventional || is_as_named {
+            by_name
+        } else {
+            let stems = members.iter().map(|file| &*file.stem).collect();
+            self.place.grade(&Group { stems, folder_files, ..group })
+        };
         let head = head.map(|head| self.listing.folder.join(head.name));
         self.scan.clusters.push(Cluster { head, reasons, ..cluster });
     }

@@ -93,7 +93,9 @@ pub(crate) fn same_word(one: &str, other: &str) -> bool {
             roots.is_some_and(|(one, other)| one.eq_ignore_ascii_case(other))
         })
     };
-    inflects(one, other) || inflects(other, one)
+    // Nearly every pair is told apart by its first letter.
+    let initial = |word: &str| word.bytes().next().map(|byte| byte.to_ascii_lowercase());
+    initial(one) == initial(other) && (inflects(one, other) || inflects(other, one))
 }
 
 /// `billing_parser.ts` without `billing` is `parser.ts`, and `billingParser.ts` too.

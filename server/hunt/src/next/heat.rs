@@ -11,7 +11,7 @@ use tornado_base::{Change, History};
 use crate::Area;
 
 /// How many changes count as recent.
-pub const RECENT: usize = 300;
+const RECENT: usize = 300;
 
 /// In changes.
 const HALF_LIFE: f64 = 400.0;

@@ -8,6 +8,6 @@ mod rank;
 
 pub use backtest::{Backtest, backtest};
 pub use bugs::Bugs;
-pub use heat::{Activity, RECENT, is_fix};
+pub use heat::{Activity, is_fix};
 pub use neighbourhood::{Match, Neighbourhood};
 pub use rank::{Assignment, Ranked, Signals, assign, rank};

@@ -15,6 +15,7 @@ use crate::{AreaState, AreaStatus, Hunt, HuntConfig, Lens};
 /// open bug outweighs them all.
 const OPEN_BUG: f64 = 4.0;
 const NUDGE: f64 = 0.5;
+const FILES_TO_START_WITH: usize = 3;
 
 /// What is known besides the ledgers.
 pub struct Signals<'a> {
@@ -47,14 +48,14 @@ pub struct Assignment {
 
 #[derive(Default)]
 struct Evidence<'a> {
-    /// The files whose area it is, with their heat.
+    /// The files whose area it is, with their heat. Of those with no signal, only the first few.
     files: Vec<(&'a RelPath, f64)>,
     activity: Activity,
     finds: usize,
     bugs: usize,
 }
 
-/// Every known area and every other folder of source, less those that need no more probes.
+/// Every known area and the home of every other source file, less those that need no more probes.
 pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
     let evidence = gather(hunt, signals);
     let total = |evidence: &Evidence<'_>| evidence.files.iter().map(|file| file.1).sum::<f64>();
@@ -77,8 +78,8 @@ pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
     ranked
 }
 
-fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'_>) -> FxHashMap<Cow<'a, str>, Evidence<'a>> {
-    let Signals { config, history, bugs, .. } = signals;
+fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, Evidence<'a>> {
+    let Signals { config, history, alarmed, bugs } = *signals;
     let heat = heat(history, &history.measured().collect::<Vec<_>>());
     let mut mentioned: FxHashSet<&RelPath> = FxHashSet::default();
     let mut areas: FxHashMap<Cow<'a, str>, Evidence<'a>> =
@@ -101,12 +102,17 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'_>) -> FxHashMap<Cow<'a, str>, 
         mentioned.extend(files);
     }
     for file in hunt.tree.files() {
-        let id = history.find(file);
-        let kind = id.map_or_else(|| FileKind::of(file), |id| history.file(id).kind);
-        let is_named = || config.load_bearing.matches(file) || config.uneasy.matches(file);
-        if kind.counts() || mentioned.contains(file) || is_named() {
+        let (name, id) = (hunt.area_name_of(file), history.find(file));
+        let is_named = mentioned.contains(file)
+            || config.load_bearing.matches(file)
+            || config.uneasy.matches(file);
+        let has_signal = id.is_some() || alarmed.iter().any(|path| path.contains(file));
+        let has_room =
+            || areas.get(&name).is_none_or(|area| area.files.len() < FILES_TO_START_WITH);
+        let kind = || id.map_or_else(|| FileKind::of(file), |id| history.file(id).kind);
+        if is_named || ((has_signal || has_room()) && kind().counts()) {
             let heat = id.map_or(0.0, |id| heat[id.index()]);
-            areas.entry(hunt.area_name_of(file)).or_default().files.push((file, heat));
+            areas.entry(name).or_default().files.push((file, heat));
         }
     }
     for change in recent(history) {
@@ -147,7 +153,8 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
         + status.hazard_rate.unwrap_or(0.0).min(1.0)
         + NUDGE * nudges;
     seen.files.sort_by(|a, b| b.1.total_cmp(&a.1));
-    let start_with = seen.files.iter().take(3).map(|file| file.0.clone()).collect();
+    let start_with =
+        seen.files.iter().take(FILES_TO_START_WITH).map(|file| file.0.clone()).collect();
     Ranked { status, score, reasons, start_with }
 }
 
