@@ -441,3 +441,11 @@ fn a_folder_whose_name_is_not_utf8_cannot_spoil_the_ledger() {
     project.tornado("hunt probe src/caf\u{fffd} --lens drift").exits(2).says("not UTF-8");
     assert!(!project.path(".forward").exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_probe_of_a_link_is_a_probe_of_what_it_leads_to() {
+    let project = project();
+    project.shell("ln -s ingest/read.rs src/alias.rs").exits(0);
+    assert_eq!(probe(&project, "src/alias.rs --lens drift")["area"], INGEST[1]);
+}

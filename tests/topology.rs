@@ -322,3 +322,11 @@ fn a_cluster_in_a_folder_whose_name_is_not_utf8_can_be_accepted() {
     project.tornado("cluster accept").exits(0);
     assert!(found(&project, "", "prefix").is_empty());
 }
+
+#[cfg(unix)]
+#[test]
+fn a_config_that_links_to_nothing_is_not_taken_for_none() {
+    let project = Project::without_git();
+    project.shell("ln -s ../shared.toml tornado.toml").exits(0);
+    project.tornado("topology").exits(2).says("leads nowhere");
+}

@@ -236,6 +236,7 @@ fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
     for (extension, text) in EXPORTS {
         let expected = Bugs { open: vec![vec![RelPath::new(FILES[1])], vec![]], closed: 1 };
         assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected), "{text}");
+        assert!(Bugs::parse("\n", extension, &tree()).unwrap_err().cause.contains("empty"));
     }
 }
 

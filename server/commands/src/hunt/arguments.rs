@@ -26,8 +26,13 @@ pub(super) fn words(text: &str) -> Result<String, &'static str> {
 /// A typed area: a configured name, else a path from the working folder, else as it is.
 pub(super) fn area_name(typed: &str, context: &Context) -> Result<String> {
     let is_configured = context.snapshot()?.config().hunt.areas.contains_key(typed);
-    let is_path = Path::new(typed).is_absolute() || context.file(Path::new(typed)).exists();
-    if is_path && !is_configured { Ok(context.path(typed)?.to_string()) } else { Ok(typed.into()) }
+    let file = context.file(Path::new(typed));
+    if is_configured || !(Path::new(typed).is_absolute() || file.exists()) {
+        return Ok(typed.into());
+    }
+    // A link stays the same when what it leads to changes, so its silence would last for ever.
+    let target = file.is_symlink().then(|| file.canonicalize().ok()).flatten();
+    Ok(context.path(target.unwrap_or_else(|| typed.into()))?.to_string())
 }
 
 /// The cursor's area, then the known ones.

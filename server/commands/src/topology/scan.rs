@@ -83,7 +83,7 @@ fn write_artifacts(
     survey: &Survey,
     clusters: &Clusters,
     shown: &Report,
-) -> Result<Vec<PathBuf>> {
+) -> Result<Vec<String>> {
     if context.file(folder).metadata().is_ok_and(|there| !there.is_dir()) {
         return Err(Error::new(format!("{} is not a folder", folder.display()))
             .next("Give a folder for the four files"));
@@ -109,7 +109,8 @@ fn write_artifacts(
     }
     let write = |(name, content): (&str, String)| {
         let file = folder.join(name);
-        store::replace(&context.file(&file), content.as_bytes()).map(|()| file)
+        store::replace(&context.file(&file), content.as_bytes())
+            .map(|()| file.display().to_string())
     };
     files.into_iter().map(write).collect()
 }

@@ -1,7 +1,7 @@
 //! Open bugs exported from a tracker, placed by the paths that they mention.
 
 use serde_json::Value;
-use tornado_base::{Context, RelPath, Result, text};
+use tornado_base::{Context, Error, RelPath, Result, text};
 
 use crate::Tree;
 
@@ -20,9 +20,16 @@ impl Bugs {
     /// The extension says what `text` is: JSON, JSON Lines, CSV or TSV, else one bug a line.
     pub fn parse(text: &str, extension: &str, tree: &Tree) -> Result<Self> {
         let entries = match extension.to_ascii_lowercase().as_str() {
+            // Even with no bug there would be brackets, or a header.
+            "json" | "csv" | "tsv" if text.trim().is_empty() => {
+                return Err(Error::new("it is empty").next("Export the open bugs again"));
+            }
             "json" | "jsonl" | "ndjson" => from_json(text)?,
             "csv" | "tsv" => from_table(text)?,
-            _ => text.lines().map(|line| Entry { text: line.into(), is_closed: false }).collect(),
+            _ => text
+                .split(['\n', '\r'])
+                .map(|line| Entry { text: line.into(), is_closed: false })
+                .collect(),
         };
         let (closed, open): (Vec<_>, Vec<_>) = entries
             .into_iter()

@@ -15,10 +15,10 @@ mod tornadoes;
 mod treemap;
 mod widths;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use askama::Template;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tornado_base::{Context, Result, text};
 use tornado_workspace::Snapshot;
 
@@ -162,8 +162,14 @@ impl Tone {
 /// The result of `tornado report`.
 #[derive(Serialize)]
 pub struct Written {
+    #[serde(serialize_with = "as_text")]
     pub file: PathBuf,
     pub headline: String,
+}
+
+/// serde refuses a path that is not UTF-8, and by then the file is written.
+fn as_text<S: Serializer>(file: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&file.display())
 }
 
 impl Present for Written {

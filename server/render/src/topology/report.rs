@@ -1,7 +1,5 @@
 //! The result of `tornado topology`.
 
-use std::path::PathBuf;
-
 use serde::{Serialize, Serializer};
 use tornado_base::text::{count, list};
 use tornado_base::{Error, Finding};
@@ -36,7 +34,7 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<Error>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub artifacts: Vec<PathBuf>,
+    pub artifacts: Vec<String>,
 }
 
 fn records<S: Serializer>(found: &[Detection], serializer: S) -> Result<S::Ok, S::Error> {
@@ -158,8 +156,7 @@ impl Report {
             }),
             self.no_history.as_ref().map(|error| format!("No history: {}", error.cause).into()),
         ];
-        let written =
-            self.artifacts.iter().map(|file| line!["Wrote ", code(file.to_string_lossy())]);
+        let written = self.artifacts.iter().map(|file| line!["Wrote ", code(file)]);
         unreadable.chain(notes.into_iter().flatten()).chain(written)
     }
 }

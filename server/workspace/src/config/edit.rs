@@ -5,7 +5,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value
 use tornado_base::store::{self, Lock};
 use tornado_base::{Context, Error, Finding, RelPath, Result};
 
-use super::{Config, FILE, SIZE_LIMIT};
+use super::{Config, FILE, read};
 use crate::{Snapshot, outside};
 
 impl Snapshot {
@@ -18,7 +18,7 @@ impl Snapshot {
         let lock_folder =
             self.repo().map(|repo| repo.git_dir()).or_else(|_| outside::folder(self.root()))?;
         let _lock = Lock::acquire(&lock_folder.join("tornado-config-lock"))?;
-        let before = store::read_text(&file, SIZE_LIMIT)?.unwrap_or_default();
+        let before = read(self.root())?;
         let config = Config::parse(&before).map_err(|mistake| refusal(&mistake))?;
         let mut document: DocumentMut = before.parse().context(FILE)?;
         let answer = edit(&mut document, &config)?;

@@ -4,13 +4,14 @@ mod added;
 mod edit;
 mod roots;
 
+use std::path::Path;
 use std::sync::Arc;
 
 pub use edit::{push_table, push_value, set_value};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tornado_base::text::is_conflict_marker;
-use tornado_base::{Finding, RelPath, Result, Severity, Span, store};
+use tornado_base::{Error, Finding, RelPath, Result, Severity, Span, store};
 
 use crate::snapshot::keep_if_equal;
 use crate::{Events, Part, Snapshot};
@@ -60,6 +61,15 @@ impl Config {
     }
 }
 
+/// Empty if there is no file.
+fn read(root: &Path) -> Result<String> {
+    let file = root.join(FILE);
+    match store::read_text(&file, SIZE_LIMIT)? {
+        None if file.is_symlink() => Err(Error::new("it is a symbolic link that leads nowhere")),
+        text => Ok(text.unwrap_or_default()),
+    }
+}
+
 fn mistake(message: String) -> Finding {
     Finding::new(MISTAKE, Severity::Error, RelPath::new(FILE), message)
 }
@@ -73,9 +83,8 @@ struct Loaded {
 impl Part for Loaded {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let last_good = earlier.as_ref().map(|earlier| earlier.last_good.clone());
-        let text = store::read_text(&snapshot.root().join(FILE), SIZE_LIMIT)
-            .map_err(|error| Box::new(mistake(error.to_string())));
-        let loaded = match text.and_then(|text| Config::parse(&text.unwrap_or_default())) {
+        let text = read(snapshot.root()).map_err(|error| Box::new(mistake(error.to_string())));
+        let loaded = match text.and_then(|text| Config::parse(&text)) {
             Ok(config) => Self { last_good: keep_if_equal(config, last_good), mistake: None },
             Err(mistake) => {
                 Self { last_good: last_good.unwrap_or_default(), mistake: Some(*mistake) }

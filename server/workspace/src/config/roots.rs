@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use toml::Spanned;
-use tornado_base::{Finding, PathPattern, Span, store};
+use tornado_base::{Finding, PathPattern, Span};
 use tornado_topology::Scope;
 
-use super::{FILE, SIZE_LIMIT, mistake};
+use super::{mistake, read};
 use crate::Snapshot;
 
 #[derive(Deserialize)]
@@ -25,8 +25,7 @@ struct Roots {
 impl Snapshot {
     /// [`Self::missing_roots_in`] the file on disk.
     pub fn missing_roots(&self) -> Vec<Finding> {
-        let text = store::read_text(&self.root().join(FILE), SIZE_LIMIT).ok().flatten();
-        text.map(|text| self.missing_roots_in(&text)).unwrap_or_default()
+        read(self.root()).map(|text| self.missing_roots_in(&text)).unwrap_or_default()
     }
 
     /// Each root of this configuration that matches no folder, at its place.
