@@ -1,16 +1,7 @@
 //! Times tornado beside git, on any clone. It changes nothing in that clone.
-//!
-//! ```text
-//! cargo bench -- history CLONE...     reading history
-//! cargo bench -- equality CLONE...    that every commit's paths are git's
-//! cargo bench -- commands CLONE...    every reading command, in a terminal and in an editor
-//! cargo bench -- server CLONE...      start-up, requests, changes, idling
-//! cargo bench -- hunt                 replaying 100,000 probes
-//! cargo bench -- okr SCRIPT           a goal of 100,000 records, beside okra-store.sh
-//! cargo bench -- generate DIR FILES COMMITS
-//! ```
 
 mod commands;
+mod copies;
 mod generate;
 mod history;
 mod hunt;
@@ -21,42 +12,55 @@ mod server;
 use std::path::Path;
 use std::process::ExitCode;
 
+use copies::Scratch;
+
+const USAGE: &str = "usage:
+  cargo bench -- history CLONE...     reading history
+  cargo bench -- equality CLONE...    that every commit's paths are git's
+  cargo bench -- commands CLONE...    every feature's commands, in a terminal and in an editor
+  cargo bench -- server CLONE...      start-up, requests, changes, typing, idling
+  cargo bench -- shapes CLONE...      history, commands and server, in 50 packs and all loose
+  cargo bench -- hunt                 replaying 100,000 probes
+  cargo bench -- okr SCRIPT           a goal of 100,000 records, beside okra-store.sh
+  cargo bench -- generate DIR FILES COMMITS";
+
 fn main() -> ExitCode {
     let arguments: Vec<_> =
         std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-    let (suite, clones): (fn(&Path), _) = match arguments[..] {
-        ["history", ref clones @ ..] => (history::run, clones),
-        ["equality", ref clones @ ..] => (history::check_equality, clones),
-        ["commands", ref clones @ ..] => (commands::run, clones),
-        ["server", ref clones @ ..] => (server::run, clones),
-        ["okr", script] => {
-            okr::run(script);
-
-            return ExitCode::SUCCESS;
-        }
-        ["hunt"] => {
-            hunt::run();
-            return ExitCode::SUCCESS;
-        }
-        ["generate", folder, files, commits] => {
-            generate::run(
-                Path::new(folder),
-                files.parse().expect("FILES"),
-                commits.parse().expect("COMMITS"),
-            );
-            return ExitCode::SUCCESS;
-        }
+    match arguments[..] {
+        ["history", ref clones @ ..] => on_each(clones, history::run),
+        ["equality", ref clones @ ..] => on_each(clones, history::check_equality),
+        ["commands", ref clones @ ..] => on_each(clones, commands::run),
+        ["server", ref clones @ ..] => on_each(clones, server::run),
+        ["shapes", ref clones @ ..] => on_each(clones, shapes),
+        ["hunt"] => hunt::run(),
+        ["okr", script] => okr::run(script),
+        ["generate", folder, files, commits] => generate::run(
+            Path::new(folder),
+            files.parse().expect("FILES"),
+            commits.parse().expect("COMMITS"),
+        ),
         _ => {
-            eprintln!(
-                "usage: cargo bench -- history|equality|commands|server CLONE...\n       cargo bench -- hunt\n       cargo bench -- okr SCRIPT\n       cargo bench -- generate DIR FILES COMMITS"
-            );
+            eprintln!("{USAGE}");
             return ExitCode::from(2);
         }
-    };
+    }
+    ExitCode::SUCCESS
+}
+
+fn on_each(clones: &[&str], suite: fn(&Path)) {
     for clone in clones {
         println!("\n{clone}");
         suite(&Path::new(clone).canonicalize().expect("a clone"));
     }
-    ExitCode::SUCCESS
+}
+
+fn shapes(clone: &Path) {
+    let measure = |shape: &str, copy: Scratch| {
+        println!(" {shape}");
+        [history::run, commands::run, server::run].iter().for_each(|suite| suite(&copy.root));
+    };
+    measure("in many packs", Scratch::in_many_packs(clone));
+    measure("all loose", Scratch::all_loose(clone));
 }

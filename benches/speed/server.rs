@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use tornado_testkit::{Abilities, Editor, Run, Wire};
 
+use crate::copies::Scratch;
 use crate::measure::{GIT_NEWEST, command, once, percentile, rounds, since, time};
 
 const REQUESTS: usize = 2000;
@@ -16,14 +17,17 @@ const CLUSTER: &str = "flat_prefix_cluster";
 pub struct Session {
     pub editor: Editor,
     /// Takes the pages that commands write.
-    pub scratch: tempfile::TempDir,
+    _scratch: tempfile::TempDir,
 }
 
 impl Session {
     pub fn start(clone: &Path) -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let wire = Wire::spawn(command(clone, "tornado").env("XDG_STATE_HOME", scratch.path()));
-        Self { editor: Editor::attach(wire, clone.into(), Abilities::Plugin, json!({})), scratch }
+        Self {
+            editor: Editor::attach(wire, clone.into(), Abilities::Plugin, json!({})),
+            _scratch: scratch,
+        }
     }
 }
 
@@ -31,13 +35,8 @@ pub fn run(clone: &Path) {
     let file = busiest_file(clone);
     start_up(clone, &file);
 
-    let copy = tempfile::tempdir().unwrap();
-    let root = copy.path().canonicalize().unwrap();
-    Run::of(command(&root, "git clone --quiet --shared").arg(clone).arg(".")).exits(0);
-    // Files as new as the index have to be read to be trusted. A moment later they are not.
-    std::thread::sleep(SETTLED);
-    Run::of(command(&root, "git status").env_remove("GIT_OPTIONAL_LOCKS")).exits(0);
-    let Session { editor, .. } = &mut Session::start(&root);
+    let Scratch { root, .. } = &Scratch::of(clone);
+    let Session { editor, .. } = &mut Session::start(root);
     editor.open(&file);
     editor.await_lens(&file, "files/change");
     editor.listen(SETTLED);
@@ -53,7 +52,8 @@ pub fn run(clone: &Path) {
         requests(editor, &file, "while refreshing");
         is_done.store(true, Ordering::Relaxed);
     });
-    changes(editor, &root, &file);
+    changes(editor, root, &file);
+    typing(editor, root);
     idling(editor);
 }
 
@@ -144,6 +144,22 @@ fn changes(editor: &mut Editor, root: &Path, file: &str) {
     );
 }
 
+/// A model is the dearest kind of file that is checked as it is typed.
+fn typing(editor: &mut Editor, root: &Path) {
+    let (file, model) = ("measured.tornado.json", crate::commands::model());
+    std::fs::write(root.join(file), &model).unwrap();
+    editor.open(file);
+    editor.listen(SETTLED);
+    let keystroke = |number: usize| {
+        time(|| {
+            editor.type_text(file, &model.replace("total", &format!("total{number}")));
+            editor.lenses(file);
+        })
+    };
+    let typed = percentile((0..REQUESTS / 10).map(keystroke), 50);
+    println!("  from a keystroke in a model to its lenses: {typed:.1} ms");
+}
+
 /// Linux alone tells this.
 fn idling(editor: &mut Editor) {
     let process = format!("/proc/{}", editor.wire.process.id());
@@ -154,14 +170,9 @@ fn idling(editor: &mut Editor) {
     editor.listen(SETTLED);
     let Some(before) = ticks() else { return };
     editor.listen(Duration::from_secs(10));
-    let status = std::fs::read_to_string(format!("{process}/status")).unwrap();
-    let heap: u64 = status
-        .lines()
-        .find_map(|line| line.strip_prefix("RssAnon:")?.split_whitespace().next()?.parse().ok())
-        .unwrap();
     println!(
-        "  idle for 10 s: {} clock ticks of CPU, {} MB of heap and stacks",
+        "  idle for 10 s: {} clock ticks of CPU, {:.0} MB of heap and stacks",
         ticks().unwrap() - before,
-        heap / 1000
+        editor.wire.megabytes().unwrap()
     );
 }
