@@ -85,6 +85,27 @@ fn a_draft_saved_on_windows_is_the_same_frame() {
 }
 
 #[test]
+fn a_name_is_the_same_in_any_letter_case_and_either_form_of_accent() {
+    let spelt = |wall, table| {
+        DRAFT.replace("\"cost\"", &format!("'{wall}'")).replace(".cost", &format!(".'{table}'"))
+    };
+    let goal = Goal::unread(&spelt("coût", "coût"));
+    for (wall, table) in [(" COÛT", "coût"), ("coût", "cou\u{302}t "), ("cou\u{302}t", "coût")]
+    {
+        goal.write("goal.toml", spelt(wall, table));
+        goal.okr("frame record goal.toml").exits(0).says("already has this frame");
+    }
+    goal.write("goal.toml", spelt("coût", "coût") + "[metric.'Coût']\nmanual = 'a guess'");
+    goal.okr("frame record goal.toml").exits(2).says("is defined already");
+
+    goal.ok("read Cou\u{302}t --value 99\nflag acknowledge Breaking:COÛT --reason seen");
+    goal.ok("unit add DKR Why --turns 9\nprogress d1 Heartbeat --worker w --role Discovery");
+    goal.ok("close --stop done");
+    goal.confirmed("wall.retire", "COÛT --reason gone");
+    goal.okr("wall list").says("No wall is standing");
+}
+
+#[test]
 fn a_frame_changes_only_with_a_reason_and_a_person() {
     let goal = Goal::new(DRAFT);
     assert_eq!(goal.status()["approval"], "pending");

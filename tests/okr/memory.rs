@@ -85,4 +85,6 @@ fn a_review_keeps_or_drops_an_earlier_wall_and_leaves_it_standing() {
     assert_eq!(walls(&goal)[0]["metric"], "cost");
     goal.write("goal.toml", DRAFT.to_owned() + &review("drop"));
     goal.okr("frame record goal.toml --run both").exits(2).says("both dropped and a wall");
+    goal.write("goal.toml", unrelated() + &review("keep").replace("cost", "csot"));
+    goal.okr("frame record goal.toml --run typo").exits(2).says("no earlier wall csot");
 }

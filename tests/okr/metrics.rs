@@ -17,6 +17,18 @@ fn a_stale_or_unread_wall_is_not_held() {
 }
 
 #[test]
+fn a_typed_number_is_read_as_meant_or_refused() {
+    let goal = Goal::unread(DRAFT);
+    for (typed, value) in [(" 7 ", 7.0), ("+7.50", 7.5), (".5", 0.5), ("-2", -2.0), ("1E1", 10.0)] {
+        goal.ok(&format!("read cost --value '{typed}'"));
+        assert_eq!(goal.status()["walls"][0]["value"], value);
+    }
+    for typed in ["1,5", "1,250", "1 250", "7%", "$7", "7 min", "inf", ""] {
+        goal.okr(&format!("read cost --value '{typed}'")).exits(2).says("no unit or separator");
+    }
+}
+
+#[test]
 fn a_move_is_done_once_for_each_key_and_a_dry_run_writes_nothing() {
     let goal = Goal::new(DRAFT);
     goal.ok("move admit m --project cost=5\nmove commit m");

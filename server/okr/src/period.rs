@@ -13,11 +13,11 @@ pub struct Period(i64);
 const UNITS: [(i64, char); 4] = [(86_400, 'd'), (3_600, 'h'), (60, 'm'), (1, 's')];
 
 impl Period {
-    pub const fn minutes(minutes: i64) -> Self {
+    pub(crate) const fn minutes(minutes: i64) -> Self {
         Self(minutes * 60)
     }
 
-    pub const fn days(days: i64) -> Self {
+    pub(crate) const fn days(days: i64) -> Self {
         Self(days * 86_400)
     }
 
@@ -36,7 +36,7 @@ impl Period {
         time.checked_sub(SignedDuration::from_secs(self.0)).unwrap_or(Timestamp::MIN)
     }
 
-    pub fn after(self, time: Timestamp) -> Timestamp {
+    pub(crate) fn after(self, time: Timestamp) -> Timestamp {
         time.checked_add(SignedDuration::from_secs(self.0)).unwrap_or(Timestamp::MAX)
     }
 }

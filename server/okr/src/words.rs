@@ -1,6 +1,7 @@
 //! Closed sets of words, and the other small things that people type.
 
 use tornado_base::{Error, Result};
+use unicode_normalization::UnicodeNormalization;
 
 /// An enum with one spelling in records, drafts and arguments. Reading forgives case and dashes.
 macro_rules! words {
@@ -51,6 +52,20 @@ pub fn id(text: &str) -> Result<String> {
     }
     Err(Error::new(format!("{text:?} cannot be an id"))
         .next("Use up to 100 letters, digits, dots, dashes and underscores, and no dot first"))
+}
+
+/// A metric's name as it is recorded: with no stray spaces, and each accent composed.
+pub fn name(text: &str) -> String {
+    text.trim().nfc().collect()
+}
+
+/// What the spellings of one name have in common, whatever their letter case.
+pub fn name_key(text: &str) -> String {
+    name(text).to_lowercase()
+}
+
+pub fn is_same_name(one: &str, other: &str) -> bool {
+    name_key(one) == name_key(other)
 }
 
 pub fn number(text: &str) -> Result<f64> {

@@ -24,7 +24,8 @@ pub(super) fn write<T: Into<Answer>>(
     Ok(decide(context, |store, setting| store.write(run, None, setting, &rule))?.0)
 }
 
-/// Runs `attempt`, and again with the answer if it has a question. No lock is held while a person thinks.
+/// Runs `attempt`, and again with the answer if it has a question. No lock is held while a person
+/// thinks.
 pub(super) fn decide<T: Into<Answer>>(
     context: &Context,
     attempt: impl Fn(&Store, &Setting) -> Result<Written<T>>,

@@ -22,7 +22,7 @@ pub struct DraftFrame {
     /// The file or folder that the goal is about
     path: Option<PathBuf>,
     /// The built-in metric to bring down, or other for one of your own
-    #[arg(long, default_value = "files_per_change", value_parser = objectives())]
+    #[arg(long, default_value = "files_per_change", value_parser = objectives(), ignore_case = true)]
     metric: Objective,
     /// What the goal is for
     #[arg(long, value_parser = tornado_okr::prose)]
@@ -77,11 +77,11 @@ impl Command for DraftFrame {
         );
         // An earlier draft may hold edits, so this one goes beside it.
         let folder = outside::folder(snapshot.root())?.join("drafts");
-        let files = numbered(&run).map(|name| folder.join(format!("{name}.okr.toml")));
         let is_free = |file: &PathBuf| {
             store::read_text(file, DRAFT_LIMIT).is_ok_and(|old| old.is_none_or(|old| old == text))
         };
-        let file = { files }
+        let file = numbered(&run)
+            .map(|name| folder.join(format!("{name}.okr.toml")))
             .find(is_free)
             .ok_or_else(|| Error::new(format!("cannot write a draft in {}", folder.display())))?;
         store::create_once(&file, text.as_bytes())?;

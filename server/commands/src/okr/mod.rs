@@ -5,6 +5,7 @@ mod frame;
 mod read;
 mod rules;
 mod store;
+mod walls;
 
 use tornado_base::Result;
 use tornado_okr::frame::Source;
@@ -36,8 +37,8 @@ pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<rules::RecordCheckIn>(),
     Entry::of::<rules::RecordIntrospection>(),
     Entry::of::<rules::CloseRun>(),
-    Entry::of::<store::ListWalls>(),
-    Entry::of::<store::RetireWall>(),
+    Entry::of::<walls::ListWalls>(),
+    Entry::of::<walls::RetireWall>(),
     Entry::of::<store::Verify>(),
     Entry::of::<store::Repair>(),
     Entry::of::<store::Switch>(),

@@ -14,7 +14,11 @@ use super::decide::{decide, write};
 use crate::{Arguments, Choice, Command, Context};
 
 macro_rules! commands {
-    ($($(#[$about:meta])* $name:ident($request:ty): $words:literal, $title:literal, $examples:expr $(, asks $asks:expr)? => $run:expr;)+) => {$(
+    ($(
+        $(#[$about:meta])*
+        $name:ident($request:ty): $words:literal, $title:literal,
+            $examples:expr $(, asks $asks:expr)? => $run:expr;
+    )+) => {$(
         $(#[$about])*
         #[derive(clap::Args)]
         pub struct $name {
@@ -38,8 +42,8 @@ macro_rules! commands {
                 run(context, &self.which.id(context)?, &self.request)
             }
 
-            fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-                super::suggest(argument, known, context)
+            fn suggest(name: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+                super::suggest(name, known, context)
             }
         }
     )+};
@@ -70,64 +74,81 @@ commands! {
 
     /// Admit or veto a move before it is made
     AdmitMove(moves::Admit): "okr move admit", "Admit a Move",
-        ["split-tax --project test_minutes=7", "--project test_minutes=9"], asks ["key", "project"] => admit;
+        ["split-tax --project test_minutes=7", "--project test_minutes=9"],
+        asks ["key", "project"]
+        => admit;
 
     /// Record that an admitted move was made, and read the walls after it
     CommitMove(moves::Commit): "okr move commit", "Commit a Move", ["split-tax"]
         => |context, run, commit| write(context, run, |turn| turn.commit(commit));
 
     /// Say that a flag has been seen; it goes on blocking
-    AcknowledgeFlag(flags::Answer): "okr flag acknowledge", "Acknowledge a Flag", ["breaking --reason 'looking into it'"]
-        => |context, run, answer| write(context, run, |turn| turn.answer_flag(FlagStatus::Acknowledged, answer));
+    AcknowledgeFlag(flags::Answer): "okr flag acknowledge", "Acknowledge a Flag",
+        ["breaking --reason 'looking into it'"]
+        => |context, run, answer| answer_flag(context, run, FlagStatus::Acknowledged, answer);
 
     /// Close a flag whose cause is gone
-    ResolveFlag(flags::Answer): "okr flag resolve", "Resolve a Flag", ["breaking:test_minutes --reason 'slow test removed'"]
-        => |context, run, answer| write(context, run, |turn| turn.answer_flag(FlagStatus::Resolved, answer));
+    ResolveFlag(flags::Answer): "okr flag resolve", "Resolve a Flag",
+        ["breaking:test_minutes --reason 'slow test removed'"]
+        => |context, run, answer| answer_flag(context, run, FlagStatus::Resolved, answer);
 
     /// Let work go on in spite of a flag
-    WaiveFlag(flags::Answer): "okr flag waive", "Waive a Flag", ["pointless --reason 'aiming at the tax rules instead'"]
-        => |context, run, answer| write(context, run, |turn| turn.answer_flag(FlagStatus::Waived, answer));
+    WaiveFlag(flags::Answer): "okr flag waive", "Waive a Flag",
+        ["pointless --reason 'aiming at the tax rules instead'"]
+        => |context, run, answer| answer_flag(context, run, FlagStatus::Waived, answer);
 
     /// Add a DKR, or a candidate CKR or PKR
     AddUnit(units::Add): "okr unit add", "Add a Unit of Work",
-        ["dkr 'Where should tax rules live?' --minutes 30", "ckr 'Tax in one module' --under D1 --metric billing_width", "pkr 'Move the rules' --under C1"],
-        asks ["under", "metric", "minutes"] => |context, run, add| write(context, run, |turn| turn.add_unit(add));
+        [
+            "dkr 'Where should tax rules live?' --minutes 30",
+            "ckr 'Tax in one module' --under D1 --metric billing_width",
+            "pkr 'Move the rules' --under C1",
+        ], asks ["under", "metric", "minutes"]
+        => |context, run, add| write(context, run, |turn| turn.add_unit(add));
 
     /// Make a candidate active, once what it rests on is accepted
     PromoteUnit(OneUnit): "okr unit promote", "Promote a Unit", ["C1"]
         => |context, run, one| write(context, run, |turn| turn.promote(&one.unit));
 
     /// Report a unit's certainty, or give it a new budget
-    UpdateUnit(units::Update): "okr unit update", "Update a Unit", ["D1 --certainty 0.7", "D1 --minutes 60"], asks ["certainty"]
+    UpdateUnit(units::Update): "okr unit update", "Update a Unit",
+        ["D1 --certainty 0.7", "D1 --minutes 60"], asks ["certainty"]
         => |context, run, update| write(context, run, |turn| turn.update_unit(update));
 
     /// Record a unit's estimate, which cannot be changed
-    EstimateUnit(workers::Estimate): "okr unit estimate", "Estimate a Unit", ["P1 --minutes 45"], asks ["minutes"]
+    EstimateUnit(workers::Estimate): "okr unit estimate", "Estimate a Unit",
+        ["P1 --minutes 45"], asks ["minutes"]
         => |context, run, estimate| write(context, run, |turn| turn.estimate(estimate));
 
     /// Record how one unit bears on another
-    LinkUnits(graph::Link): "okr unit link", "Link Two Units", ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"]
+    LinkUnits(graph::Link): "okr unit link", "Link Two Units",
+        ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"]
         => |context, run, link| write(context, run, |turn| turn.link(link));
 
     /// Give up a unit, and all that rests on it
-    RetireUnit(Retirement): "okr unit retire", "Retire a Unit", ["C1 --reason 'it does not move the objective'"]
-        => |context, run, one| write(context, run, |turn| turn.retire(&one.unit, json!({"reason": one.reason})));
+    RetireUnit(Retirement): "okr unit retire", "Retire a Unit",
+        ["C1 --reason 'it does not move the objective'"]
+        => retire;
 
     /// Print all that a worker needs for a unit, as JSON
     ShowPacket(OneUnit): "okr unit packet", "Show a Worker's Packet", ["P1"]
-        => |context, run, one| rehearse(context, run, |turn| Ok(Answer::new(String::new(), Vec::new(), turn.packet(&one.unit)?)));
+        => packet;
 
     /// Record a worker's report, with what it spent since its last
-    ReportProgress(workers::Progress): "okr progress", "Report Progress", ["P1 finish --worker builder --minutes 50"], asks ["minutes"]
-        => |context, run, report| Ok(decide(context, |store, setting| store.write(run, Some(&report.worker), setting, |turn| turn.progress(report)))?.0);
+    ReportProgress(workers::Progress): "okr progress", "Report Progress",
+        ["P1 finish --worker builder --minutes 50"], asks ["minutes"]
+        => progress;
 
     /// Record a hand-back, a regression or another signal
-    EmitSignal(workers::Emit): "okr signal", "Record a Signal", ["handback P1 --cause 'rounding differs by country'"]
+    EmitSignal(workers::Emit): "okr signal", "Record a Signal",
+        ["handback P1 --cause 'rounding differs by country'"]
         => |context, run, emit| write(context, run, |turn| turn.signal(emit));
 
     /// Have a DKR's checkpoint, or a claim that a unit is done, accepted or refused
     MakeClaim(claims::Claim): "okr claim", "Make a Claim",
-        ["D1 --conclusion 'one tax module' --confidence 0.8 --evidence docs/tax.md", "P1"], asks ["conclusion", "confidence", "evidence"] => claim;
+        ["D1 --conclusion 'one tax module' --confidence 0.8 --evidence docs/tax.md", "P1"],
+        asks ["conclusion", "confidence", "evidence"]
+        => claim;
 
     /// Record a check-in, which ends a round
     RecordCheckIn(check_in::CheckIn): "okr checkin", "Check In", ["'go on with P1'"]
@@ -135,11 +156,15 @@ commands! {
 
     /// Record a challenger's verdict on each live hypothesis
     RecordIntrospection(introspection::Introspect): "okr introspect", "Record an Introspection",
-        ["--challenger reviewer --rate D1=intact --target C1 --question Why? --question How? --question When?"], asks ["rate"]
+        [
+            "--challenger reviewer --rate D1=intact --target C1 \
+             --question Why? --question How? --question When?",
+        ], asks ["rate"]
         => |context, run, request| write(context, run, |turn| turn.introspect(request));
 
     /// End a run with its terminal record; its walls go on standing
-    CloseRun(close::Close): "okr close", "Close the Goal", ["", "--stop 'billing is being replaced'"], asks ["stop"]
+    CloseRun(close::Close): "okr close", "Close the Goal",
+        ["", "--stop 'billing is being replaced'"], asks ["stop"]
         => |context, run, close| write(context, run, |turn| turn.close(close));
 }
 
@@ -149,6 +174,32 @@ fn rehearse(
     rule: impl Fn(&mut Turn) -> Decision<Answer>,
 ) -> Result<Answer> {
     Ok(decide(context, |store, setting| store.rehearse(run, setting, &rule))?.0)
+}
+
+fn answer_flag(
+    context: &Context,
+    run: &str,
+    status: FlagStatus,
+    answer: &flags::Answer,
+) -> Result<Answer> {
+    write(context, run, |turn| turn.answer_flag(status, answer))
+}
+
+fn retire(
+    context: &Context,
+    run: &str,
+    Retirement { unit, reason }: &Retirement,
+) -> Result<Answer> {
+    write(context, run, |turn| turn.retire(unit, json!({"reason": reason})))
+}
+
+fn packet(context: &Context, run: &str, OneUnit { unit }: &OneUnit) -> Result<Answer> {
+    rehearse(context, run, |turn| Ok(Answer::new(String::new(), Vec::new(), turn.packet(unit)?)))
+}
+
+fn progress(context: &Context, run: &str, report: &workers::Progress) -> Result<Answer> {
+    let (worker, rule) = (Some(&*report.worker), |turn: &mut Turn| turn.progress(report));
+    Ok(decide(context, |store, setting| store.write(run, worker, setting, rule))?.0)
 }
 
 fn admit(context: &Context, run: &str, admit: &moves::Admit) -> Result<Answer> {

@@ -2,8 +2,6 @@
 
 use serde_json::json;
 use tornado_base::{Error, Result, text};
-use tornado_okr::rules::close::Retire;
-use tornado_okr::state::PriorWall;
 use tornado_okr::{Refusal, Status};
 use tornado_render::okr::{Answer, Checkup, Sweep};
 
@@ -169,54 +167,6 @@ impl Command for CleanUp {
             .iter()
             .filter(|run| run.terminal.is_some())
             .map(|run| Choice::new(&run.id, &run.frame.intent))
-            .collect())
-    }
-}
-
-/// List the standing walls, and the library's candidates
-#[derive(clap::Args)]
-pub struct ListWalls {}
-
-impl Command for ListWalls {
-    const WORDS: &str = "okr wall list";
-    const TITLE: Option<&str> = Some("Show the Standing Walls");
-    const EXAMPLES: &[&str] = &[""];
-    type Output = tornado_render::okr::Library;
-
-    fn run(self, context: &Context) -> Result<Self::Output> {
-        Ok(Self::Output::of(&context.snapshot()?.runs()?.prior_walls))
-    }
-}
-
-/// Retire a standing wall; a person confirms this
-#[derive(clap::Args)]
-pub struct RetireWall {
-    #[command(flatten)]
-    request: Retire,
-}
-
-impl Command for RetireWall {
-    const WORDS: &str = "okr wall retire";
-    const TITLE: Option<&str> = Some("Retire a Standing Wall");
-    const EXAMPLES: &[&str] = &["test_minutes --reason 'billing moved to another repository'"];
-    const WRITES: bool = true;
-    type Output = Answer;
-
-    fn run(self, context: &Context) -> Result<Answer> {
-        let (runs, metric) = (context.snapshot()?.runs()?, &self.request.metric);
-        let is_it = |prior: &&PriorWall| prior.is_standing && prior.wall.metric == *metric;
-        let prior = runs.prior_walls.iter().find(is_it).ok_or_else(|| {
-            Error::new(format!("no wall {metric} is standing")).next("See `tornado okr wall list`")
-        })?;
-        decide::write(context, &prior.run, |turn| turn.retire_wall(&self.request))
-    }
-
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        let runs = context.snapshot()?.runs()?;
-        let standing =
-            runs.prior_walls.iter().filter(|prior| prior.is_standing && argument == "metric");
-        Ok(standing
-            .map(|prior| Choice::new(&prior.wall.metric, format!("from {}", prior.run)))
             .collect())
     }
 }

@@ -13,7 +13,11 @@ pub struct Bound {
 }
 
 impl Bound {
-    pub fn holds(self, value: f64) -> bool {
+    pub(crate) fn at_most(value: f64) -> Self {
+        Self { comparator: Comparator::AtMost, value }
+    }
+
+    pub(crate) fn holds(self, value: f64) -> bool {
         match self.comparator {
             Comparator::AtMost => value <= self.value,
             Comparator::Below => value < self.value,
@@ -33,7 +37,7 @@ impl Bound {
     }
 
     /// Whether it lets through a value that `other` does not.
-    pub fn is_looser_than(self, other: Self) -> bool {
+    pub(crate) fn is_looser_than(self, other: Self) -> bool {
         let edges = [f64::MIN, self.value.next_down(), self.value, self.value.next_up(), f64::MAX];
         edges.into_iter().any(|value| self.holds(value) && !other.holds(value))
     }

@@ -11,8 +11,13 @@ impl Frame {
     pub(crate) fn document(&self) -> Value {
         let Objective { metric, target, baseline } = &self.objective;
         let integrity = json!({
-            "anti_goal_id": INTEGRITY, "metric_id": INTEGRITY, "comparator": "==", "threshold": 0,
-            "type": "tripwire", "coverage": "readable", "read_method": "tornado okr verify",
+            "anti_goal_id": INTEGRITY,
+            "metric_id": INTEGRITY,
+            "comparator": "==",
+            "threshold": 0,
+            "type": "tripwire",
+            "coverage": "readable",
+            "read_method": "tornado okr verify",
             "source_of_truth": "this run's store",
         });
         let walls = self.walls.iter().map(|wall| wall.document(self.metrics.get(&wall.metric)));
@@ -22,12 +27,14 @@ impl Frame {
             "intent": self.intent,
             "delegated": self.delegated,
             "objective": {
-                "metric_id": metric, "baseline": baseline,
+                "metric_id": metric,
+                "baseline": baseline,
                 "comparator": target.map(|target| target.comparator),
                 "target": target.map(|target| target.value),
             },
             "anti_goals": walls.chain([integrity]).collect::<Value>(),
-            "metric_contracts": contracts.collect::<Map<_, _>>(),
+            "metric_contracts": contracts.collect::<Map<_,
+            _>>(),
             "action_envelope": self.envelope,
             "cadence": self.cadence,
             "prior_anti_goal_review": self.reviews,
@@ -100,10 +107,14 @@ impl Frame {
 impl Wall {
     pub(crate) fn document(&self, metric: Option<&Metric>) -> Value {
         let wall = json!({
-            "anti_goal_id": self.metric, "metric_id": self.metric, "type": self.kind,
+            "anti_goal_id": self.metric,
+            "metric_id": self.metric,
+            "type": self.kind,
             "comparator": self.limit.map(|limit| limit.comparator),
             "threshold": self.limit.map(|limit| limit.value),
-            "warn_at": self.warn_at, "activation_condition": self.level, "guards": self.guards,
+            "warn_at": self.warn_at,
+            "activation_condition": self.level,
+            "guards": self.guards,
             "coverage": self.coverage(metric),
             "reducing_dkr": self.reducing_dkr,
         });
@@ -126,8 +137,11 @@ impl Wall {
 impl Metric {
     fn document(&self) -> Value {
         let common = json!({
-            "source_of_truth": self.source.to_string(), "read_method": self.source.method(),
-            "max_age": self.max_age, "owner": self.owner, "definition": self.definition,
+            "source_of_truth": self.source.to_string(),
+            "read_method": self.source.method(),
+            "max_age": self.max_age,
+            "owner": self.owner,
+            "definition": self.definition,
         });
         merged(
             common,

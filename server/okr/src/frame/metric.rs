@@ -34,7 +34,7 @@ impl Source {
         matches!(self, Self::Manual(_))
     }
 
-    pub fn method(&self) -> &'static str {
+    pub(crate) fn method(&self) -> &'static str {
         match self {
             Self::Builtin(..) => "builtin",
             Self::Manual(_) => "manual",

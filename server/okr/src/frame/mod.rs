@@ -4,15 +4,15 @@ mod bound;
 mod document;
 mod draft;
 mod metric;
-mod template;
+mod proposal;
 
 use std::collections::BTreeMap;
 
 pub use bound::{Bound, Comparator};
-pub use draft::{Draft, Problem};
+pub use draft::{Draft, Problem, draft_text};
 pub use metric::{Builtin, Measure, Metric, Source};
+pub use proposal::Proposal;
 use serde::{Deserialize, Serialize};
-pub use template::{Proposal, draft_text};
 use tornado_base::{PathPattern, PathSet, RelPath};
 
 use crate::Period;
@@ -66,13 +66,13 @@ pub struct Wall {
 
 impl Wall {
     /// Whether a drift gauge is past `warn_at`, which is a tenth short of its threshold by default.
-    pub fn is_near(&self, value: f64) -> bool {
+    pub(crate) fn is_near(&self, value: f64) -> bool {
         let Some(limit) = self.limit.filter(|_| self.kind == WallKind::Drift) else { return false };
         let margin = self.warn_at.map_or(limit.value.abs() / 10.0, |at| (limit.value - at).abs());
         limit.holds(value) && margin > 0.0 && (limit.value - value).abs() <= margin * (1.0 + 1e-9)
     }
 
-    pub fn coverage(&self, metric: Option<&Metric>) -> String {
+    pub(crate) fn coverage(&self, metric: Option<&Metric>) -> String {
         let dkr = self.reducing_dkr.as_ref().filter(|_| metric.is_none());
         dkr.map_or("readable".into(), |dkr| format!("reducing-DKR {dkr}"))
     }
@@ -109,7 +109,7 @@ pub struct Envelope {
 
 impl Envelope {
     /// The first of these that it does not reach.
-    pub fn first_outside<'p>(&self, paths: &'p [RelPath]) -> Option<&'p RelPath> {
+    pub(crate) fn first_outside<'p>(&self, paths: &'p [RelPath]) -> Option<&'p RelPath> {
         let reach = PathSet::new(self.paths.clone()).unwrap_or_default();
         paths.iter().find(|path| !self.paths.is_empty() && !reach.matches(path))
     }
@@ -164,7 +164,7 @@ impl Frame {
     }
 
     /// Each way in which this frame asks less than `old`.
-    pub fn loosenings(&self, old: &Self) -> Vec<String> {
+    pub(crate) fn loosenings(&self, old: &Self) -> Vec<String> {
         let mut found = Vec::new();
         let (aim, old_aim) = (&self.objective, &old.objective);
         let is_eased =

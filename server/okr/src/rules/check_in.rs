@@ -1,8 +1,5 @@
 //! Check-ins, each of which ends a round.
 
-use serde_json::json;
-use tornado_base::Error;
-
 use super::*;
 use crate::state::{UnitKind, UnitStatus};
 use crate::words::prose;
@@ -106,18 +103,22 @@ impl Turn<'_> {
 
         self.refresh()?;
         let run = &self.run;
-        let (round, next_check_at) =
-            (run.check_ins.len() + 1, run.frame.cadence.check_in.after(self.now));
+        let (round, next_check_at) = (run.round(), run.frame.cadence.check_in.after(self.now));
         let workers = run.heads.iter().filter(|(log, _)| matches!(log, Log::Worker(_)));
+        let reports = workers.map(|(log, head)| head.reference(log));
         let overruns =
             run.units.iter().filter_map(|unit| Some((unit.id.clone(), json!(unit.overrun?))));
         let known = json!({
-            "round": round, "steering_decision": request.decision, "next_check_at": next_check_at,
-            "worker_progress_refs": workers.map(|(log, head)| head.reference(log)).collect::<Value>(),
+            "round": round,
+            "steering_decision": request.decision,
+            "next_check_at": next_check_at,
+            "worker_progress_refs": reports.collect::<Value>(),
             "open_flags": run.unresolved_flags().map(|flag| &*flag.id).collect::<Value>(),
-            "pkr_signals": run.counters(), "est_overrun_ratio": overruns.collect::<Value>(),
+            "pkr_signals": run.counters(),
+            "est_overrun_ratio": overruns.collect::<Value>(),
             "last_read": run.reading(&run.frame.objective.metric, self.now, None).record,
-            "ledger_seq": run.ledger_seq(), "prompts_seen": run.check_in_prompts(),
+            "ledger_seq": run.ledger_seq(),
+            "prompts_seen": run.check_in_prompts(),
         });
         self.append(Log::Checkins, "steering_checkin", merged(payload, known));
         Ok(format!("Round {round} is recorded. The next check-in is at {next_check_at}"))

@@ -1,13 +1,10 @@
 //! Claims: a DKR's checkpoint, or that a CKR or a PKR is done.
 
-use serde_json::json;
-use tornado_base::Error;
-
 use super::*;
 use crate::frame::{Bound, Comparator};
 use crate::state::{FlagKind, Signal, Unit, UnitKind, UnitStatus};
 use crate::status::{Freshness, Reading, WallStatus};
-use crate::words::{prose, share};
+use crate::words::{is_same_name, prose, share};
 
 #[derive(Clone, clap::Args)]
 pub struct Claim {
@@ -59,7 +56,7 @@ impl Turn<'_> {
         first_of(
             (unit.status != UnitStatus::Active
                 && (is_checkpoint || unit.status != UnitStatus::Accepted))
-                .then(|| units::not_active(&unit)),
+                .then(|| gates::not_active(&unit)),
         )?;
         if is_checkpoint && (claim.conclusion.is_none() || claim.confidence.is_none()) {
             Err(Error::new("a checkpoint says what was found, and how surely")
@@ -103,23 +100,49 @@ impl Turn<'_> {
             return Ok(Judgement { unit: unit.id, decision: "refused", refusals, record });
         }
 
+        let cited =
+            json!({"evidence_refs_or_hashes": evidence, "replay_command_or_checker": checker});
+        let record = self.accept(claim, &unit, &walls, merged(own, cited))?;
+        Ok(Judgement { unit: unit.id, decision: "accepted", refusals, record })
+    }
+
+    /// Records the acceptance with each wall's verification, and returns that record.
+    fn accept(
+        &mut self,
+        claim: &Claim,
+        unit: &Unit,
+        walls: &[WallStatus],
+        fields: Value,
+    ) -> Decision<String> {
+        let is_checkpoint = unit.kind == UnitKind::Dkr;
         let integrity = self
             .record("integrity_check", json!({"value": 0, "append_log_heads": self.log_heads()}));
         let entry = |wall: &WallStatus| {
             let entry = self.verification(&wall.metric, wall.limit, &wall.reading, &integrity);
             merged(
                 entry,
-                json!({"anti_goal_id": wall.metric, "threshold": wall.limit.map(|limit| limit.value), "verdict": wall.verdict}),
+                json!({
+                    "anti_goal_id": wall.metric,
+                    "threshold": wall.limit.map(|limit| limit.value),
+                    "verdict": wall.verdict,
+                }),
             )
         };
         let payload = merged(
-            own,
+            fields,
             json!({
-                "unit_id": unit.id, "decision": "accepted", "fail_closed": true, "author": claim.author, "verifier": claim.verifier,
-                "evidence_refs_or_hashes": evidence, "replay_command_or_checker": checker,
+                "unit_id": unit.id,
+                "decision": "accepted",
+                "fail_closed": true,
+                "author": claim.author,
+                "verifier": claim.verifier,
                 "active_anti_goals": walls.iter().map(|wall| &wall.metric).collect::<Vec<_>>(),
                 "active_anti_goal_verification": walls.iter().map(entry).collect::<Vec<_>>(),
-                "wall_gate": {"verdict": "held", "downstream_advance": "allowed", "decided_at": self.now},
+                "wall_gate": {
+                    "verdict": "held",
+                    "downstream_advance": "allowed",
+                    "decided_at": self.now,
+                },
             }),
         );
         let record = self.record(
@@ -132,12 +155,12 @@ impl Turn<'_> {
         if is_checkpoint && claim.empty {
             self.emit(
                 Signal::DkrEmpty,
-                &unit,
+                unit,
                 claim.conclusion.as_deref().unwrap_or_default(),
                 vec![record.clone()],
             )?;
         }
-        Ok(Judgement { unit: unit.id, decision: "accepted", refusals, record })
+        Ok(record)
     }
 
     fn checkpoint(&self, claim: &Claim, unit: &Unit) -> (Value, Vec<Refusal>) {
@@ -151,10 +174,17 @@ impl Turn<'_> {
             )
         });
         let fields = json!({
-            "conclusion_id": format!("{}-checkpoint", unit.id), "decision_target": unit.title(), "conclusion": claim.conclusion,
-            "confidence": claim.confidence, "questions_answered": claim.answered, "questions_unanswered": claim.open,
-            "source_of_truth": claim.evidence, "read_method": "the cited evidence, pinned by hash",
-            "recorded_at": self.now, "max_age": self.run.frame.cadence.check_in, "freshness_status": Freshness::Fresh,
+            "conclusion_id": format!("{}-checkpoint", unit.id),
+            "decision_target": unit.title(),
+            "conclusion": claim.conclusion,
+            "confidence": claim.confidence,
+            "questions_answered": claim.answered,
+            "questions_unanswered": claim.open,
+            "source_of_truth": claim.evidence,
+            "read_method": "the cited evidence, pinned by hash",
+            "recorded_at": self.now,
+            "max_age": self.run.frame.cadence.check_in,
+            "freshness_status": Freshness::Fresh,
         });
         (fields, Vec::from_iter(refusal))
     }
@@ -169,36 +199,10 @@ impl Turn<'_> {
         (fields, Vec::from_iter(self.unmet(metric, unit.target())))
     }
 
-    /// Why the records do not show a metric at its target.
-    pub(super) fn unmet(&self, metric: &str, target: Option<Bound>) -> Option<Refusal> {
-        let (reading, next) =
-            (self.run.reading(metric, self.now, None), self.run.how_to_read(metric));
-        let cause = match target.zip(reading.value) {
-            _ if target.is_none() => format!("{metric} has no numeric target"),
-            None => format!("{metric} is unread"),
-            _ if reading.freshness != Freshness::Fresh
-                || self.run.is_outdated(metric, &reading) =>
-            {
-                format!("the read of {metric} is out of date")
-            }
-            _ if reading.provisional => {
-                format!("{metric} is waiting for measurement: {}", reading.note.unwrap_or_default())
-            }
-            Some((target, value)) if !target.holds(value) => {
-                format!("{metric} is {value}, and must be {target}")
-            }
-            Some(_) => return None,
-        };
-        Some(Refusal::new("target_is_met", cause, next))
-    }
-
     fn dependence(&self, claim: &Claim, unit: &Unit) -> Option<Refusal> {
         let verifier = claim.verifier.as_ref()?;
-        let is_author = claim
-            .author
-            .iter()
-            .chain(&unit.workers)
-            .any(|author| author.to_lowercase() == verifier.to_lowercase());
+        let is_author =
+            claim.author.iter().chain(&unit.workers).any(|author| is_same_name(author, verifier));
         is_author.then(|| {
             Refusal::new(
                 "verifier_is_independent",
@@ -216,23 +220,21 @@ impl Turn<'_> {
         own_record: &str,
     ) -> Value {
         let source = self.run.frame.metrics.get(id).map(|metric| &metric.source);
+        let replay = if source.is_some() { format!("read {id}") } else { "verify".into() };
         let record = reading.record.as_deref().unwrap_or(own_record);
         json!({
-            "metric_id": id, "value": reading.value, "comparator": bound.map(|bound| bound.comparator),
+            "metric_id": id,
+            "value": reading.value,
+            "comparator": bound.map(|bound| bound.comparator),
             "source_of_truth": source.map_or("this run's store".into(), ToString::to_string),
             "read_method": source.map_or("verify", |source| source.method()),
-            "observed_at": reading.observed_at, "recorded_at": self.run.reads.get(id).map_or(self.now, |series| series.recorded_at),
-            "max_age": reading.max_age, "freshness_status": reading.freshness, "evidence_ref": record, "verification_record_ref": record,
-            "replay_command_or_checker": source.map_or("tornado okr verify".into(), |_| format!("tornado okr read {id}")),
+            "observed_at": reading.observed_at,
+            "recorded_at": self.run.reads.get(id).map_or(self.now, |series| series.recorded_at),
+            "max_age": reading.max_age,
+            "freshness_status": reading.freshness,
+            "evidence_ref": record,
+            "verification_record_ref": record,
+            "replay_command_or_checker": format!("tornado okr {replay}"),
         })
-    }
-
-    pub(super) fn log_heads(&self) -> Value {
-        self.run
-            .heads
-            .iter()
-            .filter(|(_, head)| head.seq > 0)
-            .map(|(log, head)| (log.to_string(), json!(head)))
-            .collect()
     }
 }

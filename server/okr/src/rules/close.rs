@@ -1,16 +1,11 @@
-//! The end of a run, and what it leaves behind.
+//! The end of a run.
 
-use serde_json::json;
-use tornado_base::{Error, text};
+use tornado_base::text;
 
 use super::*;
-use crate::state::{Unit, UnitKind};
+use crate::state::Unit;
 use crate::status::{WallStatus, WallVerdict};
-use crate::words::prose;
-
-const CONSOLIDATION: &str = "memory/completed-run-consolidation.v1.json";
-const CONTINUATION: &str = "memory/continuation-packet.v1.json";
-const TRACES: &str = "memory/trace-manifest.v1.jsonl";
+use crate::words::{is_same_name, prose};
 
 #[derive(Clone, clap::Args)]
 pub struct Close {
@@ -25,99 +20,69 @@ pub struct Close {
     pub second_opinion: Option<String>,
 }
 
-#[derive(Clone, clap::Args)]
-pub struct Retire {
-    /// The standing wall's metric
-    pub metric: String,
-    /// Why there is nothing left for it to guard
-    #[arg(long, value_parser = prose)]
-    pub reason: String,
-}
-
 impl Turn<'_> {
     pub fn close(&mut self, close: &Close) -> Decision<String> {
         self.refresh()?;
-        if let Some(unknown) =
-            close.retire.iter().find(|metric| self.run.frame.wall(metric).is_none())
-        {
-            Err(Error::new(format!("run {} has no wall {unknown}", self.run.id)))?;
-        }
+        let retired = close.retire.iter().map(|name| self.wall_named(name));
+        let retired = retired.collect::<Result<Vec<_>>>()?;
         let walls = self.active_walls(None);
         first_of(self.bars_to_closing(close, &walls))?;
         self.require_if_delegated(&[("--second-opinion", close.second_opinion.is_some())])?;
         let second_opinion = self.pin_all(close.second_opinion.as_slice())?;
 
-        let id = self.run.id.clone();
-        let via = match (&close.stop, close.retire.join(", ")) {
-            (_, retired) if !retired.is_empty() => {
-                Some(self.confirm(format!("Close {id}, and retire {retired} with it?"))?)
-            }
-            (Some(reason), _) => {
-                self.ask_if_present(format!("Stop {id} short of its target, because {reason}?"))?
-            }
-            (None, _) => None,
-        };
-        let unresolved: Vec<_> = self.run.unresolved_flags().cloned().collect();
-        let state = match (&close.stop, via, unresolved.first()) {
+        let via = self.confirm_end(close, &retired)?;
+
+        let state = match (&close.stop, via, self.run.unresolved_flags().next()) {
             (None, ..) => "target_reached",
             (_, Some(_), _) => "stopped_by_human",
             (_, None, flag) => flag.map_or("blocked", |flag| flag.kind.word()),
         };
+        let standing =
+            walls.iter().filter(|it| !it.is_integrity() && !retired.contains(&it.metric));
+        let standing: Vec<_> = standing.map(|wall| &wall.metric).collect();
         let class = |wall: &WallStatus| {
-            if close.retire.contains(&wall.metric) { "retired_with_run" } else { "standing" }
+            let class =
+                if retired.contains(&wall.metric) { "retired_with_run" } else { "standing" };
+            (wall.metric.clone(), class)
         };
-        let standing: Vec<_> = walls
-            .iter()
-            .filter(|wall| class(wall) == "standing" && !wall.is_integrity())
-            .map(|wall| &wall.metric)
-            .collect();
-        let objective = self.run.reading(&self.run.frame.objective.metric, self.now, None);
-        let accepted = |is_dkr| {
-            self.run
-                .units
-                .iter()
-                .filter(|unit| (unit.kind == UnitKind::Dkr) == is_dkr)
-                .filter_map(|unit| unit.acceptance.clone())
-                .collect::<Vec<_>>()
+        let terminal = json!({
+            "run_id": self.run.id,
+            "recorded_by": "tornado",
+            "terminal_state": state,
+            "terminalized_at": self.now,
+            "reason": close.stop,
+            "confirmed_via": via,
+            "commit": self.setting.commit,
+            "anti_goal_classification": walls.iter().map(class).collect::<Value>(),
+            "second_opinion": second_opinion,
+            "append_log_heads": self.log_heads(),
+        });
+        let memory = self.leave_memory(state, &walls, &standing);
+        self.publish("terminal_v1", "terminal/run-terminal.v1.json", merged(terminal, memory));
+        let left = match text::list(standing, 5) {
+            names if names.is_empty() => names,
+            names => format!(" Still standing: {names}"),
         };
-        let (checkpoints, claims) = (accepted(true), accepted(false));
-        let wall_reads: Vec<_> =
-            walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
+        Ok(format!("Run {} ended as {state}.{left}", self.run.id))
+    }
 
-        let traces = objective
-            .record
-            .iter()
-            .chain(wall_reads.iter().copied())
-            .chain(&checkpoints)
-            .chain(&claims);
-        let traces: String =
-            traces.map(|trace| canonical(&json!({"record_ref": trace})) + "\n").collect();
-        self.save(TRACES, traces);
-        let outcome = json!({"run_id": id, "terminal_state": state, "objective": objective, "counters": self.run.counters(), "flags": self.run.flags});
-        self.save(CONSOLIDATION, document_text(&outcome));
-        let unfinished = self
-            .run
-            .units
-            .iter()
-            .filter(|unit| unit.acceptance.is_none())
-            .map(|unit| json!({"id": unit.id, "status": unit.status}));
-        let continuation = json!({"run_id": id, "standing_anti_goals": standing, "unresolved_flags": unresolved, "unfinished_units": unfinished.collect::<Value>()});
-        self.save(CONTINUATION, document_text(&continuation));
-        self.shelve_candidates(&walls, &standing);
-        self.publish("terminal_v1", "terminal/run-terminal.v1.json", json!({
-            "run_id": id, "recorded_by": "tornado", "terminal_state": state, "terminalized_at": self.now, "reason": close.stop,
-            "confirmed_via": via, "commit": self.setting.commit, "objective_metric_refs": objective.record.as_slice(), "anti_goal_metric_refs": wall_reads,
-            "anti_goal_classification": walls.iter().map(|wall| (wall.metric.clone(), class(wall))).collect::<Value>(),
-            "unresolved_flags": unresolved, "accepted_dkr_checkpoints": checkpoints, "acceptance_evidence_refs": claims,
-            "second_opinion": second_opinion, "append_log_heads": self.log_heads(),
-            "retained_trace_manifest": TRACES, "consolidation_output": CONSOLIDATION, "continuation_packet": CONTINUATION,
-        }));
-        let left = if standing.is_empty() {
-            String::new()
-        } else {
-            format!(" Still standing: {}", text::list(standing, 5))
-        };
-        Ok(format!("Run {id} ended as {state}.{left}"))
+    fn wall_named(&self, name: &str) -> Result<String> {
+        let mut metrics = self.run.frame.walls.iter().map(|wall| &wall.metric);
+        let found = metrics.find(|metric| is_same_name(metric, name)).cloned();
+        found.ok_or_else(|| Error::new(format!("run {} has no wall {name}", self.run.id)))
+    }
+
+    fn confirm_end(&self, close: &Close, retired: &[String]) -> Decision<Option<&'static str>> {
+        let id = &self.run.id;
+        match (&close.stop, retired.join(", ")) {
+            (_, retired) if !retired.is_empty() => {
+                self.confirm(format!("Close {id}, and retire {retired} with it?")).map(Some)
+            }
+            (Some(reason), _) => {
+                self.ask_if_present(format!("Stop {id} short of its target, because {reason}?"))
+            }
+            (None, _) => Ok(None),
+        }
     }
 
     fn bars_to_closing(&self, close: &Close, walls: &[WallStatus]) -> Vec<Refusal> {
@@ -130,7 +95,7 @@ impl Turn<'_> {
             };
             bars.extend(self.unmet(&aim.metric, aim.target).map(or_stop));
             bars.extend(self.unheld(walls));
-            bars.extend(run.unresolved_flags().map(flags::blocked_by));
+            bars.extend(run.unresolved_flags().map(gates::blocked_by));
         }
         if run.frame.delegated {
             let unread = walls.iter().filter(|wall| {
@@ -158,43 +123,5 @@ impl Turn<'_> {
         };
         bars.extend(run.units.iter().filter_map(left_over));
         bars
-    }
-
-    /// Each wall that was ever breached goes to the library, for later runs to keep or drop.
-    fn shelve_candidates(&mut self, walls: &[WallStatus], standing: &[&String]) {
-        let run = &self.run;
-        let entry = |status: &WallStatus| {
-            let (wall, record) =
-                run.frame.wall(&status.metric).zip(run.reinforcements.get(&status.metric))?;
-            Some(merged(
-                wall.document(run.frame.metrics.get(&wall.metric)),
-                json!({
-                    "source_run_id": run.id, "source_refs": [record], "applies_when": run.frame.intent,
-                    "candidate_status": if standing.contains(&&wall.metric) { "candidate" } else { "rejected" },
-                    "no_regression_evidence": status.reading.record.as_ref().filter(|_| status.verdict == WallVerdict::Held),
-                }),
-            ))
-        };
-        let entries: Vec<_> = walls.iter().filter_map(entry).collect();
-        if !entries.is_empty() {
-            let library = json!({"version": 1, "context_key": run.id, "anti_goals": entries});
-            self.files.push((
-                format!("memory/{}/{}", run.id, crate::store::LIBRARY),
-                document_text(&library),
-            ));
-        }
-    }
-
-    /// In the run that left the wall standing.
-    pub fn retire_wall(&mut self, Retire { metric, reason }: &Retire) -> Decision<String> {
-        let via = self.confirm(format!(
-            "Retire the standing wall {metric} of {}, because {reason}?",
-            self.run.id
-        ))?;
-        self.record(
-            "standing_wall_retirement",
-            json!({"metric_id": metric, "reason": reason, "via": via}),
-        );
-        Ok(format!("{metric} no longer stands"))
     }
 }

@@ -1,17 +1,17 @@
 //! Opening flags, and moving them on.
 
-use serde_json::json;
-use tornado_base::{Error, text};
+use tornado_base::text;
 
 use super::*;
 use crate::state::{Flag, FlagKind, FlagStatus};
+use crate::words::{is_same_name, prose};
 
 #[derive(Clone, clap::Args)]
 pub struct Answer {
     /// The flag's id, or its kind if one of that kind is unresolved
     pub flag: String,
     /// What was seen, done or decided
-    #[arg(long, value_parser = crate::words::prose)]
+    #[arg(long, value_parser = prose)]
     pub reason: String,
 }
 
@@ -33,10 +33,19 @@ impl Turn<'_> {
         let Some(Flag { id, kind, scope, cause, episode, .. }) = self.run.as_new_flag(cause) else {
             return;
         };
-        let flag = self.append(Log::Flags, kind.word(), json!({
-            "flag_id": id, "status": FlagStatus::Open, "opened_at": self.now, "scope": scope, "cause": cause,
-            "episode": episode, "owner": self.run.frame.envelope.permission_owner,
-        }));
+        let flag = self.append(
+            Log::Flags,
+            kind.word(),
+            json!({
+                "flag_id": id,
+                "status": FlagStatus::Open,
+                "opened_at": self.now,
+                "scope": scope,
+                "cause": cause,
+                "episode": episode,
+                "owner": self.run.frame.envelope.permission_owner,
+            }),
+        );
         if let Some((wall, series)) = self
             .run
             .frame
@@ -44,17 +53,19 @@ impl Turn<'_> {
             .zip(self.run.reads.get(&scope))
             .filter(|_| kind == FlagKind::Breaking)
         {
-            self.record("reinforcement_record", json!({
-                "metric_id": scope, "context_key": self.run.id, "trigger": cause, "status": "candidate",
-                "event_refs": [series.record.reference(&Log::Ledger), flag], "no_regression": false,
-                "candidate_anti_goal": wall.document(self.run.frame.metrics.get(&scope)),
-            }));
+            self.record(
+                "reinforcement_record",
+                json!({
+                    "metric_id": scope,
+                    "context_key": self.run.id,
+                    "trigger": cause,
+                    "status": "candidate",
+                    "event_refs": [series.record.reference(&Log::Ledger), flag],
+                    "no_regression": false,
+                    "candidate_anti_goal": wall.document(self.run.frame.metrics.get(&scope)),
+                }),
+            );
         }
-    }
-
-    /// One refusal for each flag that stops work on a unit, or on none.
-    pub(super) fn blocks(&self, unit: Option<&str>) -> Vec<Refusal> {
-        self.run.flags.iter().filter(|flag| flag.blocks(&self.run, unit)).map(blocked_by).collect()
     }
 
     /// Resolved says that the cause is gone; waived, that work goes on in spite of it.
@@ -77,7 +88,7 @@ impl Turn<'_> {
                     self.run.remedy(&flag),
                 );
             }
-            first_of(wall.iter().filter_map(|wall| self.objection(wall)))?;
+            first_of(self.unheld(wall.as_slice()))?;
         }
         let needs_human = match flag.kind {
             FlagKind::Stalled => status == FlagStatus::Waived,
@@ -95,7 +106,9 @@ impl Turn<'_> {
             Log::Flags,
             flag.kind.word(),
             json!({
-                "flag_id": flag.id, "status": status, "resolution": answer.reason,
+                "flag_id": flag.id,
+                "status": status,
+                "resolution": answer.reason,
                 "evidence_ref": wall.and_then(|wall| wall.reading.record),
                 "approver_evidence": via.map(|via| json!({"via": via, "confirmed_at": self.now})),
             }),
@@ -104,14 +117,15 @@ impl Turn<'_> {
     }
 
     fn unresolved_flag(&self, name: &str) -> Result<&Flag> {
-        let unresolved: Vec<_> = self.run.unresolved_flags().collect();
-        let of_kind: Vec<_> =
-            unresolved.iter().filter(|flag| Some(flag.kind) == FlagKind::parse(name)).collect();
-        let found = unresolved
-            .iter()
-            .find(|flag| flag.id == name)
-            .or(of_kind.first().copied().filter(|_| of_kind.len() == 1));
-        found.copied().ok_or_else(|| match text::list(unresolved.iter().map(|flag| &flag.id), 10) {
+        let unresolved = || self.run.unresolved_flags();
+        let only = |fits: &dyn Fn(&Flag) -> bool| {
+            let mut found = unresolved().filter(|flag| fits(flag));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let found = only(&|flag| flag.id == name)
+            .or_else(|| only(&|flag| is_same_name(&flag.id, name)))
+            .or_else(|| only(&|flag| Some(flag.kind) == FlagKind::parse(name)));
+        found.ok_or_else(|| match text::list(unresolved().map(|flag| &flag.id), 10) {
             ids if ids.is_empty() => {
                 Error::new(format!("run {} has no unresolved flag", self.run.id))
             }
@@ -121,21 +135,9 @@ impl Turn<'_> {
     }
 }
 
-pub(super) fn blocked_by(flag: &Flag) -> Refusal {
-    let next = format!(
-        "See what it needs in `tornado okr status`, then run `tornado okr flag resolve {}`",
-        flag.id
-    );
-    Refusal::new(
-        flag.kind.word(),
-        format!("the flag {} is {}: {}", flag.id, flag.status, flag.cause),
-        next,
-    )
-}
-
 impl Run {
     /// What would take a flag's cause away.
-    pub fn remedy(&self, flag: &Flag) -> &'static str {
+    pub(crate) fn remedy(&self, flag: &Flag) -> &'static str {
         match flag.kind {
             FlagKind::Breaking => {
                 "Bring the metric back and read it, or waive the flag to admit a repair"

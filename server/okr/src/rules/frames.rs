@@ -1,10 +1,9 @@
 //! Recording a frame. It is write-once: a change is a new version, which only a human makes.
 
-use serde_json::json;
-use tornado_base::{Error, text};
+use tornado_base::text;
 
 use super::*;
-use crate::frame::{Disposition, Frame, Review};
+use crate::frame::{Bound, Frame};
 use crate::json::indented;
 use crate::state::{FRAME_SCOPE, FlagKind, PriorWall};
 
@@ -20,39 +19,14 @@ impl Turn<'_> {
         if self.run.terminal.is_some() {
             self.run.require_open()?;
         }
-        let eased = review(&mut frame, if old.version == 0 { prior } else { &[] })?;
         let via = if old.version == 0 {
-            let question = format!("Record the goal {run}: {}?", summary(&frame));
-            match eased.as_slice() {
-                [] => self.ask_if_present(question)?,
-                eased => Some(self.confirm(format!(
-                    "{question} Against the standing walls, it {}.",
-                    eased.join(", and ")
-                ))?),
-            }
+            let eased = review::first_frame(&mut frame, prior)?;
+            self.confirm_first(&frame, &eased)?
         } else {
-            // Walls inherited at the start stay, whether or not the draft names them.
-            let is_inherited = |prior: &&PriorWall| {
-                old.reviews
-                    .iter()
-                    .any(|review| review.metric == prior.wall.metric && review.reason == INHERITED)
-            };
-            for prior in prior.iter().filter(is_inherited) {
-                if frame.wall(&prior.wall.metric).is_none()
-                    && frame.reviews.iter().all(|review| review.metric != prior.wall.metric)
-                {
-                    frame.inherit(prior);
-                }
-            }
-            frame.reviews = old.reviews.clone();
-            frame.objective.baseline = frame.objective.baseline.or(old
-                .objective
-                .baseline
-                .filter(|_| frame.objective.metric == old.objective.metric));
-            if (Frame { version: old.version, approval: old.approval.clone(), ..frame.clone() })
-                == old
-                && self.run.unconfirmed_frame.is_none()
-            {
+            review::carry_over(&mut frame, &old, prior);
+            let restated =
+                Frame { version: old.version, approval: old.approval.clone(), ..frame.clone() };
+            if restated == old && self.run.unconfirmed_frame.is_none() {
                 return Ok(format!("Run {run} already has this frame, as version {}", old.version));
             }
             Some(self.confirm_change(&frame, reason)?)
@@ -69,9 +43,13 @@ impl Turn<'_> {
         let document = merged(
             frame.document(),
             json!({
-                "run_id": run, "recorded_by": "tornado", "reason": reason,
-                "commit": self.setting.commit, "branch": self.setting.branch,
-                "human_approval": approval, "human_confirmation": approval,
+                "run_id": run,
+                "recorded_by": "tornado",
+                "reason": reason,
+                "commit": self.setting.commit,
+                "branch": self.setting.branch,
+                "human_approval": approval,
+                "human_confirmation": approval,
             }),
         );
         let hash = format!("sha256:{}", crate::sha256(canonical(&document)));
@@ -86,6 +64,16 @@ impl Turn<'_> {
             frame.version,
             summary(&frame)
         ))
+    }
+
+    /// A script may record a first frame, unless it eases a standing wall.
+    fn confirm_first(&self, frame: &Frame, eased: &[String]) -> Decision<Option<&'static str>> {
+        let question = format!("Record the goal {}: {}?", self.run.id, summary(frame));
+        if eased.is_empty() {
+            return self.ask_if_present(question);
+        }
+        let eased = eased.join(", and ");
+        self.confirm(format!("{question} Against the standing walls, it {eased}.")).map(Some)
     }
 
     fn confirm_change(&mut self, frame: &Frame, reason: Option<&str>) -> Decision<&'static str> {
@@ -134,17 +122,20 @@ impl Turn<'_> {
     pub(crate) fn pin_frame(&mut self, document: &str) {
         let (path, text) = (self.run.frame_file.clone(), indented(document));
         if let Ok(document) = serde_json::from_str::<Value>(document) {
-            self.record("frame_v1", json!({"document": document, "view_path": path, "view_sha256": crate::sha256(text)}));
+            self.record(
+                "frame_v1",
+                json!({
+                    "document": document,
+                    "view_path": path,
+                    "view_sha256": crate::sha256(text),
+                }),
+            );
         }
     }
 }
 
-const INHERITED: &str = "it stands guard over this goal's path";
-
 fn summary(frame: &Frame) -> String {
-    let bound = |bound: Option<crate::frame::Bound>| {
-        bound.map(|bound| format!(" {bound}")).unwrap_or_default()
-    };
+    let bound = |bound: Option<Bound>| bound.map(|bound| format!(" {bound}")).unwrap_or_default();
     let walls = frame.walls.iter().map(|wall| format!("{}{}", wall.metric, bound(wall.limit)));
     format!(
         "{}{}, keeping {}",
@@ -152,46 +143,4 @@ fn summary(frame: &Frame) -> String {
         bound(frame.objective.target),
         text::list(walls, 5)
     )
-}
-
-/// Keeps or drops each earlier wall, and returns each way in which the frame loosens a standing one.
-fn review(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Vec<String>> {
-    let mut eased = Vec::new();
-    for prior in prior {
-        let metric = &prior.wall.metric;
-        let written = frame.reviews.iter().position(|review| review.metric == *metric);
-        let review = match written.map(|index| frame.reviews.remove(index)) {
-            Some(Review { disposition, reason, .. }) => prior.review(disposition, &reason),
-            None if frame.wall(metric).is_some() => {
-                prior.review(Disposition::Keep, "it is a wall of this frame")
-            }
-            None if *metric == frame.objective.metric => {
-                prior.review(Disposition::Drop, "it is this frame's objective")
-            }
-            None if frame.path().is_some_and(|path| prior.concerns(path)) => {
-                prior.review(Disposition::Keep, INHERITED)
-            }
-            None => prior.review(Disposition::Unreviewed, ""),
-        };
-        match (review.disposition, frame.wall(metric)) {
-            (Disposition::Keep, None) => frame.inherit(prior),
-            (Disposition::Drop, Some(_)) => {
-                Err(Error::new(format!("{metric} is both dropped and a wall"))
-                    .next("Remove its [[review]] or its [[wall]]"))?
-            }
-            (Disposition::Unreviewed, None) if frame.delegated => {
-                return refuse(
-                    "prior_walls_are_reviewed",
-                    format!("the wall {metric} of run {} is not reviewed", prior.run),
-                    "Add a [[review]] that keeps or drops it, with a reason",
-                );
-            }
-            _ => {}
-        }
-        if prior.is_standing {
-            eased.extend(prior.loosenings_in(frame).unwrap_or_default());
-        }
-        frame.reviews.push(review);
-    }
-    Ok(eased)
 }

@@ -1,7 +1,5 @@
 //! The node and edge events that the tree is rebuilt from.
 
-use serde_json::json;
-
 use super::*;
 use crate::state::{UnitKind, UnitStatus};
 use crate::words::share;
@@ -21,6 +19,7 @@ pub struct Link {
     /// The unit that the link starts from
     pub from: String,
     /// What it does to the other
+    #[arg(ignore_case = true)]
     pub relation: Relation,
     /// The unit that it leads to
     pub to: String,
@@ -53,7 +52,13 @@ impl Turn<'_> {
         more: Value,
     ) -> String {
         let quadrant = merged(json!({"level": kind.level()}), json!({"certainty": certainty}));
-        let event = json!({"node_id": id, "node_kind": kind, "status": status, "quadrant": quadrant, "source_ref": self.run.frame_file});
+        let event = json!({
+            "node_id": id,
+            "node_kind": kind,
+            "status": status,
+            "quadrant": quadrant,
+            "source_ref": self.run.frame_file,
+        });
         self.record("node_event", merged(event, more))
     }
 
@@ -65,9 +70,17 @@ impl Turn<'_> {
         confidence: f64,
         source: &str,
     ) {
-        self.record("edge_event", json!({
-            "edge_id": format!("{from}:{relation}:{to}"), "from_node": from, "to_node": to, "relation": relation,
-            "status": if confidence < 1.0 { "candidate" } else { "accepted" }, "confidence": confidence, "source_ref": source,
-        }));
+        self.record(
+            "edge_event",
+            json!({
+                "edge_id": format!("{from}:{relation}:{to}"),
+                "from_node": from,
+                "to_node": to,
+                "relation": relation,
+                "status": if confidence < 1.0 { "candidate" } else { "accepted" },
+                "confidence": confidence,
+                "source_ref": source,
+            }),
+        );
     }
 }

@@ -1,12 +1,11 @@
 //! Introspection: someone other than the orchestrator says which hypotheses still stand.
 
-use serde_json::json;
-use tornado_base::{Error, text};
+use tornado_base::text;
 
 use super::*;
 use crate::frame::Level;
 use crate::state::{UnitKind, UnitStatus};
-use crate::words::{pair, prose};
+use crate::words::{is_same_name, pair, prose};
 
 words!(Rating { Intact = "intact", Drifted = "drifted", Dead = "dead" });
 
@@ -49,9 +48,9 @@ impl Turn<'_> {
             unit.kind == UnitKind::Dkr
                 && matches!(unit.status, UnitStatus::Active | UnitStatus::Accepted)
         });
-        let authors =
-            live.clone().flat_map(|unit| &unit.workers).map(String::as_str).chain(["orchestrator"]);
-        if { authors }.any(|author| author.eq_ignore_ascii_case(&request.challenger)) {
+        let is_challenger = |author: &str| is_same_name(author, &request.challenger);
+        let has_worked = live.clone().flat_map(|unit| &unit.workers).any(|id| is_challenger(id));
+        if has_worked || is_challenger("orchestrator") {
             return refuse(
                 "challenger_is_independent",
                 format!("{} cannot challenge their own work", request.challenger),
@@ -78,10 +77,18 @@ impl Turn<'_> {
             .violation
             .iter()
             .map(|(level, what)| json!({"level": level, "violation": what}));
-        let record = self.append(Log::Checkins, "introspection", json!({
-            "challenger": request.challenger, "hypotheses": ratings, "violations": violations.collect::<Value>(),
-            "target": request.target, "questions": request.question, "prompts_seen": self.run.introspection_prompts(),
-        }));
+        let record = self.append(
+            Log::Checkins,
+            "introspection",
+            json!({
+                "challenger": request.challenger,
+                "hypotheses": ratings,
+                "violations": violations.collect::<Value>(),
+                "target": request.target,
+                "questions": request.question,
+                "prompts_seen": self.run.introspection_prompts(),
+            }),
+        );
         let mut message = "Introspection is recorded".to_owned();
         for (id, _) in ratings.iter().filter(|(_, rating)| **rating == Rating::Dead) {
             message = format!(

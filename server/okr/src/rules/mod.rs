@@ -4,12 +4,17 @@
 pub mod check_in;
 pub mod claims;
 pub mod close;
+mod envelope;
 pub mod flags;
-pub mod frames;
+mod frames;
+mod gates;
 pub mod graph;
 pub mod introspection;
+pub mod memory;
 pub mod moves;
-pub mod reads;
+mod packet;
+mod reads;
+mod review;
 pub mod units;
 pub mod workers;
 
@@ -153,6 +158,15 @@ impl<'a> Turn<'a> {
         self.append(Log::Ledger, kind, payload)
     }
 
+    fn log_heads(&self) -> Value {
+        self.run
+            .heads
+            .iter()
+            .filter(|(_, head)| head.seq > 0)
+            .map(|(log, head)| (log.to_string(), json!(head)))
+            .collect()
+    }
+
     fn save(&mut self, path: &str, content: String) {
         self.files.push((format!("runs/{}/{path}", self.run.id), content));
     }
@@ -181,8 +195,10 @@ impl<'a> Turn<'a> {
 
     fn pin(&self, cited: &str) -> std::result::Result<String, Refusal> {
         (self.resolve)(cited.trim()).ok_or_else(|| {
-            let next = "Cite a file of the project, a record such as ledger.jsonl#seq=5, or a stored sha256:HASH";
-            Refusal::new("evidence_resolves", format!("the evidence {cited} does not resolve"), next)
+            let cause = format!("the evidence {cited} does not resolve");
+            let next = "Cite a file of the project, a record such as ledger.jsonl#seq=5, \
+                        or a stored sha256:HASH";
+            Refusal::new("evidence_resolves", cause, next)
         })
     }
 

@@ -1,10 +1,9 @@
 //! Moves: screened before, read after, and done once for each key.
 
-use serde_json::json;
-use tornado_base::{Error, RelPath};
+use tornado_base::RelPath;
 
 use super::*;
-use crate::state::{FlagKind, MOVE_SCOPE, Unit, UnitKind, UnitStatus};
+use crate::state::{FlagKind, MOVE_SCOPE};
 use crate::status::{WallStatus, WallVerdict};
 use crate::store::{move_file, move_text};
 use crate::words::{number, pair, prose};
@@ -54,15 +53,14 @@ impl Turn<'_> {
     pub fn admit(&mut self, admit: &Admit) -> Decision<Admission> {
         self.run.require_open()?;
         let unit = admit.unit.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
-        let mut projected = BTreeMap::new();
-        for (id, value) in &admit.project {
-            let id = self.run.known_metric(id)?.0.clone();
-            if projected.insert(id.clone(), *value).is_some() {
-                Err(Error::new(format!("{id} is projected twice")).next("Give one value"))?;
-            }
-        }
+        let projected = self.projections(admit)?;
         let unit_id = unit.as_ref().map(|unit| unit.id.clone());
-        let request = json!({"projected": projected, "unit_id": unit_id, "kind": admit.kind, "paths": admit.path});
+        let request = json!({
+            "projected": projected,
+            "unit_id": unit_id,
+            "kind": admit.kind,
+            "paths": admit.path,
+        });
         let known = admit.key.as_ref().and_then(|key| self.run.moves.get(key)).cloned();
         let is_repeat =
             known.as_ref().is_some_and(|known| known.decided == 0 || known.request == request);
@@ -89,41 +87,44 @@ impl Turn<'_> {
 
         self.refresh()?;
         let walls = self.active_walls(unit.as_ref());
-        let mut vetoes = Vec::from_iter(self.outside_envelope(admit)?);
-        let scope = format!("{MOVE_SCOPE}{}", admit.key.as_deref().unwrap_or_default());
-        match vetoes.first() {
-            Some(veto) => self.raise(FlagKind::AuthorityDrift, &scope, veto.cause.clone()),
-            None => vetoes.extend(
-                self.run
-                    .flags
-                    .iter()
-                    .filter(|flag| flag.scope == scope && flag.is_unresolved())
-                    .map(flags::blocked_by),
-            ),
-        }
+        let mut vetoes = self.envelope_vetoes(admit)?;
         vetoes.extend(
             walls.iter().filter_map(|wall| self.screen(wall, projected.get(&wall.metric).copied())),
         );
         vetoes.extend(self.blocks(unit_id.as_deref()));
         vetoes.extend(self.unready(unit.as_ref()));
 
-        let gate = admit.kind.as_ref().filter(|kind| {
-            lists(&self.run.frame.envelope.approval_gates, kind) && vetoes.is_empty()
-        });
-        let via = gate
-            .zip(admit.key.as_ref())
-            .map(|(kind, key)| self.confirm(format!("Admit the {kind} move {key}?")))
-            .transpose()?;
+        let via = if vetoes.is_empty() { self.pass_gate(admit)? } else { None };
         let is_known = is_repeat && known.is_some_and(|known| known.vetoes == vetoes);
         if !is_known {
             let traces: Vec<_> =
                 walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
-            self.record("move_admission", json!({
-                "idempotency_key": admit.key, "request": request, "unit_id": unit_id, "verdict": verdict(&vetoes),
-                "vetoes": vetoes, "wall_read_refs": traces, "frame_version": self.run.frame.version, "approved_via": via,
-            }));
+            self.record(
+                "move_admission",
+                json!({
+                    "idempotency_key": admit.key,
+                    "request": request,
+                    "unit_id": unit_id,
+                    "verdict": verdict(&vetoes),
+                    "vetoes": vetoes,
+                    "wall_read_refs": traces,
+                    "frame_version": self.run.frame.version,
+                    "approved_via": via,
+                }),
+            );
         }
         Ok(answer(vetoes, is_known, None))
+    }
+
+    fn projections(&self, admit: &Admit) -> Result<BTreeMap<String, f64>> {
+        let mut projected = BTreeMap::new();
+        for (id, value) in &admit.project {
+            let id = self.run.known_metric(id)?.0;
+            if projected.insert(id.clone(), *value).is_some() {
+                return Err(Error::new(format!("{id} is projected twice")).next("Give one value"));
+            }
+        }
+        Ok(projected)
     }
 
     /// A wall's veto. A breached wall lets a move through that is projected to bring it back.
@@ -148,83 +149,6 @@ impl Turn<'_> {
             }
             _ => self.objection(wall),
         }
-    }
-
-    fn outside_envelope(&self, admit: &Admit) -> Result<Option<Refusal>> {
-        let envelope = &self.run.frame.envelope;
-        let has_kinds = [&envelope.allowed, &envelope.forbidden, &envelope.approval_gates]
-            .iter()
-            .any(|kinds| !kinds.is_empty());
-        if (has_kinds && admit.kind.is_none())
-            || (!envelope.paths.is_empty() && admit.path.is_empty())
-        {
-            let next = if has_kinds && admit.kind.is_none() {
-                "Add --kind"
-            } else {
-                "Add --path for each place that it touches"
-            };
-            return Err(Error::new("the move cannot be held against the envelope").next(next));
-        }
-        let is_allowed = |kind| {
-            envelope.allowed.is_empty()
-                || lists(&envelope.allowed, kind)
-                || lists(&envelope.approval_gates, kind)
-        };
-        let kind = admit
-            .kind
-            .as_ref()
-            .filter(|kind| lists(&envelope.forbidden, kind) || !is_allowed(kind));
-        let admitted = self.run.moves.values().filter(|known| known.vetoes.is_empty()).count();
-        let cause = kind
-            .map(|kind| format!("a {kind} move"))
-            .or_else(|| envelope.first_outside(&admit.path).map(|path| format!("a move on {path}")))
-            .or_else(|| {
-                envelope
-                    .max_moves
-                    .filter(|most| admitted >= *most)
-                    .map(|most| format!("a move past the limit of {most}"))
-            });
-        Ok(cause.map(|what| {
-            Refusal::new(
-                "envelope",
-                format!("{what} is outside the envelope"),
-                "Choose another move, or have a person change the frame",
-            )
-        }))
-    }
-
-    /// Why work cannot be handed out on a unit, or on none.
-    pub(super) fn unready(&self, unit: Option<&Unit>) -> Vec<Refusal> {
-        let own = match unit {
-            None if self.run.frame.delegated => {
-                Some(Refusal::new("delegated", "a delegated move belongs to a unit", "Add --unit"))
-            }
-            Some(unit) if unit.kind == UnitKind::Ckr => Some(Refusal::new(
-                "ckr_is_not_work",
-                format!("{} is a CKR, which is measured and never worked on", unit.id),
-                "Add a PKR under it",
-            )),
-            Some(unit) if unit.status != UnitStatus::Active => Some(units::not_active(unit)),
-            Some(unit) if self.run.frame.delegated && unit.estimate.is_none() => {
-                Some(Refusal::new(
-                    "delegated",
-                    format!("{} has no estimate", unit.id),
-                    format!("Run `tornado okr unit estimate {}`", unit.id),
-                ))
-            }
-            _ => None,
-        };
-        let check_in = self.run.check_in_due(self.now).map(|why| {
-            Refusal::new(
-                "cadence",
-                format!("a check-in is due: {why}"),
-                "Run `tornado okr checkin`",
-            )
-        });
-        let introspection = self.run.is_introspection_due().then(|| {
-            Refusal::new("cadence", "introspection is due", "Run `tornado okr introspect`")
-        });
-        [own, check_in, introspection].into_iter().flatten().collect()
     }
 
     pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<String> {
@@ -271,8 +195,4 @@ impl Turn<'_> {
 
 fn verdict(vetoes: &[Refusal]) -> &'static str {
     if vetoes.is_empty() { "admitted" } else { "vetoed" }
-}
-
-fn lists(kinds: &[String], kind: &str) -> bool {
-    kinds.iter().any(|listed| listed.trim().to_lowercase() == kind.to_lowercase())
 }

@@ -1,8 +1,5 @@
 //! The board: adding units, promoting them and retiring them.
 
-use serde_json::json;
-use tornado_base::Error;
-
 use super::graph::Relation;
 use super::*;
 use crate::frame::Comparator;
@@ -117,9 +114,12 @@ impl Turn<'_> {
             ("--artifact", add.artifact.is_some()),
         ])?;
         Ok(json!({
-            "decision_target": add.title, "risk_or_anti_goal_uncertainty": add.uncertainty.as_ref().unwrap_or(&add.title),
-            "stop_rule": add.stop_rule.as_deref().unwrap_or("the budget is spent"), "artifact": add.artifact,
-            "comparator": Comparator::AtLeast, "target": share(&add.target.unwrap_or(0.5).to_string())?,
+            "decision_target": add.title,
+            "risk_or_anti_goal_uncertainty": add.uncertainty.as_ref().unwrap_or(&add.title),
+            "stop_rule": add.stop_rule.as_deref().unwrap_or("the budget is spent"),
+            "artifact": add.artifact,
+            "comparator": Comparator::AtLeast,
+            "target": share(&add.target.unwrap_or(0.5).to_string())?,
         }))
     }
 
@@ -152,9 +152,13 @@ impl Turn<'_> {
         } else {
             ("linked_ckr", "contribution_metric")
         };
-        Ok(
-            json!({"statement": add.title, link: parent.id, measure: metric, "comparator": comparator, "target": target}),
-        )
+        Ok(json!({
+            "statement": add.title,
+            link: parent.id,
+            measure: metric,
+            "comparator": comparator,
+            "target": target,
+        }))
     }
 
     /// Makes a candidate, or a unit that was handed back, part of the plan.
@@ -231,14 +235,4 @@ impl Turn<'_> {
         }
         Ok(format!("Retired {}", tornado_base::text::list(below.iter().map(|(id, _)| id), 10)))
     }
-}
-
-pub(super) fn not_active(Unit { id, status, .. }: &Unit) -> Refusal {
-    let next = match status {
-        UnitStatus::Candidate | UnitStatus::HandedBack => {
-            format!("Run `tornado okr unit promote {id}`")
-        }
-        _ => "Add a new unit for further work".into(),
-    };
-    Refusal::new("unit_is_active", format!("{id} is {status}"), next)
 }

@@ -1,6 +1,4 @@
-//! What goes out to a worker, and what comes back: packets, estimates, progress and signals.
-
-use serde_json::json;
+//! What comes back from a worker: estimates, progress and signals.
 
 use super::graph::Relation;
 use super::*;
@@ -8,7 +6,12 @@ use crate::state::{Effort, Signal, Unit, UnitKind, UnitStatus};
 use crate::words::{id, prose};
 
 words!(Event { Heartbeat = "heartbeat", Unknown = "unknown", Finish = "finish" });
-words!(Role { Discovery = "discovery", Progression = "progression", Verification = "verification", Challenger = "challenger" });
+words!(Role {
+    Discovery = "discovery",
+    Progression = "progression",
+    Verification = "verification",
+    Challenger = "challenger",
+});
 
 #[derive(Clone, clap::Args)]
 pub struct Estimate {
@@ -23,12 +26,13 @@ pub struct Progress {
     /// The unit worked on
     pub unit: String,
     /// Why the worker reports
+    #[arg(ignore_case = true)]
     pub event: Event,
     /// The worker's id
     #[arg(long, value_parser = id)]
     pub worker: String,
     /// The worker's role; by default the one that its unit calls for
-    #[arg(long)]
+    #[arg(long, ignore_case = true)]
     pub role: Option<Role>,
     /// What happened
     #[arg(long, value_parser = prose)]
@@ -43,6 +47,7 @@ pub struct Progress {
 #[derive(Clone, clap::Args)]
 pub struct Emit {
     /// What happened
+    #[arg(ignore_case = true)]
     pub signal: Signal,
     /// The unit that it happened on
     pub unit: String,
@@ -90,17 +95,26 @@ impl Turn<'_> {
             );
         }
         first_of(
-            (is_author && unit.status != UnitStatus::Active).then(|| units::not_active(&unit)),
+            (is_author && unit.status != UnitStatus::Active).then(|| gates::not_active(&unit)),
         )?;
         let kind = if progress.event == Event::Heartbeat {
             "worker_progress".into()
         } else {
             format!("worker_{}", progress.event)
         };
-        let report = self.append(Log::Worker(progress.worker.clone()), &kind, json!({
-            "worker_id": progress.worker, "worker_kind": role, "unit_id": unit.id, "status": progress.event,
-            "note": progress.note, "spent": progress.spent, "evidence_refs_or_hashes": self.pin_all(&progress.evidence)?,
-        }));
+        let report = self.append(
+            Log::Worker(progress.worker.clone()),
+            &kind,
+            json!({
+                "worker_id": progress.worker,
+                "worker_kind": role,
+                "unit_id": unit.id,
+                "status": progress.event,
+                "note": progress.note,
+                "spent": progress.spent,
+                "evidence_refs_or_hashes": self.pin_all(&progress.evidence)?,
+            }),
+        );
         match (progress.event, &unit.estimate) {
             (Event::Unknown, _) if role == Role::Progression => {
                 let cause = progress.note.as_deref().unwrap_or("a worker met an unknown");
@@ -109,7 +123,16 @@ impl Turn<'_> {
             (Event::Finish, Some((estimate_ref, estimate))) if is_author => {
                 let actual = unit.spent.plus(progress.spent);
                 let ratio = actual.share_of(*estimate).map(|ratio| (ratio * 1e6).round() / 1e6);
-                self.record("estimation_record", json!({"unit_id": unit.id, "phase": "actual", "actual": actual, "estimate_ref": estimate_ref, "est_overrun_ratio": ratio}));
+                self.record(
+                    "estimation_record",
+                    json!({
+                        "unit_id": unit.id,
+                        "phase": "actual",
+                        "actual": actual,
+                        "estimate_ref": estimate_ref,
+                        "est_overrun_ratio": ratio,
+                    }),
+                );
             }
             _ => {}
         }
@@ -130,7 +153,15 @@ impl Turn<'_> {
         evidence: Vec<String>,
     ) -> Decision<String> {
         let kind = format!("{signal}_event");
-        let event = self.record(&kind, json!({"event_type": kind, "unit_id": unit.id, "cause": cause, "evidence_refs_or_hashes": evidence}));
+        let event = self.record(
+            &kind,
+            json!({
+                "event_type": kind,
+                "unit_id": unit.id,
+                "cause": cause,
+                "evidence_refs_or_hashes": evidence,
+            }),
+        );
         if signal == Signal::Handback
             && unit.kind == UnitKind::Pkr
             && unit.status == UnitStatus::Active
@@ -151,37 +182,5 @@ impl Turn<'_> {
             ));
         }
         Ok(format!("{} is now {}", signal.counter(), self.run.signals[&signal]))
-    }
-
-    /// All that a worker is told.
-    pub fn packet(&mut self, id: &str) -> Decision<Value> {
-        self.refresh()?;
-        let unit = self.run.known_unit(id)?;
-        let walls = self.active_walls(Some(unit));
-        first_of(
-            self.unready(Some(unit))
-                .into_iter()
-                .chain(self.blocks(Some(&unit.id)))
-                .chain(walls.iter().filter_map(|wall| self.objection(wall))),
-        )?;
-        let (frame, id, run) = (self.run.frame.document(), &unit.id, &self.run.id);
-        let claim =
-            if unit.kind == UnitKind::Dkr { " --conclusion TEXT --confidence N" } else { "" };
-        Ok(json!({
-            "frame": {
-                "objective": frame["objective"], "anti_goals": frame["anti_goals"], "action_envelope": frame["action_envelope"],
-                "human_confirmation_boundary": "Only a person changes the frame, waives stalled, retires a standing wall or allows a program.",
-            },
-            "active_anti_goals": walls.iter().map(|wall| &wall.metric).collect::<Vec<_>>(),
-            "current_state": {"round": self.run.check_ins.len() + 1, "next_check_at": self.run.next_check_at(), "walls": walls},
-            "previous_dkr_checkpoint": self.run.lineage(id).last().and_then(|dkr| dkr.acceptance.as_ref()),
-            "assignment": merged(json!({"id": id, "kind": unit.kind}), &unit.fields),
-            "budget_and_stop_rule": {"budget": unit.budget(), "spent": unit.spent, "estimate": unit.estimate.as_ref().map(|(_, effort)| effort), "stop_rule": unit.text(&["stop_rule"])},
-            "hand_back_rule": format!("At an unknown, stop and run: tornado okr progress {id} unknown --run {run} --worker ID --note TEXT"),
-            "output_schema": {
-                "progress": format!("tornado okr progress {id} heartbeat|finish --run {run} --worker ID --minutes N --turns N"),
-                "claim": format!("tornado okr claim {id} --run {run}{claim} --evidence FILE --checker FILE --author ID --verifier ID"),
-            },
-        }))
     }
 }

@@ -12,7 +12,7 @@ impl Run {
         self.units.get(*self.unit_places.get(&key(id))?)
     }
 
-    pub fn known_unit(&self, id: &str) -> Result<&Unit> {
+    pub(crate) fn known_unit(&self, id: &str) -> Result<&Unit> {
         self.unit(id).ok_or_else(|| {
             Error::new(format!("run {} has no unit {id}", self.id)).next(
                 "See the board in `tornado okr status`, or add it with `tornado okr unit add`",
@@ -64,13 +64,13 @@ impl Run {
     }
 
     /// A unit, then its CKR, then its DKR.
-    pub fn lineage<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a Unit> + use<'a> {
+    pub(crate) fn lineage<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a Unit> + use<'a> {
         std::iter::successors(self.unit(id), |unit| {
             self.unit(unit.parent()?).filter(|parent| parent.kind < unit.kind)
         })
     }
 
-    pub fn descends(&self, id: &str, ancestor: &str) -> bool {
+    pub(crate) fn descends(&self, id: &str, ancestor: &str) -> bool {
         self.lineage(id).any(|unit| unit.id == ancestor)
     }
 }

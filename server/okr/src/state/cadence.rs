@@ -15,8 +15,13 @@ pub struct CheckIn {
 }
 
 impl Run {
+    /// From one. Each check-in ends a round.
+    pub(crate) fn round(&self) -> usize {
+        self.check_ins.len() + 1
+    }
+
     /// When the next check-in is due at the latest.
-    pub fn next_check_at(&self) -> Timestamp {
+    pub(crate) fn next_check_at(&self) -> Timestamp {
         let last = self.check_ins.last();
         let usual = self.frame.cadence.check_in.after(last.map_or(self.started, |last| last.at));
         last.and_then(|last| last.next_check_at).unwrap_or(usual)
@@ -35,7 +40,7 @@ impl Run {
     }
 
     /// Why a delegated run must check in now.
-    pub fn check_in_due(&self, now: Timestamp) -> Option<&'static str> {
+    pub(crate) fn check_in_due(&self, now: Timestamp) -> Option<&'static str> {
         let seen = self.check_ins.last().map_or(Some(0), |last| last.prompts_seen);
         if !self.frame.delegated {
             None
@@ -46,7 +51,7 @@ impl Run {
         }
     }
 
-    pub fn is_introspection_due(&self) -> bool {
+    pub(crate) fn is_introspection_due(&self) -> bool {
         self.frame.delegated && self.introspected.unwrap_or(0) < self.introspection_prompts()
     }
 }

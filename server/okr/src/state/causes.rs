@@ -10,7 +10,7 @@ const EMPTY_RETURNS: usize = 2;
 
 impl Run {
     /// Everything that calls for a flag now.
-    pub fn causes(&self) -> Vec<Flag> {
+    pub(crate) fn causes(&self) -> Vec<Flag> {
         let mut causes = Vec::from_iter(self.frame_drift());
         if self.is_open() {
             causes.extend(self.frame.walls.iter().filter_map(|wall| self.breaking(wall)));

@@ -20,18 +20,18 @@ impl Effort {
     }
 
     /// Whether it allows for any work at all.
-    pub fn is_positive(self) -> bool {
+    pub(crate) fn is_positive(self) -> bool {
         self.time_min.into_iter().chain(self.turns).any(|amount| amount > 0.0)
     }
 
     #[must_use]
-    pub fn plus(self, more: Self) -> Self {
+    pub(crate) fn plus(self, more: Self) -> Self {
         let sum = |a: Option<f64>, b: Option<f64>| a.into_iter().chain(b).reduce(|a, b| a + b);
         Self { time_min: sum(self.time_min, more.time_min), turns: sum(self.turns, more.turns) }
     }
 
     /// The largest share of `plan` that this takes.
-    pub fn share_of(self, plan: Self) -> Option<f64> {
+    pub(crate) fn share_of(self, plan: Self) -> Option<f64> {
         let pairs = [self.time_min.zip(plan.time_min), self.turns.zip(plan.turns)];
         pairs
             .into_iter()

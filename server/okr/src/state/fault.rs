@@ -19,7 +19,7 @@ words!(FaultKind {
 
 impl FaultKind {
     /// A record appended to such a log would be chained to the damage.
-    pub fn breaks_chain(self) -> bool {
+    pub(crate) fn breaks_chain(self) -> bool {
         self <= Self::CutShort
     }
 

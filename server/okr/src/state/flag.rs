@@ -16,7 +16,12 @@ words!(FlagKind {
     Stalled = "stalled",
     AuthorityDrift = "authority_drift",
 });
-words!(FlagStatus { Open = "open", Acknowledged = "acknowledged", Resolved = "resolved", Waived = "waived" });
+words!(FlagStatus {
+    Open = "open",
+    Acknowledged = "acknowledged",
+    Resolved = "resolved",
+    Waived = "waived",
+});
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Flag {
@@ -55,7 +60,7 @@ impl Flag {
     }
 
     /// Whether it stops work on a unit, or work that belongs to none.
-    pub fn blocks(&self, run: &Run, unit: Option<&str>) -> bool {
+    pub(crate) fn blocks(&self, run: &Run, unit: Option<&str>) -> bool {
         let on_branch =
             self.scope.is_empty() || unit.is_some_and(|unit| run.descends(unit, &self.scope));
         let is_discovery =

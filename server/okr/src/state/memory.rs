@@ -14,7 +14,7 @@ pub struct Terminal {
     pub state: String,
     pub at: Timestamp,
     /// The walls that ended with the run; all others stand.
-    pub retired: Vec<String>,
+    pub(crate) retired: Vec<String>,
 }
 
 impl Terminal {
@@ -45,7 +45,7 @@ pub struct PriorWall {
 
 impl PriorWall {
     /// Whether it stands guard over any of a place.
-    pub fn concerns(&self, path: &RelPath) -> bool {
+    pub(crate) fn concerns(&self, path: &RelPath) -> bool {
         self.is_standing
             && (self.wall.guards(path)
                 || self.wall.guards.iter().any(|guarded| path.contains(guarded)))

@@ -69,7 +69,7 @@ impl Default for Head {
 
 impl Head {
     /// How records cite one another.
-    pub fn reference(&self, log: &Log) -> String {
+    pub(crate) fn reference(&self, log: &Log) -> String {
         format!("{log}#seq={} record_hash={}", self.seq, self.record_hash)
     }
 }
@@ -110,13 +110,13 @@ pub struct Run {
     pub id: String,
     pub frame: Frame,
     /// The highest version written, in force or not.
-    pub newest_version: u32,
+    pub(crate) newest_version: u32,
     /// The document of the frame in force, by its path in the run.
     pub frame_file: String,
     /// A frame in the ledger that no human confirmed, and that is not in force.
-    pub unconfirmed_frame: Option<u32>,
+    pub(crate) unconfirmed_frame: Option<u32>,
     /// The ledger's copy of each document, in canonical form, by its path in the run.
-    pub copies: BTreeMap<String, String>,
+    pub(crate) copies: BTreeMap<String, String>,
     pub started: Timestamp,
     /// The git branch that it began on.
     pub branch: Option<String>,
@@ -126,26 +126,26 @@ pub struct Run {
     /// Where each is in `units`, by its id in lower case.
     unit_places: HashMap<String, usize>,
     pub edges: BTreeMap<String, Value>,
-    pub signals: BTreeMap<Signal, usize>,
+    pub(crate) signals: BTreeMap<Signal, usize>,
     pub moves: BTreeMap<String, Move>,
-    pub finishes: Vec<Finish>,
+    pub(crate) finishes: Vec<Finish>,
     /// Each start of discovery (true) or of execution (false).
-    pub steps: Vec<bool>,
+    pub(crate) steps: Vec<bool>,
     /// Reports by workers of a finish or an unknown.
-    pub worker_alerts: usize,
-    pub check_ins: Vec<CheckIn>,
-    pub promotions: usize,
+    pub(crate) worker_alerts: usize,
+    pub(crate) check_ins: Vec<CheckIn>,
+    pub(crate) promotions: usize,
     /// How many reasons for introspection the last one had seen.
-    pub introspected: Option<usize>,
+    pub(crate) introspected: Option<usize>,
     pub flags: Vec<Flag>,
     /// Where each is in `flags`: by its id, and by its kind and scope.
     flag_places: HashMap<String, usize>,
     flags_about: HashMap<(FlagKind, String), Vec<usize>>,
     /// The record that reinforces each wall that was breached.
-    pub reinforcements: BTreeMap<String, String>,
+    pub(crate) reinforcements: BTreeMap<String, String>,
     pub terminal: Option<Terminal>,
-    pub retired_walls: Vec<String>,
-    pub heads: BTreeMap<Log, Head>,
+    pub(crate) retired_walls: Vec<String>,
+    pub(crate) heads: BTreeMap<Log, Head>,
     pub faults: Vec<Fault>,
 }
 
@@ -162,11 +162,11 @@ impl Run {
         self.heads.values().map(|head| head.seq).sum()
     }
 
-    pub fn ledger_seq(&self) -> u64 {
+    pub(crate) fn ledger_seq(&self) -> u64 {
         self.heads.get(&Log::Ledger).map_or(0, |head| head.seq)
     }
 
-    pub fn commits(&self) -> impl DoubleEndedIterator<Item = &Finish> {
+    pub(crate) fn commits(&self) -> impl DoubleEndedIterator<Item = &Finish> {
         self.finishes.iter().filter(|finish| finish.is_move)
     }
 }

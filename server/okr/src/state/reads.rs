@@ -26,7 +26,7 @@ pub struct Series {
     pub recorded_at: Timestamp,
     pub note: Option<String>,
     /// Why the last point no longer speaks for the metric.
-    pub doubt: Option<String>,
+    pub(crate) doubt: Option<String>,
 }
 
 impl Series {

@@ -45,7 +45,7 @@ impl UnitKind {
 }
 
 impl Signal {
-    pub fn counter(self) -> String {
+    pub(crate) fn counter(self) -> String {
         format!(
             "{}{self}_count",
             if self == Self::Handback { "execution_to_discovery_" } else { "" }
@@ -59,23 +59,23 @@ pub struct Unit {
     pub kind: UnitKind,
     pub status: UnitStatus,
     /// All that its definition says, under the store's names.
-    pub fields: Map<String, Value>,
+    pub(crate) fields: Map<String, Value>,
     /// The ledger positions at which it became active and was last funded.
-    pub began: u64,
+    pub(crate) began: u64,
     pub funded: u64,
     /// Each certainty reported, with its ledger position.
     pub certainty: Vec<(u64, f64)>,
     pub spent: Effort,
-    pub is_finished: bool,
+    pub(crate) is_finished: bool,
     /// Since it was last funded.
-    pub empty_returns: usize,
+    pub(crate) empty_returns: usize,
     pub workers: BTreeSet<String>,
     pub estimate: Option<(Head, Effort)>,
-    pub overrun: Option<f64>,
+    pub(crate) overrun: Option<f64>,
     /// The record that accepted its checkpoint or its done claim.
-    pub acceptance: Option<String>,
-    pub is_dead: bool,
-    pub last_node: Value,
+    pub(crate) acceptance: Option<String>,
+    pub(crate) is_dead: bool,
+    pub(crate) last_node: Value,
     /// Empty unless it is a DKR.
     pub(super) branch: Branch,
 }
@@ -112,7 +112,7 @@ impl Unit {
     }
 
     /// One minus the certainty last reported on a DKR's branch, up to a position in the ledger.
-    pub fn risk(&self, ledger_seq: u64) -> Option<f64> {
+    pub(crate) fn risk(&self, ledger_seq: u64) -> Option<f64> {
         let reports = &self.branch.certainty;
         let known = reports.partition_point(|(seq, _)| *seq <= ledger_seq);
         reports[..known].last().map(|(_, certainty)| 1.0 - certainty)
@@ -135,17 +135,17 @@ impl Unit {
         }
     }
 
-    pub fn metric(&self) -> Option<&str> {
+    pub(crate) fn metric(&self) -> Option<&str> {
         self.text(&["metric_id", "contribution_metric"])
     }
 
-    pub fn target(&self) -> Option<Bound> {
+    pub(crate) fn target(&self) -> Option<Bound> {
         let comparator =
             self.text(&["comparator"]).and_then(Comparator::parse).unwrap_or(Comparator::Exactly);
         Some(Bound { comparator, value: self.fields.get("target")?.as_f64()? })
     }
 
-    pub fn budget(&self) -> Effort {
+    pub(crate) fn budget(&self) -> Effort {
         self.fields
             .get("budget")
             .and_then(|budget| Effort::deserialize(budget).ok())
@@ -153,7 +153,7 @@ impl Unit {
     }
 
     /// Whether work one level down may rest on it.
-    pub fn is_accepted(&self) -> bool {
+    pub(crate) fn is_accepted(&self) -> bool {
         self.status == UnitStatus::Accepted
             || (self.kind == UnitKind::Ckr
                 && matches!(self.status, UnitStatus::Active | UnitStatus::Done))

@@ -127,7 +127,7 @@ impl Status {
             estimation_calibration_error: errors
                 .get(errors.len() / 2)
                 .map(|upper| upper.midpoint(errors[(errors.len() - 1) / 2])),
-            round: run.check_ins.len() + 1,
+            round: run.round(),
             next_check_at: (run.is_open() && run.frame.delegated).then(|| run.next_check_at()),
             due: Vec::new(),
             damage: run.faults.clone(),
@@ -211,7 +211,7 @@ fn row(unit: &Unit) -> UnitRow {
 }
 
 impl Run {
-    pub fn counters(&self) -> BTreeMap<String, usize> {
+    pub(crate) fn counters(&self) -> BTreeMap<String, usize> {
         let signals = Signal::ALL
             .iter()
             .map(|signal| (signal.counter(), self.signals.get(signal).copied().unwrap_or(0)));

@@ -81,7 +81,8 @@ impl Store {
         })
     }
 
-    /// Lists the spare files of a run that has ended. Given a time, removes them and leaves a receipt.
+    /// Lists the spare files of a run that has ended. Given a time, removes them and leaves a
+    /// receipt.
     pub fn clean_up(&self, id: &str, apply_at: Option<Timestamp>) -> Decision<Cleanup> {
         let (folder, run) = (self.existing(id)?, self.verify(id)?);
         if let Some(fault) = run.faults.first() {
@@ -98,7 +99,12 @@ impl Store {
         let files = folder.spares()?;
         if let Some(now) = apply_at.filter(|_| !files.is_empty()) {
             let plan = crate::sha256(canonical(&json!(files)));
-            let receipt = json!({"applied_at": format!("{now:.0}"), "plan_sha256": plan, "removed": files, "run_id": id});
+            let receipt = json!({
+                "applied_at": format!("{now:.0}"),
+                "plan_sha256": plan,
+                "removed": files,
+                "run_id": id,
+            });
             folder.write(&format!("memory/cleanup/{plan}.json"), document_text(&receipt))?;
             files.iter().try_for_each(|file| folder.remove(&file.path))?;
         }
@@ -107,7 +113,8 @@ impl Store {
 }
 
 impl Folder<'_> {
-    /// Every regular file below a folder, which is empty or ends in a slash. Links are not followed.
+    /// Every regular file below a folder, which is empty or ends in a slash. Links are not
+    /// followed.
     fn files(&self, folder: &str) -> Vec<String> {
         let below = |name: String| match self.file(&format!("{folder}{name}")).symlink_metadata() {
             Ok(found) if found.is_dir() => self.files(&format!("{folder}{name}/")),

@@ -1,4 +1,5 @@
-//! The files that are generated from the records: the tree, the pointers, and another tool's summary.
+//! The files that are generated from the records: the tree, the pointers, and another tool's
+//! summary.
 
 use serde_json::{Value, json};
 
@@ -89,9 +90,16 @@ fn tree(run: &Run, version: u32) -> Value {
     };
     let nodes = run.units.iter().map(|unit| &unit.last_node).filter(|node| !node.is_null());
     json!({
-        "tree_version": version, "frame_version": run.frame.version, "recorded_by": "tornado",
+        "tree_version": version,
+        "frame_version": run.frame.version,
+        "recorded_by": "tornado",
         "orchestrator": {"responsibilities": ["objective checks", "subagent steering"]},
-        "dkrs": units(UnitKind::Dkr), "ckrs": units(UnitKind::Ckr), "pkrs": units(UnitKind::Pkr),
-        "graph": {"nodes": nodes.collect::<Vec<_>>(), "edges": run.edges.values().collect::<Vec<_>>()},
+        "dkrs": units(UnitKind::Dkr),
+        "ckrs": units(UnitKind::Ckr),
+        "pkrs": units(UnitKind::Pkr),
+        "graph": {
+            "nodes": nodes.collect::<Vec<_>>(),
+            "edges": run.edges.values().collect::<Vec<_>>(),
+        },
     })
 }

@@ -105,7 +105,8 @@ impl Store {
 }
 
 impl Folder<'_> {
-    /// The lock files are those of other tools. The ledger's comes first, so no two writers can cross.
+    /// The lock files are those of other tools. The ledger's comes first, so no two writers can
+    /// cross.
     pub(super) fn lock(&self, more: impl IntoIterator<Item = Log>) -> Result<BTreeMap<Log, Lock>> {
         let logs: BTreeSet<_> = Log::REQUIRED.into_iter().chain(more).collect();
         logs.into_iter()

@@ -1,14 +1,36 @@
-//! A draft in an editor: its mistakes as it is typed, and the lens that records it.
+//! A draft: the action that starts it, its mistakes as it is typed, and the lens that records it.
 
+use std::path::PathBuf;
+
+use serde::Serialize;
 use serde_json::json;
 use tornado_base::{Action, Finding, RelPath, Severity};
 use tornado_okr::frame::{Builtin, Draft, Problem};
 use tornado_workspace::{Snapshot, outside};
 
-use crate::{Document, Lens, Page};
+use crate::{Document, Lens, Page, Present, Presentation};
 
 pub(super) const LENS: &str = "record_goal";
 pub(super) const MISTAKE: &str = "invalid_goal_draft";
+
+#[derive(Serialize)]
+pub struct Drafted {
+    pub run: String,
+    pub file: PathBuf,
+    pub text: String,
+}
+
+impl Present for Drafted {
+    fn present(&self) -> Presentation {
+        let quoted =
+            shlex::try_quote(&self.file.to_string_lossy()).unwrap_or_default().into_owned();
+        let message = format!(
+            "Drafted the goal {}, outside the repository. Look it over, then run: tornado okr frame record {quoted}",
+            self.run
+        );
+        Presentation::Open { file: self.file.clone(), line: 0, message }
+    }
+}
 
 /// The first step of the light path, for an alarm, a cluster or a hazard area to offer.
 pub fn draft_action(metric: Builtin, path: &RelPath) -> Action {

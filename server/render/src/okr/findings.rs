@@ -8,7 +8,7 @@ use tornado_okr::status::{DueKind, Freshness, WallVerdict};
 use tornado_okr::{Run, Status, Store};
 use tornado_workspace::Snapshot;
 
-use super::{status, status_action};
+use super::{actions, summary};
 
 pub const FLAG: &str = "goal_flag";
 pub(super) const WALL: &str = "goal_wall";
@@ -53,14 +53,14 @@ fn damage(run: &Run) -> Option<Finding> {
         format!("The goal {} has a damaged store: {}. {}.", run.id, fault.cause, fault.next_step());
     Some(Finding {
         span: fault.line.map(|line| Span::line(line - 1)),
-        actions: vec![status::repair_action(&run.id)],
+        actions: vec![actions::repair(&run.id)],
         ..Finding::new(DAMAGE, Severity::Warning, fault.path.clone(), message)
     })
 }
 
 fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
     let finding = |code, severity, message: &str, mut actions: Vec<Action>| {
-        actions.push(status_action(&run.id));
+        actions.push(actions::show(&run.id));
         Finding {
             actions,
             ..Finding::new(
@@ -83,7 +83,7 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
             DueKind::Read | DueKind::Enter => (STALE, Severity::Information),
             _ => continue,
         };
-        findings.push(finding(code, severity, &due.text, status::actions(goal, due)));
+        findings.push(finding(code, severity, &due.text, actions::for_due(&run.id, due)));
     }
     for wall in goal.walls.iter().filter(|wall| !wall.is_integrity()) {
         let breach = (FlagKind::Breaking, wall.metric.as_str());
@@ -92,14 +92,9 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
             let message = format!(
                 "the wall {} is {}. Bring it back before going on",
                 wall.metric,
-                status::wall_words(wall)
+                summary::wall_words(wall)
             );
-            findings.push(finding(
-                WALL,
-                Severity::Warning,
-                &message,
-                vec![status::read_action(&run.id)],
-            ));
+            findings.push(finding(WALL, Severity::Warning, &message, vec![actions::read(&run.id)]));
         }
     }
     findings

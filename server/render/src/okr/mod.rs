@@ -1,21 +1,25 @@
 //! How goals look.
 
+mod actions;
 mod answer;
 mod draft;
 mod findings;
 mod library;
-pub(crate) mod status;
+mod status;
+pub(crate) mod summary;
+mod upkeep;
 
-pub use answer::{Answer, Checkup, Drafted, Sweep};
-pub use draft::{draft_action, draft_fingerprint};
+pub use answer::Answer;
+pub use draft::{Drafted, draft_action, draft_fingerprint};
 pub use findings::{DAMAGE, FLAG};
 use jiff::Timestamp;
 pub use library::Library;
 use serde_json::json;
-pub use status::paired_read;
+pub use summary::paired_read;
 use tornado_base::{Action, Finding, Result, text};
 use tornado_okr::Status;
 use tornado_workspace::Snapshot;
+pub use upkeep::{Checkup, Sweep};
 
 use crate::{Document, Lens, Row, Section, Switch, Tone, View};
 
@@ -65,7 +69,7 @@ impl View for OkrView {
             }));
         };
         let troubled =
-            goals.0.iter().find(|goal| status::tone(goal) == Tone::Bad).unwrap_or(newest);
+            goals.0.iter().find(|goal| summary::tone(goal) == Tone::Bad).unwrap_or(newest);
         let others = if goals.0.len() == 1 {
             String::new()
         } else {
@@ -73,10 +77,10 @@ impl View for OkrView {
         };
         Ok(Some(Section {
             summary: format!("{}{others}", paired_read(troubled)),
-            tone: status::tone(troubled),
-            brief: Some(status::brief(troubled)),
+            tone: summary::tone(troubled),
+            brief: Some(summary::brief(troubled)),
             rows: goals.0.iter().flat_map(rows).collect(),
-            action: Some(status_action(&troubled.run)),
+            action: Some(actions::show(&troubled.run)),
         }))
     }
 
@@ -93,25 +97,21 @@ impl View for OkrView {
     }
 }
 
-fn status_action(run: &str) -> Action {
-    Action::new(format!("Show the goal {run}"), "okr status", json!({"run": run}))
-}
-
 fn rows(goal: &Status) -> Vec<Row> {
     let row = |label: &str, detail, tone| Row {
         label: label.into(),
         detail,
         tone,
         path: None,
-        action: Some(status_action(&goal.run)),
+        action: Some(actions::show(&goal.run)),
     };
-    let objective = row(&goal.intent, status::objective(goal), status::tone(goal));
+    let objective = row(&goal.intent, summary::objective(goal), summary::tone(goal));
     let walls = goal
         .walls
         .iter()
-        .map(|wall| row(wall.name(), status::wall_words(wall), status::wall_tone(wall)));
+        .map(|wall| row(wall.name(), summary::wall_words(wall), summary::wall_tone(wall)));
     let due = goal.due.iter().map(|due| Row {
-        action: status::actions(goal, due).into_iter().next(),
+        action: actions::for_due(&goal.run, due).into_iter().next(),
         ..row("Due", due.text.clone(), Tone::Warning)
     });
     [objective].into_iter().chain(walls).chain(due).collect()

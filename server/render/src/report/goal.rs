@@ -11,7 +11,7 @@ use tornado_workspace::Snapshot;
 use super::plot::{Curve, Mark, Plot, Scale, Tick, time, time_format};
 use super::quadrant::Quadrant;
 use crate::Tone;
-use crate::okr::status::{wall_tone, wall_verdict};
+use crate::okr::summary::{wall_tone, wall_verdict};
 
 const MOST_RUNS: usize = 3;
 const MOST_READS: usize = 200;

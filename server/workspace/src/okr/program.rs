@@ -27,7 +27,8 @@ impl<'a> Program<'a> {
     /// None for a metric that is not a program's.
     pub fn of(root: &'a Path, source: &'a Source) -> Result<Option<Self>> {
         let Source::Command { line, timeout } = source else { return Ok(None) };
-        // Words inside an argument count too, as in `sh -c './measure | tail'` or `--config=a.toml`.
+        // Words inside an argument count too, as in `sh -c './measure | tail'` or
+        // `--config=a.toml`.
         let inner = line
             .iter()
             .flat_map(|word| word.split(|c: char| c.is_whitespace() || "=;|&<>()'\"`".contains(c)));

@@ -1,6 +1,4 @@
-//! Proposes a frame, and writes any frame out as a draft to edit.
-
-use std::fmt::Write;
+//! Proposes a frame from today's values.
 
 use super::*;
 use crate::state::PriorWall;
@@ -37,7 +35,7 @@ impl Proposal<'_> {
             ),
             None => (define("outcome".into(), Source::Manual(String::new())), 0.0),
         };
-        frame.objective = Objective { metric, target: Some(at_most(target)), baseline };
+        frame.objective = Objective { metric, target: Some(Bound::at_most(target)), baseline };
 
         let others = Builtin::ALL.iter().filter(|&&builtin| Some(builtin) != self.objective);
         // Probing raises no wall: finding bugs, and areas left open by a repair, are not harm.
@@ -54,7 +52,7 @@ impl Proposal<'_> {
             };
             frame.walls.push(Wall {
                 metric: define(self.name(builtin), Source::Builtin(builtin, self.path.clone())),
-                limit: Some(at_most(threshold)),
+                limit: Some(Bound::at_most(threshold)),
                 kind,
                 warn_at: None,
                 level: Level::Approach,
@@ -112,95 +110,4 @@ impl Proposal<'_> {
             None => String::new(),
         }
     }
-}
-
-fn at_most(value: f64) -> Bound {
-    Bound { comparator: Comparator::AtMost, value }
-}
-
-/// The draft that reads back as this frame.
-pub fn draft_text(frame: &Frame, run: &str) -> String {
-    let mut out = String::new();
-    let mut table = |header: &str, entries: serde_json::Value| {
-        out.push_str(header);
-        for (key, value) in entries.as_object().into_iter().flatten() {
-            let is_said = value != false && value.as_array().is_none_or(|list| !list.is_empty());
-            if let Some(value) =
-                toml::Value::try_from(value).ok().filter(|_| is_said && !value.is_null())
-            {
-                let text = value
-                    .as_float()
-                    .filter(|number| number.abs() < 1e15)
-                    .map_or(value.to_string(), |number| number.to_string());
-                _ = writeln!(out, "{key} = {text}");
-            }
-        }
-    };
-    use serde_json::json;
-    table("", json!({"run": run, "intent": frame.intent, "delegated": frame.delegated}));
-    let Objective { metric, target, baseline } = &frame.objective;
-    let target = target.unwrap_or(at_most(0.0));
-    table(
-        "\n[objective]\n",
-        json!({"metric": metric, "comparator": target.comparator, "target": target.value, "baseline": baseline}),
-    );
-    table(
-        "\n# What must not be sacrificed. A tripwire halts; a drift gauge also warns as it nears.",
-        json!({}),
-    );
-    for Wall { metric, limit, kind, warn_at, level, reducing_dkr, guards } in &frame.walls {
-        let limit = limit.unwrap_or(at_most(0.0));
-        table(
-            "\n[[wall]]\n",
-            json!({
-                "metric": metric, "comparator": limit.comparator, "threshold": limit.value, "kind": kind,
-                "warn_at": warn_at, "level": Some(level).filter(|level| **level != Level::Approach),
-                "reducing_dkr": reducing_dkr, "guards": guards,
-            }),
-        );
-    }
-    table(
-        "\n# A metric is builtin, manual = \"where to look\" or command = \"a program that prints it\".",
-        json!({}),
-    );
-    for (id, Metric { source, max_age, owner, definition }) in &frame.metrics {
-        let how = match source {
-            Source::Builtin(builtin, path) => {
-                json!({"builtin": builtin, "path": Some(path).filter(|path| !path.is_root())})
-            }
-            Source::Manual(source) => json!({"manual": source}),
-            Source::Command { timeout, .. } => {
-                json!({"command": source.to_string(), "timeout": timeout})
-            }
-        };
-        let is_bare = id.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte));
-        let key = if is_bare { id.clone() } else { json!(id).to_string() };
-        table(
-            &format!("\n[metric.{key}]\n"),
-            crate::json::merged(
-                how,
-                json!({"max_age": max_age, "owner": owner, "definition": definition}),
-            ),
-        );
-    }
-    if frame.envelope != Envelope::default() {
-        table("\n[envelope]\n", json!(frame.envelope));
-    } else if frame.delegated {
-        table(
-            "\n[envelope]\n",
-            json!({"allowed": ["edit"], "forbidden": ["deploy"], "rollback": "git revert"}),
-        );
-    }
-    if frame.delegated || frame.cadence != Cadence::default() {
-        table("\n[cadence]\n", json!(frame.cadence));
-    }
-    for Review { metric, disposition, reason, .. } in &frame.reviews {
-        if *disposition != Disposition::Unreviewed {
-            table(
-                "\n[[review]]\n",
-                json!({"metric": metric, "disposition": disposition, "reason": reason}),
-            );
-        }
-    }
-    out
 }
