@@ -55,3 +55,43 @@ pub(super) fn chain(entries: Vec<Entry>) -> (Vec<u8>, Head) {
     }
     (content, head)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::Fork;
+    use super::*;
+
+    /// Two sides that each define the unit `D1`, after one record that they share.
+    fn forked() -> String {
+        let (mut shared, at) = (Head::default(), Timestamp::UNIX_EPOCH);
+        let start = seal(&mut shared, "{}", at);
+        let side = |title| {
+            let unit = format!(r#""unit":{{"decision_target":"{title}"}}"#);
+            seal(
+                &mut shared.clone(),
+                &format!(r#"{{"node_id":"D1","type":"node_event",{unit}}}"#),
+                at,
+            )
+        };
+        [start, side("hats"), "=======\n".into(), side("shoes")].concat()
+    }
+
+    #[test]
+    fn any_damage_ends_in_one_whole_chain() {
+        for damaged in tornado_testkit::mutations(forked().as_bytes()) {
+            let mut entries = entries(&damaged, Timestamp::UNIX_EPOCH);
+            Fork::separate(&mut entries);
+            let (kept, (content, end)) = (entries.len(), chain(entries));
+            let mut head = Head::default();
+            for (.., line) in lines(&content) {
+                let Line::Sealed(record) = line else { panic!("{}", damaged.escape_ascii()) };
+                assert_eq!(
+                    (record.head.seq, &*record.prev_hash),
+                    (head.seq + 1, &*head.record_hash)
+                );
+                head = record.head;
+            }
+            assert_eq!((head.seq, &head), (kept as u64, &end));
+        }
+    }
+}
