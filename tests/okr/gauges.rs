@@ -46,6 +46,19 @@ fn a_tracked_file_counts_whatever_git_is_told_to_ignore() {
 }
 
 #[test]
+fn a_delegated_runs_record_does_not_outweigh_what_is_measured_now() {
+    let metrics =
+        with_wall("clusters").replace("max_age", "owner = 'a'\ndefinition = 'b'\nmax_age");
+    let envelope = "[envelope]\nallowed = ['edit']\nrollback = 'revert'\npermission_owner = 'a'";
+    let goal = Goal::unread(&format!("delegated = true\n{}{envelope}", metrics.replace("80", "0")));
+    goal.ok("read\nread sales --value 100");
+    assert_eq!(goal.status()["win"], true);
+    goal.edit(["parser", "types", "validator"].map(|part| format!("src/shop/billing_{part}.ts")));
+    assert_eq!(goal.status()["win"], false);
+    goal.okr("status").says("cost is stale (it measures 1 now)");
+}
+
+#[test]
 fn changes_older_than_the_frame_are_not_after_the_repair() {
     let goal = Goal(Project::with_git());
     let narrow = || (0..6).map(|_| ("Work", vec!["src/a.rs"]));

@@ -158,6 +158,12 @@ impl Frame {
         self.walls.iter().find(|wall| wall.metric == metric)
     }
 
+    /// A wall's threshold, or the objective's target.
+    pub(crate) fn bound(&self, metric: &str) -> Option<Bound> {
+        let target = self.objective.target.filter(|_| metric == self.objective.metric);
+        self.wall(metric).map_or(target, |wall| wall.limit)
+    }
+
     /// The place that the goal is about.
     pub fn path(&self) -> Option<&RelPath> {
         self.metrics.get(&self.objective.metric)?.source.path()

@@ -43,10 +43,10 @@ impl Turn<'_> {
                 .next("Give the time at which you saw the value"))?;
         }
         let frame = &self.run.frame;
-        let (role, target) = match frame.wall(id) {
-            Some(wall) => ("anti_goal", wall.limit),
-            None if *id == frame.objective.metric => ("objective", frame.objective.target),
-            None => ("ckr", None),
+        let role = match frame.wall(id) {
+            Some(_) => "anti_goal",
+            None if *id == frame.objective.metric => "objective",
+            None => "ckr",
         };
         let is_fresh = metric.max_age.is_some_and(|max_age| max_age.after(observed_at) >= self.now);
         let common = json!({
@@ -64,7 +64,7 @@ impl Turn<'_> {
                     "note": measure.note,
                     "provisional": measure.provisional.then_some(true),
                     "observed_at": observed_at,
-                    "target": target.map(|target| target.value),
+                    "target": frame.bound(id).map(|bound| bound.value),
                     "commit": self.setting.commit,
                     "freshness": {"status": freshness, "max_age": metric.max_age},
                 });

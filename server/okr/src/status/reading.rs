@@ -99,7 +99,19 @@ impl Run {
         {
             None => recorded,
             Some(Ok(live)) if self.frame.delegated => {
-                Reading { live: Some(live.value), ..recorded }
+                let meets = |value| self.frame.bound(id).is_some_and(|bound| bound.holds(value));
+                // The next decision would read it afresh, and find otherwise.
+                if recorded.value.is_some_and(meets) && !meets(live.value) {
+                    let note = Some(format!("it measures {} now", live.value));
+                    Reading {
+                        live: Some(live.value),
+                        freshness: Freshness::Stale,
+                        note,
+                        ..recorded
+                    }
+                } else {
+                    Reading { live: Some(live.value), ..recorded }
+                }
             }
             Some(Ok(Measure { value, note, provisional })) => {
                 Reading { note, provisional, max_age, ..Reading::live(value, now) }
