@@ -16,7 +16,7 @@ pub(crate) fn end_with_process(id: u32) {
         while !is_gone(process) {
             std::thread::sleep(INTERVAL);
         }
-        std::process::exit(1);
+        tornado_commands::exit_with_programs(1);
     });
 }
 
