@@ -32,6 +32,10 @@ fn run() -> Result<u8> {
             return Ok(if usage.print().is_ok() && !usage.use_stderr() { 0 } else { NO_VERDICT });
         }
     };
+    ctrlc::set_handler(|| {
+        exit_with_programs(output::complain(&tornado_base::Error::new("interrupted")))
+    })
+    .context("cannot catch interrupts")?;
     match parser::chosen(&matches) {
         parser::Chosen::Server => tornado_protocol::serve().context("cannot start the server"),
         parser::Chosen::Completions(shell) => {
@@ -42,10 +46,6 @@ fn run() -> Result<u8> {
 }
 
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
-    ctrlc::set_handler(|| {
-        exit_with_programs(output::complain(&tornado_base::Error::new("interrupted")))
-    })
-    .context("cannot catch interrupts")?;
     let folder =
         arguments.get_one::<PathBuf>(parser::FOLDER).cloned().unwrap_or_else(|| ".".into());
     let context = Context::in_terminal(folder, Box::new(terminal::Terminal));

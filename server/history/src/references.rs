@@ -113,7 +113,7 @@ impl Repo {
         self.local()
             .config_snapshot()
             .string("extensions.refStorage")
-            .is_some_and(|storage| storage == "reftable")
+            .is_some_and(|storage| storage != "files")
     }
 
     fn list_with_git(&self, patterns: &[String]) -> Result<Vec<Reference>> {

@@ -8,6 +8,20 @@ use crate::Id;
 use crate::objects::{OBJECT_LIMIT, Objects};
 use crate::tree;
 
+/// gitrepository-layout forbids reading a repository that names any other.
+const EXTENSIONS: [&str; 10] = [
+    "compatobjectformat",
+    "noop",
+    "noop-v1",
+    "objectformat",
+    "partialclone",
+    "preciousobjects",
+    "refstorage",
+    "relativeworktrees",
+    "submodulepathconfig",
+    "worktreeconfig",
+];
+
 pub struct Repo {
     gix: gix::ThreadSafeRepository,
     root: PathBuf,
@@ -49,7 +63,35 @@ impl Repo {
                 refusal.next("See whether git status works there")
             }
         })?;
-        Ok(Self { gix, root: root.into() })
+        let repo = Self { gix, root: root.into() };
+        repo.require_usual_layout().map(|()| repo)
+    }
+
+    /// gix opens these, and tornado would then not give git's answer.
+    fn require_usual_layout(&self) -> Result<()> {
+        if let Some(elsewhere) = self.gix.work_dir().map(canonical).filter(|it| *it != self.root) {
+            return Err(Error::new(format!(
+                "core.worktree puts the files in {}",
+                elsewhere.display()
+            ))
+            .next("tornado needs a .git beside them: see git init --separate-git-dir"));
+        }
+        let local = self.local();
+        let config = local.config_snapshot();
+        let is_extended = config.integer("core.repositoryFormatVersion") == Some(1);
+        let sections = config.plumbing().sections_by_name("extensions").into_iter().flatten();
+        let mut names = sections
+            .flat_map(|it| it.value_names().map(|name| name.to_string()).collect::<Vec<_>>());
+        match names.find(|name| is_extended && !EXTENSIONS.contains(&&*name.to_lowercase())) {
+            Some(name) => Err(Error::new(format!("the repository needs git's extension {name}"))
+                .next("This version of tornado does not know it")),
+            None => Ok(()),
+        }
+    }
+
+    /// Whether a key of git's configuration is true.
+    pub(crate) fn is_set(&self, key: &str) -> bool {
+        self.local().config_snapshot().boolean(key) == Some(true)
     }
 
     pub fn root(&self) -> &Path {

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
+use gix::index::Entry;
 use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
-use gix::index::{Entry, State};
 use rayon::prelude::*;
-use tornado_base::{Context, RelPath, Result};
+use tornado_base::{RelPath, Result};
 
 use super::hashing::id_on_disk;
+use super::index::Index;
 use super::{Listing, staged};
 use crate::objects::Reader;
 use crate::tree::Difference;
@@ -27,13 +28,13 @@ enum Overlay {
 pub struct Contents {
     root: PathBuf,
     repo: Option<Arc<Repo>>,
-    index: Arc<State>,
+    index: Arc<Index>,
     overlay: BTreeMap<RelPath, Overlay>,
 }
 
 impl Contents {
     pub fn read(root: &Path, repo: Option<Arc<Repo>>, listing: &Listing) -> Result<Self> {
-        let index = read_index(repo.as_deref())?;
+        let index = Arc::new(Index::read(repo.as_deref())?);
         let mut contents = Self { root: root.into(), repo, index, overlay: BTreeMap::new() };
         if !listing.folders().is_empty() {
             contents.examine(&RelPath::root(), listing);
@@ -49,10 +50,16 @@ impl Contents {
         touched: &BTreeSet<RelPath>,
         index_changed: bool,
     ) -> Result<Self> {
-        let index = if index_changed { read_index(repo.as_deref())? } else { self.index.clone() };
+        let index = if index_changed {
+            Arc::new(Index::read(repo.as_deref())?)
+        } else {
+            self.index.clone()
+        };
         let mut stale = touched.clone();
+        let tracked = touched.iter().filter_map(|path| index.entry_on_disk(path));
+        stale.extend(tracked.map(|entry| index.path(entry)));
         if index_changed {
-            stale.extend(staged::changed_entries(&self.index, &index));
+            stale.extend(staged::changed_entries(&self.index.state, &index.state));
             stale.extend(
                 self.overlay
                     .iter()
@@ -78,7 +85,7 @@ impl Contents {
     /// The id that git gives the content of `path` as it is on disk, or None if there is no such file.
     pub fn id(&self, path: &RelPath) -> Option<Id> {
         match self.overlay.get(path) {
-            None => self.staged(path).map(|entry| entry.id),
+            None => self.index.entry(path).map(|entry| entry.id),
             Some(Overlay::Deleted) => None,
             Some(Overlay::Modified(id)) => Some(*id),
             Some(Overlay::Untracked(id)) => {
@@ -99,8 +106,8 @@ impl Contents {
         &'c self,
         folder: &RelPath,
     ) -> impl Iterator<Item = RelPath> + use<'c> {
-        let tracked = self.staged_below(folder).iter().filter(|entry| !entry.mode.is_sparse());
-        let tracked = tracked.map(|entry| RelPath::new(entry.path(&self.index)));
+        let tracked = self.index.below(folder).iter().filter(|entry| !entry.mode.is_sparse());
+        let tracked = tracked.map(|entry| self.index.path(entry));
         tracked.filter(|path| !matches!(self.overlay.get(path), Some(Overlay::Deleted)))
     }
 
@@ -111,9 +118,9 @@ impl Contents {
         reader: &mut Reader,
         tree: Option<Id>,
     ) -> Result<Vec<Difference>> {
-        let mut found = staged::differences(reader, tree, &self.index)?;
+        let mut found = staged::differences(reader, tree, &self.index.state)?;
         for path in self.overlay.keys() {
-            let staged = self.staged(path).map(|entry| entry.id);
+            let staged = self.index.entry(path).map(|entry| entry.id);
             found.entry(path.clone()).or_insert((staged, staged));
         }
         let is_gone = |path, new: &Option<Id>| {
@@ -125,7 +132,7 @@ impl Contents {
         let difference = |(path, &(old, staged)): (&RelPath, &(Option<Id>, Option<Id>))| {
             let on_disk = match self.overlay.get(path) {
                 Some(Overlay::Untracked(_)) if old.is_none() && !any_gone => {
-                    Some(Id::null(self.index.object_hash()))
+                    Some(Id::null(self.index.state.object_hash()))
                 }
                 Some(_) => self.id(path),
                 None => staged,
@@ -136,24 +143,19 @@ impl Contents {
         Ok(found.iter().filter_map(difference).collect())
     }
 
-    fn staged(&self, path: &RelPath) -> Option<&Entry> {
-        let path = path.as_bytes().as_bstr();
-        self.index.entries().get(self.index.entry_range(path)?.start)
-    }
-
-    fn staged_below(&self, folder: &RelPath) -> &[Entry] {
-        if folder.is_root() {
-            return self.index.entries();
-        }
-        self.index.prefixed_entries(folder.join("").as_bytes().as_bstr()).unwrap_or_default()
-    }
-
     /// Compares what is at or below `path` with the index.
     fn examine(&mut self, path: &RelPath, listing: &Listing) {
-        let entries = self.staged_below(path).par_iter().with_min_len(256).chain(self.staged(path));
+        let entries =
+            self.index.below(path).par_iter().with_min_len(256).chain(self.index.entry(path));
         let mut found: Vec<_> = entries.filter_map(|entry| self.compare(entry)).collect();
-        let untracked = listing.files_below(path).filter(|file| self.staged(&file.path).is_none());
-        found.extend(untracked.map(|file| (file.path.clone(), Overlay::Untracked(Arc::default()))));
+        for file in listing.files_below(path) {
+            if self.index.entry_on_disk(&file.path).is_none() {
+                found.push((file.path.clone(), Overlay::Untracked(Arc::default())));
+            }
+            // What a link leads to is not what the folder in its place once held.
+            let replaced = if file.is_link { self.index.below(&file.path) } else { &[] };
+            found.extend(replaced.iter().map(|entry| (self.index.path(entry), Overlay::Deleted)));
+        }
         self.overlay.extend(found);
     }
 
@@ -163,7 +165,7 @@ impl Contents {
         {
             return None;
         }
-        let name = entry.path(&self.index);
+        let name = entry.path(&self.index.state);
         let metadata =
             gix::index::fs::Metadata::from_path_no_follow(&self.root.join(name.to_path_lossy()));
         let options = stat::Options { use_nsec: true, ..Default::default() };
@@ -172,7 +174,7 @@ impl Contents {
             .and_then(|metadata| Stat::from_fs(&metadata).ok())
             .is_some_and(|stat| stat.matches(&entry.stat, options));
         if is_untouched
-            && !entry.stat.is_racy(self.index.timestamp(), options)
+            && !entry.stat.is_racy(self.index.state.timestamp(), options)
             && entry.stage() == Stage::Unconflicted
         {
             return None;
@@ -184,14 +186,4 @@ impl Contents {
             None => Some((path, Overlay::Deleted)),
         }
     }
-}
-
-fn read_index(repo: Option<&Repo>) -> Result<Arc<State>> {
-    let Some(local) = repo.map(Repo::local) else {
-        return Ok(Arc::new(State::new(gix::hash::Kind::Sha1)));
-    };
-    if !local.index_path().exists() {
-        return Ok(Arc::new(State::new(local.object_hash())));
-    }
-    Ok(Arc::new(local.open_index().context("cannot read git's index")?.into()))
 }

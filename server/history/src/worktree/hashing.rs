@@ -57,6 +57,6 @@ fn stores_lf(repo: &Repo, path: &RelPath) -> bool {
     let config = local.config_snapshot();
     declared().unwrap_or_else(|| {
         config.string("core.autocrlf").is_some_and(|value| value == "input")
-            || config.boolean("core.autocrlf") == Some(true)
+            || repo.is_set("core.autocrlf")
     })
 }

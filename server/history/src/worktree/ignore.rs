@@ -39,11 +39,7 @@ impl Rules {
         let patterns =
             Search::from_git_dir(local.common_dir(), users, &mut Vec::new(), Ignore::default())
                 .context("cannot read git's ignore files")?;
-        let case = if config.boolean("core.ignoreCase") == Some(true) {
-            Case::Fold
-        } else {
-            Case::Sensitive
-        };
+        let case = if repo.is_set("core.ignoreCase") { Case::Fold } else { Case::Sensitive };
         Ok(Arc::new(Self { patterns, case, outer: None }))
     }
 

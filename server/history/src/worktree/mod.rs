@@ -3,6 +3,7 @@
 mod contents;
 mod hashing;
 mod ignore;
+mod index;
 mod listing;
 mod staged;
 
