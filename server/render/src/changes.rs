@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use serde::{Serialize, Serializer};
-use serde_json::json;
-use tornado_base::{Grain, HistoryEnd, text};
+use tornado_base::{Grain, HistoryEnd, MergeStyle, SetAside, text};
 use tornado_workspace::{Base, Log, RawChange};
 
 use crate::{Present, Presentation};
@@ -23,26 +22,50 @@ pub enum Listed {
     Counted(Log),
 }
 
+/// What a change has in JSON, raw or not.
+#[derive(Serialize)]
+struct Item<'c, P> {
+    id: String,
+    files: usize,
+    paths: Vec<P>,
+    set_aside: Option<SetAside>,
+    #[serde(flatten)]
+    counted: Option<Details<'c>>,
+}
+
+#[derive(Serialize)]
+struct Details<'c> {
+    uncounted: usize,
+    renames_skipped: bool,
+    time: i64,
+    style: MergeStyle,
+    author: &'c str,
+    subject: &'c str,
+}
+
 impl Serialize for Listed {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match self {
-            Self::Raw(changes) => serializer.collect_seq(changes.iter().map(|change| {
-                let paths: Vec<_> = change.paths().map(String::from_utf8_lossy).collect();
-                json!({"id": change.id.to_string(), "files": change.files, "paths": paths, "set_aside": null})
+            Self::Raw(changes) => serializer.collect_seq(changes.iter().map(|change| Item {
+                id: change.id.to_string(),
+                files: change.files,
+                paths: change.paths().map(String::from_utf8_lossy).collect(),
+                set_aside: None,
+                counted: None,
             })),
-            Self::Counted(log) => serializer.collect_seq(log.rows().into_iter().map(|row| {
-                json!({
-                    "id": row.change.id,
-                    "files": row.change.width(),
-                    "paths": row.paths,
-                    "set_aside": row.change.set_aside,
-                    "uncounted": row.change.uncounted.len(),
-                    "renames_skipped": row.pairing_skipped,
-                    "time": row.change.time,
-                    "style": row.change.style,
-                    "author": row.change.author,
-                    "subject": row.change.subject,
-                })
+            Self::Counted(log) => serializer.collect_seq(log.rows().into_iter().map(|row| Item {
+                id: row.change.id.clone(),
+                files: row.change.width(),
+                paths: row.paths,
+                set_aside: row.change.set_aside,
+                counted: Some(Details {
+                    uncounted: row.change.uncounted.len(),
+                    renames_skipped: row.pairing_skipped,
+                    time: row.change.time,
+                    style: row.change.style,
+                    author: &row.change.author,
+                    subject: &row.change.subject,
+                }),
             })),
         }
     }

@@ -27,7 +27,7 @@ pub use evidence::{Evidence, Sample, Shared};
 pub use figure::Figure;
 pub use landing::{Offence, offences};
 pub use partners::{Partner, WIDEST_PAIRING};
-pub use reading::{Episode, Reading, Settled};
+pub use reading::{Reading, Settled};
 pub use repair::{Repair, RepairState};
 pub use rows::Rows;
 pub use stats::typical;

@@ -9,7 +9,7 @@ use crate::evidence::Evidence;
 use crate::repair::Repair;
 use crate::rule::{BASELINE, BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
 use crate::stats::{last, typical};
-use crate::timeline::{Moment, Series, Timeline};
+use crate::timeline::{Series, Timeline};
 
 /// The changes that give today's level, and how many of them are shown when there is no alarm.
 const RECENT: usize = 20;
@@ -43,15 +43,6 @@ pub struct Settled {
     pub baseline: f64,
 }
 
-/// A stretch of history during which the alarm was on.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Episode {
-    pub first: Moment,
-    pub last: Moment,
-    /// The level before it, if it began with a climb.
-    pub baseline: Option<f64>,
-}
-
 fn scrutiny_of(path: &RelPath) -> Scrutiny {
     if path.is_root() { Scrutiny::Repository } else { Scrutiny::Path }
 }
@@ -83,7 +74,7 @@ impl Timeline {
             changes: series.widths.len(),
             dormant,
             blind_spot: is_ok.then(|| thresholds.blind_spot(&series.widths, scrutiny_of(path))),
-            settled: is_quiet.then(|| self.settled(path, &series, &thresholds)).flatten(),
+            settled: is_quiet.then(|| Settled::of(path, &series, &thresholds)).flatten(),
             alarms,
             repairs: assessment
                 .repairs
@@ -95,40 +86,25 @@ impl Timeline {
             series,
         }
     }
+}
 
-    /// When a path's own alarm was on during its `newest` changes, oldest first.
-    pub fn episodes(&self, path: &RelPath, thresholds: &Thresholds, newest: usize) -> Vec<Episode> {
-        let series = self.series(path);
-        let (mut episodes, mut was_on) = (Vec::<Episode>::new(), false);
-        for (index, &moment) in
-            series.moments.iter().enumerate().skip(series.moments.len().saturating_sub(newest))
-        {
-            let judgement = series.judge_at(index + 1, thresholds, scrutiny_of(path));
-            match episodes.last_mut() {
-                _ if !judgement.is_alarm() => {}
-                Some(episode) if was_on => episode.last = moment,
-                _ => {
-                    let baseline = series
-                        .rise(index + 1, &judgement, thresholds.climb)
-                        .map(|rise| rise.baseline);
-                    episodes.push(Episode { first: moment, last: moment, baseline });
-                }
-            }
-            was_on = judgement.is_alarm();
-        }
-        episodes
-    }
-
-    fn settled(&self, path: &RelPath, series: &Series, thresholds: &Thresholds) -> Option<Settled> {
-        let episodes = self.episodes(path, thresholds, 2 * BASELINE);
-        let level = typical(last(&series.widths, RECENT));
-        let stayed_up = |episode: &Episode| {
-            let since =
-                &series.widths[series.moments.partition_point(|&moment| moment < episode.first)..];
-            episode
-                .baseline
-                .filter(|baseline| level.min(typical(since)) > baseline * thresholds.climb)
+impl Settled {
+    fn of(path: &RelPath, series: &Series, thresholds: &Thresholds) -> Option<Self> {
+        let widths = &series.widths;
+        let level = typical(last(widths, RECENT));
+        let mut was_on = false;
+        // Each time that the alarm came on, oldest first, with the level before that climb.
+        let mut starts =
+            (widths.len().saturating_sub(2 * BASELINE)..widths.len()).filter_map(|index| {
+                let judgement = series.judge_at(index + 1, thresholds, scrutiny_of(path));
+                let is_new = !std::mem::replace(&mut was_on, judgement.is_alarm()) && was_on;
+                let rise =
+                    is_new.then(|| series.rise(index + 1, &judgement, thresholds.climb))??;
+                Some((index, rise.baseline))
+            });
+        let stayed_up = |&(start, baseline): &(usize, f64)| {
+            level.min(typical(&widths[start..])) > baseline * thresholds.climb
         };
-        episodes.iter().find_map(stayed_up).map(|baseline| Settled { level, baseline })
+        starts.find(stayed_up).map(|(_, baseline)| Self { level, baseline })
     }
 }

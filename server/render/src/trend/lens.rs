@@ -44,7 +44,7 @@ pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
     }
     if let Some(current) = snapshot.current().ok().filter(|current| current.width() > 0) {
         let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
-        let remark = if is_wide { ", unusually wide" } else { "" };
+        let remark = if is_wide { " (wide)" } else { "" };
         parts.push(format!("current change: {}{remark}", text::count(current.width(), "file")));
     }
     if let Some(standing) = &trend.standing {
