@@ -126,3 +126,17 @@ fn a_cancelled_command_is_answered_at_once_and_opens_nothing() {
         editor.all("window/showDocument").is_empty() && editor.all("window/showMessage").is_empty()
     );
 }
+
+#[test]
+fn text_that_is_not_unicode_still_opens() {
+    let project = Project::with_git();
+    for (odd, name) in [(&b"\xe9"[..], "a"), (br"\ud83d \\ud83d \ud83c\udf2a", "b")] {
+        let mut editor = Editor::start(&project);
+        let document = json!({"uri": editor.uri("tornado.toml"), "languageId": "", "version": 1, "text": format!("{name} = '@'")});
+        let message = json!({"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": document}}).to_string();
+        let (before, after) = message.rsplit_once('@').unwrap();
+        editor.wire.send_bytes(&[before.as_bytes(), odd, after.as_bytes()].concat());
+        let mistake = editor.await_diagnostic("tornado.toml", "invalid_config");
+        assert!(mistake["message"].as_str().unwrap().contains(&format!("`{name}`")));
+    }
+}

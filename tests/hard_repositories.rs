@@ -26,7 +26,7 @@ fn clone(origin: &Project, options: &str, name: &str) -> Project {
 #[test]
 fn a_shallow_clone_skips_its_boundary_and_is_never_called_healthy() {
     let origin = with_commits(Project::with_git(), 40);
-    for depth in [1, 5] {
+    for depth in [1, 5, 30] {
         let shallow = clone(&origin, &format!("--depth {depth}"), &format!("depth{depth}"));
         assert_eq!(widths(&shallow), vec![2; depth - 1]);
         shallow.tornado("changes").says("boundary of a shallow clone").says("history is cut");

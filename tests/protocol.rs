@@ -125,6 +125,7 @@ fn odd_uris_are_ignored_without_error() {
         "git:/a.rs?ref=HEAD",
         "file:///",
         "file://",
+        "",
         &editor.uri(".git/COMMIT_EDITMSG"),
     ] {
         editor.notify(

@@ -208,17 +208,73 @@ fn a_drive_letter_is_one_document_however_its_colon_is_spelt() {
 }
 
 #[test]
-fn a_save_shows_although_no_watch_reports_it() {
+fn tracked_files_in_ignored_folders_and_rules_kept_elsewhere() {
     let project = started();
-    project.commit("Tracked", &["local/kept.ts"]);
+    project.commit("Tracked", &["local/deep/kept.ts"]);
     project.write(".git/info/exclude", "local/");
+    project.shell("mkdir -p ~/.config/git; touch ~/t.toml; ln -s ~/t.toml tornado.toml").exits(0);
     let (mut editor, _) = with_log(&project);
-    project.edit(["local/kept.ts"]);
-    editor.notify(
-        "textDocument/didSave",
-        json!({"textDocument": {"uri": editor.uri("local/kept.ts")}}),
-    );
+    project.edit(["local/deep/kept.ts"]);
     editor.await_lens("src/a.ts", "current change: 1 file");
+    project.edit(["src/mine.ts"]);
+    editor.await_lens("src/a.ts", "current change: 2 files");
+    project.write("../home/.config/git/ignore", "mine.ts");
+    editor.await_lens("src/a.ts", "current change: 1 file");
+    project.write("../home/t.toml", "unknown = 1");
+    editor.await_diagnostic("tornado.toml", "invalid_config");
+}
+
+#[test]
+fn a_partial_clone_pairs_a_rename_once_it_has_the_files() {
+    let origin = started();
+    origin.edit(["old.ts"; 9]);
+    (0..4).for_each(|number| _ = origin.commit(&format!("Early {number}"), &["old.ts"]));
+    origin.git("mv old.ts new.ts");
+    origin.commit("Move", &["new.ts"]);
+    origin.git("config uploadpack.allowFilter true");
+    origin.git(&format!("clone -q --filter=blob:none file://{} ../partial", origin.root.display()));
+    let project = origin.at("../partial");
+    let (mut editor, _) = with_log(&project);
+    let has_its_past =
+        |editor: &mut Editor| !editor.hover("new.ts", 0).unwrap().contains("little history");
+    assert!(!has_its_past(&mut editor));
+    project.shell("git switch -qd HEAD~ && git switch -q main").exits(0);
+    editor.until("the rename", has_its_past);
+}
+
+#[test]
+fn a_save_finds_a_repository_made_above_the_folder_and_renaming_the_folder_keeps_it() {
+    let project = Project::without_git();
+    project.edit(["src/a.ts"]);
+    let mut editor = Editor::start(&project.at("src"));
+    editor.open("a.ts");
+    editor.await_lens("a.ts", "hazard");
+    project.git("init -q");
+    project.commit("Start", &[]);
+    editor.notify("textDocument/didSave", json!({"textDocument": {"uri": editor.uri("a.ts")}}));
+    editor.await_lens("a.ts", "files/change");
+    editor.close("a.ts");
+    let folder = json!([{"uri": editor.uri("."), "name": "renamed"}]);
+    editor.notify(
+        "workspace/didChangeWorkspaceFolders",
+        json!({"event": {"added": folder, "removed": folder}}),
+    );
+    editor.await_lens("a.ts", "files/change");
+}
+
+#[cfg(unix)]
+#[test]
+fn one_file_open_under_two_names_is_two_documents() {
+    let project = started();
+    project.shell("ln -s . same; touch tornado.toml").exits(0);
+    let mut editor = Editor::start(&project);
+    ["tornado.toml", "same/tornado.toml"].iter().for_each(|name| editor.open(name));
+    editor.type_text("same/tornado.toml", "unknown = 1");
+    editor.await_diagnostic("same/tornado.toml", "invalid_config");
+    assert_eq!(editor.diagnostic("tornado.toml", "invalid_config"), None);
+    editor.close("same/tornado.toml");
+    editor.type_text("tornado.toml", "unknown = 1");
+    editor.await_diagnostic("tornado.toml", "invalid_config");
 }
 
 #[test]
@@ -301,12 +357,13 @@ fn each_lens_and_diagnostic_has_a_switch() {
 #[test]
 fn typing_idling_and_ignored_folders_cost_nothing() {
     let project = started();
-    project.write(".gitignore", "node_modules\n").edit(["node_modules/pkg/index.js"]);
+    project.write(".gitignore", "node_modules\n*.log\n").edit(["node_modules/pkg/index.js"]);
     let (mut editor, logged) = with_log(&project);
     let before = logged(REFRESH);
     editor.open("src/a.ts");
     (0..500).for_each(|number| editor.type_text("src/a.ts", &number.to_string()));
     add_cluster(&project, "node_modules/pkg");
+    project.edit(["dev.log", "src/dev.log"]);
     editor.hover("src/a.ts", 0).unwrap();
     editor.listen(4 * SETTLED);
     assert_eq!(logged(REFRESH), before);

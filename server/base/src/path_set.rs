@@ -58,7 +58,10 @@ impl PathSet {
         for glob in patterns.iter().flat_map(|pattern| &pattern.globs) {
             builder.add(glob.clone());
         }
-        Ok(Self { patterns, globs: builder.build().context("bad path patterns")? })
+        let globs = builder.build().map_err(|_| {
+            Error::new("the globs are too many or too long").next("Name folders instead of files")
+        })?;
+        Ok(Self { patterns, globs })
     }
 
     pub fn patterns(&self) -> &[PathPattern] {

@@ -58,7 +58,7 @@ pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
         // Opening a pipe or a device could wait for ever.
         Ok(metadata) if !metadata.is_file() => Err("it is not a regular file").context(doing()),
         Ok(metadata) if metadata.len() > limit => {
-            Err(format!("it is over the limit of {} KiB", limit >> 10)).context(doing())
+            Err(format!("it is over the limit of {}", text::size(limit))).context(doing())
         }
         Ok(_) => fs::read(path).map(Some).context(doing()),
     }

@@ -18,7 +18,7 @@ pub struct Changes {
     #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// What one change is
-    #[arg(long, value_parser = grain_parser())]
+    #[arg(long, value_parser = grain_parser(), ignore_case = true)]
     grain: Option<Grain>,
     /// Filter nothing and pair no renames, as git log --name-only --no-renames
     #[arg(long)]
@@ -32,7 +32,7 @@ pub(crate) fn grain_parser() -> impl TypedValueParser<Value = Grain> {
         PossibleValue::new("commit").help("One commit that is not a merge"),
     ];
     PossibleValuesParser::new(values)
-        .map(|name| if name == "commit" { Grain::Commit } else { Grain::Change })
+        .map(|name| if name.eq_ignore_ascii_case("commit") { Grain::Commit } else { Grain::Change })
 }
 
 impl Command for Changes {

@@ -128,7 +128,11 @@ impl Condition {
         };
         match self {
             _ if !found.is_empty() => Ok(found),
-            Self::Alarm | Self::Wide => snapshot.require_judgeable_history().map(|()| found),
+            Self::Alarm => snapshot.require_judgeable_history().map(|()| found),
+            Self::Wide => {
+                snapshot.require_judgeable_history()?;
+                snapshot.require_every_folder_listed().map(|()| found)
+            }
             Self::Clusters => match snapshot.clusters()?.scan.unreadable.first() {
                 Some(unreadable) => Err(Error::new(format!(
                     "cannot read {}: {}",

@@ -1,15 +1,21 @@
 //! Each file's kind, from config, attributes, its name and today's copy, in that order.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use gix::attrs::StateRef;
+use gix::index::State;
+use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use tornado_base::kind::{has_generated_marker, is_state};
 use tornado_base::{FileKind, RelPath, Result, store};
 
-use crate::Repo;
 use crate::config::Config;
+use crate::objects::Objects;
+use crate::{Id, Repo, tree};
+
+const BLOB_LIMIT: usize = 32 << 20;
 
 /// The kinds worked out so far. It is kept between reads, since each takes a look at the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -47,12 +53,10 @@ impl Kinds {
         // In order, so that each folder's attributes are read once.
         paths.sort_unstable();
         paths.dedup();
-        let (declared, apparent) = rayon::join(
-            || declared_kinds(repo, &paths),
-            || paths.par_iter().map(|path| apparent_kind(repo.root(), path)).collect::<Vec<_>>(),
-        );
+        let (declared, apparent) =
+            rayon::join(|| declared_kinds(repo, &paths), || apparent_kinds(repo, &paths));
         for ((path, [generated, vendored]), apparent) in
-            paths.into_iter().zip(declared?).zip(apparent)
+            paths.into_iter().zip(declared?).zip(apparent?)
         {
             let kind = match (generated, vendored, apparent) {
                 _ if is_state(path) => FileKind::State,
@@ -70,11 +74,47 @@ impl Kinds {
     }
 }
 
-fn apparent_kind(root: &Path, path: &RelPath) -> FileKind {
-    match FileKind::of(path) {
-        FileKind::Source if is_marked(&path.on_disk(root)) => FileKind::Generated,
+/// From each name, and from a marker in the file on disk or, if git leaves it out, in HEAD.
+fn apparent_kinds(repo: &Repo, paths: &[&RelPath]) -> Result<Vec<FileKind>> {
+    let on_disk = |path: &&RelPath| match FileKind::of(path) {
+        FileKind::Source if is_marked(&path.on_disk(repo.root())) => FileKind::Generated,
         kind => kind,
+    };
+    let mut kinds: Vec<_> = paths.par_iter().map(on_disk).collect();
+    let Some(head) = head_if_left_out(repo)? else { return Ok(kinds) };
+    let objects = Objects::open(repo)?;
+    let mut reader = objects.reader();
+    for (path, kind) in paths.iter().zip(&mut kinds).filter(|(_, kind)| kind.counts()) {
+        if !path.on_disk(repo.root()).exists()
+            && let Some((id, false)) = tree::find(&mut reader, head, path)?
+            && reader.small_blob(&id, BLOB_LIMIT).is_some_and(|blob| has_generated_marker(&blob))
+        {
+            *kind = FileKind::Generated;
+        }
     }
+    Ok(kinds)
+}
+
+fn head_if_left_out(repo: &Repo) -> Result<Option<Id>> {
+    if repo.leaves_files_out() { repo.head_tree() } else { Ok(None) }
+}
+
+/// HEAD's `.gitattributes` above these paths, as an index. A sparse index does not list them.
+fn committed_attributes(repo: &Repo, paths: &[&RelPath]) -> Result<Option<State>> {
+    let Some(head) = head_if_left_out(repo)? else { return Ok(None) };
+    let objects = Objects::open(repo)?;
+    let (mut reader, mut index) = (objects.reader(), State::new(head.kind()));
+    let folders: BTreeSet<_> = paths.iter().flat_map(|path| path.folders()).collect();
+    for file in folders.into_iter().map(|folder| RelPath::new(folder).join(".gitattributes")) {
+        if let Some((id, false)) = tree::find(&mut reader, head, &file)?
+            && reader.small_blob(&id, BLOB_LIMIT).is_some()
+        {
+            let (stat, path) = (Stat::default(), file.as_bytes().into());
+            index.dangerously_push_entry(stat, id, Flags::empty(), Mode::FILE, path);
+        }
+    }
+    index.sort_entries();
+    Ok(Some(index))
 }
 
 fn is_marked(file: &Path) -> bool {
@@ -86,7 +126,7 @@ fn is_marked(file: &Path) -> bool {
 /// What `linguist-generated` and `linguist-vendored` say of each path.
 fn declared_kinds(repo: &Repo, paths: &[&RelPath]) -> Result<Vec<[Option<bool>; 2]>> {
     let local = repo.local();
-    let mut stack = repo.attributes(&local)?;
+    let mut stack = repo.attributes(&local, committed_attributes(repo, paths)?)?;
     let mut matches = stack.selected_attribute_matches(["linguist-generated", "linguist-vendored"]);
     let mut declared = |path: &RelPath| {
         let mut answers = [None; 2];

@@ -25,7 +25,7 @@ pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
 pub use references::Head;
 pub use repo::Repo;
 pub use tree::Difference;
-pub use worktree::{Contents, Folder, FolderEntry, Listing};
+pub use worktree::{Contents, Folder, FolderEntry, Index, Listing};
 
 /// A git object's id: of a commit, or of a file's content.
 pub type Id = gix::ObjectId;

@@ -45,7 +45,7 @@ impl Repo {
             else {
                 return Ok(None);
             };
-            return Ok(self.peel_to_commit(parse_id(&id)?));
+            return Ok(parse_id(&id).ok().and_then(|id| self.peel_to_commit(id)));
         }
         if (revision.contains(['~', '^']) || revision.starts_with(":/"))
             && !grafts(self)?.is_empty()

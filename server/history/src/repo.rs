@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use gix::index::State;
 use tornado_base::{Context, Error, RelPath, Result};
 
 use crate::Id;
@@ -109,6 +110,18 @@ impl Repo {
         self.gix.work_dir().is_none()
     }
 
+    /// Whether some of its files are not on disk: it is bare, or a sparse checkout.
+    pub fn leaves_files_out(&self) -> bool {
+        self.is_bare() || self.is_set("core.sparseCheckout")
+    }
+
+    /// The ignore file that holds in all of the user's repositories.
+    pub fn users_ignore_file(&self) -> Result<Option<PathBuf>> {
+        let configured = self.local().config_snapshot().trusted_path("core.excludesFile");
+        let usual = || gix::path::env::xdg_config("ignore", &mut gix::path::env::var);
+        Ok(configured.context("cannot read core.excludesFile")?.or_else(usual))
+    }
+
     /// Where this work tree's HEAD and index are.
     pub fn git_dir(&self) -> PathBuf {
         canonical(self.gix.git_dir())
@@ -150,15 +163,21 @@ impl Repo {
         self.gix.to_thread_local()
     }
 
+    pub(crate) fn head_tree(&self) -> Result<Option<Id>> {
+        let Some(commit) = self.head()?.commit else { return Ok(None) };
+        Ok(Some(Objects::open(self)?.reader().commit(commit)?.tree))
+    }
+
+    /// `index` supplies the `.gitattributes` that are not on disk.
     pub(crate) fn attributes<'r>(
         &self,
         local: &'r gix::Repository,
+        index: Option<State>,
     ) -> Result<gix::AttributeStack<'r>> {
         use gix::worktree::stack::state::attributes::Source;
-        let no_index = gix::index::State::new(local.object_hash());
-        local
-            .attributes_only(&no_index, Source::WorktreeThenIdMapping)
-            .context("cannot read .gitattributes")
+        let index = index.unwrap_or_else(|| State::new(local.object_hash()));
+        let source = Source::WorktreeThenIdMapping.adjust_for_bare(self.is_bare());
+        local.attributes_only(&index, source).context("cannot read .gitattributes")
     }
 }
 

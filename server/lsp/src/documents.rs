@@ -11,13 +11,19 @@ use crate::columns::Columns;
 pub(crate) struct OpenDocument {
     /// As the editor spells it.
     pub uri: Url,
+    /// Where it really is. Two documents may be one file, through a link.
+    pub file: PathBuf,
     pub text: Arc<String>,
 }
 
-/// The file that a URI names, however it is spelt. None for `untitled:`, `git:` and the like.
+/// A document's own path, however it is escaped. None for `untitled:`, `git:` and the like.
+pub(crate) fn path_of(uri: &Url) -> Option<PathBuf> {
+    uri.to_file_path().ok().filter(|_| uri.scheme() == "file")
+}
+
+/// The file that a URI leads to.
 pub(crate) fn file_of(uri: &Url) -> Option<PathBuf> {
-    let path = uri.to_file_path().ok().filter(|_| uri.scheme() == "file")?;
-    Some(tornado_workspace::real_path(&path))
+    Some(tornado_workspace::real_path(&path_of(uri)?))
 }
 
 impl OpenDocument {

@@ -89,7 +89,7 @@ struct Menu {
 }
 
 async fn from_menu(state: &Arc<State>, menu: Menu) -> Result<Option<Call>> {
-    let Some(located) = file_of(&menu.uri).and_then(|file| state.locate(file)) else {
+    let Some(located) = state.locate(&menu.uri) else {
         return Ok(None);
     };
     let cursor = target::cursor(state)
@@ -115,7 +115,11 @@ struct Submission {
 fn from_form(state: &State, Submission { form }: Submission) -> Result<Call> {
     let project =
         state.project_of(&form).ok_or_else(|| Error::new("that form is for no open project"))?;
-    let typed = state.documents.get(&form).map(|document| document.text.clone());
+    let typed = state
+        .documents
+        .iter()
+        .find(|document| document.file == form)
+        .map(|document| document.text.clone());
     let (entry, arguments) = forms::read(&form, typed.as_deref().map(String::as_str))?;
     Ok(Call { entry, arguments, project, confirmed: Vec::new() })
 }

@@ -46,8 +46,9 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     }
     let mut bytes = Vec::with_capacity(length as usize);
     body.read_to_end(&mut bytes)?;
+    // Neovim sends a buffer's bytes as they are, UTF-8 or not.
     Ok(Some(
-        serde_json::from_slice(&bytes)
+        serde_json::from_str(&leniency::without_lone_surrogates(&String::from_utf8_lossy(&bytes)))
             .map_or_else(|_| Incoming::Invalid(Id::Null, Error::parse_error()), classify),
     ))
 }

@@ -11,7 +11,7 @@ use tornado_workspace::Events;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{Client, LanguageServer};
 
-use crate::documents::{OpenDocument, file_of};
+use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
 use crate::state::{Located, State};
 use crate::{execute, lenses, lifeline, publish, show};
@@ -36,7 +36,7 @@ impl Handlers {
     }
 
     async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {
-        let located = self.0.locate(file_of(uri)?)?;
+        let located = self.0.locate(uri)?;
         if let Some(line) = cursor {
             self.0.last_place.send_replace(Some(Place { file: located.file.clone(), line }));
         }
@@ -80,12 +80,12 @@ impl LanguageServer for Handlers {
         _ = self.0.is_trusted.set(options["trusted"] != false);
         self.take_settings(&options).await;
         request.process_id.into_iter().for_each(lifeline::end_with_process);
-        let folders: Vec<_> =
-            request.workspace_folders.into_iter().flatten().map(|folder| folder.uri).collect();
+        let mut folders = uris(request.workspace_folders.unwrap_or_default());
         #[expect(deprecated, reason = "an old editor sends nothing else")]
         let root_path = request.root_path.and_then(|path| Url::from_file_path(path).ok());
         let only_root = request.root_uri.or(root_path).filter(|_| folders.is_empty());
-        folders.iter().chain(&only_root).for_each(|folder| self.0.add_folder(folder));
+        folders.extend(only_root);
+        self.0.change_folders(&[], &folders);
         let server_info =
             ServerInfo { name: "tornado".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         let capabilities = capabilities(self.0.abilities());
@@ -110,36 +110,39 @@ impl LanguageServer for Handlers {
     }
 
     async fn did_change_workspace_folders(&self, notice: DidChangeWorkspaceFoldersParams) {
-        notice.event.added.iter().for_each(|folder| self.0.add_folder(&folder.uri));
-        notice.event.removed.iter().for_each(|folder| self.0.remove_folder(&folder.uri));
+        self.0.change_folders(&uris(notice.event.removed), &uris(notice.event.added));
     }
 
     async fn did_open(&self, notice: DidOpenTextDocumentParams) {
         let TextDocumentItem { uri, text, .. } = notice.text_document;
-        let Some(file) = file_of(&uri) else { return };
+        let Some((path, file)) = path_of(&uri).zip(file_of(&uri)) else { return };
+        self.0.find_projects();
         self.0.adopt(&file, &uri);
         self.0.last_place.send_replace(Some(Place { file: file.clone(), line: 0 }));
-        self.0.forgotten.insert(file.clone());
-        self.0.documents.insert(file, OpenDocument { uri, text: text.into() });
+        self.0.forgotten.insert(path.clone());
+        self.0.documents.insert(path, OpenDocument { uri, file, text: text.into() });
         self.0.outdated.notify_one();
     }
 
     async fn did_change(&self, notice: DidChangeTextDocumentParams) {
-        let Some(file) = file_of(&notice.text_document.uri) else { return };
-        if let Some(mut document) = self.0.documents.get_mut(&file) {
+        let uri = &notice.text_document.uri;
+        if let Some(mut document) = path_of(uri).and_then(|path| self.0.documents.get_mut(&path)) {
             let columns = self.0.abilities().columns;
             notice.content_changes.into_iter().for_each(|change| document.apply(change, columns));
         }
         let is_checked_as_typed =
             |located: Located| publish::typed_findings(&located, &located.project.newest()?);
-        if self.0.locate(file).and_then(is_checked_as_typed).is_some() {
+        if self.0.locate(uri).and_then(is_checked_as_typed).is_some() {
             self.0.outdated.notify_one();
         }
     }
 
     async fn did_save(&self, notice: DidSaveTextDocumentParams) {
-        // No watch reports this from an ignored folder, nor from some network drives.
-        if let Some(located) = file_of(&notice.text_document.uri).and_then(|it| self.0.locate(it))
+        let uri = &notice.text_document.uri;
+        self.0.find_projects();
+        file_of(uri).into_iter().for_each(|file| self.0.adopt(&file, uri));
+        // A project that is polled would not see this for some seconds.
+        if let Some(located) = self.0.locate(uri)
             && let Some(path) = located.document(None).path
         {
             located.project.notice(Events::at(path));
@@ -148,10 +151,10 @@ impl LanguageServer for Handlers {
     }
 
     async fn did_close(&self, notice: DidCloseTextDocumentParams) {
-        let Some(file) = file_of(&notice.text_document.uri) else { return };
-        self.0.documents.remove(&file);
+        let Some(path) = path_of(&notice.text_document.uri) else { return };
+        self.0.documents.remove(&path);
         // Neovim drops a deleted buffer's diagnostics.
-        self.0.forgotten.insert(file);
+        self.0.forgotten.insert(path);
         self.0.stop_unused_projects();
     }
 
@@ -185,6 +188,10 @@ impl LanguageServer for Handlers {
         let outcome = answered.await.map_err(|_| Error::internal_error())?;
         outcome.map(Some).map_err(failure)
     }
+}
+
+fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
+    folders.into_iter().map(|folder| folder.uri).collect()
 }
 
 fn failure(error: tornado_base::Error) -> Error {

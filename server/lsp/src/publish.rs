@@ -1,6 +1,6 @@
 //! Telling the editor what has changed: diagnostics, lenses and the overview.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -71,11 +71,14 @@ fn wanted(state: &State) -> Sent {
         .into_iter()
         .filter_map(|project| Some((project.newest()?, project)))
         .collect();
-    let open: BTreeMap<_, _> =
-        state.documents.iter().map(|open| (open.key().clone(), open.uri.clone())).collect();
-    wanted.diagnostics = on_unopened_paths(state, &projects, |file| open.contains_key(file));
+    let (open, open_files): (Vec<_>, HashSet<_>) = state
+        .documents
+        .iter()
+        .map(|it| ((it.key().clone(), it.uri.clone()), it.file.clone()))
+        .unzip();
+    wanted.diagnostics = on_unopened_paths(state, &projects, |file| open_files.contains(file));
     for (file, uri) in open {
-        let Some(located) = state.locate(file.clone()) else { continue };
+        let Some(located) = state.locate(&uri) else { continue };
         let lenses = crate::lenses::shown(state, &located, None);
         let mut findings = located
             .project

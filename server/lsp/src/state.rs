@@ -12,7 +12,7 @@ use tornado_render::Document;
 use tornado_workspace::{Repo, find_root, outside, real_path};
 use tower_lsp::Client;
 
-use crate::documents::{OpenDocument, file_of};
+use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
 use crate::execute::Call;
 use crate::projects::Project;
@@ -26,8 +26,11 @@ pub(crate) struct State {
     pub settings: watch::Sender<Settings>,
     /// By root.
     pub projects: DashMap<PathBuf, Arc<Project>>,
-    /// The editor's workspace folders, each with its project's root.
+    /// The editor's workspace folders, as it spells them.
+    pub named_folders: DashSet<PathBuf>,
+    /// Those of them that have a project, each with its root.
     pub folders: DashMap<PathBuf, PathBuf>,
+    /// By the editor's own path.
     pub documents: DashMap<PathBuf, OpenDocument>,
     /// Files whose diagnostics the editor may have thrown away.
     pub forgotten: DashSet<PathBuf>,
@@ -70,6 +73,7 @@ impl State {
             is_initialized: watch::Sender::default(),
             settings: watch::Sender::default(),
             projects: DashMap::new(),
+            named_folders: DashSet::new(),
             folders: DashMap::new(),
             documents: DashMap::new(),
             forgotten: DashSet::new(),
@@ -85,24 +89,31 @@ impl State {
         self.abilities.get().copied().unwrap_or_default()
     }
 
-    pub fn add_folder(self: &Arc<Self>, uri: &Url) {
-        let Some((folder, shown)) = file_of(uri).zip(uri.to_file_path().ok()) else { return };
-        match find_root(&folder) {
-            // Editors fall back on these when they find no project.
-            Ok(root) if root.parent().is_none() || Some(&root) == std::env::home_dir().as_ref() => {
-            }
-            Ok(root) => {
-                self.project_at(root.clone(), &shown);
-                self.folders.insert(folder, root);
-                self.outdated.notify_one();
-            }
-            Err(error) => tracing::warn!("{error}"),
-        }
+    pub fn change_folders(self: &Arc<Self>, removed: &[Url], added: &[Url]) {
+        removed
+            .iter()
+            .filter_map(path_of)
+            .for_each(|folder| _ = self.named_folders.remove(&folder));
+        added.iter().filter_map(path_of).for_each(|folder| _ = self.named_folders.insert(folder));
+        self.find_projects();
+        self.stop_unused_projects();
     }
 
-    pub fn remove_folder(&self, uri: &Url) {
-        file_of(uri).and_then(|folder| self.folders.remove(&folder));
-        self.stop_unused_projects();
+    /// Gives each workspace folder its project. That can change, as repositories come and go.
+    pub fn find_projects(self: &Arc<Self>) {
+        self.projects.retain(|root, _| find_root(root).ok().is_none_or(|now| now == *root));
+        // Editors fall back on these when they find no project.
+        let is_project =
+            |root: &PathBuf| root.parent().is_some() && Some(root) != std::env::home_dir().as_ref();
+        let mut found = Vec::new();
+        for shown in self.named_folders.iter() {
+            if let Some(root) = find_root(&shown).ok().filter(is_project) {
+                self.project_at(root.clone(), &shown);
+                found.push(real_path(&shown));
+                self.folders.insert(real_path(&shown), root);
+            }
+        }
+        self.folders.retain(|folder, _| found.contains(folder));
     }
 
     /// Starts the project that an opened file belongs to, if no workspace folder has brought it:
@@ -139,7 +150,7 @@ impl State {
         used.extend(
             self.documents
                 .iter()
-                .filter_map(|document| Some(self.project_of(document.key())?.root.clone())),
+                .filter_map(|document| Some(self.project_of(&document.file)?.root.clone())),
         );
         self.projects.retain(|root, _| used.contains(root));
         self.outdated.notify_one();
@@ -159,7 +170,8 @@ impl State {
     }
 
     /// None for what is no project's file, git's own files among them.
-    pub fn locate(&self, file: PathBuf) -> Option<Located> {
+    pub fn locate(&self, uri: &Url) -> Option<Located> {
+        let file = file_of(uri)?;
         let project = self.project_of(&file)?;
         if file
             .strip_prefix(&project.root)
@@ -167,8 +179,11 @@ impl State {
         {
             return None;
         }
-        let text =
-            self.documents.get(&file).map(|document| document.text.clone()).unwrap_or_default();
+        let text = self
+            .documents
+            .get(&path_of(uri)?)
+            .map(|document| document.text.clone())
+            .unwrap_or_default();
         Some(Located { project, file, text })
     }
 }

@@ -34,6 +34,15 @@ pub struct Witness<'h> {
     history: &'h History,
     /// For each file, the measured changes that touched it.
     touches: Vec<Vec<u32>>,
+    /// For the changes asked about, how many of today's files each has in a folder and language.
+    spread: FxHashMap<u32, FxHashMap<Place<'h>, usize>>,
+}
+
+type Place<'h> = (&'h [u8], Language);
+
+fn place_of(history: &History, file: FileId) -> Option<Place<'_>> {
+    let record = Some(history.file(file)).filter(|record| record.exists)?;
+    record.path.folders().next().zip(Language::of_name(record.path.name()))
 }
 
 impl<'h> Witness<'h> {
@@ -42,29 +51,27 @@ impl<'h> Witness<'h> {
         for (at, change) in (0..).zip(&history.changes).filter(|(_, change)| change.is_measured()) {
             change.files.iter().for_each(|file| touches[file.index()].push(at));
         }
-        Self { history, touches }
+        Self { history, touches, spread: FxHashMap::default() }
     }
 
-    pub fn evidence(&self, cluster: &Cluster) -> Evidence {
-        let family: FxHashSet<FileId> =
-            cluster.family().filter_map(|path| self.history.find(path)).collect();
-        let mut touched: FxHashMap<u32, usize> = FxHashMap::default();
-        for &change in family.iter().flat_map(|file| &self.touches[file.index()]) {
-            *touched.entry(change).or_default() += 1;
+    pub fn evidence(&mut self, cluster: &Cluster) -> Evidence {
+        let history = self.history;
+        let place = (cluster.folder.as_bytes(), cluster.language);
+        let family: FxHashSet<_> = cluster.family().filter_map(|path| history.find(path)).collect();
+        // For each change, how many of the family it has, and how many of those lie in that place.
+        let mut touched: FxHashMap<u32, (usize, usize)> = FxHashMap::default();
+        for &file in &family {
+            let is_there = place_of(history, file) == Some(place);
+            for &change in &self.touches[file.index()] {
+                let (members, there) = touched.entry(change).or_default();
+                (*members, *there) = (*members + 1, *there + usize::from(is_there));
+            }
         }
-        let is_neighbour = |file: &&FileId| {
-            let record = self.history.file(**file);
-            record.path.folders().next() == Some(cluster.folder.as_bytes())
-                && record.exists
-                && !family.contains(file)
-                && Language::of_name(record.path.name()) == Some(cluster.language)
-        };
         let (mut touches, mut pairs_within, mut pairs_across) = (0, 0, 0);
-        for (&change, &members) in &touched {
-            let files = &self.history.changes[change as usize].files;
+        for (&change, &(members, there)) in &touched {
             touches += members;
             pairs_within += members * (members - 1);
-            pairs_across += members * files.iter().filter(is_neighbour).count();
+            pairs_across += members * (self.files_in(change, place) - there);
         }
         let size = cluster.family().count();
         let rate = |pairs: usize, partners: usize| {
@@ -74,12 +81,26 @@ impl<'h> Witness<'h> {
         let new_members = self.new_members(cluster);
         Evidence {
             changes: touched.len(),
-            together: touched.values().filter(|&&members| members > 1).count(),
+            together: touched.values().filter(|(members, _)| *members > 1).count(),
             within: rate(pairs_within, size - 1),
             across: rate(pairs_across, cluster.folder_files.saturating_sub(size)),
             new_members,
             growing: new_members > 0,
         }
+    }
+
+    fn files_in(&mut self, change: u32, place: Place) -> usize {
+        let history = self.history;
+        let spread = self.spread.entry(change).or_insert_with(|| {
+            let (files, mut spread) =
+                (&history.changes[change as usize].files, FxHashMap::default());
+            for place in files.iter().filter_map(|&file| place_of(history, file)) {
+                *spread.entry(place).or_default() += 1;
+            }
+            spread
+        });
+        let spread: &FxHashMap<Place, usize> = spread;
+        spread.get(&place).copied().unwrap_or_default()
     }
 
     fn new_members(&self, cluster: &Cluster) -> usize {

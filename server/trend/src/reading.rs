@@ -63,6 +63,9 @@ impl Timeline {
             alarms
                 .extend(self.place(path, &series, &judgement, &thresholds).map(|(alarm, _)| alarm));
         }
+        if self.is_cut_short() && judgement.verdict == Verdict::Ok {
+            judgement.verdict = Verdict::InsufficientHistory;
+        }
         let is_ok = judgement.verdict == Verdict::Ok;
         let is_quiet = is_ok && judgement.excuse.is_none() && !dormant;
         let mut widest = last(&series.moments, RECENT).to_vec();

@@ -2,6 +2,7 @@
 //! alarm's silence proves nothing: only later changes, held against the saved baseline, do.
 
 use jiff::Timestamp;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use tornado_base::RelPath;
 
@@ -42,13 +43,9 @@ pub struct Repair {
 impl Timeline {
     /// One for each path, from its newest hand-off.
     pub(crate) fn repairs(&self, config: &Config, alarms: &[Alarm]) -> Vec<Repair> {
-        let mut repairs: Vec<Repair> = Vec::new();
-        for hand_off in config.handed_on.iter().rev() {
-            if repairs.iter().all(|repair| repair.hand_off.path != hand_off.path) {
-                repairs.push(self.repair(hand_off, config, alarms));
-            }
-        }
-        repairs
+        let mut seen = FxHashSet::default();
+        let newest = config.handed_on.iter().rev().filter(|hand_off| seen.insert(&hand_off.path));
+        newest.map(|hand_off| self.repair(hand_off, config, alarms)).collect()
     }
 
     fn repair(&self, hand_off: &HandOff, config: &Config, alarms: &[Alarm]) -> Repair {

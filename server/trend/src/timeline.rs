@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tornado_base::{Change, FileId, History, MergeStyle, RelPath};
+use tornado_base::{Change, FileId, History, HistoryEnd, MergeStyle, RelPath};
 
-use crate::rule::{Judgement, Scrutiny, Thresholds};
+use crate::rule::{Judgement, MEMORY, Scrutiny, Thresholds};
 
 /// A change's index in [`History::changes`].
 pub type Moment = usize;
@@ -97,6 +97,11 @@ impl Timeline {
     /// Every folder that a measured change touched, the root included, in no order.
     pub fn folders(&self) -> impl Iterator<Item = (&RelPath, &[Moment])> {
         self.by_folder.iter().map(|(folder, moments)| (folder, moments.as_slice()))
+    }
+
+    /// Whether this is a shallow clone that lacks changes which the alarm looks back over.
+    pub fn is_cut_short(&self) -> bool {
+        self.history.end == HistoryEnd::Shallow && self.measured().len() < MEMORY
     }
 
     /// Every measured change.

@@ -2,10 +2,15 @@
 
 use std::sync::Arc;
 
-use tornado_base::Result;
+use tornado_base::{Error, RelPath, Result};
 use tornado_history::{Contents, Listing};
 
+use crate::snapshot::keep_if_equal;
 use crate::{Events, Part, Snapshot};
+
+/// The outermost paths that git has and the disk lacks by design. In a bare repository, the root.
+#[derive(PartialEq)]
+pub(crate) struct LeftOut(pub Vec<RelPath>);
 
 impl Snapshot {
     /// The files that git does not ignore, folder by folder.
@@ -16,6 +21,37 @@ impl Snapshot {
     /// The id of what each file holds.
     pub fn contents(&self) -> Result<Arc<Contents>> {
         self.get()
+    }
+
+    /// Refuses state that is in git but not on disk. Read, it would seem empty; written, it would
+    /// replace what is committed.
+    pub fn require_checked_out(&self, state: &str) -> Result<()> {
+        match self.get::<LeftOut>()?.0.iter().find(|path| path.overlaps(&RelPath::new(state))) {
+            None => Ok(()),
+            Some(path) if path.is_root() => {
+                Err(Error::new(format!("a bare repository has no {state}"))
+                    .next("Use a clone of it"))
+            }
+            Some(_) => Err(Error::new(format!("{state} is outside the sparse checkout"))
+                .next(format!("Run git sparse-checkout add {state}"))),
+        }
+    }
+
+    /// Refuses to vouch for files that could not be seen.
+    pub fn require_every_folder_listed(&self) -> Result<()> {
+        let listing = self.listing()?;
+        listing.folders().values().find_map(|folder| folder.problem.clone()).map_or(Ok(()), Err)
+    }
+}
+
+impl Part for LeftOut {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let paths = match snapshot.repo().ok().filter(|repo| repo.leaves_files_out()) {
+            Some(repo) if repo.is_bare() => vec![RelPath::root()],
+            Some(_) => snapshot.contents()?.index().left_out(&*snapshot.listing()?),
+            None => Vec::new(),
+        };
+        Ok(keep_if_equal(Self(paths), earlier))
     }
 }
 

@@ -1,6 +1,6 @@
 //! What the gate needs to know of the alarm.
 
-use tornado_base::{Error, HistoryEnd, Result};
+use tornado_base::{Error, Result};
 use tornado_trend::rule::{MEMORY, Verdict};
 use tornado_trend::{Offence, offences};
 
@@ -14,7 +14,7 @@ impl Snapshot {
         let trend = self.trend()?;
         let (changes, needed) =
             (trend.assessment.changes, trend.assessment.thresholds.changes_needed());
-        if trend.timeline.history().end == HistoryEnd::Shallow && changes < MEMORY {
+        if trend.timeline.is_cut_short() {
             Err(Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN))
         } else if trend.assessment.repository.verdict == Verdict::InsufficientHistory {
             Err(Error::new(format!(

@@ -45,7 +45,7 @@ impl Worker {
         let reports = sender.clone();
         std::thread::spawn(move || {
             let watcher = watch::native(move |report| _ = reports.send(Message::Reported(report)));
-            let watch = Watch::new(&root, watcher);
+            let watch = Watch::new(watcher);
             work(Snapshot::new(root), watch, &messages, publish);
         });
         Self(sender)
@@ -95,7 +95,7 @@ fn work(
                 None => due.receive(messages),
             };
             match message {
-                Ok(Message::Reported(report)) => events.merge(watch.translate(report)),
+                Ok(Message::Reported(report)) => events.merge(watch.translate(report, &snapshot)),
                 Ok(Message::Noticed(more)) => events.merge(more),
                 Ok(Message::Refresh(more, done)) => {
                     events.merge(more);
@@ -188,7 +188,7 @@ mod tests {
         let (root, worker) = (project.root.clone(), Worker(sender));
         std::thread::spawn(move || {
             let watcher = stub.map(|stub| Box::new(stub) as _).ok_or(Error::generic("no inotify"));
-            let watch = Watch::new(&root, watcher);
+            let watch = Watch::new(watcher);
             work(Snapshot::new(root), watch, &messages, |snapshot| {
                 _ = published.send(snapshot.listing().ok()?.contains(&RelPath::new("src/new.rs")));
                 None

@@ -46,7 +46,7 @@ impl Project {
         project
     }
 
-    /// The demo repository, in which every finding shows.
+    /// The demo repository, in which every feature has something to show.
     pub fn demo() -> Self {
         let project = Self::without_git();
         Run::of(

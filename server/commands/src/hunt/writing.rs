@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tornado_base::Result;
 use tornado_hunt::Hunt;
-use tornado_hunt::ledger::{Note, Writer};
+use tornado_hunt::ledger::{FOLDER, Note, Writer};
 use tornado_render::hunt::Done;
 use tornado_workspace::{Events, Snapshot};
 
@@ -24,6 +24,7 @@ impl Writing {
         decide: impl Fn(&Snapshot) -> Result<T>,
     ) -> Result<(Self, T)> {
         let unlocked = context.snapshot()?;
+        unlocked.require_checked_out(FOLDER)?;
         decide(unlocked)?;
         let writer = Writer::lock(unlocked.root())?;
         let snapshot = unlocked.after(Events::own_state());

@@ -31,6 +31,7 @@ impl Command for Init {
         if self.agents {
             return Ok(Started::Agents(include_str!("agents.md")));
         }
+        context.snapshot()?.require_checked_out(config::FILE)?;
         let file = context.snapshot()?.root().join(config::FILE);
         if store::create_once(&file, include_bytes!("starter.toml"))? {
             Ok(Started::Written(file))

@@ -44,7 +44,7 @@ pub(super) fn decide<T: Into<Answer>>(
         branch: head.branch,
     };
     loop {
-        let Written { decision, run, notes } = attempt(&snapshot.okr_store(), &setting)?;
+        let Written { decision, run, notes } = attempt(&snapshot.okr_store()?, &setting)?;
         let answer = match decision {
             Ok(outcome) => outcome.into(),
             Err(stop @ (Stop::Refused(_) | Stop::Failed(_))) => refused(stop)?,

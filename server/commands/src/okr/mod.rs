@@ -64,7 +64,7 @@ struct Which {
 
 impl Which {
     fn id(&self, context: &Context) -> Result<String> {
-        context.snapshot()?.okr_store().choose(self.run.as_deref())
+        context.snapshot()?.okr_store()?.choose(self.run.as_deref())
     }
 }
 

@@ -38,7 +38,7 @@ impl Command for Read {
         // Programs run before the store is locked, since they may take minutes.
         let printed = match self.value {
             Some(_) => Printed::default(),
-            None => self.run_programs(&snapshot.okr_store().load(&id)?, context)?,
+            None => self.run_programs(&snapshot.okr_store()?.load(&id)?, context)?,
         };
         let (answer, run) = decide::decide(context, |store, setting| {
             store.write(&id, None, setting, |turn| self.record(turn, &printed))
@@ -151,7 +151,7 @@ impl Command for Allow {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
-        let run = snapshot.okr_store().load(&self.which.id(context)?)?;
+        let run = snapshot.okr_store()?.load(&self.which.id(context)?)?;
         let (id, metric) = run.known_metric(&self.metric)?;
         let program = Program::of(snapshot.root(), &metric.source)?;
         allow(

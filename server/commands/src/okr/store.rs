@@ -24,7 +24,7 @@ impl Command for ShowStatus {
 
     fn run(self, context: &Context) -> Result<Status> {
         let snapshot = context.snapshot()?;
-        Ok(snapshot.goal_status(&snapshot.okr_store().load(&self.which.id(context)?)?))
+        Ok(snapshot.goal_status(&snapshot.okr_store()?.load(&self.which.id(context)?)?))
     }
 
     fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
@@ -47,7 +47,7 @@ impl Command for Verify {
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
-        let run = context.snapshot()?.okr_store().verify(&self.which.id(context)?)?;
+        let run = context.snapshot()?.okr_store()?.verify(&self.which.id(context)?)?;
         let records = run.record_count();
         let state = if run.faults.is_empty() {
             format!("intact: {}", text::count(records as usize, "record"))
@@ -112,7 +112,7 @@ impl Command for Switch {
         let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
         let branch = snapshot.repo()?.head()?.branch;
         let branch = branch.ok_or(Error::new("HEAD is on no branch").next("Switch to one"))?;
-        snapshot.okr_store().switch(&run, &branch)?;
+        snapshot.okr_store()?.switch(&run, &branch)?;
         let message =
             format!("Run {run} goes on in {branch}. Merge it before writing from another");
         Ok(Answer { run, ..message.into() })
@@ -130,7 +130,7 @@ impl Command for Doctor {
     type Output = Checkup;
 
     fn run(self, context: &Context) -> Result<Checkup> {
-        Ok(Checkup { runs: context.snapshot()?.okr_store().health()? })
+        Ok(Checkup { runs: context.snapshot()?.okr_store()?.health()? })
     }
 }
 
@@ -154,7 +154,7 @@ impl Command for CleanUp {
 
     fn run(self, context: &Context) -> Result<Sweep> {
         let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
-        Ok(match snapshot.okr_store().clean_up(&run, self.apply.then(|| snapshot.now())) {
+        Ok(match snapshot.okr_store()?.clean_up(&run, self.apply.then(|| snapshot.now())) {
             Ok(cleanup) => Sweep::Planned { run, cleanup },
             Err(stop) => Sweep::Refused(Answer { run, ..decide::refused(stop)? }),
         })

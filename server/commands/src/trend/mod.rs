@@ -30,5 +30,5 @@ fn rule_parser() -> impl TypedValueParser<Value = Rule> {
         PossibleValue::new("fixed").help("The mean of a window against the mean before it"),
     ];
     PossibleValuesParser::new(values)
-        .map(|name| if name == "fixed" { Rule::Fixed } else { Rule::Calibrated })
+        .map(|name| if name.eq_ignore_ascii_case("fixed") { Rule::Fixed } else { Rule::Calibrated })
 }

@@ -17,7 +17,7 @@ const INPUT_LIMIT: u64 = 256 << 20;
 #[derive(clap::Args)]
 pub struct Scan {
     /// Which end of the rows is older. There is no default, since a climb read backwards is a fall
-    #[arg(long, value_enum)]
+    #[arg(long, value_enum, ignore_case = true)]
     order: Order,
     /// How many recent changes the fixed rule judges [default: 5]
     #[arg(long, value_name = "N")]
@@ -32,7 +32,7 @@ pub struct Scan {
     #[arg(long, value_name = "X")]
     ceiling: Option<Positive>,
     /// How to judge
-    #[arg(long, value_parser = super::rule_parser(), default_value = "fixed")]
+    #[arg(long, value_parser = super::rule_parser(), ignore_case = true, default_value = "fixed")]
     rule: Rule,
     /// The rows [default: standard input]
     file: Option<PathBuf>,

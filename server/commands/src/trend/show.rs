@@ -17,10 +17,10 @@ pub struct Show {
     #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// How to judge [default: calibrated]
-    #[arg(long, value_parser = super::rule_parser())]
+    #[arg(long, value_parser = super::rule_parser(), ignore_case = true)]
     rule: Option<Rule>,
     /// What one change is
-    #[arg(long, value_parser = grain_parser())]
+    #[arg(long, value_parser = grain_parser(), ignore_case = true)]
     grain: Option<Grain>,
     /// List every change that was set aside
     #[arg(long)]

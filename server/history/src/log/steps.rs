@@ -26,6 +26,8 @@ pub(crate) struct Step {
     pub style: MergeStyle,
     pub edits: Edits,
     pub looks_like: Option<SetAside>,
+    /// Whether a rename may have been missed because a partial clone lacked a file.
+    pub lacked_content: bool,
 }
 
 pub struct Steps {
@@ -33,6 +35,7 @@ pub struct Steps {
     pub(crate) newest_first: Vec<Arc<Step>>,
     pub(crate) end: HistoryEnd,
     rewrites: Rewrites,
+    packed_objects: u64,
 }
 
 impl Steps {
@@ -45,13 +48,18 @@ impl Steps {
                 && earlier.query.grain == query.grain
                 && mainline(&earlier.query) == mainline(&query)
         });
-        if let Some(earlier) = earlier.filter(|earlier| earlier.query == query) {
+        let packed_objects = objects.packed();
+        let has_fetched = earlier.is_some_and(|earlier| earlier.packed_objects != packed_objects);
+        let holds = |step: &Arc<Step>| !(step.lacked_content && has_fetched);
+        if let Some(earlier) = earlier
+            .filter(|earlier| earlier.query == query && earlier.newest_first.iter().all(holds))
+        {
             return Ok(earlier.clone());
         }
         let known: Known = earlier
             .iter()
             .flat_map(|earlier| &earlier.newest_first)
-            .filter_map(|step| Some((step.id?, step)))
+            .filter_map(|step| Some((step.id.filter(|_| holds(step))?, step)))
             .collect();
         let mainline = mainline(&query);
         let (mut newest_first, mut end) = (Vec::new(), HistoryEnd::Root);
@@ -78,7 +86,7 @@ impl Steps {
                 .and_then(|step| step.parent)
                 .filter(|_| query.grain == Grain::Change);
         }
-        Ok(Arc::new(Self { query, newest_first, end, rewrites: objects.rewrites }))
+        Ok(Arc::new(Self { query, newest_first, end, rewrites: objects.rewrites, packed_objects }))
     }
 
     /// How many had too many added and deleted files to look for edited renames among them.
@@ -142,7 +150,11 @@ fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> 
     let mut differences = tree::differences(reader, old, new)?;
     // A new mode alone is no edit, here as in the current change.
     differences.retain(|difference| difference.old != difference.new);
-    step.edits = renames::pair(differences, |_, id| reader.small_blob(&id, CONTENT_LIMIT));
+    step.edits = renames::pair(differences, |_, id| {
+        let content = reader.small_blob(&id, CONTENT_LIMIT);
+        step.lacked_content |= content.is_none();
+        content
+    });
     step.looks_like = step
         .looks_like
         .or_else(|| lookalike::judge(&step.author, &step.subject, &step.edits.touches));
@@ -186,6 +198,7 @@ fn describe(commit: &Commit, parent: Option<Id>) -> Step {
         style,
         edits: Edits::default(),
         looks_like,
+        lacked_content: false,
     }
 }
 

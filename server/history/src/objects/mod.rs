@@ -71,6 +71,11 @@ impl<'r> Objects<'r> {
         Ok(Self { repo, folders, packs, rewrites })
     }
 
+    /// How many are in packs, which is where a partial clone puts what it fetches.
+    pub fn packed(&self) -> u64 {
+        self.packs.iter().map(|pack| u64::from(pack.index.num_objects())).sum()
+    }
+
     /// One per thread.
     pub fn reader(&self) -> Reader<'_> {
         Reader::new(self)

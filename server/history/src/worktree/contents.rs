@@ -1,6 +1,7 @@
 //! What each file on disk holds: git's index, overlaid with the files that differ from it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -80,6 +81,10 @@ impl Contents {
             next.examine(path, listing);
         }
         Ok(next)
+    }
+
+    pub fn index(&self) -> &Index {
+        &self.index
     }
 
     /// The id that git gives the content of `path` as it is on disk, or None if there is no such file.
@@ -168,6 +173,10 @@ impl Contents {
         let name = entry.path(&self.index.state);
         let metadata =
             gix::index::fs::Metadata::from_path_no_follow(&self.root.join(name.to_path_lossy()));
+        // As in git, a file in a folder that cannot be entered has not changed.
+        if metadata.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+            return None;
+        }
         let options = stat::Options { use_nsec: true, ..Default::default() };
         let is_untouched = metadata
             .ok()

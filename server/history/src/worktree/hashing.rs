@@ -45,7 +45,7 @@ pub(super) fn id_on_disk(
 fn stores_lf(repo: &Repo, path: &RelPath) -> bool {
     let local = repo.local();
     let declared = || {
-        let mut stack = repo.attributes(&local).ok()?;
+        let mut stack = repo.attributes(&local, None).ok()?;
         let mut matches = stack.selected_attribute_matches(["text", "eol"]);
         stack.at_entry(path.as_bytes().as_bstr(), None).ok()?.matching_attributes(&mut matches);
         let state = matches

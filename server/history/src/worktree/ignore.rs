@@ -31,11 +31,7 @@ impl Rules {
             return Ok(Arc::new(Self { patterns, case: Case::Sensitive, outer: None }));
         };
         let local = repo.local();
-        let config = local.config_snapshot();
-        let configured =
-            config.trusted_path("core.excludesFile").context("cannot read core.excludesFile")?;
-        let users =
-            configured.or_else(|| gix::path::env::xdg_config("ignore", &mut gix::path::env::var));
+        let users = repo.users_ignore_file()?;
         let patterns =
             Search::from_git_dir(local.common_dir(), users, &mut Vec::new(), Ignore::default())
                 .context("cannot read git's ignore files")?;

@@ -1,16 +1,19 @@
 //! git's index, and the names that its files may have on disk.
 
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
+use gix::index::entry::Flags;
 use gix::index::{Entry, State};
 use rustc_hash::FxHashMap;
 use tornado_base::{Context, RelPath, Result};
 
+use super::Listing;
 use crate::Repo;
 
-pub(super) struct Index {
-    pub state: State,
+pub struct Index {
+    pub(super) state: State,
     /// How the file system takes two spellings for one name, as on macOS and Windows.
     ignores_case: bool,
     composes_accents: bool,
@@ -19,15 +22,8 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn read(repo: Option<&Repo>) -> Result<Self> {
-        let local = repo.map(Repo::local);
-        let state = match &local {
-            Some(local) if local.index_path().exists() => {
-                local.open_index().context("cannot read git's index")?.into()
-            }
-            Some(local) => State::new(local.object_hash()),
-            None => State::new(gix::hash::Kind::Sha1),
-        };
+    pub(super) fn read(repo: Option<&Repo>) -> Result<Self> {
+        let state = repo.map_or(Ok(State::new(gix::hash::Kind::Sha1)), read_state)?;
         let is_set = |key| repo.is_some_and(|repo| repo.is_set(key));
         Ok(Self {
             state,
@@ -38,15 +34,15 @@ impl Index {
         })
     }
 
-    pub fn path(&self, entry: &Entry) -> RelPath {
+    pub(super) fn path(&self, entry: &Entry) -> RelPath {
         RelPath::new(entry.path(&self.state))
     }
 
-    pub fn entry(&self, path: &RelPath) -> Option<&Entry> {
+    pub(super) fn entry(&self, path: &RelPath) -> Option<&Entry> {
         self.state.entries().get(self.state.entry_range(path.as_bytes().as_bstr())?.start)
     }
 
-    pub fn below(&self, folder: &RelPath) -> &[Entry] {
+    pub(super) fn below(&self, folder: &RelPath) -> &[Entry] {
         if folder.is_root() {
             return self.state.entries();
         }
@@ -54,7 +50,7 @@ impl Index {
     }
 
     /// The entry for a file that has this name on disk, however the index spells it.
-    pub fn entry_on_disk(&self, path: &RelPath) -> Option<&Entry> {
+    pub(super) fn entry_on_disk(&self, path: &RelPath) -> Option<&Entry> {
         let entries = self.state.entries();
         let fold_all = || entries.iter().map(|it| self.fold(&self.path(it))).zip(0..).collect();
         self.entry(path).or_else(|| {
@@ -64,9 +60,57 @@ impl Index {
         })
     }
 
+    /// Whether it has this file, or anything in this folder.
+    pub fn tracks(&self, path: &RelPath) -> bool {
+        self.entry_on_disk(path).is_some() || !self.below(path).is_empty()
+    }
+
+    /// The outermost files and folders that a sparse checkout keeps off the disk.
+    pub fn left_out(&self, listing: &Listing) -> Vec<RelPath> {
+        let mut left_out: Vec<RelPath> = Vec::new();
+        for entry in
+            self.state.entries().iter().filter(|it| it.flags.contains(Flags::SKIP_WORKTREE))
+        {
+            let path = RelPath::new(entry.path(&self.state).trim_end_with(|c| c == '/'));
+            if left_out.last().is_none_or(|last| !last.contains(&path)) && !listing.contains(&path)
+            {
+                let absent = path.folders().take_while(|it| !listing.folders().contains_key(*it));
+                left_out.push(absent.last().map_or_else(|| path.clone(), RelPath::new));
+            }
+        }
+        left_out
+    }
+
+    /// The ignored folders that hold tracked files.
+    pub fn unlisted_folders(&self, listing: &Listing) -> BTreeSet<RelPath> {
+        let (mut unlisted, mut previous) = (BTreeSet::new(), None);
+        for entry in
+            self.state.entries().iter().filter(|it| !it.flags.contains(Flags::SKIP_WORKTREE))
+        {
+            let folder = entry.path(&self.state).rsplit_once_str("/").map(|(folder, _)| folder);
+            if std::mem::replace(&mut previous, folder) != folder {
+                let path = self.path(entry);
+                let absent = path.folders().take_while(|it| !listing.folders().contains_key(*it));
+                unlisted.extend(absent.map(RelPath::new));
+            }
+        }
+        unlisted
+    }
+
     fn fold(&self, path: &RelPath) -> Vec<u8> {
         let composed = self.composes_accents.then(|| path.composed());
         let bytes = composed.as_deref().unwrap_or(path).as_bytes();
         if self.ignores_case { bytes.to_ascii_lowercase() } else { bytes.into() }
     }
+}
+
+/// A bare repository has no index, and gets one that equals HEAD.
+fn read_state(repo: &Repo) -> Result<State> {
+    let local = repo.local();
+    let index = match repo.is_bare().then(|| repo.head_tree()).transpose()?.flatten() {
+        Some(tree) => local.index_from_tree(&tree),
+        None if local.index_path().exists() => local.open_index(),
+        None => return Ok(State::new(local.object_hash())),
+    };
+    Ok(index.context("cannot read git's index")?.into())
 }

@@ -8,4 +8,5 @@ mod listing;
 mod staged;
 
 pub use contents::Contents;
+pub use index::Index;
 pub use listing::{Folder, FolderEntry, Listing};

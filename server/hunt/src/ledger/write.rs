@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use tornado_base::store::{self, Lock};
-use tornado_base::{Error, RelPath, Result};
+use tornado_base::{Error, RelPath, Result, text};
 
 use super::note::Dated;
-use super::{FOLDER, NOTES, NewAppraisal, NewProbe, Note, PROBES, WORTH};
+use super::{FOLDER, NOTES, NewAppraisal, NewProbe, Note, PROBES, SIZE_LIMIT, WORTH};
 
 const LINE_LIMIT: usize = 256 << 10;
 
@@ -65,6 +65,10 @@ impl Writer {
         if line.len() > LINE_LIMIT {
             return Err(Error::new(format!("the record is over {} KiB", LINE_LIMIT >> 10))
                 .next("Say it in a sentence or two"));
+        }
+        if path.metadata().is_ok_and(|file| file.len() + line.len() as u64 > SIZE_LIMIT) {
+            let cause = format!("{file} would be over the limit of {}", text::size(SIZE_LIMIT));
+            return Err(Error::new(cause).next("Move its oldest lines to another file"));
         }
         store::append_lines(&self.lock, &path, line.as_bytes())
     }

@@ -14,6 +14,7 @@ mod write;
 
 use std::collections::HashSet;
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
 pub(crate) use moves::{move_file, move_text};
@@ -54,11 +55,16 @@ impl Store {
         RelPath::new(format!("{FOLDER}/runs/{run}/{file}").trim_end_matches('/'))
     }
 
-    pub fn run_ids(&self) -> Vec<String> {
-        let runs = self.root.join(FOLDER).join("runs");
-        let is_run =
-            |id: &String| crate::words::id(id).as_ref() == Ok(id) && runs.join(id).is_dir();
-        names(&runs).into_iter().filter(is_run).collect()
+    /// In order. Switching branch leaves a run's ignored files behind, and they alone are no run.
+    pub fn run_ids(&self) -> Result<Vec<String>> {
+        let mut ids = Vec::new();
+        for folder in entries(&self.root.join(FOLDER).join("runs"))? {
+            let id = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            if crate::words::id(&id).as_ref() == Ok(&id) && holds_records(&folder)? {
+                ids.push(id);
+            }
+        }
+        Ok(ids)
     }
 
     pub fn load(&self, id: &str) -> Result<Run> {
@@ -72,7 +78,7 @@ impl Store {
         if let Some(id) = id {
             return Ok(self.existing(id)?.id);
         }
-        let ids = self.run_ids();
+        let ids = self.run_ids()?;
         if let [only] = &ids[..] {
             return Ok(only.clone());
         }
@@ -115,13 +121,15 @@ impl Store {
     }
 
     fn existing(&self, id: &str) -> Result<Folder<'_>> {
-        Some(self.folder(id)?).filter(|folder| folder.file("").is_dir()).ok_or_else(|| {
-            let next = match text::list(self.run_ids(), 10) {
-                ids if ids.is_empty() => "Draft one with `tornado okr frame draft`".into(),
-                ids => format!("Choose from {ids}"),
-            };
-            Error::new(format!("there is no run {id}")).next(next)
-        })
+        let folder = self.folder(id)?;
+        if holds_records(&folder.file(""))? {
+            return Ok(folder);
+        }
+        let next = match text::list(self.run_ids()?, 10) {
+            ids if ids.is_empty() => "Draft one with `tornado okr frame draft`".into(),
+            ids => format!("Choose from {ids}"),
+        };
+        Err(Error::new(format!("there is no run {id}")).next(next))
     }
 
     fn blob(&self, hash: &str) -> Option<PathBuf> {
@@ -200,12 +208,36 @@ fn document(file: &Path) -> Option<String> {
     canonical_text(&store::read_text(file, LARGEST_FILE).ok()??)
 }
 
+/// In order. Empty for a folder that is not there.
+fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = fs::read_dir(folder).and_then(|all| all.map(|it| Ok(it?.path())).collect());
+    let mut entries: Vec<_> = match listed {
+        Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Vec::new(),
+        listed => listed.context(format_args!("cannot list {}", folder.display()))?,
+    };
+    entries.sort();
+    Ok(entries)
+}
+
 fn names(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut names: Vec<_> =
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    names.sort();
-    names
+    let entries = entries(folder).unwrap_or_default();
+    entries.iter().filter_map(|entry| Some(entry.file_name()?.to_str()?.into())).collect()
+}
+
+/// Whether git ignores a file of this name, because it concerns this machine alone.
+fn is_local(name: &str) -> bool {
+    name.ends_with(".lock") || name.ends_with(".local")
+}
+
+fn holds_records(folder: &Path) -> Result<bool> {
+    for entry in entries(folder)? {
+        let is_folder = entry.is_dir() && !entry.is_symlink();
+        let is_record = !is_folder && !is_local(&entry.to_string_lossy());
+        if is_record || (is_folder && holds_records(&entry)?) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 fn is_ours(document: &str) -> bool {

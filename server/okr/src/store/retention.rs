@@ -44,17 +44,14 @@ impl Store {
     /// Of every run.
     pub fn health(&self) -> Result<Vec<Health>> {
         let shared = self.check_blobs()?;
-        self.run_ids().iter().map(|id| self.health_of(id, &shared)).collect()
+        self.run_ids()?.iter().map(|id| self.health_of(id, &shared)).collect()
     }
 
     fn health_of(&self, id: &str, shared: &[Fault]) -> Result<Health> {
         let (folder, mut run) = (self.existing(id)?, self.load(id)?);
         run.faults.extend_from_slice(shared);
-        let files: Vec<_> = folder
-            .files("")
-            .into_iter()
-            .filter(|file| !file.ends_with(".lock") && !file.ends_with(".local"))
-            .collect();
+        let files: Vec<_> =
+            folder.files("").into_iter().filter(|file| !super::is_local(file)).collect();
         let advice = match run.faults.first() {
             Some(fault) => Some(fault.advice()),
             None if run.is_open() => (files.len() >= MANY_FILES).then(|| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use tornado_base::{Grain, HistoryEnd, RelPath, SetAside, text};
-use tornado_trend::rule::Verdict;
+use tornado_trend::rule::{MEMORY, Verdict};
 use tornado_trend::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing};
 use tornado_workspace::Base;
 use tornado_workspace::trend::Trend;
@@ -76,6 +76,11 @@ impl TrendReport {
         let place = words::place(path);
         let own = alarms.iter().find(|alarm| alarm.path == *path).or(alarms.first());
         let reason = match (judgement.verdict, own) {
+            (Verdict::InsufficientHistory, _) if *changes >= thresholds.changes_needed() => {
+                format!(
+                    "this clone lacks some of the {MEMORY} changes that the alarm looks back over"
+                )
+            }
             (Verdict::InsufficientHistory, _) => format!(
                 "{place} has {}, and a verdict needs {}",
                 text::count(*changes, "measured change"),

@@ -64,10 +64,13 @@ pub(super) fn standing(standing: &Standing) -> String {
         Some(id) => format!("Commit {id} on this branch"),
         None => "The current change".into(),
     };
-    let rank =
-        if narrower == compared { "any".into() } else { format!("{}%", 100 * narrower / compared) };
+    let rank = match 100 * narrower / compared {
+        0 => "no more than nearly all".into(),
+        100 => "more than any".into(),
+        percent => format!("more than {percent}%"),
+    };
     format!(
-        "{subject} touches {}, more than {rank} of the last {compared} changes, whose median is {usual}",
+        "{subject} touches {}, {rank} of the last {compared} changes, whose median is {usual}",
         text::count(change.files, "file")
     )
 }

@@ -14,6 +14,7 @@ impl Snapshot {
         &self,
         edit: impl FnOnce(&mut DocumentMut, &Config) -> Result<T>,
     ) -> Result<T> {
+        self.require_checked_out(FILE)?;
         let file = store::confine(self.root(), &RelPath::new(FILE))?;
         let lock_folder =
             self.repo().map(|repo| repo.git_dir()).or_else(|_| outside::folder(self.root()))?;

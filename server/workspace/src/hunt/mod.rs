@@ -37,6 +37,7 @@ impl Snapshot {
 
 impl Part for Ledger {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        snapshot.require_checked_out(ledger::FOLDER)?;
         Ok(Arc::new(Self::load(snapshot.root(), snapshot.now())))
     }
 

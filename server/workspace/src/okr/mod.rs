@@ -25,8 +25,8 @@ pub struct Runs {
 pub struct Goals(pub Vec<Status>);
 
 impl Snapshot {
-    pub fn okr_store(&self) -> Store {
-        Store::new(self.root())
+    pub fn okr_store(&self) -> Result<Store> {
+        self.require_checked_out(store::FOLDER).map(|()| Store::new(self.root()))
     }
 
     pub fn runs(&self) -> Result<Arc<Runs>> {
@@ -52,7 +52,7 @@ impl Runs {
 
 impl Part for Runs {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let (store, events) = (snapshot.okr_store(), snapshot.events());
+        let (store, events) = (snapshot.okr_store()?, snapshot.events());
         // Any run may cite a shared blob; otherwise a write to one leaves the others as they were.
         let earlier = earlier.filter(|_| !events.touch_within(store::BLOBS));
         let earlier = earlier.iter().flat_map(|earlier| &earlier.all);
@@ -60,7 +60,7 @@ impl Part for Runs {
         let kept: HashMap<_, _> = earlier.filter(is_kept).map(|run| (&run.id, run)).collect();
         let load =
             |id: &String| kept.get(id).map_or_else(|| store.load(id), |&run| Ok(run.clone()));
-        let ids = store.run_ids();
+        let ids = store.run_ids()?;
         let mut all = ids.iter().map(load).collect::<Result<Vec<_>>>()?;
         all.sort_by_key(|run| std::cmp::Reverse(run.started));
         Ok(Arc::new(Self { prior_walls: store.prior_walls(&all), all }))

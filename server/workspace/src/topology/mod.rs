@@ -12,6 +12,7 @@ use tornado_topology::{
     Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, Witness, examine,
 };
 
+use crate::files::LeftOut;
 use crate::{Folder, Part, Snapshot};
 
 /// Every folder, examined.
@@ -90,6 +91,14 @@ impl Survey {
                     .push(Unreadable { file: path.clone(), detail: problem.to_string() });
             }
         }
+        let left_out = snapshot.get::<LeftOut>();
+        let mut left_out = left_out.iter().flat_map(|it| &it.0).filter(|it| self.scope.reaches(it));
+        if let Some(first) = left_out.next() {
+            let more = left_out.count();
+            let others = if more == 0 { "it is".into() } else { format!("it and {more} more are") };
+            let detail = format!("{others} in git, but not checked out");
+            scan.unreadable.push(Unreadable { file: first.clone(), detail });
+        }
         Clusters { scan, no_history: None }
     }
 
@@ -109,7 +118,7 @@ impl Clusters {
         if !self.scan.detections.is_empty() {
             match snapshot.landed() {
                 Ok(landed) => {
-                    let witness = Witness::new(&landed);
+                    let mut witness = Witness::new(&landed);
                     for found in &mut self.scan.detections {
                         found.evidence = Some(witness.evidence(&found.cluster));
                     }

@@ -30,7 +30,7 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    pub fn new(root: &Path, watcher: notify::Result<Box<dyn Watcher>>) -> Self {
+    pub fn new(watcher: notify::Result<Box<dyn Watcher>>) -> Self {
         let watcher =
             watcher.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}"));
         Self {
@@ -39,7 +39,7 @@ impl Watch {
             lost: Vec::new(),
             folder_limit: system::folder_limit(),
             covers_all: false,
-            places: Places { root: root.into(), git_dirs: Vec::new() },
+            places: Places::default(),
             root_identity: None,
         }
     }
@@ -51,8 +51,7 @@ impl Watch {
 
     /// Watches the folders that `snapshot` has. Returns what may have been missed in the new ones.
     pub fn follow(&mut self, snapshot: &Snapshot) -> Events {
-        self.places.git_dirs =
-            snapshot.repo().map(|repo| vec![repo.git_dir(), repo.common_dir()]).unwrap_or_default();
+        self.places = Places::of(snapshot);
         let identity = system::identity(snapshot.root());
         if std::mem::replace(&mut self.root_identity, identity) != identity {
             self.lose_from(snapshot.root());
@@ -105,7 +104,7 @@ impl Watch {
     }
 
     fn wanted(&mut self, snapshot: &Snapshot) -> BTreeMap<PathBuf, RecursiveMode> {
-        let Places { root, git_dirs } = &self.places;
+        let Places { root, git_dirs, rule_files } = &self.places;
         let mut wanted = BTreeMap::from([(
             root.clone(),
             if WATCHES_EACH_FOLDER { NonRecursive } else { Recursive },
@@ -114,12 +113,19 @@ impl Watch {
             .listing()
             .ok()
             .filter(|listing| !WATCHES_EACH_FOLDER || listing.folders().len() <= self.folder_limit);
-        self.covers_all = listing.is_some() && !system::is_shared(root);
-        if WATCHES_EACH_FOLDER {
-            let folders = listing.iter().flat_map(|listing| listing.folders().keys());
-            let folders = folders.filter(|folder| !is_state(folder));
+        // What mends a repository that will not open, such as `safe.directory`, is seldom in it.
+        let is_refused = git_dirs.is_empty() && root.join(".git").exists();
+        self.covers_all = listing.is_some() && !is_refused && !system::is_shared(root);
+        if let Some(listing) = listing.filter(|_| WATCHES_EACH_FOLDER) {
+            let ignored = snapshot.contents().map(|it| it.index().unlisted_folders(&listing));
+            let ignored = ignored.iter().flatten().filter(|it| it.on_disk(root).is_dir());
+            let folders = listing.folders().keys().chain(ignored).filter(|it| !is_state(it));
             wanted.extend(folders.map(|folder| (folder.on_disk(root), NonRecursive)));
         }
+        // inotify follows a file's inode, which an editor replaces when it saves.
+        let rules = rule_files.iter().map(PathBuf::as_path);
+        let rules = rules.filter_map(|it| if WATCHES_EACH_FOLDER { it.parent() } else { Some(it) });
+        wanted.extend(rules.filter(|it| it.exists()).map(|it| (it.into(), NonRecursive)));
         // These matter whether or not git ignores them.
         let state = STATE.iter().map(|name| root.join(name));
         let git = git_dirs
@@ -132,7 +138,11 @@ impl Watch {
         wanted
     }
 
-    pub fn translate(&mut self, report: notify::Result<notify::Event>) -> Events {
+    pub fn translate(
+        &mut self,
+        report: notify::Result<notify::Event>,
+        snapshot: &Snapshot,
+    ) -> Events {
         // After an overflow or an error, any folder may have been replaced unseen.
         let Some(event) = report.ok().filter(|event| !event.need_rescan()) else {
             self.lost.extend(std::mem::take(&mut self.watched).into_keys());
@@ -146,6 +156,7 @@ impl Watch {
             }
             events.merge(self.places.events_at(path));
         }
+        events.paths.retain(|path| !places::is_noise(snapshot, path));
         events
     }
 
