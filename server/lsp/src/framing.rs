@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Read, Write};
 
 use serde_json::{Value, from_value};
+use tornado_base::text;
 use tower_lsp::jsonrpc::{Error, Id, Request, Response};
 
 use crate::leniency;
@@ -38,7 +39,8 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     let mut body = input.take(length);
     if length > MESSAGE_LIMIT {
         io::copy(&mut body, &mut io::sink())?;
-        let message = format!("a message is over the limit of {} MiB", MESSAGE_LIMIT >> 20).into();
+        let message =
+            format!("a message is over the limit of {}", text::size(MESSAGE_LIMIT)).into();
         return Ok(Some(Incoming::Invalid(
             Id::Null,
             Error { message, ..Error::invalid_request() },

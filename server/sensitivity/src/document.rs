@@ -40,7 +40,8 @@ pub(crate) struct Entry {
 
 pub(crate) fn parse(text: &str, syntax: Syntax, problems: &mut Problems) -> Option<Node> {
     if text.len() as u64 > SIZE_LIMIT {
-        let message = format!("the model is over the limit of {} KiB", SIZE_LIMIT >> 10);
+        let message =
+            format!("the model is over the limit of {}", tornado_base::text::size(SIZE_LIMIT));
         return problems.fail(&(0..0), message);
     }
     match syntax {

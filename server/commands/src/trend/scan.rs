@@ -3,7 +3,7 @@ use std::io::Read;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use tornado_base::{Context as _, Error, Result};
+use tornado_base::{Context as _, Error, Result, text};
 use tornado_render::trend::ScanReport;
 use tornado_trend::Rows;
 use tornado_trend::config::{Config, Positive};
@@ -84,11 +84,8 @@ fn read(context: &Context, file: Option<PathBuf>) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     input.take(INPUT_LIMIT + 1).read_to_end(&mut bytes).context(&doing)?;
     if bytes.len() as u64 > INPUT_LIMIT {
-        return Err(Error::new(format!(
-            "{doing}: it is over the limit of {} MiB",
-            INPUT_LIMIT >> 20
-        ))
-        .next("Pass only the newest rows"));
+        let cause = format!("{doing}: it is over the limit of {}", text::size(INPUT_LIMIT));
+        return Err(Error::new(cause).next("Pass only the newest rows"));
     }
     Ok(bytes)
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gix::objs::{Find, FindHeader, Kind};
 use gix::odb::pack::data::{Entry, entry::Header};
 use gix::oid;
-use tornado_base::{Error, Result};
+use tornado_base::{Error, Result, text};
 
 use super::cache::Cache;
 use super::loose::Loose;
@@ -200,7 +200,7 @@ impl<'o> Reader<'o> {
                 "If this is a treeless clone, run git fetch --refetch --filter=blob:none; otherwise git fsck",
             )),
             Err(_) if self.size_of(id).is_some_and(|size| size > OBJECT_LIMIT as u64) => {
-                let cause = format!("object {id} is over the limit of {} MiB", OBJECT_LIMIT >> 20);
+                let cause = format!("object {id} is over the limit of {}", text::size(OBJECT_LIMIT as u64));
                 Err(Error::new(cause).next("Run git fsck, since it may be damaged"))
             }
             Err(error) => Err(damaged(id, error.probable_cause())),

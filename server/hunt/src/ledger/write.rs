@@ -63,8 +63,11 @@ impl Writer {
                 line.replace(c, &format!("\\u{:04x}", u32::from(c)))
             });
         if line.len() > LINE_LIMIT {
-            return Err(Error::new(format!("the record is over {} KiB", LINE_LIMIT >> 10))
-                .next("Say it in a sentence or two"));
+            return Err(Error::new(format!(
+                "the record is over {}",
+                text::size(LINE_LIMIT as u64)
+            ))
+            .next("Say it in a sentence or two"));
         }
         if path.metadata().is_ok_and(|file| file.len() + line.len() as u64 > SIZE_LIMIT) {
             let cause = format!("{file} would be over the limit of {}", text::size(SIZE_LIMIT));

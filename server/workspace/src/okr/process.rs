@@ -3,9 +3,9 @@
 use std::io::Read;
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{self, Receiver};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use parking_lot::Mutex;
 use tornado_base::{Context, Error, Result, text};
 use tornado_okr::Period;
 
@@ -15,14 +15,10 @@ const OUTPUT_LIMIT: u64 = 1 << 20;
 /// children can be ended with it, and for that reason a terminal's Ctrl-C does not reach it.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
-fn running() -> MutexGuard<'static, Vec<u32>> {
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 /// Ends every program under way, and then tornado.
 pub fn exit_with_programs(status: u8) -> ! {
     // Held to the end, so that no program starts and none is recorded as having failed.
-    let running = running();
+    let running = RUNNING.lock();
     running.iter().copied().for_each(end_group);
     std::process::exit(status.into())
 }
@@ -33,7 +29,7 @@ pub(super) fn last_line_of(mut command: Command, name: &str, timeout: Period) ->
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = {
-        let mut running = running();
+        let mut running = RUNNING.lock();
         let child = command.spawn().context(format_args!("cannot run {name}"))?;
         running.push(child.id());
         child
@@ -44,7 +40,7 @@ pub(super) fn last_line_of(mut command: Command, name: &str, timeout: Period) ->
         _ = child.kill();
         _ = child.wait();
     }
-    running().retain(|id| *id != child.id());
+    RUNNING.lock().retain(|id| *id != child.id());
     outcome
 }
 
@@ -58,7 +54,7 @@ fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String> {
         (collect(child.stdout.take(), false), collect(child.stderr.take(), true));
     let output = output.recv_timeout(left()).map_err(|_| late())?;
     if output.len() as u64 > OUTPUT_LIMIT {
-        return Err(Error::new(format!("{name} printed more than {} KiB", OUTPUT_LIMIT >> 10)));
+        return Err(Error::new(format!("{name} printed more than {}", text::size(OUTPUT_LIMIT))));
     }
     loop {
         match child.try_wait().context(format_args!("cannot wait for {name}"))? {
