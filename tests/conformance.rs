@@ -88,10 +88,11 @@ fn every_request_is_answered_and_no_response_is() {
     let project = Project::with_git();
     let mut editor = Editor::start(&project);
     assert_eq!(editor.request("$/unheardOf", json!({})), Err("Method not found".into()));
-    editor.listen(SETTLED);
     editor.wire.send(json!({"id": 77, "error": "not an object"}));
     editor.notify("$/setTrace", json!({"value": "off"}));
-    assert_eq!(editor.wire.receive_within(SETTLED), None);
+    editor.wire.send(json!({"id": "next", "method": "$/unheardOf"}));
+    let mut messages = std::iter::repeat_with(|| editor.wire.receive());
+    assert_eq!(messages.find(|it| it.get("method").is_none()).unwrap()["id"], "next");
 }
 
 #[test]
