@@ -159,6 +159,12 @@ impl Repo {
         }
     }
 
+    /// For a bare repository, HEAD's copy of a file that would be at the root. Otherwise None.
+    pub fn bare_copy_of(&self, name: &str) -> Result<Option<Vec<u8>>> {
+        let head = if self.is_bare() { self.head()?.commit } else { None };
+        head.map_or(Ok(None), |head| self.file_at(head, &RelPath::new(name)))
+    }
+
     pub(crate) fn local(&self) -> gix::Repository {
         self.gix.to_thread_local()
     }

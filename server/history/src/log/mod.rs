@@ -23,6 +23,7 @@ use crate::{Base, Id, Kinds, Repo};
 
 /// How many of the newest changes are read unless a command asks otherwise.
 pub const DEFAULT_LIMIT: usize = 5000;
+const IGNORE_REVS: &str = ".git-blame-ignore-revs";
 const IGNORE_REVS_LIMIT: u64 = 16 << 20;
 
 /// Which changes to read.
@@ -138,8 +139,8 @@ fn set_aside(
 }
 
 fn blame_ignored(repo: &Repo) -> Result<FxHashSet<Id>> {
-    let list = store::read(&repo.root().join(".git-blame-ignore-revs"), IGNORE_REVS_LIMIT)?
-        .unwrap_or_default();
+    let on_disk = store::read(&repo.root().join(IGNORE_REVS), IGNORE_REVS_LIMIT)?;
+    let list = repo.bare_copy_of(IGNORE_REVS)?.or(on_disk).unwrap_or_default();
     let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&list);
     let id = |line: &[u8]| Id::from_hex(line.split_str("#").next()?.trim()).ok();
     Ok(list.lines().filter_map(id).collect())

@@ -19,7 +19,7 @@ impl Snapshot {
         let lock_folder =
             self.repo().map(|repo| repo.git_dir()).or_else(|_| outside::folder(self.root()))?;
         let _lock = Lock::acquire(&lock_folder.join("tornado-config-lock"))?;
-        let before = read(self.root())?;
+        let before = read(self)?;
         let config = Config::parse(&before).map_err(|mistake| refusal(&mistake))?;
         let mut document: DocumentMut = before.parse().context(FILE)?;
         let answer = edit(&mut document, &config)?;

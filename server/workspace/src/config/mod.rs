@@ -4,13 +4,12 @@ mod added;
 mod edit;
 mod roots;
 
-use std::path::Path;
 use std::sync::Arc;
 
 pub use edit::{push_table, push_value, set_value};
 use schemars::JsonSchema;
 use serde::Deserialize;
-use tornado_base::text::is_conflict_marker;
+use tornado_base::text::{self, is_conflict_marker};
 use tornado_base::{Error, Finding, RelPath, Result, Severity, Span, store};
 
 use crate::snapshot::keep_if_equal;
@@ -62,8 +61,11 @@ impl Config {
 }
 
 /// Empty if there is no file.
-fn read(root: &Path) -> Result<String> {
-    let file = root.join(FILE);
+fn read(snapshot: &Snapshot) -> Result<String> {
+    if let Some(committed) = snapshot.repo().map_or(Ok(None), |repo| repo.bare_copy_of(FILE))? {
+        return Ok(text::decode(&committed)?.into());
+    }
+    let file = snapshot.root().join(FILE);
     match store::read_text(&file, SIZE_LIMIT)? {
         None if file.is_symlink() => Err(Error::new("it is a symbolic link that leads nowhere")),
         text => Ok(text.unwrap_or_default()),
@@ -83,7 +85,7 @@ struct Loaded {
 impl Part for Loaded {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let last_good = earlier.as_ref().map(|earlier| earlier.last_good.clone());
-        let text = read(snapshot.root()).map_err(|error| Box::new(mistake(error.to_string())));
+        let text = read(snapshot).map_err(|error| Box::new(mistake(error.to_string())));
         let loaded = match text.and_then(|text| Config::parse(&text)) {
             Ok(config) => Self { last_good: keep_if_equal(config, last_good), mistake: None },
             Err(mistake) => {

@@ -25,7 +25,7 @@ struct Roots {
 impl Snapshot {
     /// [`Self::missing_roots_in`] the file on disk.
     pub fn missing_roots(&self) -> Vec<Finding> {
-        read(self.root()).map(|text| self.missing_roots_in(&text)).unwrap_or_default()
+        read(self).map(|text| self.missing_roots_in(&text)).unwrap_or_default()
     }
 
     /// Each root of this configuration that matches no folder, at its place.
