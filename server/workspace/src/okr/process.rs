@@ -89,12 +89,9 @@ fn last_line(bytes: &[u8]) -> String {
 
 #[cfg(unix)]
 fn end_group(leader: u32) {
-    if let Ok(group) = i32::try_from(leader) {
-        // SAFETY: `kill` takes no pointers, and the group is the one made for this child.
-        #[expect(unsafe_code)]
-        unsafe {
-            libc::kill(-group, libc::SIGKILL)
-        };
+    use rustix::process::{Pid, Signal, kill_process_group};
+    if let Some(group) = leader.try_into().ok().and_then(Pid::from_raw) {
+        _ = kill_process_group(group, Signal::KILL);
     }
 }
 
