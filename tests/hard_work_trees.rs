@@ -1,10 +1,6 @@
 //! Work trees in the states that people leave them in: the current change is what git says it is.
 
-use std::collections::BTreeSet;
-
 use tornado_testkit::Project;
-
-const CONFLICTING: &str = "git switch -c topic HEAD~2; echo x > src/a.ts; git commit -am Clash";
 
 fn after(script: &str) -> Project {
     let project = Project::with_git();
@@ -17,9 +13,11 @@ fn after(script: &str) -> Project {
 #[cfg(unix)]
 #[test]
 fn the_current_change_is_what_git_status_lists() {
+    use std::collections::BTreeSet;
+    let conflicting = "git switch -c topic HEAD~2; echo x > src/a.ts; git commit -am Clash";
     for script in [
-        &format!("{CONFLICTING}; git switch main; ! git merge topic"),
-        &format!("{CONFLICTING}; ! git rebase main"),
+        &format!("{conflicting}; git switch main; ! git merge topic"),
+        &format!("{conflicting}; ! git rebase main"),
         "git sparse-checkout set src; echo x >> src/a.ts",
         "git sparse-checkout set --sparse-index src; echo x >> src/a.ts",
         "git update-index --split-index; echo n > n.ts; git add n.ts; git rm src/c.ts",
@@ -111,6 +109,17 @@ fn what_a_sparse_checkout_or_a_bare_clone_leaves_out_is_unknown_and_never_overwr
             project.tornado(command).exits(2).says(cause);
         }
         assert!(!project.path(".forward/hunt.jsonl").exists());
+    }
+}
+
+#[test]
+fn a_bare_clones_configuration_has_the_limit_of_any_other() {
+    let full = Project::with_git();
+    full.write("tornado.toml", "#\n".repeat(3 << 20));
+    full.commit("Configure", &["src/main.ts"]);
+    full.git("clone -q --bare . ../bare");
+    for project in [&full, &full.at("../bare")] {
+        project.tornado("check").exits(2).says("tornado.toml: it is over the limit of 4 MiB");
     }
 }
 

@@ -57,11 +57,14 @@ pub fn read(path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
         Err(error) => Err(error).context(doing()),
         // Opening a pipe or a device could wait for ever.
         Ok(metadata) if !metadata.is_file() => Err("it is not a regular file").context(doing()),
-        Ok(metadata) if metadata.len() > limit => {
-            Err(format!("it is over the limit of {}", text::size(limit))).context(doing())
-        }
+        Ok(metadata) if metadata.len() > limit => Err(over(limit)).context(doing()),
         Ok(_) => fs::read(path).map(Some).context(doing()),
     }
+}
+
+/// Why a file of more than `limit` bytes is refused.
+pub fn over(limit: u64) -> String {
+    format!("it is over the limit of {}", text::size(limit))
 }
 
 /// [`read`], then [`text::decode`].

@@ -1,4 +1,3 @@
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use tornado_base::{Grain, Result};
 use tornado_render::changes::{ChangeList, Listed};
 use tornado_workspace::{Base, Query, read_raw};
@@ -18,21 +17,11 @@ pub struct Changes {
     #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// What one change is
-    #[arg(long, value_parser = grain_parser(), ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     grain: Option<Grain>,
     /// Filter nothing and pair no renames, as git log --name-only --no-renames
     #[arg(long)]
     raw: bool,
-}
-
-pub(crate) fn grain_parser() -> impl TypedValueParser<Value = Grain> {
-    let values = [
-        PossibleValue::new("change")
-            .help("One step of the mainline: a pull request, or a direct commit"),
-        PossibleValue::new("commit").help("One commit that is not a merge"),
-    ];
-    PossibleValuesParser::new(values)
-        .map(|name| if name.eq_ignore_ascii_case("commit") { Grain::Commit } else { Grain::Change })
 }
 
 impl Command for Changes {

@@ -26,13 +26,17 @@ pub struct Branch {
 impl Branch {
     pub fn read(repo: &Repo, head: &Head, base: Option<&Base>) -> Result<Self> {
         let Some(base) = base else { return Ok(Self::default()) };
+        let head = head.commit.filter(|_| base.on_branch);
+        let tips: BTreeSet<_> = base.tips.iter().filter(|tip| **tip != base.commit).collect();
+        if head.is_none() && tips.is_empty() {
+            return Ok(Self { base: Some(base.commit), ..Self::default() });
+        }
         let objects = Objects::open(repo)?;
         let mut reader = objects.reader();
-        let head = head.commit.filter(|_| base.on_branch);
         let commits = head.map(|head| Steps::of_branch(&mut reader, head, base.commit));
         let commits = commits.transpose()?.unwrap_or_default();
         let mut since_on_mainline = Vec::new();
-        for &tip in base.tips.iter().collect::<BTreeSet<_>>() {
+        for &tip in tips {
             let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
             since_on_mainline.append(&mut tree::differences(&mut reader, Some(old), new)?);
         }

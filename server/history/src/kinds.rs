@@ -12,7 +12,7 @@ use tornado_base::kind::{has_generated_marker, is_state};
 use tornado_base::{FileKind, RelPath, Result, store};
 
 use crate::config::Config;
-use crate::objects::Objects;
+use crate::objects::{Bytes, Objects, Reader};
 use crate::{Id, Repo, tree};
 
 const BLOB_LIMIT: usize = 32 << 20;
@@ -53,8 +53,11 @@ impl Kinds {
         // In order, so that each folder's attributes are read once.
         paths.sort_unstable();
         paths.dedup();
-        let (declared, apparent) =
-            rayon::join(|| declared_kinds(repo, &paths), || apparent_kinds(repo, &paths));
+        let head = Committed::if_left_out(repo)?;
+        let (declared, apparent) = rayon::join(
+            || declared_kinds(repo, head.as_ref(), &paths),
+            || apparent_kinds(repo, head.as_ref(), &paths),
+        );
         for ((path, [generated, vendored]), apparent) in
             paths.into_iter().zip(declared?).zip(apparent?)
         {
@@ -74,47 +77,59 @@ impl Kinds {
     }
 }
 
+/// HEAD's files, where some of them are not on disk.
+struct Committed<'r> {
+    objects: Objects<'r>,
+    tree: Id,
+}
+
+impl<'r> Committed<'r> {
+    fn if_left_out(repo: &'r Repo) -> Result<Option<Self>> {
+        let tree = if repo.leaves_files_out() { repo.head_tree()? } else { None };
+        tree.map(|tree| Ok(Self { objects: Objects::open(repo)?, tree })).transpose()
+    }
+
+    fn file(&self, reader: &mut Reader, path: &RelPath) -> Result<Option<(Id, Bytes)>> {
+        let Some((id, false)) = tree::find(reader, self.tree, path)? else { return Ok(None) };
+        Ok(reader.small_blob(&id, BLOB_LIMIT).map(|blob| (id, blob)))
+    }
+
+    /// The `.gitattributes` above these paths, as an index. A sparse index does not list them.
+    fn attributes(&self, paths: &[&RelPath]) -> Result<State> {
+        let (mut reader, mut index) = (self.objects.reader(), State::new(self.tree.kind()));
+        let folders: BTreeSet<_> = paths.iter().flat_map(|path| path.folders()).collect();
+        for file in folders.into_iter().map(|folder| RelPath::new(folder).join(".gitattributes")) {
+            if let Some((id, _)) = self.file(&mut reader, &file)? {
+                let (stat, path) = (Stat::default(), file.as_bytes().into());
+                index.dangerously_push_entry(stat, id, Flags::empty(), Mode::FILE, path);
+            }
+        }
+        index.sort_entries();
+        Ok(index)
+    }
+}
+
 /// From each name, and from a marker in the file on disk or, if git leaves it out, in HEAD.
-fn apparent_kinds(repo: &Repo, paths: &[&RelPath]) -> Result<Vec<FileKind>> {
+fn apparent_kinds(
+    repo: &Repo,
+    head: Option<&Committed>,
+    paths: &[&RelPath],
+) -> Result<Vec<FileKind>> {
     let on_disk = |path: &&RelPath| match FileKind::of(path) {
         FileKind::Source if is_marked(&path.on_disk(repo.root())) => FileKind::Generated,
         kind => kind,
     };
     let mut kinds: Vec<_> = paths.par_iter().map(on_disk).collect();
-    let Some(head) = head_if_left_out(repo)? else { return Ok(kinds) };
-    let objects = Objects::open(repo)?;
-    let mut reader = objects.reader();
+    let Some(head) = head else { return Ok(kinds) };
+    let mut reader = head.objects.reader();
     for (path, kind) in paths.iter().zip(&mut kinds).filter(|(_, kind)| kind.counts()) {
         if !path.on_disk(repo.root()).exists()
-            && let Some((id, false)) = tree::find(&mut reader, head, path)?
-            && reader.small_blob(&id, BLOB_LIMIT).is_some_and(|blob| has_generated_marker(&blob))
+            && head.file(&mut reader, path)?.is_some_and(|(_, blob)| has_generated_marker(&blob))
         {
             *kind = FileKind::Generated;
         }
     }
     Ok(kinds)
-}
-
-fn head_if_left_out(repo: &Repo) -> Result<Option<Id>> {
-    if repo.leaves_files_out() { repo.head_tree() } else { Ok(None) }
-}
-
-/// HEAD's `.gitattributes` above these paths, as an index. A sparse index does not list them.
-fn committed_attributes(repo: &Repo, paths: &[&RelPath]) -> Result<Option<State>> {
-    let Some(head) = head_if_left_out(repo)? else { return Ok(None) };
-    let objects = Objects::open(repo)?;
-    let (mut reader, mut index) = (objects.reader(), State::new(head.kind()));
-    let folders: BTreeSet<_> = paths.iter().flat_map(|path| path.folders()).collect();
-    for file in folders.into_iter().map(|folder| RelPath::new(folder).join(".gitattributes")) {
-        if let Some((id, false)) = tree::find(&mut reader, head, &file)?
-            && reader.small_blob(&id, BLOB_LIMIT).is_some()
-        {
-            let (stat, path) = (Stat::default(), file.as_bytes().into());
-            index.dangerously_push_entry(stat, id, Flags::empty(), Mode::FILE, path);
-        }
-    }
-    index.sort_entries();
-    Ok(Some(index))
 }
 
 fn is_marked(file: &Path) -> bool {
@@ -124,9 +139,14 @@ fn is_marked(file: &Path) -> bool {
 }
 
 /// What `linguist-generated` and `linguist-vendored` say of each path.
-fn declared_kinds(repo: &Repo, paths: &[&RelPath]) -> Result<Vec<[Option<bool>; 2]>> {
+fn declared_kinds(
+    repo: &Repo,
+    head: Option<&Committed>,
+    paths: &[&RelPath],
+) -> Result<Vec<[Option<bool>; 2]>> {
     let local = repo.local();
-    let mut stack = repo.attributes(&local, committed_attributes(repo, paths)?)?;
+    let mut stack =
+        repo.attributes(&local, head.map(|head| head.attributes(paths)).transpose()?)?;
     let mut matches = stack.selected_attribute_matches(["linguist-generated", "linguist-vendored"]);
     let mut declared = |path: &RelPath| {
         let mut answers = [None; 2];

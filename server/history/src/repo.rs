@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use gix::index::State;
-use tornado_base::{Context, Error, RelPath, Result};
+use tornado_base::{Context, Error, RelPath, Result, store};
 
 use crate::Id;
 use crate::objects::{OBJECT_LIMIT, Objects};
@@ -160,9 +160,13 @@ impl Repo {
     }
 
     /// For a bare repository, HEAD's copy of a file that would be at the root. Otherwise None.
-    pub fn bare_copy_of(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub fn bare_copy_of(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
         let head = if self.is_bare() { self.head()?.commit } else { None };
-        head.map_or(Ok(None), |head| self.file_at(head, &RelPath::new(name)))
+        let copy = head.map_or(Ok(None), |head| self.file_at(head, &RelPath::new(name)))?;
+        if copy.as_ref().is_some_and(|copy| copy.len() as u64 > limit) {
+            return Err(store::over(limit)).context(format_args!("cannot read HEAD's {name}"));
+        }
+        Ok(copy)
     }
 
     pub(crate) fn local(&self) -> gix::Repository {

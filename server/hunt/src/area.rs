@@ -44,6 +44,11 @@ impl Area {
         }
     }
 
+    /// Whether any of it lies at or below `path`. The root also holds concerns with no files.
+    pub fn reaches(&self, path: &RelPath) -> bool {
+        path.is_root() || self.files.iter().any(|file| path.contains(file))
+    }
+
     /// What a probe of this area sees now.
     pub fn fingerprint(&self, contents: &dyn Contents) -> Fingerprint {
         self.seen(contents).fingerprint()

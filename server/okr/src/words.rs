@@ -1,7 +1,6 @@
 //! Closed sets of words, and the other small things that people type.
 
-use tornado_base::{Error, Result};
-use unicode_normalization::UnicodeNormalization;
+use tornado_base::{Error, Result, text};
 
 /// An enum with one spelling in records, drafts and arguments. Reading forgives case and dashes.
 macro_rules! words {
@@ -56,12 +55,12 @@ pub fn id(text: &str) -> Result<String> {
 
 /// A metric's name as it is recorded: with no stray spaces, and each accent composed.
 pub fn name(text: &str) -> String {
-    text.trim().nfc().collect()
+    text::composed(text.trim()).into()
 }
 
 /// What the spellings of one name have in common, whatever their letter case.
 pub fn name_key(text: &str) -> String {
-    name(text).to_lowercase()
+    text::folded(text.trim())
 }
 
 pub fn is_same_name(one: &str, other: &str) -> bool {

@@ -6,9 +6,6 @@ mod partners;
 mod scan;
 mod show;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-use tornado_trend::rule::Rule;
-
 use crate::Entry;
 
 pub(crate) const COMMANDS: &[Entry] = &[
@@ -23,12 +20,3 @@ pub(crate) const COMMANDS: &[Entry] = &[
 
 pub(crate) const GROUPS: &[(&str, &str)] =
     &[("alarm", "Answer an alarm: hand it on, dismiss it, or accept its level")];
-
-fn rule_parser() -> impl TypedValueParser<Value = Rule> {
-    let values = [
-        PossibleValue::new("calibrated").help("Recent changes against the history's own spread"),
-        PossibleValue::new("fixed").help("The mean of a window against the mean before it"),
-    ];
-    PossibleValuesParser::new(values)
-        .map(|name| if name.eq_ignore_ascii_case("fixed") { Rule::Fixed } else { Rule::Calibrated })
-}

@@ -32,7 +32,7 @@ pub struct Scan {
     #[arg(long, value_name = "X")]
     ceiling: Option<Positive>,
     /// How to judge
-    #[arg(long, value_parser = super::rule_parser(), ignore_case = true, default_value = "fixed")]
+    #[arg(long, ignore_case = true, default_value = "fixed")]
     rule: Rule,
     /// The rows [default: standard input]
     file: Option<PathBuf>,

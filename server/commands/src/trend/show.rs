@@ -5,7 +5,6 @@ use tornado_render::trend::TrendReport;
 use tornado_trend::Timeline;
 use tornado_trend::rule::Rule;
 
-use crate::changes::grain_parser;
 use crate::{Command, Context};
 
 /// Say whether changes are getting wider, and where
@@ -17,10 +16,10 @@ pub struct Show {
     #[arg(long, value_name = "REV")]
     at: Option<String>,
     /// How to judge [default: calibrated]
-    #[arg(long, value_parser = super::rule_parser(), ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     rule: Option<Rule>,
     /// What one change is
-    #[arg(long, value_parser = grain_parser(), ignore_case = true)]
+    #[arg(long, ignore_case = true)]
     grain: Option<Grain>,
     /// List every change that was set aside
     #[arg(long)]

@@ -140,7 +140,7 @@ fn set_aside(
 
 fn blame_ignored(repo: &Repo) -> Result<FxHashSet<Id>> {
     let on_disk = store::read(&repo.root().join(IGNORE_REVS), IGNORE_REVS_LIMIT)?;
-    let list = repo.bare_copy_of(IGNORE_REVS)?.or(on_disk).unwrap_or_default();
+    let list = repo.bare_copy_of(IGNORE_REVS, IGNORE_REVS_LIMIT)?.or(on_disk).unwrap_or_default();
     let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&list);
     let id = |line: &[u8]| Id::from_hex(line.split_str("#").next()?.trim()).ok();
     Ok(list.lines().filter_map(id).collect())

@@ -74,8 +74,8 @@ impl Index {
             let path = RelPath::new(entry.path(&self.state).trim_end_with(|c| c == '/'));
             if left_out.last().is_none_or(|last| !last.contains(&path)) && !listing.contains(&path)
             {
-                let absent = path.folders().take_while(|it| !listing.folders().contains_key(*it));
-                left_out.push(absent.last().map_or_else(|| path.clone(), RelPath::new));
+                let outermost = listing.unlisted_above(&path).last();
+                left_out.push(outermost.map_or_else(|| path.clone(), RelPath::new));
             }
         }
         left_out
@@ -89,9 +89,7 @@ impl Index {
         {
             let folder = entry.path(&self.state).rsplit_once_str("/").map(|(folder, _)| folder);
             if std::mem::replace(&mut previous, folder) != folder {
-                let path = self.path(entry);
-                let absent = path.folders().take_while(|it| !listing.folders().contains_key(*it));
-                unlisted.extend(absent.map(RelPath::new));
+                unlisted.extend(listing.unlisted_above(&self.path(entry)).map(RelPath::new));
             }
         }
         unlisted

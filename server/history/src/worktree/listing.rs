@@ -58,9 +58,7 @@ impl Listing {
             if self.folders.contains_key(path) {
                 stale.insert(path.clone(), true);
             }
-            if let Some((folder, _)) =
-                path.folders().find_map(|folder| self.folders.get_key_value(folder))
-            {
+            if let Some((folder, _)) = self.nearest_above(path) {
                 *stale.entry(folder.clone()).or_default() |= path.name() == b".gitignore";
             }
         }
@@ -132,15 +130,20 @@ impl Listing {
         self.folders.contains_key(path) || self.file(path).is_some()
     }
 
+    fn nearest_above(&self, path: &RelPath) -> Option<(&RelPath, &Arc<Folder>)> {
+        path.folders().find_map(|folder| self.folders.get_key_value(folder))
+    }
+
+    /// The folders between `path` and the nearest listed one, innermost first.
+    pub(super) fn unlisted_above<'p>(&self, path: &'p RelPath) -> impl Iterator<Item = &'p [u8]> {
+        path.folders().take_while(|folder| !self.folders.contains_key(*folder))
+    }
+
     /// Whether git ignores a file of this name, were it there.
     pub fn ignores(&self, path: &RelPath) -> bool {
-        let Some((folder, found)) =
-            path.folders().find_map(|folder| self.folders.get_key_value(folder))
-        else {
-            return false;
-        };
+        let Some((_, found)) = self.nearest_above(path) else { return false };
         // What lies in an ignored folder is ignored with it.
-        let outermost = path.folders().take_while(|inner| *inner != folder.as_bytes()).last();
+        let outermost = self.unlisted_above(path).last();
         found.rules.ignore(outermost.unwrap_or(path.as_bytes()), outermost.is_some())
     }
 }

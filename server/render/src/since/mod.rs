@@ -38,10 +38,7 @@ impl Since {
 
     fn hunt(&mut self, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         let (hunt, time) = (snapshot.hunt()?, self.time);
-        for (area, status) in hunt
-            .areas()
-            .filter(|(area, _)| path.is_root() || area.files.iter().any(|file| path.contains(file)))
-        {
+        for (area, status) in hunt.areas().filter(|(area, _)| area.reaches(path)) {
             let recent: Vec<_> =
                 hunt.probes_of(area).filter(|probe| probe.time > Some(time)).collect();
             let finds: usize = recent

@@ -62,7 +62,9 @@ impl Config {
 
 /// Empty if there is no file.
 fn read(snapshot: &Snapshot) -> Result<String> {
-    if let Some(committed) = snapshot.repo().map_or(Ok(None), |repo| repo.bare_copy_of(FILE))? {
+    if let Ok(repo) = snapshot.repo()
+        && let Some(committed) = repo.bare_copy_of(FILE, SIZE_LIMIT)?
+    {
         return Ok(text::decode(&committed)?.into());
     }
     let file = snapshot.root().join(FILE);

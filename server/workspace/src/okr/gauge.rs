@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_hunt::{Area, Hunt};
+use tornado_hunt::Hunt;
 use tornado_okr::frame::{Builtin, Measure};
 use tornado_okr::state::Mark;
 
@@ -94,20 +94,16 @@ impl Snapshot {
     }
 }
 
-fn reaches(area: &Area, path: &RelPath) -> bool {
-    path.is_root() || area.files.iter().any(|file| path.contains(file))
-}
-
 fn open_finds(hunt: &Hunt, path: &RelPath) -> usize {
     let mut areas = HashMap::new();
     let finds = hunt.open_finds.iter().filter(|open| {
-        *areas.entry(&open.area).or_insert_with(|| reaches(&hunt.called(&open.area).0, path))
+        *areas.entry(&open.area).or_insert_with(|| hunt.called(&open.area).0.reaches(path))
     });
     finds.count()
 }
 
 /// A place that was never probed is one area, and not released.
 fn unreleased_areas(hunt: &Hunt, path: &RelPath) -> usize {
-    let mut areas = hunt.areas().filter(|(area, _)| reaches(area, path)).peekable();
+    let mut areas = hunt.areas().filter(|(area, _)| area.reaches(path)).peekable();
     if areas.peek().is_none() { 1 } else { areas.filter(|(_, status)| !status.released).count() }
 }
