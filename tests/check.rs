@@ -1,5 +1,6 @@
 //! `tornado check`, and the recipes that the manual gives for it.
 
+use serde_json::json;
 use tornado_testkit::{Editor, Project, checkout};
 
 /// Changes of the given widths in one folder.
@@ -130,6 +131,9 @@ fn single_commits_are_judged_as_they_would_land() {
     project.git("switch -q --detach main");
     project.git("merge -q --no-ff --no-edit topic");
     project.tornado("check --base main").exits(1).says("would start an alarm");
+    project.git("update-ref refs/remotes/origin/main main");
+    project.git("switch -qC main topic");
+    project.tornado("check --base origin/main").exits(1).says("would start an alarm");
 }
 
 #[test]
@@ -152,6 +156,67 @@ fn a_configured_base_does_not_make_the_default_branch_a_topic() {
     project.git("update-ref refs/remotes/origin/main HEAD");
     project.write("tornado.toml", "base = 'origin/main'").commit("Configure", &[]);
     project.tornado("check").exits(1);
+}
+
+#[test]
+fn a_base_hides_no_work_on_the_default_branch_or_on_a_detached_head() {
+    let project = alarmed();
+    let wide = || project.edit((0..9).map(|file| format!("pay/f{file}.rs")));
+    project.git("update-ref refs/remotes/origin/main HEAD");
+    wide().commit("Not pushed", &[]);
+    project.write("tornado.toml", "base = 'origin/main'");
+    project.tornado("check").exits(1).says("This branch touches 9 files");
+
+    project.shell("rm tornado.toml; git switch -q --detach").exits(0);
+    project.tornado("check --base main").exits(0).says("inherited");
+    wide().tornado("check --base main").exits(1).says("This branch touches 9 files");
+}
+
+#[test]
+fn a_stopped_merge_or_rebase_is_judged_as_the_branch_that_it_will_be() {
+    for subject in ["Work (#1)", "Work"] {
+        let project = Project::with_git();
+        let change = |width| (subject, (0..width).map(|file| format!("pay/f{file}.rs")).collect());
+        project.commit_many((0..80).map(|number| 1 + number % 3).chain([9; 10]).map(change));
+        project.git("switch -qc topic");
+        project.commit("Narrow", &["pay/f0.rs"]);
+        project.git("switch -q main");
+        project.commit_many([change(9)]);
+        project.git("switch -q topic");
+        for operation in ["merge", "rebase", "rebase --apply"] {
+            project.shell(&format!("git {operation} main")).exits(1);
+            project.write("pay/f0.rs", "resolved\n").git("add --all");
+            project.tornado("check --fail-on wide").exits(0).says("inherited");
+            assert_eq!(project.json("partners")["files"], json!(["pay/f0.rs"]));
+            project.git(&format!("{} --abort", operation.trim_end_matches(" --apply")));
+        }
+    }
+}
+
+#[test]
+fn a_branchs_dismissal_holds_once_it_has_landed() {
+    for landing in ["git merge --no-ff --no-commit topic", "git merge --squash topic"] {
+        let project = calm();
+        let dismiss = |commit: &str| {
+            let entries = std::fs::read_to_string(project.path("tornado.toml")).unwrap_or_default();
+            let entry =
+                format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'a repair'\n");
+            project.write("tornado.toml", entries + &entry)
+        };
+        let newest = || project.json("changes --limit 1")["changes"][0]["set_aside"].take();
+        project.git("switch -qc topic");
+        land(&project, "pay", [12]);
+        dismiss(&project.git("rev-parse HEAD")).commit("Dismiss", &[]);
+        let forget =
+            "git branch -D topic; git reflog expire --expire=now --all; git gc --prune=now";
+        project
+            .shell(&format!("set -e; git switch main; {landing}; git commit -m Land; {forget}"))
+            .exits(0);
+        assert_eq!(newest(), "dismissed");
+
+        dismiss(&project.git("rev-parse HEAD~3")).commit("Dismiss another", &["pay/f0.rs"]);
+        assert_eq!(newest(), json!(null));
+    }
 }
 
 #[test]

@@ -6,7 +6,8 @@ use serde::Serialize;
 use crate::RelPath;
 
 /// What tornado keeps at the root of a project.
-pub const STATE: [&str; 3] = ["tornado.toml", ".forward", ".okra"];
+pub const STATE: [&str; 3] = [CONFIG, ".forward", ".okra"];
+pub const CONFIG: &str = "tornado.toml";
 
 /// How much of a file is searched for a generated marker.
 pub const MARKER_WINDOW: usize = 4096;

@@ -3,7 +3,7 @@ use tornado_render::check::{Added, Checked, Outcome, offence, unreleased};
 use tornado_render::trend::{ALARM, WIDE_CHANGE};
 use tornado_render::{Board, okr};
 use tornado_topology::Level;
-use tornado_workspace::Snapshot;
+use tornado_workspace::{Position, Snapshot};
 
 use crate::{Command, Context};
 
@@ -38,6 +38,26 @@ enum Condition {
     None,
 }
 
+/// What an alarm is looked for in.
+#[derive(Clone, Copy)]
+struct Judged {
+    /// Up to the base.
+    history: bool,
+    /// What differs from the base.
+    branch: bool,
+}
+
+impl Judged {
+    fn at(position: Option<&Position>, is_base_given: bool) -> Self {
+        let Some(Position { head, base: Some(base) }) = position else {
+            return Self { history: true, branch: false };
+        };
+        // A detached HEAD is the default branch in CI, and a branch to whoever names its base.
+        let history = base.is_followed_by(head) && (head.branch.is_some() || !is_base_given);
+        Self { history, branch: !history || is_base_given || base.on_branch }
+    }
+}
+
 impl Command for Check {
     const WORDS: &str = "check";
     const TITLE: Option<&str> = Some("Check as CI Would");
@@ -48,18 +68,17 @@ impl Command for Check {
     fn run(self, context: &Context) -> Result<Checked> {
         let conditions = self.conditions()?;
         let snapshot = context.snapshot()?;
+        snapshot.require_valid_config()?;
+        let is_base_given = self.base.is_some();
         let snapshot = &self.base.map_or_else(|| snapshot.clone(), |base| snapshot.against(base));
         let findings: Vec<_> = snapshot.get::<Board>()?.listed().into_iter().cloned().collect();
         let position = snapshot.position().ok();
         let base = position.as_ref().and_then(|position| position.base.as_ref());
-        let is_branch = position
-            .as_ref()
-            .zip(base)
-            .is_some_and(|(position, base)| !base.is_followed_by(&position.head));
+        let judged = Judged::at(position.as_deref(), is_base_given);
 
         let (mut failures, mut unknown) = (Vec::new(), Vec::new());
         for condition in conditions {
-            match condition.failures(snapshot, &findings, is_branch) {
+            match condition.failures(snapshot, &findings, judged) {
                 Ok(found) => failures.extend(
                     found
                         .into_iter()
@@ -69,7 +88,7 @@ impl Command for Check {
                 Err(error) => unknown.push(error),
             }
         }
-        let added = if is_branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
+        let added = if judged.branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
         Ok(Checked {
             verdict: match (&failures[..], &unknown[..]) {
                 ([], []) => Outcome::Pass,
@@ -77,7 +96,7 @@ impl Command for Check {
                 _ => Outcome::Fail,
             },
             base: base.cloned(),
-            judged_branch: is_branch,
+            judged_branch: judged.branch,
             added_by_branch: added.into_iter().map(|(path, entry)| Added { path, entry }).collect(),
             failures,
             unknown,
@@ -105,14 +124,19 @@ impl Condition {
         self,
         snapshot: &Snapshot,
         findings: &[Finding],
-        is_branch: bool,
+        judged: Judged,
     ) -> Result<Vec<Finding>> {
         let coded = |code: &str| {
             findings.iter().filter(|finding| finding.code == code).cloned().collect::<Vec<_>>()
         };
         let found = match self {
-            Self::Alarm if is_branch => snapshot.offences()?.iter().map(offence).collect(),
-            Self::Alarm => coded(ALARM),
+            Self::Alarm => {
+                let mut found = if judged.history { coded(ALARM) } else { Vec::new() };
+                if judged.branch {
+                    found.extend(snapshot.offences()?.iter().map(offence));
+                }
+                found
+            }
             Self::Wide => snapshot.current().map(|_| coded(WIDE_CHANGE))?,
             Self::Clusters => snapshot
                 .clusters()?
@@ -133,13 +157,7 @@ impl Condition {
                 snapshot.require_judgeable_history()?;
                 snapshot.require_every_folder_listed().map(|()| found)
             }
-            Self::Clusters => match snapshot.clusters()?.scan.unreadable.first() {
-                Some(unreadable) => Err(Error::new(format!(
-                    "cannot read {}: {}",
-                    unreadable.file, unreadable.detail
-                ))),
-                None => Ok(found),
-            },
+            Self::Clusters => snapshot.clusters()?.scan.require_all_read().map(|()| found),
             _ => Ok(found),
         }
     }

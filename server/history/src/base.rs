@@ -48,9 +48,10 @@ impl Base {
     }
 
     /// HEAD's merge base with `named`, or else its newest one with the usual mainlines.
-    /// None before the first commit.
+    /// A merge under way is taken as made. None before the first commit.
     pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {
         let Some(head_commit) = head.commit else { return Ok(None) };
+        let parents = [&[head_commit], &head.merging[..]].concat();
         let mainlines = mainlines(repo)?;
         let is_mainline = |branch: &str| {
             USUAL_MAINLINES.contains(&branch)
@@ -59,7 +60,7 @@ impl Base {
         let at_head = Self { mainline: head.branch.clone(), ..Self::at("HEAD", head_commit) };
         let (name, branch, commit, tips) = if let Some(name) = named {
             let tip = repo.resolve(name)?;
-            let commit = Objects::open(repo)?.reader().merge_base(head_commit, tip)?;
+            let commit = Objects::open(repo)?.reader().merge_base(tip, &parents)?;
             let commit = commit.ok_or_else(|| {
                 Error::new(format!("HEAD and {name} share no commit here"))
                     .next("In a shallow clone, run git fetch --unshallow")
@@ -67,7 +68,7 @@ impl Base {
             (name, branch_named(repo, name), commit, vec![tip])
         } else if head.branch.as_deref().is_some_and(is_mainline) {
             return Ok(Some(at_head));
-        } else if let Some((nearest, commit)) = newest_merge_base(repo, head_commit, &mainlines)? {
+        } else if let Some((nearest, commit)) = newest_merge_base(repo, &parents, &mainlines)? {
             let copies = mainlines.iter().filter(|other| branch_of(other) == branch_of(nearest));
             (
                 short_name(nearest),
@@ -127,7 +128,7 @@ fn branch_of(reference: &Reference) -> &str {
 
 fn newest_merge_base<'m>(
     repo: &Repo,
-    head: Id,
+    parents: &[Id],
     mainlines: &'m [Reference],
 ) -> Result<Option<(&'m Reference, Id)>> {
     let objects = Objects::open(repo)?;
@@ -140,11 +141,11 @@ fn newest_merge_base<'m>(
         {
             continue;
         }
-        let Some(base) = reader.merge_base(head, mainline.commit)? else { continue };
+        let Some(base) = reader.merge_base(mainline.commit, parents)? else { continue };
         let time = reader.commit(base)?.time;
         let is_newer = match newest {
             Some((_, known, known_time)) if time == known_time => {
-                base != known && reader.merge_base(base, known)? == Some(known)
+                base != known && reader.merge_base(base, &[known])? == Some(known)
             }
             Some((_, _, known_time)) => time > known_time,
             None => true,

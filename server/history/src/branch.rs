@@ -20,12 +20,14 @@ pub struct Branch {
     pub(crate) head: Option<Id>,
     /// Newest first, less its merges.
     pub(crate) commits: Vec<Arc<Step>>,
+    pub(crate) is_merging: bool,
     since_on_mainline: Vec<Difference>,
 }
 
 impl Branch {
     pub fn read(repo: &Repo, head: &Head, base: Option<&Base>) -> Result<Self> {
         let Some(base) = base else { return Ok(Self::default()) };
+        let is_merging = !head.merging.is_empty();
         let head = head.commit.filter(|_| base.on_branch);
         let tips: BTreeSet<_> = base.tips.iter().filter(|tip| **tip != base.commit).collect();
         if head.is_none() && tips.is_empty() {
@@ -40,7 +42,7 @@ impl Branch {
             let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
             since_on_mainline.append(&mut tree::differences(&mut reader, Some(old), new)?);
         }
-        Ok(Self { base: Some(base.commit), head, commits, since_on_mainline })
+        Ok(Self { base: Some(base.commit), head, commits, is_merging, since_on_mainline })
     }
 
     /// A branch that was squashed, or whose fix was picked, still differs from its old base.

@@ -23,11 +23,12 @@ pub struct Config {
 }
 
 impl Config {
+    pub(crate) fn dismissed_commits(&self) -> impl Iterator<Item = &CommitPrefix> {
+        self.dismissed.iter().flat_map(|dismissal| &dismissal.commits)
+    }
+
     pub(crate) fn dismisses(&self, id: &str) -> bool {
-        self.dismissed
-            .iter()
-            .flat_map(|dismissal| &dismissal.commits)
-            .any(|commit| commit.matches(id))
+        self.dismissed_commits().any(|commit| commit.matches(id))
     }
 }
 

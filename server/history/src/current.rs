@@ -49,7 +49,11 @@ impl Current {
         let landing = if branch.head.is_none() || whole.touches.is_empty() {
             unlanded(whole, newest, None).into_iter().collect()
         } else {
-            let uncommitted = disk.edits_since(branch.head, &FxHashSet::default())?;
+            // Most of what a merge under way has brought is the other side's.
+            let uncommitted = match branch.is_merging {
+                true => Edits::default(),
+                false => disk.edits_since(branch.head, &on_mainline)?,
+            };
             if is_single_commits(&log.history) {
                 let commits = without_files(&branch.commits, &on_mainline);
                 let rest = with_merge_edits(uncommitted, whole, &commits);

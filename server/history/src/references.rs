@@ -2,17 +2,28 @@
 
 use std::process::{Command, Stdio};
 
-use tornado_base::{Context, Error, Result};
+use tornado_base::{Context, Error, Result, store};
 
 use crate::objects::grafts;
 use crate::{Id, Repo};
+
+const NOTE_LIMIT: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Head {
     /// None before the first commit.
     pub commit: Option<Id>,
-    /// None when detached.
+    /// None when detached, except by a rebase, which will return to its branch.
     pub branch: Option<String>,
+    /// The other parents of a merge that is not committed yet.
+    pub(crate) merging: Vec<Id>,
+}
+
+impl Head {
+    /// Its branch, or a name that no branch can have.
+    pub fn name(&self) -> String {
+        self.branch.clone().unwrap_or_else(|| "(detached HEAD)".into())
+    }
 }
 
 pub(crate) struct Reference {
@@ -33,8 +44,17 @@ impl Repo {
             let name = head.referent_name().map(ToString::to_string);
             (name, head.try_peel_to_id().map_err(unreadable)?.map(gix::Id::detach))
         };
-        let branch = name.map(|name| name.trim_start_matches("refs/heads/").into());
-        Ok(Head { commit, branch })
+        let rebased = |folder| self.note(&format!("{folder}/head-name"));
+        let name = name.or_else(|| rebased("rebase-merge").or_else(|| rebased("rebase-apply")));
+        let branch = name.and_then(|name| Some(name.trim().strip_prefix("refs/heads/")?.into()));
+        let merging = self.note("MERGE_HEAD").unwrap_or_default();
+        let merging = merging.lines().filter_map(|id| self.peel_to_commit(parse_id(id).ok()?));
+        Ok(Head { commit, branch, merging: merging.collect() })
+    }
+
+    /// What git keeps of an operation under way. These are files, in a reftable repository too.
+    fn note(&self, name: &str) -> Option<String> {
+        store::read_text(&self.git_dir().join(name), NOTE_LIMIT).ok()?
     }
 
     /// The commit that a revision names, or None if there is none.

@@ -117,9 +117,18 @@ impl Repo {
 
     /// The ignore file that holds in all of the user's repositories.
     pub fn users_ignore_file(&self) -> Result<Option<PathBuf>> {
-        let configured = self.local().config_snapshot().trusted_path("core.excludesFile");
-        let usual = || gix::path::env::xdg_config("ignore", &mut gix::path::env::var);
-        Ok(configured.context("cannot read core.excludesFile")?.or_else(usual))
+        self.users_file("core.excludesFile", "ignore")
+    }
+
+    /// The attributes that hold in all of the user's repositories.
+    pub fn users_attributes_file(&self) -> Result<Option<PathBuf>> {
+        self.users_file("core.attributesFile", "attributes")
+    }
+
+    fn users_file(&self, key: &str, usual_name: &str) -> Result<Option<PathBuf>> {
+        let configured = self.local().config_snapshot().trusted_path(key);
+        let usual = || gix::path::env::xdg_config(usual_name, &mut gix::path::env::var);
+        Ok(configured.context(format_args!("cannot read {key}"))?.or_else(usual))
     }
 
     /// Where this work tree's HEAD and index are.
@@ -159,12 +168,14 @@ impl Repo {
         }
     }
 
-    /// For a bare repository, HEAD's copy of a file that would be at the root. Otherwise None.
-    pub fn bare_copy_of(&self, name: &str, limit: u64) -> Result<Option<Vec<u8>>> {
-        let head = if self.is_bare() { self.head()?.commit } else { None };
-        let copy = head.map_or(Ok(None), |head| self.file_at(head, &RelPath::new(name)))?;
+    /// A file's content on disk or, for a bare repository, in HEAD. None if it is not there.
+    pub fn file_now(&self, path: &RelPath, limit: u64) -> Result<Option<Vec<u8>>> {
+        if !self.is_bare() {
+            return store::read(&path.on_disk(&self.root), limit);
+        }
+        let copy = self.head()?.commit.map_or(Ok(None), |head| self.file_at(head, path))?;
         if copy.as_ref().is_some_and(|copy| copy.len() as u64 > limit) {
-            return Err(store::over(limit)).context(format_args!("cannot read HEAD's {name}"));
+            return Err(store::over(limit)).context(format_args!("cannot read HEAD's {path}"));
         }
         Ok(copy)
     }

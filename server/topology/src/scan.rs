@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;
-use tornado_base::RelPath;
 use tornado_base::text::composed;
+use tornado_base::{Error, RelPath, Result};
 
 use crate::{Cluster, Config, Evidence, Exclusion, FolderScan, Level, Scope, Status};
 
@@ -44,6 +44,13 @@ pub struct Scan {
 }
 
 impl Scan {
+    /// For a use in which a cluster that was not seen would pass for one that is not there.
+    pub fn require_all_read(&self) -> Result<()> {
+        let refusal =
+            |Unreadable { file, detail }: &_| Error::new(format!("cannot read {file}: {detail}"));
+        self.unreadable.first().map(refusal).map_or(Ok(()), Err)
+    }
+
     pub fn of<'a>(
         folders: impl Iterator<Item = (&'a RelPath, &'a FolderScan)> + Clone,
         scope: &Scope,

@@ -1,6 +1,7 @@
 //! From commits to changes: walk, compare trees, pair renames, follow files, set look-alikes aside.
 
 mod follow;
+mod landed;
 mod lookalike;
 mod mainline;
 mod pipeline;
@@ -16,7 +17,7 @@ pub use raw::{RawChange, read_raw};
 use rustc_hash::FxHashSet;
 pub(crate) use steps::Step;
 pub use steps::Steps;
-use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside, store};
+use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside};
 
 use crate::config::Config;
 use crate::{Base, Id, Kinds, Repo};
@@ -95,7 +96,13 @@ pub(crate) fn assemble(
         change.set_aside = set_aside(step, &change, config, &blame_ignored);
         change
     };
-    let changes = newest_first.iter().zip(touched).rev().map(change).collect();
+    let mut changes: Vec<_> = newest_first.iter().zip(touched).rev().map(change).collect();
+    let self_dismissed = landed::self_dismissed(repo, newest_first, &changes, config)?;
+    for (change, step) in changes.iter_mut().rev().zip(newest_first) {
+        if step.id.is_some_and(|id| self_dismissed.contains(&id)) {
+            change.set_aside = Some(SetAside::Dismissed);
+        }
+    }
     Ok(History::new(changes, files, read.query.grain, read.end))
 }
 
@@ -139,8 +146,7 @@ fn set_aside(
 }
 
 fn blame_ignored(repo: &Repo) -> Result<FxHashSet<Id>> {
-    let on_disk = store::read(&repo.root().join(IGNORE_REVS), IGNORE_REVS_LIMIT)?;
-    let list = repo.bare_copy_of(IGNORE_REVS, IGNORE_REVS_LIMIT)?.or(on_disk).unwrap_or_default();
+    let list = repo.file_now(&RelPath::new(IGNORE_REVS), IGNORE_REVS_LIMIT)?.unwrap_or_default();
     let list = list.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&list);
     let id = |line: &[u8]| Id::from_hex(line.split_str("#").next()?.trim()).ok();
     Ok(list.lines().filter_map(id).collect())

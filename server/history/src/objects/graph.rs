@@ -11,10 +11,10 @@ use super::Reader;
 use crate::Id;
 
 impl Reader<'_> {
-    /// None if the two share no commit.
-    pub fn merge_base(&mut self, one: Id, other: Id) -> Result<Option<Id>> {
+    /// Of `one` and a merge of `others`. None if they share no commit.
+    pub fn merge_base(&mut self, one: Id, others: &[Id]) -> Result<Option<Id>> {
         let mut graph = gix::revwalk::Graph::new(Outlines(RefCell::new(self)), None);
-        let bases = gix::revision::plumbing::merge_base(one, &[other], &mut graph);
+        let bases = gix::revision::plumbing::merge_base(one, others, &mut graph);
         let failed = |error: gix::Error| {
             Error::new(format!("cannot find a merge base: {}", error.probable_cause()))
         };

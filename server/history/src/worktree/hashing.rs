@@ -34,29 +34,40 @@ pub(super) fn id_on_disk(
         return hash(format!("{} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
     };
     let id = hash(&content);
-    let has_crlf_lines = || content.contains_str("\r\n") && !content.contains(&0);
-    if id != staged && has_crlf_lines() && repo.is_some_and(|repo| stores_lf(repo, path)) {
+    if id != staged
+        && has_crlf_lines(&content)
+        && repo.is_some_and(|repo| stores_lf(repo, path, staged))
+    {
         return hash(&content.replace("\r\n", "\n"));
     }
     id
 }
 
+fn has_crlf_lines(content: &[u8]) -> bool {
+    content.contains_str("\r\n") && !content.contains(&0)
+}
+
 /// Whether git turns this file's CRLF into LF on the way in (gitattributes, "text").
-fn stores_lf(repo: &Repo, path: &RelPath) -> bool {
+fn stores_lf(repo: &Repo, path: &RelPath, staged: Option<Id>) -> bool {
     let local = repo.local();
+    // Left to decide for itself, git does not convert a file that it already has with CRLF.
+    let by_content = || {
+        let staged = staged.and_then(|id| local.find_blob(id).ok());
+        staged.is_none_or(|blob| !has_crlf_lines(&blob.data))
+    };
     let declared = || {
         let mut stack = repo.attributes(&local, None).ok()?;
         let mut matches = stack.selected_attribute_matches(["text", "eol"]);
         stack.at_entry(path.as_bytes().as_bstr(), None).ok()?.matching_attributes(&mut matches);
-        let state = matches
-            .iter_selected()
-            .map(|found| found.assignment.state)
-            .find(|state| *state != StateRef::Unspecified)?;
-        Some(state != StateRef::Unset)
+        matches.iter_selected().find_map(|found| match found.assignment.state {
+            StateRef::Unspecified => None,
+            StateRef::Value(value) if value.as_bstr() == "auto" => Some(by_content()),
+            state => Some(state != StateRef::Unset),
+        })
     };
     let config = local.config_snapshot();
     declared().unwrap_or_else(|| {
-        config.string("core.autocrlf").is_some_and(|value| value == "input")
-            || repo.is_set("core.autocrlf")
+        let is_input = config.string("core.autocrlf").is_some_and(|value| value == "input");
+        (is_input || repo.is_set("core.autocrlf")) && by_content()
     })
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 use tornado_base::kind::has_generated_marker;
-use tornado_base::{FileKind, RelPath, Result, store, text};
+use tornado_base::{FileKind, RelPath, Result, text};
 
 use super::{FILE, SIZE_LIMIT};
 use crate::{Base, Snapshot};
@@ -28,10 +28,7 @@ impl Snapshot {
         let mut added = Vec::new();
         for path in [RelPath::new(FILE)].iter().chain(lists) {
             let then = entries(path, &repo.file_at(base, path)?.unwrap_or_default());
-            let now = entries(
-                path,
-                &store::read(&path.on_disk(self.root()), SIZE_LIMIT)?.unwrap_or_default(),
-            );
+            let now = entries(path, &repo.file_now(path, SIZE_LIMIT)?.unwrap_or_default());
             added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
         }
         for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {

@@ -15,7 +15,7 @@ use tornado_base::{Error, Finding, RelPath, Result, Severity, Span, store};
 use crate::snapshot::keep_if_equal;
 use crate::{Events, Part, Snapshot};
 
-pub const FILE: &str = "tornado.toml";
+pub const FILE: &str = tornado_base::kind::CONFIG;
 /// The code of a finding about the file.
 pub const MISTAKE: &str = "invalid_config";
 const SIZE_LIMIT: u64 = 4 << 20;
@@ -62,9 +62,8 @@ impl Config {
 
 /// Empty if there is no file.
 fn read(snapshot: &Snapshot) -> Result<String> {
-    if let Ok(repo) = snapshot.repo()
-        && let Some(committed) = repo.bare_copy_of(FILE, SIZE_LIMIT)?
-    {
+    if let Some(repo) = snapshot.repo().ok().filter(|repo| repo.is_bare()) {
+        let committed = repo.file_now(&RelPath::new(FILE), SIZE_LIMIT)?.unwrap_or_default();
         return Ok(text::decode(&committed)?.into());
     }
     let file = snapshot.root().join(FILE);

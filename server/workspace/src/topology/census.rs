@@ -47,9 +47,7 @@ impl Snapshot {
         let scans = scans.iter().map(|(folder, scan)| (folder, &**scan));
         let scan = Scan::of(scans, &survey.scope, &self.config().topology);
 
-        if let Some(first) = scan.unreadable.first() {
-            return Err(Error::new(format!("cannot read {}: {}", first.file, first.detail)));
-        }
+        scan.require_all_read()?;
         if scan.examined == 0 {
             return Err(Error::new(format!("no source file in {path} was compared"))
                 .next("Check that it holds product code, which git tracks or does not ignore"));
