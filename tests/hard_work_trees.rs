@@ -109,7 +109,16 @@ fn what_a_sparse_checkout_or_a_bare_clone_leaves_out_is_unknown_and_never_overwr
             project.tornado(command).exits(2).says(cause);
         }
         assert!(!project.path(".forward/hunt.jsonl").exists());
+        project.tornado("cluster accept").exits(2).says("not checked out");
     }
+}
+
+#[test]
+fn a_bare_clone_lists_the_rules_that_its_branch_adds() {
+    let full = committed_demo();
+    full.write("tornado.toml", "trend.climb = 9.0").commit("Loosen", &[]);
+    full.git("clone -q --bare . ../bare");
+    full.at("../bare").tornado("check").says("trend.climb = 9.0");
 }
 
 #[test]

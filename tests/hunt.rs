@@ -96,6 +96,30 @@ fn committing_and_rewriting_the_same_content_loses_nothing() {
 }
 
 #[test]
+fn committing_a_file_that_git_keeps_with_crlf_loses_nothing() {
+    for setting in ["git config core.autocrlf true", "echo '* text=auto' > .git/info/attributes"] {
+        let project = project();
+        project.write("old/a.rs", "one\r\n").commit("From long ago", &[]);
+        project.shell(setting).exits(0);
+        release(project.write("old/a.rs", "one\r\ntwo\r\n"), "old");
+        project.commit("Edit", &[]);
+        assert_eq!(standing(&project, "old"), "released 9/9");
+    }
+}
+
+#[test]
+fn a_submodule_is_probed_as_a_project_of_its_own() {
+    let project = project();
+    project.git("clone -q . third/lib");
+    project.commit("Add a submodule", &[]);
+    for area in ["third/lib", "third/lib/src"] {
+        let probe = project.tornado(&format!("hunt probe {area} --lens drift"));
+        probe.exits(2).says("third/lib is another repository");
+    }
+    project.tornado("-C third/lib hunt probe src --lens drift").exits(0);
+}
+
+#[test]
 fn another_tools_probe_counts_by_its_commit_or_not_at_all() {
     let project = project();
     let first = project.git("rev-parse --short HEAD");

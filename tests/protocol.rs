@@ -284,6 +284,33 @@ fn the_last_good_configuration_stays_in_force() {
     std::fs::rename(project.path(".new"), project.path("tornado.toml")).unwrap();
     editor.await_diagnostic("tornado.toml", "invalid_config");
     assert_eq!(width(&mut editor), 1);
+    for (command, line) in [("tornado.check", ""), ("tornado.hunt.probe", "gen --lens drift")] {
+        assert!(editor.execute(command, line).unwrap_err().contains("Correct tornado.toml"));
+    }
+}
+
+#[test]
+fn a_page_whose_command_wrote_files_is_not_written_afresh() {
+    let project = Project::with_git();
+    project.edit(["parser", "types", "validator"].map(|part| format!("src/billing_{part}.ts")));
+    let mut editor = Editor::start(&project);
+    editor.execute("tornado.topology", "--output out").unwrap();
+    let page = editor.take("window/showDocument")["uri"].clone();
+    std::fs::remove_dir_all(project.path("out")).unwrap();
+    assert_eq!(editor.request("tornado/refreshPage", json!({"uri": page})), Ok(Value::Null));
+    assert!(!project.path("out").exists());
+}
+
+#[test]
+fn a_command_is_for_the_project_last_edited_where_the_editor_cannot_say() {
+    let projects = [(); 2].map(|()| Project::with_git());
+    let files = projects.each_ref().map(|it| it.edit(["a.rs"]).path("a.rs").display().to_string());
+    let mut editor =
+        Editor::start_with(&projects[0], Abilities::Bare, json!({"workspaceFolders": null}));
+    files.iter().for_each(|file| editor.open(file));
+    editor.type_text(&files[0], "edited");
+    editor.execute("tornado.hunt.probe", "a.rs --lens drift").unwrap();
+    assert_eq!(projects.map(|project| project.path(".forward").exists()), [true, false]);
 }
 
 #[test]

@@ -225,6 +225,37 @@ fn tracked_files_in_ignored_folders_and_rules_kept_elsewhere() {
 }
 
 #[test]
+fn rules_that_git_ignores_or_that_the_user_sets_up_later() {
+    let project = started();
+    add_cluster(&project, "lib");
+    project.write(".gitignore", ".*").write(".engineering/docs/ignore.md", "");
+    project.write("../home/.config/git/attributes", "");
+    let (mut editor, _) = with_log(&project);
+    editor.await_diagnostic("lib", CLUSTER);
+    project.write(".engineering/docs/ignore.md", "## Paths to skip\n- lib\n");
+    editor.await_no_diagnostic("lib", CLUSTER);
+
+    project.edit(["src/a.ts"]);
+    editor.await_lens("src/a.ts", "current change: 4 files");
+    project.write("../home/.config/git/attributes", "lib/billing_types.ts linguist-generated");
+    editor.await_lens("src/a.ts", "current change: 3 files");
+    editor.listen(SETTLED);
+    project.write("../home/mine", "lib").git("config --global core.excludesFile ~/mine");
+    project.git("tag later");
+    editor.await_lens("src/a.ts", "current change: 1 file");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_home_folder_is_no_project_even_behind_a_link() {
+    let home = Project::without_git().at("../home");
+    home.shell("ln -s home ../link").exits(0);
+    let wire = Wire::spawn(home.command(binary()).env("HOME", home.path("../link")));
+    let mut editor = Editor::attach(wire, home.root.clone(), Abilities::Plugin, json!({}));
+    assert!(editor.execute("tornado.status", "").unwrap_err().contains("no project is open"));
+}
+
+#[test]
 fn a_partial_clone_pairs_a_rename_once_it_has_the_files() {
     let origin = started();
     origin.edit(["old.ts"; 9]);

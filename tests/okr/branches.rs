@@ -40,6 +40,24 @@ fn a_write_from_another_branch_stops_first() {
 }
 
 #[test]
+fn a_detached_head_is_another_branch() {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("switch -q --detach");
+    goal.refuses("read sales --value 61", "one_branch_writes");
+    goal.ok("switch\nread sales --value 61");
+}
+
+#[test]
+fn stashing_a_first_flag_is_no_damage() {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.okr("read cost --value 1000000").says("breaking");
+    goal.git("stash -q");
+    goal.ok("verify");
+}
+
+#[test]
 fn a_person_is_asked_once_and_then_the_rules_own_question() {
     let goal = Goal::new(DRAFT);
     goal.git("switch -qc side");

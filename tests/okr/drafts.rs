@@ -132,6 +132,18 @@ fn an_editor_without_dialogs_records_a_first_frame_as_pending() {
 }
 
 #[test]
+fn an_unanswered_question_goes_with_its_project() {
+    let goal = Goal::unread(DRAFT);
+    let mut editor = Editor::start_with(&goal, Abilities::Bare, json!({}));
+    editor.execute("tornado.okr.frame.approve", "").unwrap_err();
+    let (page, _) = editor.take_shown();
+    let confirm = editor.actions(&page, 0).remove(0);
+    let event = json!({"added": [], "removed": [{"uri": editor.uri("."), "name": "project"}]});
+    editor.notify("workspace/didChangeWorkspaceFolders", json!({"event": event}));
+    assert!(editor.click(&confirm).unwrap_err().contains("no longer open"));
+}
+
+#[test]
 fn a_standing_wall_is_loosened_or_retired_only_by_a_person() {
     let goal = Goal::new(DRAFT);
     goal.refuses("close", "target_is_met");

@@ -2,7 +2,7 @@
 
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
-import { commands, type ExtensionContext, type Uri, window, workspace } from "vscode";
+import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import {
   CodeActionRequest,
   type Command,
@@ -60,7 +60,9 @@ export class Server {
   async run({ command, arguments: given = [] }: Omit<Command, "title">): Promise<unknown> {
     // The server reads from disk the file that an action names, such as a draft.
     const values = given.flatMap((argument) => Object.values(argument ?? {}));
-    const named = workspace.textDocuments.filter(({ fileName }) => values.includes(fileName));
+    // Through a Uri, a drive letter has the case that VS Code gives it.
+    const files = values.flatMap((it) => (typeof it === "string" ? [Uri.file(it).fsPath] : []));
+    const named = workspace.textDocuments.filter(({ fileName }) => files.includes(fileName));
     await Promise.all(named.filter(({ isDirty }) => isDirty).map((document) => document.save()));
     return this.request((client) =>
       client.sendRequest(ExecuteCommandRequest.type, { command, arguments: given }),

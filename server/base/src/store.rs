@@ -20,7 +20,8 @@ impl Lock {
     pub fn acquire(lock_file: &Path) -> Result<Self> {
         let acquire = || {
             create_folder_of(lock_file)?;
-            let file = File::options().create(true).append(true).open(lock_file)?;
+            // Windows does not lock a file that is open for appending alone.
+            let file = File::options().create(true).read(true).append(true).open(lock_file)?;
             file.lock()?;
             io::Result::Ok(Self { _held: file })
         };
@@ -93,9 +94,11 @@ pub fn append_lines(_lock: &Lock, path: &Path, lines: &[u8]) -> Result<()> {
             file.read_exact(&mut last)?;
         }
         let separator: &[u8] = if last == [b'\n'] { b"" } else { b"\n" };
+        // On Windows, a handle that appends cannot shorten its file.
+        let take_back = || File::options().write(true).open(path)?.set_len(length);
         file.write_all(&[separator, lines].concat())
             .and_then(|()| file.sync_data())
-            .inspect_err(|_| drop(file.set_len(length)))?;
+            .inspect_err(|_| drop(take_back()))?;
         if length == 0 { sync_folder_of(path) } else { Ok(()) }
     };
     append().context(format_args!("cannot append to {}", path.display()))

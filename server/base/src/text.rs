@@ -19,6 +19,21 @@ pub fn decode(bytes: &[u8]) -> crate::Result<Cow<'_, str>> {
     Ok(text)
 }
 
+/// `edited` with CRLF line ends, if `original` has any.
+pub fn with_line_ends_of(original: &str, edited: String) -> String {
+    if original.contains("\r\n") {
+        edited.replace("\r\n", "\n").replace('\n', "\r\n")
+    } else {
+        edited
+    }
+}
+
+/// A parser for typed text that has to say something.
+pub fn prose(text: &str) -> crate::Result<String> {
+    let said = Some(text.trim()).filter(|text| !text.is_empty());
+    said.map(Into::into).ok_or_else(|| crate::Error::new("it is blank"))
+}
+
 /// With each accent joined to its letter (NFC), which keyboards and file systems do not agree on.
 pub fn composed<'t>(text: impl Into<Cow<'t, str>>) -> Cow<'t, str> {
     let text = text.into();

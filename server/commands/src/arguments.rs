@@ -106,7 +106,9 @@ impl Entry {
 
     /// Reads what would follow the command's words in a terminal. Some may still be missing.
     pub fn arguments_from_line(&self, line: &str) -> Result<Arguments> {
-        let words = shlex::split(line)
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let escaped = if cfg!(windows) { &line.replace('\\', r"\\") } else { line };
+        let words = shlex::split(escaped)
             .ok_or_else(|| Error::new(format!("a quotation is not closed in: {line}")))?;
         let matches = self.lenient_parser().try_get_matches_from(words).map_err(usage_error)?;
         let given = self
@@ -137,6 +139,11 @@ impl Entry {
                 None => field.required,
             };
         self.fields().into_iter().filter(is_missing).collect()
+    }
+
+    /// Whether it leaves every file as it is, and so may be run again unasked.
+    pub fn only_reads(&self, arguments: &Arguments) -> bool {
+        !self.writes && arguments.get("output").is_none_or(Value::is_null)
     }
 
     /// The arguments of a command that was given none: those worth asking for.

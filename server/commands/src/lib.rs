@@ -47,6 +47,11 @@ pub fn table() -> impl Iterator<Item = &'static Entry> {
     .flatten()
 }
 
+/// Those of them that make sense in an editor.
+pub fn editor_table() -> impl Iterator<Item = &'static Entry> {
+    table().filter(|entry| entry.in_editors)
+}
+
 /// The words that only lead to further commands, and what each is about.
 pub fn groups() -> impl Iterator<Item = &'static (&'static str, &'static str)> {
     [trend::GROUPS, topology::GROUPS, hunt::GROUPS, okr::GROUPS, setup::GROUPS]

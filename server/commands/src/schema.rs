@@ -40,7 +40,7 @@ impl Command for Schema {
             Subject::Config => Config::schema(),
             Subject::Model => tornado_sensitivity::schema(),
             Subject::Commands => {
-                json!({"commands": crate::table().filter(|entry| entry.in_editors).map(Entry::describe).collect::<Vec<_>>()})
+                json!({"commands": crate::editor_table().map(Entry::describe).collect::<Vec<_>>()})
             }
             Subject::Switches => json!({
                 "lenses": VIEWS.iter().flat_map(|view| view.lens_switches()).collect::<Vec<_>>(),

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::task::JoinHandle;
 use tornado_base::{Context as _, Error, Result, text};
-use tornado_commands::{Arguments, Context, Entry, Place};
+use tornado_commands::{Arguments, Context, Entry, Place, editor_table};
 use tornado_render::{Presentation, Verdict};
 use tornado_workspace::Events;
 
@@ -35,12 +35,8 @@ pub(crate) struct Call {
     pub confirmed: Vec<String>,
 }
 
-pub(crate) fn entries() -> impl Iterator<Item = &'static Entry> {
-    tornado_commands::table().filter(|entry| entry.in_editors)
-}
-
 pub(crate) fn ids() -> Vec<String> {
-    entries().map(Entry::id).chain([MENU, SUBMIT, CONFIRM].map(Into::into)).collect()
+    editor_table().map(Entry::id).chain([MENU, SUBMIT, CONFIRM].map(Into::into)).collect()
 }
 
 type IsCancelled<'c> = &'c (dyn Fn() -> bool + Sync);
@@ -136,7 +132,7 @@ fn from_confirmation(state: &State, Confirmation { token }: Confirmation) -> Res
 }
 
 async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<Option<Call>> {
-    let entry = entries()
+    let entry = editor_table()
         .find(|entry| entry.id() == id)
         .ok_or_else(|| Error::new(format!("there is no command {id}")))?;
     let mut arguments = match &given[..] {
@@ -220,10 +216,14 @@ async fn work(
     state: &Arc<State>,
     call: &Call,
 ) -> Result<JoinHandle<Result<(Value, Presentation, Verdict)>>> {
-    let (run, matches) = (call.entry.run, call.entry.parse(&call.arguments)?);
+    let (entry, matches) = (call.entry, call.entry.parse(&call.arguments)?);
     let context = context(state, call, None).await?;
     Ok(tokio::task::spawn_blocking(move || {
-        let reply = run(&matches, &context)?;
+        // What is only shown may go by the last good configuration, but not what is recorded.
+        if entry.writes {
+            context.snapshot()?.require_valid_config()?;
+        }
+        let reply = (entry.run)(&matches, &context)?;
         let json = reply.to_json().context("cannot write the result")?;
         Ok((json, reply.presentation(), reply.outcome()))
     }))

@@ -70,8 +70,7 @@ pub(crate) async fn write(
 fn entry_of(file: &Path) -> Option<&'static Entry> {
     file.parent().filter(|folder| folder.ends_with(FORMS))?;
     let (words, _) = file.file_name()?.to_str()?.split_once('.')?;
-    tornado_commands::table()
-        .find(|entry| entry.in_editors && entry.words.replace(' ', "-") == words)
+    tornado_commands::editor_table().find(|entry| entry.words.replace(' ', "-") == words)
 }
 
 /// None if `file` is not a form.

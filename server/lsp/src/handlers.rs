@@ -6,7 +6,7 @@ use std::time::Duration;
 use lsp_types::*;
 use serde_json::Value;
 use tokio::sync::oneshot;
-use tornado_commands::{Description, Entry, Place};
+use tornado_commands::{Description, Entry, editor_table};
 use tornado_workspace::Events;
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{Client, LanguageServer};
@@ -28,7 +28,7 @@ impl Handlers {
     }
 
     pub async fn list_commands(&self, _: Value) -> Result<Vec<Description>> {
-        Ok(execute::entries().map(Entry::describe).collect())
+        Ok(editor_table().map(Entry::describe).collect())
     }
 
     pub async fn refresh_page(&self, page: TextDocumentIdentifier) -> Result<Option<Url>> {
@@ -38,7 +38,7 @@ impl Handlers {
     async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {
         let located = self.0.locate(uri)?;
         if let Some(line) = cursor {
-            self.0.last_place.send_replace(Some(Place { file: located.file.clone(), line }));
+            self.0.note_place(&located.file, line);
         }
         _ = tokio::time::timeout(FIRST_SNAPSHOT_WAIT, located.project.ready()).await;
         Some(located)
@@ -118,7 +118,7 @@ impl LanguageServer for Handlers {
         let Some((path, file)) = path_of(&uri).zip(file_of(&uri)) else { return };
         self.0.find_projects();
         self.0.adopt(&file, &uri);
-        self.0.last_place.send_replace(Some(Place { file: file.clone(), line: 0 }));
+        self.0.note_place(&file, 0);
         self.0.forgotten.insert(path.clone());
         self.0.documents.insert(path, OpenDocument { uri, file, text: text.into() });
         self.0.outdated.notify_one();
@@ -128,6 +128,8 @@ impl LanguageServer for Handlers {
         let uri = &notice.text_document.uri;
         if let Some(mut document) = path_of(uri).and_then(|path| self.0.documents.get_mut(&path)) {
             let columns = self.0.abilities().columns;
+            let edited = notice.content_changes.last().and_then(|change| change.range);
+            self.0.note_place(&document.file, edited.map_or(0, |range| range.start.line));
             notice.content_changes.into_iter().for_each(|change| document.apply(change, columns));
         }
         let is_checked_as_typed =

@@ -78,7 +78,7 @@ pub(crate) fn write_result(state: &State, call: &Call, page: Page) -> Result<Pat
     let commands: Vec<_> =
         page.actions.iter().map(|action| convert::command(&call.project, action)).collect();
     let file = write_page(state, &call.project, call.entry.words, page, &commands)?;
-    if !call.entry.writes {
+    if call.entry.only_reads(&call.arguments) {
         state.page_sources.retain(|page, _| page.exists());
         state.page_sources.insert(file.clone(), (call.entry, call.arguments.clone()));
     }

@@ -103,8 +103,7 @@ impl State {
     pub fn find_projects(self: &Arc<Self>) {
         self.projects.retain(|root, _| find_root(root).ok().is_none_or(|now| now == *root));
         // Editors fall back on these when they find no project.
-        let is_project =
-            |root: &PathBuf| root.parent().is_some() && Some(root) != std::env::home_dir().as_ref();
+        let is_project = |root: &PathBuf| root.parent().is_some() && !is_home(root);
         let mut found = Vec::new();
         for shown in self.named_folders.iter() {
             if let Some(root) = find_root(&shown).ok().filter(is_project) {
@@ -120,10 +119,7 @@ impl State {
     /// a nested repository's, or a lone file's. A lone file outside git starts nothing.
     pub fn adopt(self: &Arc<Self>, file: &Path, uri: &Url) {
         let in_folder = self.folders.iter().any(|folder| file.starts_with(folder.key()));
-        let own_repository = || {
-            Repo::root_above(file.parent()?)
-                .filter(|root| Some(root) != std::env::home_dir().as_ref())
-        };
+        let own_repository = || Repo::root_above(file.parent()?).filter(|root| !is_home(root));
         let root = outside::project_of(file)
             .or_else(|| (in_folder || self.folders.is_empty()).then(own_repository).flatten());
         if let Some((root, shown)) = root.zip(uri.to_file_path().ok()) {
@@ -153,6 +149,7 @@ impl State {
                 .filter_map(|document| Some(self.project_of(&document.file)?.root.clone())),
         );
         self.projects.retain(|root, _| used.contains(root));
+        self.awaiting_confirmation.retain(|_, call| used.contains(&call.project.root));
         self.outdated.notify_one();
     }
 
@@ -160,6 +157,11 @@ impl State {
     pub fn project_of(&self, file: &Path) -> Option<Arc<Project>> {
         let at = |root: &Path| self.projects.get(root).map(|project| project.clone());
         file.ancestors().find_map(at).or_else(|| at(&real_path(&outside::project_of(file)?)))
+    }
+
+    /// Notes where the user is, for an editor that cannot be asked.
+    pub fn note_place(&self, file: &Path, line: u32) {
+        self.last_place.send_replace(Some(Place { file: file.into(), line }));
     }
 
     /// In order of root.
@@ -186,4 +188,8 @@ impl State {
             .unwrap_or_default();
         Some(Located { project, file, text })
     }
+}
+
+fn is_home(root: &Path) -> bool {
+    std::env::home_dir().is_some_and(|home| real_path(&home) == root)
 }

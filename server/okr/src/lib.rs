@@ -20,4 +20,4 @@ pub use rules::{Decision, Refusal, Stop, Turn};
 pub use state::Run;
 pub use status::Status;
 pub use store::Store;
-pub use words::{id, is_same_name, number, prose};
+pub use words::{id, is_same_name, number};

@@ -88,16 +88,8 @@ fn within(text: &str, range: std::ops::RangeInclusive<f64>) -> Result<f64> {
     })
 }
 
-/// Text that says something.
-pub fn prose(text: &str) -> Result<String> {
-    Some(text.trim())
-        .filter(|text| !text.is_empty())
-        .map(Into::into)
-        .ok_or(Error::new("it is empty"))
-}
-
 /// `NAME=VALUE`.
 pub fn pair<T>(text: &str, value: impl Fn(&str) -> Result<T>) -> Result<(String, T)> {
     let (name, rest) = text.split_once('=').ok_or(Error::new("write it as NAME=VALUE"))?;
-    Ok((prose(name)?, value(rest)?))
+    Ok((text::prose(name)?, value(rest)?))
 }

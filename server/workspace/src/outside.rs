@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-use sha2::{Digest, Sha256};
 use tornado_base::{Context, Result, store};
 
 /// Holds the project's root, so that a file kept beside it can be traced back.
@@ -36,5 +35,5 @@ pub fn project_of(file: &Path) -> Option<PathBuf> {
 
 /// Twelve hexadecimal digits, for telling file names apart.
 pub fn fingerprint(content: &[u8]) -> String {
-    Sha256::digest(content)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+    tornado_okr::sha256(content)[..12].into()
 }

@@ -1,10 +1,11 @@
 use jiff::Timestamp;
+use tornado_base::text::prose;
 use tornado_base::{Error, Result};
 use tornado_hunt::ledger::{NewAppraisal, Verdict};
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
 
-use super::arguments::{area_choices, area_name, one_of, words};
+use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
 use crate::{Arguments, Choice, Command, Context};
 
@@ -12,7 +13,7 @@ use crate::{Arguments, Choice, Command, Context};
 #[derive(clap::Args)]
 pub struct Appraise {
     /// The area whose finds were addressed
-    #[arg(value_parser = words)]
+    #[arg(value_parser = prose)]
     area: String,
     /// How the repair was received
     #[arg(long, ignore_case = true, value_parser = one_of(|it: Verdict| format!("Stands for a worth of {}", it.anchor())))]
@@ -30,10 +31,10 @@ pub struct Appraise {
     #[arg(long, value_name = "REV")]
     commit: Vec<String>,
     /// Whose verdict it is
-    #[arg(long, value_name = "WHO", default_value = "self", value_parser = words)]
+    #[arg(long, value_name = "WHO", default_value = "self", value_parser = prose)]
     appraiser: String,
     /// Why, for the record
-    #[arg(long, value_parser = words)]
+    #[arg(long, value_parser = prose)]
     note: Option<String>,
 }
 

@@ -18,11 +18,6 @@ pub(super) fn one_of<W: Word>(help: fn(W) -> String) -> impl TypedValueParser<Va
     PossibleValuesParser::new(values).try_map(|typed| W::named(&typed))
 }
 
-/// A parser for text that has to say something.
-pub(super) fn words(text: &str) -> Result<String, &'static str> {
-    Some(text.trim()).filter(|text| !text.is_empty()).map(Into::into).ok_or("it is blank")
-}
-
 /// A typed area: a configured name, else a path from the working folder, else as it is.
 pub(super) fn area_name(typed: &str, context: &Context) -> Result<String> {
     let is_configured = context.snapshot()?.config().hunt.areas.contains_key(typed);

@@ -1,11 +1,12 @@
 use jiff::Timestamp;
+use tornado_base::text::prose;
 use tornado_base::{Result, text};
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
 use tornado_hunt::{ProbeId, Word};
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
 
-use super::arguments::{find_choices, one_of, words};
+use super::arguments::{find_choices, one_of};
 use super::writing::{Writing, commit};
 use crate::{Arguments, Choice, Command, Context};
 
@@ -18,7 +19,7 @@ pub struct Mark {
     #[arg(ignore_case = true, value_parser = one_of(|it: FindState| it.meaning().into()))]
     state: FindState,
     /// Why, for the record
-    #[arg(long, value_parser = words)]
+    #[arg(long, value_parser = prose)]
     reason: Option<String>,
 }
 

@@ -1,11 +1,12 @@
 use jiff::Timestamp;
+use tornado_base::text::prose;
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
 use tornado_hunt::{FindId, Lens, ProbeId};
 use tornado_render::hunt::Recorded;
 use tornado_workspace::Snapshot;
 
-use super::arguments::{area_choices, area_name, one_of, words};
+use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
 use crate::{Arguments, Choice, Command, Context};
 
@@ -13,34 +14,34 @@ use crate::{Arguments, Choice, Command, Context};
 #[derive(clap::Args)]
 pub struct Probe {
     /// The area: a folder, a file, the tail of either, or a name
-    #[arg(value_parser = words)]
+    #[arg(value_parser = prose)]
     area: String,
     /// What you were looking for
     #[arg(long, ignore_case = true, value_parser = one_of(|it: Lens| it.look_for().into()))]
     lens: Lens,
     /// What you found, in a sentence. A probe with no find is clean
-    #[arg(long, value_name = "TEXT", value_parser = words, allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", value_parser = prose, allow_hyphen_values = true)]
     find: Vec<String>,
     /// A find that has yet to be checked. It holds release back
-    #[arg(long, value_name = "TEXT", value_parser = words, allow_hyphen_values = true)]
+    #[arg(long, value_name = "TEXT", value_parser = prose, allow_hyphen_values = true)]
     unverified: Vec<String>,
     /// Where the finds are: once for all, or once for each, the unverified last
-    #[arg(long, value_name = "FILE[:LINE]", value_parser = words)]
+    #[arg(long, value_name = "FILE[:LINE]", value_parser = prose)]
     place: Vec<String>,
     /// The idiom at fault, as text or a regular expression, to be searched for elsewhere
-    #[arg(long, value_parser = words, allow_hyphen_values = true)]
+    #[arg(long, value_parser = prose, allow_hyphen_values = true)]
     pattern: Vec<String>,
     /// Why the probe's instrument cannot be trusted. It then counts as no probe
-    #[arg(long, value_name = "REASON", value_parser = words, conflicts_with_all = ["find", "unverified"])]
+    #[arg(long, value_name = "REASON", value_parser = prose, conflicts_with_all = ["find", "unverified"])]
     suspect: Option<String>,
     /// Why the probe is entered after it ran. It then gets no time
-    #[arg(long, value_name = "NOTE", value_parser = words)]
+    #[arg(long, value_name = "NOTE", value_parser = prose)]
     late: Option<String>,
     /// The commit that a late probe read [default: the files as they are now]
     #[arg(long, value_name = "REV", requires = "late")]
     commit: Option<String>,
     /// Who probed [default: self]
-    #[arg(long, value_name = "WHO", value_parser = words)]
+    #[arg(long, value_name = "WHO", value_parser = prose)]
     source: Option<String>,
 }
 
@@ -61,7 +62,7 @@ impl Command for Probe {
             (area_name(&self.area, context)?, self.finds(context)?, self.lens);
         let decide = |snapshot: &Snapshot| {
             let hunt = snapshot.hunt()?;
-            refuse_ignored(&name, snapshot)?;
+            refuse_unseen(&name, snapshot)?;
             let (area, status) = hunt.named(&name)?;
             let probe = NewProbe {
                 id: ProbeId::random(),
@@ -146,10 +147,18 @@ impl Probe {
 }
 
 /// No change to an ignored path is seen, so its silence would last for ever.
-fn refuse_ignored(name: &str, snapshot: &Snapshot) -> Result<()> {
+fn refuse_unseen(name: &str, snapshot: &Snapshot) -> Result<()> {
     let has_globs = snapshot.config().hunt.areas.get(name).is_some_and(|it| !it.paths.is_empty());
-    let Ok(path) = RelPath::parse(name) else { return Ok(()) };
-    if has_globs || snapshot.hunt()?.tree.has(&path) || !snapshot.is_ignored(&path) {
+    let Some(path) = RelPath::parse(name).ok().filter(|_| !has_globs) else { return Ok(()) };
+    let mut folders = [path.clone()].into_iter().chain(path.folders().map(RelPath::new));
+    let has_git = |folder: &RelPath| folder.on_disk(snapshot.root()).join(".git").exists();
+    if let Some(other) = folders.find(|folder| !folder.is_root() && has_git(folder)) {
+        return Err(Error::new(format!(
+            "{other} is another repository, whose edits are not seen here"
+        ))
+        .next(format!("Probe it there, with tornado -C {other}")));
+    }
+    if snapshot.hunt()?.tree.has(&path) || !snapshot.is_ignored(&path) {
         return Ok(());
     }
     Err(Error::new(format!("{path} is ignored, so no change to it could reopen it"))

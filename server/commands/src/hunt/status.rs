@@ -1,14 +1,15 @@
 use tornado_base::Result;
+use tornado_base::text::prose;
 use tornado_render::hunt::Report;
 
-use super::arguments::{area_name, words};
+use super::arguments::area_name;
 use crate::{Command, Context};
 
 /// Show which areas are released, which are cut short, and which need more probes
 #[derive(clap::Args)]
 pub struct Status {
     /// One area, with its probes and finds
-    #[arg(value_parser = words)]
+    #[arg(value_parser = prose)]
     area: Option<String>,
 }
 

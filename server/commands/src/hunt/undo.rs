@@ -1,9 +1,9 @@
+use tornado_base::text::prose;
 use tornado_base::{Result, text};
 use tornado_hunt::ledger::Note;
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
 
-use super::arguments::words;
 use super::writing::Writing;
 use crate::{Command, Context};
 
@@ -13,7 +13,7 @@ pub struct Undo {
     /// The probe's id [default: the last one that tornado recorded]
     probe: Option<String>,
     /// Why, for the record
-    #[arg(long, value_parser = words)]
+    #[arg(long, value_parser = prose)]
     reason: Option<String>,
 }
 

@@ -31,7 +31,7 @@ pub(super) fn decide<T: Into<Answer>>(
     attempt: impl Fn(&Store, &Setting) -> Result<Written<T>>,
 ) -> Result<(Answer, Run)> {
     let snapshot = context.snapshot()?;
-    let head = snapshot.repo().and_then(|repo| repo.head()).unwrap_or_default();
+    let head = snapshot.repo().and_then(|repo| repo.head()).ok();
     let mut setting = Setting {
         now: Timestamp::now(),
         human: match (context.host.can_ask(), context.host.is_terminal()) {
@@ -40,8 +40,8 @@ pub(super) fn decide<T: Into<Answer>>(
             (false, false) => Human::Reachable,
         },
         gauge: &|builtin, path, since| snapshot.measure(builtin, path, since),
-        commit: head.commit.map(|commit| commit.to_string()),
-        branch: head.branch,
+        commit: head.as_ref().and_then(|head| head.commit).map(|commit| commit.to_string()),
+        branch: head.map(|head| head.name()),
     };
     loop {
         let Written { decision, run, notes } = attempt(&snapshot.okr_store()?, &setting)?;

@@ -25,7 +25,7 @@ pub struct DraftFrame {
     #[arg(long, default_value = "files_per_change", value_parser = objectives(), ignore_case = true)]
     metric: Objective,
     /// What the goal is for
-    #[arg(long, value_parser = tornado_okr::prose)]
+    #[arg(long, value_parser = tornado_base::text::prose)]
     intent: Option<String>,
     /// For a loop that agents run, which requires the full record
     #[arg(long)]
@@ -124,7 +124,7 @@ pub struct RecordFrame {
     /// The draft, a TOML file
     draft: PathBuf,
     /// Why the frame changes; a first frame needs none
-    #[arg(long, value_parser = tornado_okr::prose)]
+    #[arg(long, value_parser = tornado_base::text::prose)]
     reason: Option<String>,
     /// Set by an editor: the fingerprint of the text that it shows
     #[arg(long, hide = true)]

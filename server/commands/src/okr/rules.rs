@@ -63,7 +63,7 @@ struct Retirement {
     /// The unit's id
     unit: String,
     /// Why it is given up
-    #[arg(long, value_parser = tornado_okr::prose)]
+    #[arg(long, value_parser = tornado_base::text::prose)]
     reason: String,
 }
 

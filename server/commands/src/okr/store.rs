@@ -1,7 +1,7 @@
 //! Looking at the store, and looking after it.
 
 use serde_json::json;
-use tornado_base::{Error, Result, text};
+use tornado_base::{Result, text};
 use tornado_okr::{Refusal, Status};
 use tornado_render::okr::{Answer, Checkup, Sweep};
 
@@ -110,8 +110,7 @@ impl Command for Switch {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
-        let branch = snapshot.repo()?.head()?.branch;
-        let branch = branch.ok_or(Error::new("HEAD is on no branch").next("Switch to one"))?;
+        let branch = snapshot.repo()?.head()?.name();
         snapshot.okr_store()?.switch(&run, &branch)?;
         let message =
             format!("Run {run} goes on in {branch}. Merge it before writing from another");

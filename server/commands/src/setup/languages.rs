@@ -1,7 +1,7 @@
 //! Merging the ready `languages.toml` into someone's own, keeping their entries and comments.
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
-use tornado_base::{Error, Position, Result};
+use tornado_base::{Error, Position, Result, text};
 
 const READY: &str = include_str!("../../../../editors/helix/languages.toml");
 const TORNADO: &str = "tornado";
@@ -46,9 +46,8 @@ pub fn with_tornado(own: &str, defaults: impl Fn(&str) -> Option<Vec<String>>) -
     }
     document.set_trailing(end.comments);
     let text = match document.to_string() {
-        text if text == untouched => own.into(),
-        text if own.contains("\r\n") => text.replace("\r\n", "\n").replace('\n', "\r\n"),
-        text => text,
+        edited if edited == untouched => own.into(),
+        edited => text::with_line_ends_of(own, edited),
     };
     Ok(Merged { text, languages })
 }

@@ -80,6 +80,7 @@ impl Command for Accept {
     fn run(self, context: &Context) -> Result<AcceptedAll> {
         let snapshot = context.snapshot()?;
         let scan = snapshot.survey(&Request::default())?.clusters(snapshot).scan;
+        scan.require_all_read()?;
         let accepted: Vec<Accepted> = (scan.detections.iter())
             .filter(|found| !matches!(found.standing, Standing::Dismissed(_)))
             .map(|found| Accepted::of(&found.cluster))

@@ -23,7 +23,7 @@ pub struct HandOn {
     /// Where the alarm is [default: the only one]
     path: Option<PathBuf>,
     /// In a sentence, the one decision that needed all those files
-    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    #[arg(long, value_name = "TEXT", value_parser = text::prose)]
     decision: String,
 }
 
@@ -55,7 +55,7 @@ pub struct Dismiss {
     /// Where the alarm is [default: the only one]
     path: Option<PathBuf>,
     /// The look-alike that explains them, such as a sweep or a cross-cutting feature
-    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    #[arg(long, value_name = "TEXT", value_parser = text::prose)]
     reason: String,
     /// Only this one of its wide changes; may be repeated
     #[arg(long, value_name = "ID")]
@@ -98,7 +98,7 @@ pub struct Accept {
     /// Where the level is [default: the only one]
     path: Option<PathBuf>,
     /// Why changes this wide are right here
-    #[arg(long, value_name = "TEXT", value_parser = sentence)]
+    #[arg(long, value_name = "TEXT", value_parser = text::prose)]
     reason: String,
 }
 
@@ -127,10 +127,6 @@ impl Command for Accept {
         let trend = context.snapshot()?.trend()?;
         Ok(trend.assessment.acceptable().filter(|_| argument == "path").map(level_choice).collect())
     }
-}
-
-fn sentence(text: &str) -> Result<String, &'static str> {
-    Some(text.trim().to_owned()).filter(|text| !text.is_empty()).ok_or("it needs a few words")
 }
 
 fn place(path: &RelPath) -> String {

@@ -1,8 +1,9 @@
 //! Check-ins, each of which ends a round.
 
+use tornado_base::text::prose;
+
 use super::*;
 use crate::state::{UnitKind, UnitStatus};
-use crate::words::prose;
 
 /// A claim that was checked.
 #[derive(Clone)]

@@ -1,10 +1,12 @@
 //! Claims: a DKR's checkpoint, or that a CKR or a PKR is done.
 
+use tornado_base::text::prose;
+
 use super::*;
 use crate::frame::{Bound, Comparator};
 use crate::state::{FlagKind, Signal, Unit, UnitKind, UnitStatus};
 use crate::status::{Freshness, Reading, WallStatus};
-use crate::words::{is_same_name, prose, share};
+use crate::words::{is_same_name, share};
 
 #[derive(Clone, clap::Args)]
 pub struct Claim {

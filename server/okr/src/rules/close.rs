@@ -1,11 +1,12 @@
 //! The end of a run.
 
 use tornado_base::text;
+use tornado_base::text::prose;
 
 use super::*;
 use crate::state::Unit;
 use crate::status::{WallStatus, WallVerdict};
-use crate::words::{is_same_name, prose};
+use crate::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
 pub struct Close {

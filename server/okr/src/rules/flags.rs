@@ -1,10 +1,11 @@
 //! Opening flags, and moving them on.
 
 use tornado_base::text;
+use tornado_base::text::prose;
 
 use super::*;
 use crate::state::{Flag, FlagKind, FlagStatus};
-use crate::words::{is_same_name, prose};
+use crate::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
 pub struct Answer {

@@ -1,11 +1,12 @@
 //! Introspection: someone other than the orchestrator says which hypotheses still stand.
 
 use tornado_base::text;
+use tornado_base::text::prose;
 
 use super::*;
 use crate::frame::Level;
 use crate::state::{UnitKind, UnitStatus};
-use crate::words::{is_same_name, pair, prose};
+use crate::words::{is_same_name, pair};
 
 words!(Rating { Intact = "intact", Drifted = "drifted", Dead = "dead" });
 

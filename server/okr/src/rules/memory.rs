@@ -1,9 +1,10 @@
 //! What a run leaves behind for later ones.
 
+use tornado_base::text::prose;
+
 use super::*;
 use crate::state::UnitKind;
 use crate::status::{WallStatus, WallVerdict};
-use crate::words::prose;
 
 const CONSOLIDATION: &str = "memory/completed-run-consolidation.v1.json";
 const CONTINUATION: &str = "memory/continuation-packet.v1.json";

@@ -1,12 +1,13 @@
 //! Moves: screened before, read after, and done once for each key.
 
 use tornado_base::RelPath;
+use tornado_base::text::prose;
 
 use super::*;
 use crate::state::{FlagKind, MOVE_SCOPE};
 use crate::status::{WallStatus, WallVerdict};
 use crate::store::{move_file, move_text};
-use crate::words::{number, pair, prose};
+use crate::words::{number, pair};
 
 #[derive(Clone, clap::Args)]
 pub struct Admit {

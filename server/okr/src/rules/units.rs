@@ -1,10 +1,12 @@
 //! The board: adding units, promoting them and retiring them.
 
+use tornado_base::text::prose;
+
 use super::graph::Relation;
 use super::*;
 use crate::frame::Comparator;
 use crate::state::{Effort, Unit, UnitKind, UnitStatus};
-use crate::words::{id, number, prose, share};
+use crate::words::{id, number, share};
 
 #[derive(Clone, clap::Args)]
 pub struct Add {

@@ -1,9 +1,11 @@
 //! What comes back from a worker: estimates, progress and signals.
 
+use tornado_base::text::prose;
+
 use super::graph::Relation;
 use super::*;
 use crate::state::{Effort, Signal, Unit, UnitKind, UnitStatus};
-use crate::words::{id, prose};
+use crate::words::id;
 
 words!(Event { Heartbeat = "heartbeat", Unknown = "unknown", Finish = "finish" });
 words!(Role {

@@ -136,6 +136,8 @@ impl Folder<'_> {
         }
         for log in Log::REQUIRED {
             store::create_once(&self.file(&log.to_string()), b"")?;
+            // Made later, it would be untracked beside a tracked log, and outlast a `git stash`.
+            store::create_once(&self.file(&head_file(&log)), b"")?;
         }
         let append = |log: &Log| {
             turn.lines.get(log).map_or(Ok(()), |lines| {

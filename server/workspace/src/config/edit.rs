@@ -3,7 +3,7 @@
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
 use tornado_base::store::{self, Lock};
-use tornado_base::{Context, Error, Finding, RelPath, Result};
+use tornado_base::{Context, Error, Finding, RelPath, Result, text};
 
 use super::{Config, FILE, read};
 use crate::{Snapshot, outside};
@@ -24,10 +24,7 @@ impl Snapshot {
         let mut document: DocumentMut = before.parse().context(FILE)?;
         let answer = edit(&mut document, &config)?;
         put_new_tables_last(&mut document);
-        let mut after = document.to_string();
-        if before.contains("\r\n") {
-            after = after.replace("\r\n", "\n").replace('\n', "\r\n");
-        }
+        let after = text::with_line_ends_of(&before, document.to_string());
         Config::parse(&after).map_err(|mistake| {
             Error::new(format!("cannot save that in {FILE}: {}", mistake.message))
         })?;

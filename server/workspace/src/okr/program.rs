@@ -1,6 +1,6 @@
 //! A program that prints a metric. It runs only as the user has allowed it.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 
 use tornado_base::{Error, RelPath, Result, store, text};
@@ -86,8 +86,11 @@ impl<'a> Program<'a> {
     pub fn run(&self) -> Result<f64> {
         let (name, arguments) =
             self.line.split_first().ok_or(Error::new("the metric names no program"))?;
-        let mut command =
-            Command::new(if name.contains('/') { self.root.join(name) } else { name.into() });
+        let mut command = Command::new(if name.contains(is_separator) {
+            self.root.join(name)
+        } else {
+            name.into()
+        });
         command.args(arguments).current_dir(self.root);
         let last = process::last_line_of(command, name, self.timeout)?;
         tornado_okr::number(&last).map_err(|error| Error {

@@ -51,7 +51,7 @@ impl Watch {
 
     /// Watches the folders that `snapshot` has. Returns what may have been missed in the new ones.
     pub fn follow(&mut self, snapshot: &Snapshot) -> Events {
-        self.places = Places::of(snapshot);
+        let earlier = std::mem::replace(&mut self.places, Places::of(snapshot));
         let identity = system::identity(snapshot.root());
         if std::mem::replace(&mut self.root_identity, identity) != identity {
             self.lose_from(snapshot.root());
@@ -66,7 +66,8 @@ impl Watch {
         let mut new = wanted;
         new.retain(|folder, _| !self.watched.contains_key(folder));
         self.add(&mut new);
-        let mut missed = Events::default();
+        let has_other_rules = earlier.rule_files != self.places.rule_files;
+        let mut missed = if has_other_rules { Events::everything() } else { Events::default() };
         for folder in new.keys() {
             missed.git |= self.places.git_dirs.iter().any(|git_dir| folder.starts_with(git_dir));
             missed.merge(self.places.events_at(folder));

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use tornado_base::RelPath;
 use tornado_base::kind::is_state;
+use tornado_topology::Descriptors;
 
 use crate::{Events, Snapshot, config, real_path};
 
@@ -12,20 +13,23 @@ pub(super) struct Places {
     pub root: PathBuf,
     /// The work tree's own, then the shared one.
     pub git_dirs: Vec<PathBuf>,
-    /// Files that bear on the whole project from wherever they are.
+    /// Files that bear on the whole project from wherever they are, if their folder exists.
     pub rule_files: Vec<PathBuf>,
 }
 
 impl Places {
     pub fn of(snapshot: &Snapshot) -> Self {
         let (root, repo) = (snapshot.root(), snapshot.repo().ok());
-        let ignore_file = repo.as_ref().and_then(|repo| repo.users_ignore_file().ok()?);
+        let users = repo.iter().flat_map(|it| [it.users_ignore_file(), it.users_attributes_file()]);
+        let descriptors = [Descriptors::SCOPE, Descriptors::IGNORE].map(|name| root.join(name));
         let linked_config = Some(root.join(config::FILE)).filter(|file| file.is_symlink());
         let real = |file: PathBuf| dunce::canonicalize(&file).unwrap_or_else(|_| real_path(&file));
+        let rule_files =
+            users.flatten().flatten().chain(descriptors).chain(linked_config).map(real);
         Self {
             root: root.into(),
             git_dirs: repo.iter().flat_map(|repo| [repo.git_dir(), repo.common_dir()]).collect(),
-            rule_files: ignore_file.into_iter().chain(linked_config).map(real).collect(),
+            rule_files: rule_files.filter(|file| file.parent().is_some_and(Path::is_dir)).collect(),
         }
     }
 
@@ -69,8 +73,10 @@ fn git_events(inside: &RelPath) -> Events {
         _ if path.ends_with(".lock") => Events::default(),
         "." | "config" | "config.worktree" => Events::everything(),
         "info" if path != "info/refs" && !path.starts_with("info/refs_") => Events::everything(),
-        "HEAD" | "ORIG_HEAD" | "FETCH_HEAD" | "index" | "packed-refs" | "shallow" | "refs"
-        | "reftable" => Events { git: true, ..Events::default() },
+        "HEAD" | "ORIG_HEAD" | "FETCH_HEAD" | "MERGE_HEAD" | "index" | "packed-refs"
+        | "shallow" | "refs" | "reftable" | "rebase-merge" | "rebase-apply" => {
+            Events { git: true, ..Events::default() }
+        }
         _ => Events::default(),
     }
 }

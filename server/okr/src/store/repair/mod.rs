@@ -50,8 +50,8 @@ impl Store {
             shelf.replace(&log.to_string(), content)?;
             if head.seq > 0 {
                 folder.write_head(log, head)?;
-            } else if folder.file(&head_file(log)).exists() {
-                folder.remove(&head_file(log))?;
+            } else {
+                folder.write(&head_file(log), "")?;
             }
         }
         let mut turn = Turn::new(folder.load()?, setting, &resolve);
