@@ -194,6 +194,66 @@ fn a_stopped_merge_or_rebase_is_judged_as_the_branch_that_it_will_be() {
 }
 
 #[test]
+fn a_merge_under_way_brings_a_topics_commits_and_a_pull_the_mainlines_alarm() {
+    let project = Project::with_git();
+    let change = |width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect());
+    project.commit_many((0..80).map(|number| change(1 + number % 3)));
+    project.git("switch -qc wide");
+    project.commit_many([9; 10].map(change));
+    for (branch, said) in [("-c topic main", "would start an alarm"), ("main", "are getting wider")]
+    {
+        project.git(&format!("switch -q {branch}"));
+        project.commit("Narrow", &["other.rs"]);
+        project.git("merge --no-commit wide");
+        if branch == "main" {
+            project.git("update-ref refs/remotes/origin/main wide");
+            assert_eq!(project.json("partners")["files"], json!(["other.rs"]));
+        }
+        project.tornado("check").exits(1).says(said);
+        project.git("merge --abort");
+    }
+}
+
+#[test]
+fn a_wrong_clock_on_the_mainline_makes_none_of_its_commits_the_branchs() {
+    let project = Project::with_git();
+    let change = |width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect());
+    project.commit_many((0..80).map(|number| 1 + number % 3).chain([9; 10]).map(change));
+    project.git("branch topic");
+    project.edit(["a.rs"]).git("add --all");
+    project.shell("GIT_COMMITTER_DATE=2001-01-01T00:00:00 git commit -m Early").exits(0);
+    project.commit("Later", &["b.rs"]);
+    project.git("switch -q topic");
+    project.commit("Narrow", &["c.rs"]);
+    project.git("merge -q --no-edit main");
+    project.tornado("check").exits(0);
+}
+
+#[test]
+fn a_dismissal_follows_its_branch_through_a_rebase_but_not_the_one_stacked_on_it() {
+    let project = alarmed();
+    project.git("switch -qc repair");
+    land(&project, "pay", [9]);
+    let commit = project.git("rev-parse HEAD");
+    let dismissal =
+        format!("history.dismissed = [{{ commits = ['{commit}'], reason = 'a repair' }}]");
+    project.write("tornado.toml", dismissal).commit("Dismiss", &[]);
+    project.git("switch -qc stacked");
+    project.edit((10..30).map(|file| format!("pay/f{file}.rs"))).commit("Wide", &[]);
+    project.git("switch -q main");
+    land(&project, "other", [1]);
+    project.git("rebase -q main repair");
+    project.tornado("check").exits(0);
+    project
+        .shell("git switch main && git merge --squash repair && git commit -m 'Repair (#9)'")
+        .exits(0);
+    project.git("switch -q stacked");
+    project.tornado("check").exits(1);
+    project.git("merge -q --no-edit main");
+    project.tornado("check").exits(1).says("touches 20 files");
+}
+
+#[test]
 fn a_branchs_dismissal_holds_once_it_has_landed() {
     for landing in ["git merge --no-ff --no-commit topic", "git merge --squash topic"] {
         let project = calm();

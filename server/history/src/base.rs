@@ -51,7 +51,7 @@ impl Base {
     /// A merge under way is taken as made. None before the first commit.
     pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {
         let Some(head_commit) = head.commit else { return Ok(None) };
-        let parents = [&[head_commit], &head.merging[..]].concat();
+        let parents = head.parents();
         let mainlines = mainlines(repo)?;
         let is_mainline = |branch: &str| {
             USUAL_MAINLINES.contains(&branch)
@@ -66,8 +66,12 @@ impl Base {
                     .next("In a shallow clone, run git fetch --unshallow")
             })?;
             (name, branch_named(repo, name), commit, vec![tip])
-        } else if head.branch.as_deref().is_some_and(is_mainline) {
-            return Ok(Some(at_head));
+        } else if let Some(branch) = head.branch.as_deref().filter(|it| is_mainline(it)) {
+            // A pull leaves the mainline on the second parent, and HEAD's own commits on top of it.
+            let is_pulled =
+                |it: &&Reference| branch_of(it) == branch && head.merging == [it.commit];
+            let Some(pulled) = mainlines.iter().find(is_pulled) else { return Ok(Some(at_head)) };
+            (short_name(pulled), branch, pulled.commit, Vec::new())
         } else if let Some((nearest, commit)) = newest_merge_base(repo, &parents, &mainlines)? {
             let copies = mainlines.iter().filter(|other| branch_of(other) == branch_of(nearest));
             (

@@ -21,28 +21,36 @@ pub struct Branch {
     /// Newest first, less its merges.
     pub(crate) commits: Vec<Arc<Step>>,
     pub(crate) is_merging: bool,
+    /// Where the mainline has got to, if it has moved on from the base.
+    pub(crate) tips: Vec<Id>,
     since_on_mainline: Vec<Difference>,
 }
 
 impl Branch {
     pub fn read(repo: &Repo, head: &Head, base: Option<&Base>) -> Result<Self> {
         let Some(base) = base else { return Ok(Self::default()) };
-        let is_merging = !head.merging.is_empty();
-        let head = head.commit.filter(|_| base.on_branch);
-        let tips: BTreeSet<_> = base.tips.iter().filter(|tip| **tip != base.commit).collect();
-        if head.is_none() && tips.is_empty() {
-            return Ok(Self { base: Some(base.commit), ..Self::default() });
+        let tips: BTreeSet<_> =
+            base.tips.iter().copied().filter(|tip| *tip != base.commit).collect();
+        let mut branch = Self {
+            base: Some(base.commit),
+            head: head.commit.filter(|_| base.on_branch),
+            is_merging: !head.merging.is_empty(),
+            tips: tips.into_iter().collect(),
+            ..Self::default()
+        };
+        if branch.head.is_none() && branch.tips.is_empty() {
+            return Ok(branch);
         }
         let objects = Objects::open(repo)?;
         let mut reader = objects.reader();
-        let commits = head.map(|head| Steps::of_branch(&mut reader, head, base.commit));
-        let commits = commits.transpose()?.unwrap_or_default();
-        let mut since_on_mainline = Vec::new();
-        for &tip in tips {
-            let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
-            since_on_mainline.append(&mut tree::differences(&mut reader, Some(old), new)?);
+        if base.on_branch {
+            branch.commits = Steps::of_branch(&mut reader, &head.parents(), base.commit)?;
         }
-        Ok(Self { base: Some(base.commit), head, commits, is_merging, since_on_mainline })
+        for &tip in &branch.tips {
+            let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
+            branch.since_on_mainline.append(&mut tree::differences(&mut reader, Some(old), new)?);
+        }
+        Ok(branch)
     }
 
     /// A branch that was squashed, or whose fix was picked, still differs from its old base.

@@ -9,7 +9,7 @@ use crate::config::Config;
 use crate::log::{self, Step};
 use crate::objects::{Objects, Reader};
 use crate::renames::{self, CONTENT_LIMIT, Edit, Edits};
-use crate::{Branch, Contents, Id, Kinds, Log, Repo};
+use crate::{Branch, Contents, Id, Kinds, Log, Repo, dismissals};
 
 /// How many of the newest changes show how this repository lands its work.
 const STYLE_WINDOW: usize = 50;
@@ -62,7 +62,11 @@ impl Current {
                     .chain(commits)
                     .collect()
             } else {
-                let looks_like = as_one_change(&branch.commits, &uncommitted, config);
+                let looks_like =
+                    match dismissals::on_branch(repo, &mut disk.reader, branch, config)? {
+                        true => Some(SetAside::Dismissed),
+                        false => as_one_sweep(&branch.commits, &uncommitted),
+                    };
                 unlanded(whole, newest, looks_like).into_iter().collect()
             }
         };
@@ -122,11 +126,8 @@ fn unlanded(
     (!step.edits.touches.is_empty()).then(|| Arc::new(step))
 }
 
-/// A branch that lands whole is set aside if it holds only sweeps, or if any commit of it is dismissed.
-fn as_one_change(commits: &[Arc<Step>], uncommitted: &Edits, config: &Config) -> Option<SetAside> {
-    if commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string())) {
-        return Some(SetAside::Dismissed);
-    }
+/// A branch that lands whole is set aside if it holds only sweeps.
+fn as_one_sweep(commits: &[Arc<Step>], uncommitted: &Edits) -> Option<SetAside> {
     let is_all_sweeps =
         uncommitted.touches.is_empty() && commits.iter().all(|step| step.looks_like.is_some());
     commits.first().filter(|_| is_all_sweeps)?.looks_like

@@ -7,6 +7,7 @@ mod branch;
 mod commit;
 pub mod config;
 mod current;
+mod dismissals;
 mod kinds;
 mod log;
 mod objects;

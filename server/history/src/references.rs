@@ -20,6 +20,11 @@ pub struct Head {
 }
 
 impl Head {
+    /// Those of the next commit.
+    pub(crate) fn parents(&self) -> Vec<Id> {
+        self.commit.iter().chain(&self.merging).copied().collect()
+    }
+
     /// Its branch, or a name that no branch can have.
     pub fn name(&self) -> String {
         self.branch.clone().unwrap_or_else(|| "(detached HEAD)".into())

@@ -50,7 +50,12 @@ impl<'s> MergeSubject<'s> {
 
 /// Whether a merge only brings one long-lived branch up to date with another.
 pub(super) fn is_sync(subject: &str) -> bool {
-    MergeSubject::parse(subject).is_some_and(|merge| is_long_lived(merge.from))
+    // GitLab names a fork's branch as if it were local.
+    let is_from_fork = |merge: &MergeSubject| {
+        matches!(merge.source, Source::Local) && merge.into == Some(merge.from)
+    };
+    MergeSubject::parse(subject)
+        .is_some_and(|merge| is_long_lived(merge.from) && !is_from_fork(&merge))
         || subject
             .strip_prefix("Sync with ")
             .is_some_and(|rest| rest.split(' ').any(|word| is_long_lived(word.trim_matches('\''))))
@@ -152,6 +157,7 @@ mod tests {
         for subject in [
             "Merge branch 'release-notes'",
             "Merge branch '123-fix' into 'main'",
+            "Merge branch 'main' into 'main'",
             "Merge pull request #7 from fork/master",
             "Sync with the calendar",
         ] {

@@ -1,7 +1,6 @@
 //! From commits to changes: walk, compare trees, pair renames, follow files, set look-alikes aside.
 
 mod follow;
-mod landed;
 mod lookalike;
 mod mainline;
 mod pipeline;
@@ -20,7 +19,7 @@ pub use steps::Steps;
 use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside};
 
 use crate::config::Config;
-use crate::{Base, Id, Kinds, Repo};
+use crate::{Base, Id, Kinds, Repo, dismissals};
 
 /// How many of the newest changes are read unless a command asks otherwise.
 pub const DEFAULT_LIMIT: usize = 5000;
@@ -97,7 +96,7 @@ pub(crate) fn assemble(
         change
     };
     let mut changes: Vec<_> = newest_first.iter().zip(touched).rev().map(change).collect();
-    let self_dismissed = landed::self_dismissed(repo, newest_first, &changes, config)?;
+    let self_dismissed = dismissals::in_history(repo, newest_first, &changes, config)?;
     for (change, step) in changes.iter_mut().rev().zip(newest_first) {
         if step.id.is_some_and(|id| self_dismissed.contains(&id)) {
             change.set_aside = Some(SetAside::Dismissed);

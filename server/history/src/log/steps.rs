@@ -95,9 +95,10 @@ impl Steps {
     }
 
     /// A branch's own commits, newest first, less its merges.
-    pub(crate) fn of_branch(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Arc<Step>>> {
+    pub(crate) fn of_branch(reader: &mut Reader, heads: &[Id], base: Id) -> Result<Vec<Arc<Step>>> {
         let mut steps = Vec::new();
-        for commit in super::walk::commits_since(reader, head, base)? {
+        for id in reader.commits_since(heads, base, super::DEFAULT_LIMIT)? {
+            let commit = reader.commit(id)?;
             if let [parent] = commit.parents[..] {
                 let (step, old) = (describe(&commit, Some(parent)), reader.commit(parent)?.tree);
                 steps.push(Arc::new(with_edits(reader, step, Some(old), commit.tree)?));

@@ -1,7 +1,7 @@
 //! The orders in which commits are visited.
 
 use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::{Error, Grain, HistoryEnd, Result};
@@ -90,22 +90,6 @@ impl Walk<'_> {
         }
         Ok(if ancestors.newest_time().is_some() { HistoryEnd::Limit } else { end })
     }
-}
-
-/// The commits that `head` has and `base` lacks, newest first.
-pub(super) fn commits_since(reader: &mut Reader, head: Id, base: Id) -> Result<Vec<Commit>> {
-    let mut landed = Ancestors::of(reader, base)?;
-    let (mut waiting, mut seen, mut own) =
-        (VecDeque::from([head]), FxHashSet::default(), Vec::new());
-    while let Some(id) = waiting.pop_front().filter(|_| own.len() < super::DEFAULT_LIMIT) {
-        let commit = reader.commit(id)?;
-        if !landed.include(reader, &commit)? {
-            waiting.extend(commit.parents.iter().filter(|parent| seen.insert(**parent)));
-            own.push(commit);
-        }
-    }
-    own.sort_by_key(|commit| Reverse(commit.time));
-    Ok(own)
 }
 
 /// A commit and all before it, in `git log`'s order: by time, and by discovery where that ties.

@@ -1,10 +1,12 @@
-//! Merge bases: gix's search, over commits as this repository rewrites them.
+//! Merge bases and ranges: gix's searches, over commits as this repository rewrites them.
 
 use std::cell::RefCell;
 use std::io::Write;
 
 use gix::objs::{Data, Find, Kind};
 use gix::oid;
+use gix::traverse::commit::Simple;
+use gix::traverse::commit::simple::Sorting;
 use tornado_base::{Error, Result};
 
 use super::Reader;
@@ -15,11 +17,23 @@ impl Reader<'_> {
     pub fn merge_base(&mut self, one: Id, others: &[Id]) -> Result<Option<Id>> {
         let mut graph = gix::revwalk::Graph::new(Outlines(RefCell::new(self)), None);
         let bases = gix::revision::plumbing::merge_base(one, others, &mut graph);
-        let failed = |error: gix::Error| {
-            Error::new(format!("cannot find a merge base: {}", error.probable_cause()))
-        };
-        Ok(bases.map_err(failed)?.map(|bases| *bases.first()))
+        let bases = bases.map_err(|error| failed("find a merge base", &error))?;
+        Ok(bases.map(|bases| *bases.first()))
     }
+
+    /// The newest commits that `heads` have and `base` lacks, newest first.
+    pub fn commits_since(&mut self, heads: &[Id], base: Id, limit: usize) -> Result<Vec<Id>> {
+        let mut list = || {
+            let walk = Simple::new(heads.iter().copied(), Outlines(RefCell::new(self)));
+            let walk = walk.sorting(Sorting::ByCommitTime(Default::default()))?.hide([base])?;
+            walk.take(limit).map(|commit| Ok(commit?.id)).collect::<gix::Result<_>>()
+        };
+        list().map_err(|error| failed("list a branch's commits", &error))
+    }
+}
+
+fn failed(to: &str, error: &gix::Error) -> Error {
+    Error::new(format!("cannot {to}: {}", error.probable_cause()))
 }
 
 /// Hands gix each commit with only what the search needs, and with its grafted parents.

@@ -1,0 +1,91 @@
+//! Dismissals that come with the change that they are for. A rebase or a landing gives that change
+//! another id, so it is known by bringing the dismissal.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+use tornado_base::{Change, RelPath, Result, kind, text};
+
+use crate::config::{CommitPrefix, Config};
+use crate::log::Step;
+use crate::objects::{Objects, Reader};
+use crate::renames::CONTENT_LIMIT;
+use crate::{Branch, Id, Repo, tree};
+
+/// The steps that brought the dismissal of a commit which is none of `changes`.
+pub(crate) fn in_history(
+    repo: &Repo,
+    steps: &[Arc<Step>],
+    changes: &[Change],
+    config: &Config,
+) -> Result<FxHashSet<Id>> {
+    let is_stray = |commit: &&CommitPrefix| !changes.iter().any(|it| commit.matches(&it.id));
+    let strays: Vec<_> = config.dismissed_commits().filter(is_stray).collect();
+    let mut dismissed = FxHashSet::default();
+    if strays.is_empty() {
+        return Ok(dismissed);
+    }
+    let objects = Objects::open(repo)?;
+    let mut reader = objects.reader();
+    let edits_config = |step: &&Arc<Step>| {
+        step.edits.touches.iter().any(|touch| touch.path.as_bytes() == kind::CONFIG.as_bytes())
+    };
+    for step in steps.iter().filter(edits_config) {
+        let (Some(id), Some(parent)) = (step.id, step.parent) else { continue };
+        let Some(after) = config_at(&mut reader, id)? else { continue };
+        let named = strays.iter().copied().filter(|commit| after.contains(commit.as_str()));
+        if is_any_new(repo, &mut reader, named.collect(), &[parent])? == Some(true) {
+            dismissed.insert(id);
+        }
+    }
+    Ok(dismissed)
+}
+
+/// Whether a branch brings a dismissal of its own.
+pub(crate) fn on_branch(
+    repo: &Repo,
+    reader: &mut Reader,
+    branch: &Branch,
+    config: &Config,
+) -> Result<bool> {
+    let mainline: Vec<_> = branch.base.iter().chain(&branch.tips).copied().collect();
+    let is_named = || {
+        branch.commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string()))
+    };
+    let named = config.dismissed_commits().collect();
+    Ok(is_any_new(repo, reader, named, &mainline)?.unwrap_or_else(is_named))
+}
+
+/// Whether `mainline` has neither landed nor dismissed one of `named`. None if this clone lacks
+/// the configuration that it had.
+fn is_any_new(
+    repo: &Repo,
+    reader: &mut Reader,
+    mut named: Vec<&CommitPrefix>,
+    mainline: &[Id],
+) -> Result<Option<bool>> {
+    if named.is_empty() {
+        return Ok(Some(false));
+    }
+    for &commit in mainline {
+        let Some(before) = config_at(reader, commit)? else { return Ok(None) };
+        named.retain(|commit| !before.contains(commit.as_str()));
+    }
+    for prefix in named {
+        let Some(commit) = repo.find_commit(prefix.as_str())? else { return Ok(Some(true)) };
+        if reader.merge_base(commit, mainline)? != Some(commit) {
+            return Ok(Some(true));
+        }
+    }
+    Ok(Some(false))
+}
+
+/// In lower case, as ids are. Empty if there was no such file, and None if it cannot be read.
+fn config_at(reader: &mut Reader, commit: Id) -> Result<Option<String>> {
+    let root = reader.commit(commit)?.tree;
+    let Some((blob, _)) = tree::find(reader, root, &RelPath::new(kind::CONFIG))? else {
+        return Ok(Some(String::new()));
+    };
+    let content = reader.small_blob(&blob, CONTENT_LIMIT);
+    Ok(content.and_then(|content| Some(text::decode(&content).ok()?.to_ascii_lowercase())))
+}
