@@ -286,6 +286,31 @@ fn the_report_keeps_cut_short_apart_from_released() {
 }
 
 #[test]
+fn undoing_a_probe_from_before_the_budget_refunds_nothing() {
+    let project = project();
+    probe(&project, "src --lens drift");
+    project.tornado("hunt budget 2").exits(0);
+    (0..2).for_each(|_| _ = probe(&project, "src --lens drift"));
+    let first: Value =
+        serde_json::from_str(project.read(".forward/hunt.jsonl").lines().next().unwrap()).unwrap();
+    for (id, spent) in [(first["id"].as_str().unwrap(), 2), ("", 1)] {
+        project.tornado(&format!("hunt undo {id}")).exits(0);
+        assert_eq!(project.json("hunt status")["budget"]["spent"], spent);
+    }
+}
+
+#[test]
+fn a_folder_that_has_gone_leaves_nothing_to_its_namesake() {
+    let project = project();
+    project.commit("More", &["mail/old.rs"]);
+    probe(&project, "mail --lens drift --find bug");
+    project.tornado("hunt appraise mail --verdict shrug").exits(0);
+    (0..3).for_each(|_| _ = probe(&project, "src/mail --lens drift"));
+    project.git("mv mail post");
+    assert_eq!(standing(&project, "src/mail"), "hunting 3/9");
+}
+
+#[test]
 fn areas_rank_by_open_bugs_then_fixes_churn_and_config() {
     let project = project();
     for number in 0..3 {

@@ -19,6 +19,33 @@ fn an_unreadable_line_of_the_hunt_fails_its_counts() {
 }
 
 #[test]
+fn a_find_counts_where_it_is_placed_and_outlasts_a_rename() {
+    let goal = Goal::unread(&with_wall("open_finds"));
+    goal.commit("More", &["src/json/tag.rs", "lib/b.rs"]);
+    for (probe, count) in [
+        ("security --place src/a.rs", 1.0),
+        (". --place lib/b.rs", 1.0),
+        ("src/json --place src/json/tag.rs", 2.0),
+        ("src/json", 3.0),
+    ] {
+        goal.tornado(&format!("hunt probe {probe} --lens drift --find bug")).exits(0);
+        assert_eq!(goal.status()["walls"][0]["value"], count, "{probe}");
+    }
+    goal.git("mv src/json src/text");
+    assert_eq!(goal.status()["walls"][0]["value"], 3.0);
+}
+
+#[test]
+fn releasing_a_part_leaves_the_rest_unreleased() {
+    let goal = Goal::unread(&with_wall("unreleased_areas"));
+    goal.write("tornado.toml", "hunt.default-value = 1").edit(["src/b.rs", "src/notes.md"]);
+    for (file, count) in [("src/a.rs", 1.0), ("src/b.rs", 0.0)] {
+        (0..3).for_each(|_| _ = goal.tornado(&format!("hunt probe {file} --lens drift")).exits(0));
+        assert_eq!(goal.status()["walls"][0]["value"], count);
+    }
+}
+
+#[test]
 fn hiding_a_cluster_does_not_lower_the_count() {
     let goal = Goal::unread(&with_wall("clusters").replace("'src'", "'shop'"));
     goal.edit(["parser", "types", "validator"].map(|part| format!("shop/billing_{part}.ts")));

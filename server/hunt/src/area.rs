@@ -1,9 +1,12 @@
 //! Areas: from the names in config and in ledgers to the files that each stands for.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, PathSet, RelPath, Result, text};
 
 use crate::fingerprint::{Seen, file_hash};
+use crate::ledger::Probe;
 use crate::{Contents, Fingerprint, HuntConfig, Tree};
 
 #[derive(Clone, Debug)]
@@ -47,6 +50,11 @@ impl Area {
     /// Whether any of it lies at or below `path`. The root also holds concerns with no files.
     pub fn reaches(&self, path: &RelPath) -> bool {
         path.is_root() || self.files.iter().any(|file| path.contains(file))
+    }
+
+    /// Whether it is a path at or below `path`, even one that is gone.
+    pub(crate) fn lies_in(&self, path: &RelPath) -> bool {
+        matches!(&self.scope, Scope::Path(own) if path.contains(own))
     }
 
     /// What a probe of this area sees now.
@@ -114,6 +122,38 @@ impl Areas {
         areas
     }
 
+    /// tornado records a whole path. Once that is gone, it must not pass for the tail of another.
+    pub fn keep_lost_paths(&mut self, probes: &[Probe], tree: &Tree) {
+        let (mut whole, mut others) = (BTreeSet::new(), BTreeSet::new());
+        for probe in probes {
+            if !probe.is_ours {
+                others.insert(&*probe.area);
+            } else if probe.saw.as_ref().is_some_and(|saw| saw.has_files()) {
+                whole.insert(&*probe.area);
+            }
+        }
+        // Where another tool has recorded a tail, tornado writes that too.
+        let tails: BTreeSet<_> = others.into_iter().map(tidy).collect();
+        for path in whole.into_iter().map(tidy).filter(|path| !tails.contains(path)) {
+            let name = path.to_string();
+            let is_it = |found: &RelPath| text::folded(&found.to_text()) == text::folded(&name);
+            if matches!(self.get(&name, tree), Meaning::New(_))
+                && !tree.resolve(&path).iter().any(is_it)
+            {
+                self.by_name.insert(name, self.list.len());
+                self.push(Area::at(path, tree));
+            }
+        }
+    }
+
+    fn push(&mut self, area: Area) -> usize {
+        if let Scope::Path(path) = &area.scope {
+            self.by_path.insert(path.clone(), self.list.len());
+        }
+        self.list.push(area);
+        self.list.len() - 1
+    }
+
     pub fn add(&mut self, name: &str, tree: &Tree) -> usize {
         if let Some(&index) = self.by_name.get(name) {
             return index;
@@ -128,13 +168,7 @@ impl Areas {
                 }
                 index
             }
-            Meaning::New(area) => {
-                if let Scope::Path(path) = &area.scope {
-                    self.by_path.insert(path.clone(), self.list.len());
-                }
-                self.list.push(Area { name: spelling, ..area });
-                self.list.len() - 1
-            }
+            Meaning::New(area) => self.push(Area { name: spelling, ..area }),
         };
         self.by_name.insert(name.into(), index);
         index

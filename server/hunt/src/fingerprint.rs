@@ -65,6 +65,10 @@ impl Fingerprint {
         self.sample.len() / 4 < self.files
     }
 
+    pub(crate) fn has_files(&self) -> bool {
+        self.files > 0
+    }
+
     /// The share of files that are still the same. It is 1 only if nothing at all has changed.
     pub(crate) fn share_of(&self, now: &Seen) -> f64 {
         if self.has_digest(now.sum) {

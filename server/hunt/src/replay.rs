@@ -36,6 +36,7 @@ impl Hunt {
         contents: &dyn Contents,
     ) -> Self {
         let mut areas = Areas::configured(config, &tree);
+        areas.keep_lost_paths(&ledger.probes, &tree);
         let area_of: Vec<_> = ledger.probes.iter().map(|it| areas.add(&it.area, &tree)).collect();
         let (tallies, open_finds) = tally(&ledger.probes, &area_of, &areas, &tree);
         // These count as no probe, so they make no area either.
@@ -55,7 +56,7 @@ impl Hunt {
         }
 
         let mut hunt = Self {
-            budget: ledger.budget(),
+            budget: ledger.budget,
             values: Values::of(&ledger, config, &areas, &tree),
             statuses: Vec::new(),
             ledger,
@@ -92,6 +93,27 @@ impl Hunt {
             Some(index) => self.known(index),
             None => self.unhunted(Area::at(RelPath::new(home(file)), &self.tree)),
         }
+    }
+
+    /// The files at or below `path` that are in no configured or recorded area.
+    pub fn unhunted_below<'a>(&'a self, path: &RelPath) -> impl Iterator<Item = &'a RelPath> {
+        self.tree.below(path).filter(|file| self.areas.containing(file).next().is_none())
+    }
+
+    /// The open and unverified finds that are at or below `path`, or may be.
+    pub fn open_finds_below<'a>(&'a self, path: &'a RelPath) -> impl Iterator<Item = &'a OpenFind> {
+        let mut areas = FxHashMap::default();
+        self.open_finds.iter().filter(move |open| {
+            let (lies_in, reaches) = *areas.entry(&open.area).or_insert_with(|| {
+                let (area, _) = self.called(&open.area);
+                (area.lies_in(path), area.reaches(path))
+            });
+            match &open.find.path {
+                Some(place) if path.contains(place) => true,
+                Some(place) if self.tree.has(place) => lies_in,
+                _ => lies_in || reaches,
+            }
+        })
     }
 
     /// The name of [`Self::area_of`], without the cost of its status.

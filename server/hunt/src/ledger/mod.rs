@@ -45,8 +45,7 @@ pub struct Ledger {
     /// The area of each probe whose instrument was suspect.
     pub suspect: Vec<String>,
     last_suspect: Option<Timestamp>,
-    /// The ceiling, and how many probes there were when it was set.
-    ceiling: Option<(usize, usize)>,
+    pub(crate) budget: Option<Budget>,
 }
 
 impl Ledger {
@@ -115,14 +114,10 @@ impl Ledger {
         })
     }
 
-    pub(crate) fn budget(&self) -> Option<Budget> {
-        let (ceiling, before) = self.ceiling?;
-        Some(Budget { ceiling, spent: self.probes.len().saturating_sub(before) })
-    }
-
     fn apply(&mut self, notes: Vec<Dated>) {
         let mut undone = FxHashSet::default();
         let mut marks = FxHashMap::default();
+        let mut budget = None;
         for Dated { ts, note } in notes {
             match note {
                 Note::Undo { probe, .. } => drop(undone.insert(probe)),
@@ -132,10 +127,17 @@ impl Ledger {
                     self.last_suspect = Some(ts);
                 }
                 Note::Budget { ceiling, probes_before } => {
-                    self.ceiling = ceiling.map(|ceiling| (ceiling, probes_before));
+                    let standing =
+                        self.probes.iter().map(|it| it.id).filter(|id| !undone.contains(id));
+                    let later: Vec<_> = standing.skip(probes_before).collect();
+                    budget = ceiling.map(|ceiling| (ceiling, later));
                 }
             }
         }
+        self.budget = budget.map(|(ceiling, later)| Budget {
+            ceiling,
+            spent: later.iter().filter(|id| !undone.contains(id)).count(),
+        });
         let recorded = self.probes.len();
         self.probes.retain(|probe| !undone.contains(&probe.id));
         self.undone = recorded - self.probes.len();

@@ -1,9 +1,8 @@
 //! The built-in metrics, read from the other analyses.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
-use tornado_base::{Error, RelPath, Result, text};
+use tornado_base::{Error, FileKind, RelPath, Result, text};
 use tornado_hunt::Hunt;
 use tornado_okr::frame::{Builtin, Measure};
 use tornado_okr::state::Mark;
@@ -24,7 +23,7 @@ impl Snapshot {
         let count = match builtin {
             Builtin::FilesPerChange => return self.files_per_change(path, since),
             Builtin::Clusters => self.count_clusters(path)?,
-            Builtin::OpenFinds => open_finds(&*self.whole_hunt()?, path),
+            Builtin::OpenFinds => self.whole_hunt()?.open_finds_below(path).count(),
             Builtin::UnreleasedAreas => unreleased_areas(&*self.whole_hunt()?, path),
         };
         Ok((count as f64).into())
@@ -94,16 +93,10 @@ impl Snapshot {
     }
 }
 
-fn open_finds(hunt: &Hunt, path: &RelPath) -> usize {
-    let mut areas = HashMap::new();
-    let finds = hunt.open_finds.iter().filter(|open| {
-        *areas.entry(&open.area).or_insert_with(|| hunt.called(&open.area).0.reaches(path))
-    });
-    finds.count()
-}
-
-/// A place that was never probed is one area, and not released.
+/// All the source that was never probed is one area, and not released.
 fn unreleased_areas(hunt: &Hunt, path: &RelPath) -> usize {
     let mut areas = hunt.areas().filter(|(area, _)| area.reaches(path)).peekable();
-    if areas.peek().is_none() { 1 } else { areas.filter(|(_, status)| !status.released).count() }
+    let has_unhunted =
+        areas.peek().is_none() || hunt.unhunted_below(path).any(|file| FileKind::of(file).counts());
+    areas.filter(|(_, status)| !status.released).count() + usize::from(has_unhunted)
 }
