@@ -21,6 +21,12 @@ fn forked(side: &str, main: &str) -> Goal {
     goal
 }
 
+fn units(goal: &Goal) -> Value {
+    let row =
+        |unit: &Value| json!([unit["id"], unit["title"], unit["under"], unit["spent"]["turns"]]);
+    goal.status()["units"].as_array().unwrap().iter().map(row).collect()
+}
+
 #[test]
 fn a_write_from_another_branch_stops_first() {
     let goal = Goal::new(DRAFT);
@@ -89,10 +95,8 @@ fn units_of_one_name_stay_apart_with_all_that_belongs_to_them() {
     goal.okr("repair").exits(0).says("the unit C1 is now C1-2 and the unit D1 is now D1-2");
     goal.ok("verify");
     let status = goal.status();
-    let row =
-        |unit: &Value| json!([unit["id"], unit["title"], unit["under"], unit["spent"]["turns"]]);
     assert_eq!(
-        status["units"].as_array().unwrap().iter().map(row).collect::<Value>(),
+        units(&goal),
         json!([
             ["D1", "Hats", null, 1.0],
             ["C1", "Sells", "D1", null],
@@ -103,6 +107,69 @@ fn units_of_one_name_stay_apart_with_all_that_belongs_to_them() {
     assert_eq!((goal.flags().len(), &status["flags"][0]["id"]), (1, &json!("cannot:D1-2")));
     assert_eq!(status["edges"][0]["edge_id"], "D1-2:proposes:C1-2");
     assert!(goal.path(".okra/runs/g/repairs/1/workers/b/progress.jsonl.orig").exists());
+}
+
+#[test]
+fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
+    let merges = "for commit in side~2 side~ side; do git merge $commit || mend; done";
+    let rebase = "git switch side; git rebase main; for _ in 1 2 3; do mend; git rebase --continue || :; done";
+    for script in [merges, rebase] {
+        let goal = Goal::new(DRAFT);
+        goal.commit("Set a goal", &[]);
+        goal.git("branch side");
+        goal.ok("unit add dkr Hats --turns 30\nprogress D1 heartbeat --worker w --turns 1");
+        goal.commit("Hats", &[]);
+        std::thread::sleep(std::time::Duration::from_secs(1));
+        goal.git("switch -q side");
+        goal.ok("switch");
+        for lines in [
+            "unit add dkr Shoes --turns 30\nprogress D1 heartbeat --worker w --turns 2",
+            "unit add ckr Sells --under D1 --metric sales\nprogress D1 heartbeat --worker w --turns 4",
+            "progress D1 heartbeat --worker w --turns 8",
+        ] {
+            goal.ok(lines);
+            goal.commit("Shoes", &[]);
+        }
+        goal.git("switch -q main");
+        let mend = "mend() { tornado okr repair && git add -A && git commit --no-edit || exit 1; }";
+        goal.shell(&format!("export GIT_EDITOR=true; {mend}; {script}")).exits(0);
+        goal.ok("verify");
+        assert_eq!(
+            units(&goal),
+            json!([
+                ["D1", "Hats", null, 1.0],
+                ["D1-2", "Shoes", null, 14.0],
+                ["C1", "Sells", "D1-2", null]
+            ])
+        );
+    }
+}
+
+#[test]
+fn a_wall_that_one_side_added_is_not_dropped_unasked() {
+    let wall = "[[wall]]\nmetric = 'time'\ncomparator = '<='\nthreshold = 5\nkind = 'drift'\n\
+        [metric.time]\nmanual = 'a clock'\nmax_age = '1d'\n";
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("branch side");
+    let record = |draft: String| {
+        goal.write("../draft.toml", draft);
+        goal.ok("switch");
+        goal.confirmed("frame.record", "../draft.toml --reason needed");
+    };
+    for (branch, draft) in [("main", DRAFT.replace("100", "120")), ("side", [DRAFT, wall].concat())]
+    {
+        goal.git(&format!("switch -q {branch}"));
+        record(draft);
+        goal.commit("Change the frame", &[]);
+        std::thread::sleep(std::time::Duration::from_secs((branch == "main").into()));
+    }
+    goal.shell("git merge main").exits(1);
+    goal.okr("repair").exits(0).says("the one in force removes the wall time");
+    goal.okr("flag resolve authority_drift --reason fine").exits(1).says("removes the wall time");
+    record(DRAFT.replace("100", "120") + wall);
+    goal.confirmed("flag.resolve", "authority_drift --reason 'both are kept'");
+    assert_eq!(goal.status()["walls"][1]["metric"], "time");
 }
 
 #[test]

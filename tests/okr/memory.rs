@@ -25,6 +25,16 @@ fn a_later_run_adds_to_what_a_standing_wall_guards() {
 }
 
 #[test]
+fn a_standing_wall_says_when_what_it_guards_is_gone() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("close --stop done");
+    assert_eq!(goal.json("status")["findings"], json!([]));
+    goal.git("mv src lib");
+    goal.commit("Rename", &[]);
+    goal.tornado("status").says("standing over src, which is gone");
+}
+
+#[test]
 fn a_script_gives_a_standing_wall_no_other_source_and_no_longer_age() {
     let goal = Goal::new(DRAFT);
     goal.ok("close --stop done");

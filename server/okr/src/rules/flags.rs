@@ -150,7 +150,7 @@ impl Run {
             FlagKind::Stalled => {
                 "Raise the branch's certainty by discovery, or have a person waive the flag"
             }
-            FlagKind::AuthorityDrift if self.unconfirmed_frame.is_some() => {
+            FlagKind::AuthorityDrift if self.has_stray_frame() => {
                 "Have a person record a new version of the frame"
             }
             FlagKind::AuthorityDrift => {

@@ -5,7 +5,7 @@ use tornado_base::text;
 use super::*;
 use crate::frame::{Bound, Frame};
 use crate::json::indented;
-use crate::state::{FRAME_SCOPE, FlagKind, PriorWall};
+use crate::state::{FRAME_SCOPE, FlagKind, PriorWall, SETTLES_RIVALS};
 
 impl Turn<'_> {
     /// `prior` is every standing wall and library candidate.
@@ -26,7 +26,7 @@ impl Turn<'_> {
             review::carry_over(&mut frame, &old, prior);
             let restated =
                 Frame { version: old.version, approval: old.approval.clone(), ..frame.clone() };
-            if restated == old && self.run.unconfirmed_frame.is_none() {
+            if restated == old && !self.run.has_stray_frame() {
                 return Ok(format!("Run {run} already has this frame, as version {}", old.version));
             }
             Some(self.confirm_change(&frame, reason)?)
@@ -40,7 +40,7 @@ impl Turn<'_> {
             json!({"status": "pending"}),
             |via| json!({"status": "confirmed", "via": via, "confirmed_at": self.now}),
         );
-        let document = merged(
+        let mut document = merged(
             frame.document(),
             json!({
                 "run_id": run,
@@ -52,6 +52,9 @@ impl Turn<'_> {
                 "human_confirmation": approval,
             }),
         );
+        if !self.run.rival_frames.is_empty() {
+            document[SETTLES_RIVALS] = true.into();
+        }
         let hash = format!("sha256:{}", crate::sha256(canonical(&document)));
         self.publish(
             "frame_v1",
@@ -77,7 +80,10 @@ impl Turn<'_> {
     }
 
     fn confirm_change(&mut self, frame: &Frame, reason: Option<&str>) -> Decision<&'static str> {
-        let loosenings = frame.loosenings(&self.run.frame);
+        let mut loosenings = frame.loosenings(&self.run.frame);
+        let mut of_rivals = self.run.loosenings_of_rivals(frame);
+        of_rivals.retain(|loosening| !loosenings.contains(loosening));
+        loosenings.append(&mut of_rivals);
         if self.setting.human == Human::Absent && !loosenings.is_empty() {
             self.raise(
                 FlagKind::AuthorityDrift,

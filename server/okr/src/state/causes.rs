@@ -1,6 +1,6 @@
 //! What in the records calls for each flag.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::frame::{Bound, Wall};
@@ -30,12 +30,32 @@ impl Run {
             .iter()
             .find(|fault| fault.kind == FaultKind::EditedFrame)
             .map(Fault::to_string);
-        let cause = edit.or(self.unconfirmed_frame.map(|version| {
+        let cause = self.rivalry().or(edit).or(self.unconfirmed_frame.map(|version| {
             format!(
                 "frame {version} was written without a human's confirmation, and is not in force"
             )
         }))?;
         Some(Flag::new(FlagKind::AuthorityDrift, FRAME_SCOPE, self.newest_version.into(), cause))
+    }
+
+    /// What the two sides of a fork disagree on, if each has changed the frame.
+    pub(crate) fn rivalry(&self) -> Option<String> {
+        let version = self.rival_frames.first()?.version;
+        let lost = match self.loosenings_of_rivals(&self.frame).join(", ") {
+            lost if lost.is_empty() => lost,
+            lost => format!(", and the one in force {lost}"),
+        };
+        Some(format!("two branches each recorded a frame {version}{lost}"))
+    }
+
+    pub(crate) fn loosenings_of_rivals(&self, frame: &Frame) -> Vec<String> {
+        let all = self.rival_frames.iter().flat_map(|rival| frame.loosenings(rival));
+        all.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether the ledger has a frame that only a new version can overrule.
+    pub(crate) fn has_stray_frame(&self) -> bool {
+        self.unconfirmed_frame.is_some() || !self.rival_frames.is_empty()
     }
 
     fn breaking(&self, wall: &Wall) -> Option<Flag> {

@@ -105,8 +105,17 @@ impl Run {
         if self.copies.contains_key(&self.frame_file)
             && (frame.approval.is_none() || frame.version <= self.frame.version)
         {
-            self.unconfirmed_frame = Some(frame.version);
+            if frame.approval.is_some()
+                && document.text(&["recorded_by"]).as_deref() == Some("tornado")
+            {
+                self.rival_frames.extend([self.frame.clone(), frame]);
+            } else {
+                self.unconfirmed_frame = Some(frame.version);
+            }
             return false;
+        }
+        if document.get(&[SETTLES_RIVALS]) == Some(true) {
+            self.rival_frames.clear();
         }
         if self.frame.version == 0 {
             self.mark = Mark { at, commit: document.string(&["commit"]) };

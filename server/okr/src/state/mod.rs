@@ -105,6 +105,9 @@ pub struct Finish {
     pub is_move: bool,
 }
 
+/// Marks a frame that a person confirmed against those of both sides of a fork.
+pub(crate) const SETTLES_RIVALS: &str = "settles_rivals";
+
 #[derive(Clone, Debug, Default)]
 pub struct Run {
     pub id: String,
@@ -115,6 +118,8 @@ pub struct Run {
     pub frame_file: String,
     /// A frame in the ledger that no human confirmed, and that is not in force.
     pub(crate) unconfirmed_frame: Option<u32>,
+    /// Frames that two branches each confirmed as one version, until a person has settled them.
+    pub(crate) rival_frames: Vec<Frame>,
     /// The ledger's copy of each document, in canonical form, by its path in the run.
     pub(crate) copies: BTreeMap<String, String>,
     pub started: Timestamp,

@@ -3,7 +3,7 @@
 use serde_json::json;
 use tornado_base::{Action, Finding, Reach, RelPath, Result, Severity, Span, text};
 use tornado_okr::frame::{Builtin, Source};
-use tornado_okr::state::{FlagKind, PriorWall};
+use tornado_okr::state::{FlagKind, Log, PriorWall};
 use tornado_okr::status::{DueKind, Freshness, WallVerdict};
 use tornado_okr::{Run, Status, Store};
 use tornado_workspace::Snapshot;
@@ -30,6 +30,17 @@ pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
         .filter(is_unwatched)
         .filter(|prior| !prior.wall.guards.is_empty())
         .collect();
+    if !unwatched.is_empty() {
+        let listing = snapshot.listing()?;
+        let is_gone = |path: &&RelPath| {
+            !listing.contains(path)
+                && !snapshot.is_ignored(path)
+                && snapshot.require_checked_out(&path.to_text()).is_ok()
+        };
+        let lost =
+            |prior: &&PriorWall| Some(unguarded(prior, prior.wall.guards.iter().find(is_gone)?));
+        findings.extend(unwatched.iter().filter_map(lost));
+    }
     // Without git there is no current change, and so no edit to speak of.
     if !unwatched.is_empty()
         && let Ok(current) = snapshot.current()
@@ -123,13 +134,27 @@ fn standing(walls: &[&PriorWall], file: &RelPath) -> Option<Finding> {
         "okr frame draft",
         json!({"metric": objective, "path": guarded}),
     );
-    let retire = |prior: &&PriorWall| {
-        Action::new(
-            format!("Retire the standing wall {}…", prior.wall.metric),
-            "okr wall retire",
-            json!({"metric": prior.wall.metric}),
-        )
-    };
-    let actions = [successor].into_iter().chain(walls.iter().map(retire)).collect();
+    let actions = [successor].into_iter().chain(walls.iter().copied().map(retire)).collect();
     Some(Finding { actions, ..Finding::new(STANDING, Severity::Warning, file.clone(), message) })
+}
+
+/// No edit can be under a path that was renamed or deleted, so its wall would never speak again.
+fn unguarded(prior: &PriorWall, gone: &RelPath) -> Finding {
+    let message = format!(
+        "The goal {} left {} standing over {gone}, which is gone. Draft a successor where that code is now, or retire the wall.",
+        prior.run, prior.wall.metric
+    );
+    let ledger = Store::path_of(&prior.run, &Log::Ledger.to_string());
+    Finding {
+        actions: vec![retire(prior)],
+        ..Finding::new(STANDING, Severity::Warning, ledger, message)
+    }
+}
+
+fn retire(prior: &PriorWall) -> Action {
+    Action::new(
+        format!("Retire the standing wall {}…", prior.wall.metric),
+        "okr wall retire",
+        json!({"metric": prior.wall.metric}),
+    )
 }

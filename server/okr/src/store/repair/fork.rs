@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
+use super::moved::{Earlier, Name};
 use super::rechain::Entry;
-use super::rename::{Named, NewName, rename};
-use crate::json::canonical;
+use super::rename::{Named, key, renamed};
 use crate::state::Head;
 use crate::store::LEDGER_HASH;
 
@@ -44,13 +44,13 @@ impl Fork {
     /// Finds the clashes in a ledger, and renames within it.
     pub fn separate(ledger: &mut [Entry]) -> Self {
         let mut fork = Self::default();
-        let uses = ledger.iter().filter_map(|entry| Use::of(&parse(entry)));
+        let uses = ledger.iter().filter_map(|entry| Use::of(&entry.parse()));
         let mut taken: HashSet<_> = uses.map(|used| key(used.named, &used.name)).collect();
         let mut last_uses = HashMap::<_, (Place, Value)>::new();
         for entry in ledger {
             let Some((previous, head)) = &entry.link else { continue };
-            let (place, original) = (fork.place(previous, head), parse(entry));
-            let mut payload = fork.as_seen_from(place, &original);
+            let (place, original) = (fork.place(previous, head), entry.parse());
+            let payload = renamed(&original, &|named, name| fork.name_from(place, named, name));
             if let Some((was, mut used)) = Use::of(&original).zip(Use::of(&payload)) {
                 let is_clash = last_uses.get(&used.slot()).is_some_and(|(rival, meaning)| {
                     *meaning != used.meaning && !fork.leads_to(*rival, place)
@@ -62,22 +62,22 @@ impl Fork {
                     let renamings = fork.renamings.entry(key(was.named, &was.name)).or_default();
                     let (from, to) = (was.name, used.name.clone());
                     renamings.push(Renaming { since: place, at: entry.at, from, to });
-                    payload = fork.as_seen_from(place, &original);
                 }
                 last_uses.insert(used.slot(), (place, used.meaning));
             }
-            rewrite(entry, &original, &payload);
+            entry.rename(&|named, name| fork.name_from(place, named, name));
         }
         fork
     }
 
     /// Renames within another log. It fails with the name that a record of unknown side may mean
     /// either way.
-    pub fn follow(&self, log: &mut [Entry]) -> Result<(), String> {
+    pub fn follow(&self, log: &mut [Entry], earlier: &Earlier) -> Result<(), String> {
         for entry in log {
-            let original = parse(entry);
-            if let Some(place) = original[LEDGER_HASH].as_str().and_then(|it| self.places.get(it)) {
-                rewrite(entry, &original, &self.as_seen_from(*place, &original));
+            let original = entry.parse();
+            let written_after = original[LEDGER_HASH].as_str().map(|hash| earlier.now(hash));
+            if let Some(&place) = written_after.and_then(|hash| self.places.get(hash)) {
+                entry.rename(&|named, name| self.name_from(place, named, name));
                 continue;
             }
             let doubtful = std::cell::Cell::new(None);
@@ -111,8 +111,9 @@ impl Fork {
                 self.sides.len() - 1
             }
         };
-        self.sides[side].last_seq = head.seq;
-        let place = Place { side, seq: head.seq };
+        let place =
+            Place { side, seq: before.map_or(head.seq, |before| before.seq.saturating_add(1)) };
+        self.sides[side].last_seq = place.seq;
         self.places.insert(head.record_hash.clone(), place);
         place
     }
@@ -127,11 +128,19 @@ impl Fork {
         self.renamings.get(&key(named, name)).map_or(&[], Vec::as_slice)
     }
 
-    fn as_seen_from(&self, place: Place, payload: &Value) -> Value {
-        renamed(payload, &|named, name| {
-            let mut renamings = self.renamings_of(named, name).iter();
-            Some(renamings.rfind(|it| self.leads_to(it.since, place))?.to.clone())
-        })
+    /// The new name of what a side, by `place`, knew as `name`.
+    fn name_from(&self, place: Place, named: Named, name: &str) -> Option<String> {
+        let mut renamings = self.renamings_of(named, name).iter();
+        Some(renamings.rfind(|it| self.leads_to(it.since, place))?.to.clone())
+    }
+
+    /// All the names that the side of a ledger record had lost by then.
+    pub fn names_at(&self, hash: &str) -> Vec<Name> {
+        let Some(&place) = self.places.get(hash) else { return Vec::new() };
+        let name = |(named, from): &(Named, String)| {
+            Some((*named, from.clone(), self.name_from(place, *named, from)?))
+        };
+        self.renamings.keys().filter_map(name).collect()
     }
 }
 
@@ -162,26 +171,5 @@ impl Use {
     /// Uses of one slot have to agree.
     fn slot(&self) -> ((Named, String), bool) {
         (key(self.named, &self.name), self.is_commit)
-    }
-}
-
-/// A unit's id is the same in any letter case, and a move's key is not.
-fn key(named: Named, name: &str) -> (Named, String) {
-    (named, if named == Named::Unit { name.to_ascii_lowercase() } else { name.into() })
-}
-
-fn parse(entry: &Entry) -> Value {
-    serde_json::from_str(&entry.payload).unwrap_or_default()
-}
-
-fn renamed(payload: &Value, new_name: NewName) -> Value {
-    let mut payload = payload.clone();
-    rename(&mut payload, new_name);
-    payload
-}
-
-fn rewrite(entry: &mut Entry, original: &Value, payload: &Value) {
-    if payload != original {
-        (entry.payload, entry.line) = (canonical(payload), None);
     }
 }

@@ -1,6 +1,7 @@
 //! Mends a run, and keeps each file as it was found.
 
 mod fork;
+mod moved;
 mod rechain;
 mod rename;
 
@@ -8,6 +9,7 @@ use std::collections::BTreeMap;
 
 use fork::Fork;
 use jiff::Timestamp;
+use moved::{Earlier, Moved, Moves};
 use serde_json::json;
 
 use super::log::as_written;
@@ -21,6 +23,7 @@ use crate::{Decision, Stop, Turn};
 struct Plan {
     logs: BTreeMap<Log, (Vec<u8>, Head)>,
     renamed: Vec<String>,
+    moved: Moves,
 }
 
 impl Store {
@@ -63,6 +66,7 @@ impl Store {
         let repair = json!({
             "faults": faults,
             "renamed": plan.renamed,
+            "moved": plan.moved,
             "originals": shelf.name,
             "confirmed_via": via,
         });
@@ -78,6 +82,9 @@ impl Store {
             let renamed = text::list(&plan.renamed, 10);
             notes.push(format!("On the side that used the name later, {renamed}"));
         }
+        notes.extend(
+            turn.run.rivalry().map(|it| format!("A person has to record a new frame: {it}")),
+        );
         let repaired = text::list(faults.iter().map(|fault| &fault.path), 3);
         let message =
             format!("Repaired {repaired}. The originals are in {}", folder.path(&shelf.name));
@@ -95,23 +102,35 @@ impl Folder<'_> {
         now: Timestamp,
     ) -> Decision<Plan> {
         let faulty: HashSet<_> = faults.iter().map(|fault| &fault.path).collect();
-        let (mut fork, mut rewritten) = (Fork::default(), BTreeMap::new());
+        let is_forked = faults.iter().any(|fault| fault.kind == FaultKind::Forked);
+        let (mut fork, mut earlier) = (Fork::default(), Earlier::default());
+        let (mut rewritten, mut moved) = (BTreeMap::new(), Moves::new());
         for log in logs {
             let saved = self.read(&log.to_string())?.unwrap_or_default();
             let bytes = as_written(&saved);
             let mut entries = rechain::entries(&bytes, now);
             if *log == Log::Ledger {
+                earlier = Earlier::of(&entries);
+                earlier.catch_up(&mut entries, true);
                 fork = Fork::separate(&mut entries);
             } else {
-                fork.follow(&mut entries).map_err(|name| self.unattributable(log, &name))?;
+                earlier.catch_up(&mut entries, false);
+                fork.follow(&mut entries, &earlier).map_err(|it| self.unattributable(log, &it))?;
             }
             let files = [log.to_string(), head_file(log)];
             let is_faulty = files.iter().any(|file| faulty.contains(&self.path(file)));
             if is_faulty || entries.iter().any(|entry| entry.line.is_none()) {
-                rewritten.insert(log.clone(), rechain::chain(entries));
+                let chained = rechain::chain(entries, |old, new| {
+                    // Only a fork has a side that lives on in another branch.
+                    if is_forked {
+                        let names = [earlier.names_at(&old), fork.names_at(&old)].concat();
+                        moved.insert(old, Moved { to: new.into(), names });
+                    }
+                });
+                rewritten.insert(log.clone(), chained);
             }
         }
-        Ok(Plan { logs: rewritten, renamed: fork.renamed() })
+        Ok(Plan { logs: rewritten, renamed: fork.renamed(), moved })
     }
 
     fn unattributable(&self, log: &Log, name: &str) -> Stop {

@@ -3,19 +3,42 @@
 use std::collections::HashMap;
 
 use jiff::Timestamp;
+use serde_json::Value;
 
-use crate::json::canonical_text;
+use super::rename::{NewName, renamed};
+use crate::json::{canonical, canonical_text};
 use crate::state::Head;
 use crate::store::chain::{Line, lines, seal};
 
 pub(super) struct Entry<'a> {
     pub at: Timestamp,
+    /// Its time, or that of the record before it if that is later.
+    pub rank: Timestamp,
     /// In canonical form.
     pub payload: String,
     /// The hash of the record before it, and its own head, as they were. None if it was unchained.
     pub link: Option<(String, Head)>,
     /// As it was written; None if it has to be sealed anew wherever it lands.
     pub line: Option<&'a [u8]>,
+}
+
+impl Entry<'_> {
+    /// The one that it had.
+    pub fn hash(&self) -> Option<&str> {
+        self.link.as_ref().map(|(_, head)| &*head.record_hash)
+    }
+
+    pub fn parse(&self) -> Value {
+        serde_json::from_str(&self.payload).unwrap_or_default()
+    }
+
+    pub fn rename(&mut self, new_name: NewName) {
+        let original = self.parse();
+        let payload = renamed(&original, new_name);
+        if payload != original {
+            (self.payload, self.line) = (canonical(&payload), None);
+        }
+    }
 }
 
 /// Each whole record once, in order of time, but never ahead of one that it was chained after.
@@ -33,24 +56,30 @@ pub(super) fn entries(log: &[u8], now: Timestamp) -> Vec<Entry<'_>> {
             _ => continue,
         };
         let line = link.is_some().then_some(bytes);
-        entries.extend(payload.map(|payload| (rank, Entry { at, payload, link, line })));
+        entries.extend(payload.map(|payload| Entry { at, rank, payload, link, line }));
     }
-    entries.sort_by_key(|(rank, _)| *rank);
-    entries.into_iter().map(|(_, entry)| entry).collect()
+    entries.sort_by_key(|entry: &Entry| entry.rank);
+    entries
 }
 
-/// A record that is still in its place keeps its line, and so its hash.
-pub(super) fn chain(entries: Vec<Entry>) -> (Vec<u8>, Head) {
+/// A record that is still in its place keeps its line, and so its hash. `moved` hears the old and
+/// the new hash of any other.
+pub(super) fn chain(entries: Vec<Entry>, mut moved: impl FnMut(String, &str)) -> (Vec<u8>, Head) {
     let (mut content, mut head) = (Vec::new(), Head::default());
-    for Entry { at, payload, link, line } in entries {
-        match link.zip(line) {
-            Some(((previous, own), line))
+    for Entry { at, payload, link, line, .. } in entries {
+        match (link, line) {
+            (Some((previous, own)), Some(line))
                 if previous == head.record_hash && own.seq == head.seq + 1 =>
             {
                 content.extend([line, b"\n"].concat());
                 head = own;
             }
-            _ => content.extend(seal(&mut head, &payload, at).into_bytes()),
+            (link, _) => {
+                content.extend(seal(&mut head, &payload, at).into_bytes());
+                if let Some((_, own)) = link.filter(|(_, own)| *own != head) {
+                    moved(own.record_hash, &head.record_hash);
+                }
+            }
         }
     }
     (content, head)
@@ -81,7 +110,7 @@ mod tests {
         for damaged in tornado_testkit::mutations(forked().as_bytes()) {
             let mut entries = entries(&damaged, Timestamp::UNIX_EPOCH);
             Fork::separate(&mut entries);
-            let (kept, (content, end)) = (entries.len(), chain(entries));
+            let (kept, (content, end)) = (entries.len(), chain(entries, |_, _| ()));
             let mut head = Head::default();
             for (.., line) in lines(&content) {
                 let Line::Sealed(record) = line else { panic!("{}", damaged.escape_ascii()) };

@@ -9,8 +9,19 @@ words!(Named { Unit = "unit", Move = "move" });
 /// The name to use in place of one, if there is another.
 pub(super) type NewName<'a> = &'a dyn Fn(Named, &str) -> Option<String>;
 
+/// A unit's id is the same in any letter case, and a move's key is not.
+pub(super) fn key(named: Named, name: &str) -> (Named, String) {
+    (named, if named == Named::Unit { name.to_ascii_lowercase() } else { name.into() })
+}
+
 /// Prose is left as it was written.
-pub(super) fn rename(payload: &mut Value, new_name: NewName) {
+pub(super) fn renamed(payload: &Value, new_name: NewName) -> Value {
+    let mut payload = payload.clone();
+    rename(&mut payload, new_name);
+    payload
+}
+
+fn rename(payload: &mut Value, new_name: NewName) {
     let unit = |id: &str| new_name(Named::Unit, id);
     // The scope of this flag is a metric.
     let has_scope = payload["type"] != "breaking";
