@@ -254,6 +254,37 @@ fn a_dismissal_follows_its_branch_through_a_rebase_but_not_the_one_stacked_on_it
 }
 
 #[test]
+fn a_dismissal_is_for_the_branch_that_it_names_unless_a_branch_commits_it() {
+    let project = alarmed();
+    for (branch, width) in [("other", 10), ("repair", 9)] {
+        project.git(&format!("switch -qc {branch} main"));
+        land(&project, "pay", [width]);
+    }
+    let commit = project.git("rev-parse HEAD");
+    let dismiss = |id: &str| {
+        project.write(
+            "tornado.toml",
+            format!("history.dismissed = [{{ commits = ['{id}'], reason = 'r' }}]"),
+        )
+    };
+    dismiss(&commit[..8]).git("switch -q other");
+    project.tornado("check").exits(1);
+    project.git("switch -q main");
+    project.commit("Dismiss the repair (#9)", &[]);
+    for (branch, status) in [("repair", 0), ("other", 1)] {
+        project.shell(&format!("git switch {branch} && git merge --no-edit main")).exits(0);
+        project.tornado("check").exits(status);
+    }
+    dismiss(&commit).commit("Spell the id out", &[]);
+    project.tornado("check").exits(1);
+
+    project.git("config uploadpack.allowFilter true");
+    project
+        .git(&format!("clone -q --filter=blob:none file://{} ../partial", project.root.display()));
+    project.at("../partial").tornado("check --base origin/main").exits(1).says(&commit);
+}
+
+#[test]
 fn a_branchs_dismissal_holds_once_it_has_landed() {
     for landing in ["git merge --no-ff --no-commit topic", "git merge --squash topic"] {
         let project = calm();

@@ -7,6 +7,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tornado_base::{Grain, PathSet};
 
+const FEWEST_DIGITS: usize = 7;
+
 /// What a change is, and which files and changes count.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -73,6 +75,11 @@ impl CommitPrefix {
         id.starts_with(&self.0)
     }
 
+    /// Whether a text in lower case names the same commit, with however many digits.
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        text.contains(&self.0[..FEWEST_DIGITS])
+    }
+
     pub fn as_str(&self) -> &str {
         &self.0
     }
@@ -83,7 +90,9 @@ impl FromStr for CommitPrefix {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let digits = text.trim().to_ascii_lowercase();
-        if (7..=64).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        if (FEWEST_DIGITS..=64).contains(&digits.len())
+            && digits.bytes().all(|byte| byte.is_ascii_hexdigit())
+        {
             Ok(Self(digits))
         } else {
             Err(format!("{text:?} is not a commit id of 7 or more hexadecimal digits"))

@@ -33,7 +33,7 @@ pub(crate) fn in_history(
     for step in steps.iter().filter(edits_config) {
         let (Some(id), Some(parent)) = (step.id, step.parent) else { continue };
         let Some(after) = config_at(&mut reader, id)? else { continue };
-        let named = strays.iter().copied().filter(|commit| after.contains(commit.as_str()));
+        let named = strays.iter().copied().filter(|commit| commit.is_in(&after));
         if is_any_new(repo, &mut reader, named.collect(), &[parent])? == Some(true) {
             dismissed.insert(id);
         }
@@ -41,19 +41,27 @@ pub(crate) fn in_history(
     Ok(dismissed)
 }
 
-/// Whether a branch brings a dismissal of its own.
+/// Whether a branch brings a dismissal of its own, or holds nothing but dismissed commits.
 pub(crate) fn on_branch(
     repo: &Repo,
     reader: &mut Reader,
     branch: &Branch,
     config: &Config,
 ) -> Result<bool> {
-    let mainline: Vec<_> = branch.base.iter().chain(&branch.tips).copied().collect();
-    let is_named = || {
-        branch.commits.iter().filter_map(|step| step.id).any(|id| config.dismisses(&id.to_string()))
+    let Some(head) = branch.head.filter(|_| !config.dismissed.is_empty()) else { return Ok(false) };
+    let ids: Vec<_> = branch.commits.iter().filter_map(|step| Some(step.id?.to_string())).collect();
+    if !ids.is_empty() && ids.iter().all(|id| config.dismisses(id)) {
+        return Ok(true);
+    }
+    // One that is only on disk stays there through a switch, and so is any branch's.
+    let committed = config_at(reader, head)?.unwrap_or_default();
+    let is_its_own = |commit: &&CommitPrefix| {
+        commit.is_in(&committed) || ids.iter().any(|id| commit.matches(id))
     };
-    let named = config.dismissed_commits().collect();
-    Ok(is_any_new(repo, reader, named, &mainline)?.unwrap_or_else(is_named))
+    let named = config.dismissed_commits().filter(is_its_own).collect();
+    let mainline: Vec<_> = branch.base.iter().chain(&branch.tips).copied().collect();
+    let is_new = is_any_new(repo, reader, named, &mainline)?;
+    Ok(is_new.unwrap_or_else(|| ids.iter().any(|id| config.dismisses(id))))
 }
 
 /// Whether `mainline` has neither landed nor dismissed one of `named`. None if this clone lacks
@@ -69,7 +77,7 @@ fn is_any_new(
     }
     for &commit in mainline {
         let Some(before) = config_at(reader, commit)? else { return Ok(None) };
-        named.retain(|commit| !before.contains(commit.as_str()));
+        named.retain(|commit| !commit.is_in(&before));
     }
     for prefix in named {
         let Some(commit) = repo.find_commit(prefix.as_str())? else { return Ok(Some(true)) };

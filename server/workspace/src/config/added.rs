@@ -27,14 +27,14 @@ impl Snapshot {
         });
         let mut added = Vec::new();
         for path in [RelPath::new(FILE)].iter().chain(lists) {
-            let then = entries(path, &repo.file_at(base, path)?.unwrap_or_default());
+            // A partial clone may lack an old copy, and then the reviewer is told all the same.
+            let then = entries(path, &repo.file_at(base, path).ok().flatten().unwrap_or_default());
             let now = entries(path, &repo.file_now(path, SIZE_LIMIT)?.unwrap_or_default());
             added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
         }
         for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {
             let is_marked =
                 || self.source(path).is_some_and(|content| has_generated_marker(&content));
-            // A partial clone may lack the old copy, and then the reviewer is told all the same.
             let was_source = || {
                 repo.file_at(base, path)
                     .map_or(true, |then| then.is_some_and(|then| !has_generated_marker(&then)))
