@@ -111,8 +111,8 @@ fn units_of_one_name_stay_apart_with_all_that_belongs_to_them() {
 
 #[test]
 fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
-    let merges = "for commit in side~2 side~ side; do git merge $commit || mend; done";
-    let rebase = "git switch side; git rebase main; for _ in 1 2 3; do mend; git rebase --continue || :; done";
+    let merges = "for commit in side~3 side~2 side~ side; do git merge $commit || mend; done";
+    let rebase = "git switch side; git rebase main; for _ in 1 2 3 4; do mend; git rebase --continue || :; done";
     for script in [merges, rebase] {
         let goal = Goal::new(DRAFT);
         goal.commit("Set a goal", &[]);
@@ -123,6 +123,7 @@ fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
         goal.git("switch -q side");
         goal.ok("switch");
         for lines in [
+            "read sales --value 61",
             "unit add dkr Shoes --turns 30\nprogress D1 heartbeat --worker w --turns 2",
             "unit add ckr Sells --under D1 --metric sales\nprogress D1 heartbeat --worker w --turns 4",
             "progress D1 heartbeat --worker w --turns 8",
@@ -142,6 +143,26 @@ fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
                 ["C1", "Sells", "D1-2", null]
             ])
         );
+    }
+}
+
+#[test]
+fn two_repairs_of_one_fork_are_joined_only_if_no_name_changed() {
+    for (work, is_joined) in
+        [("read sales --value 6", true), ("unit add dkr --turns 3 Plan", false)]
+    {
+        let goal = forked(&format!("{work}1"), &format!("{work}2"));
+        let mend = "tornado okr repair; git add -A; git commit --no-edit";
+        goal.shell(&format!("{mend}; git switch side; tornado okr switch")).exits(0);
+        goal.ok("read cost --value 11");
+        goal.commit("More", &[]);
+        goal.shell(&format!("git merge main~; {mend}; git merge main")).exits(1);
+        if is_joined {
+            goal.ok("repair\nverify");
+            assert_eq!(goal.status()["objective"]["history"].as_array().unwrap().len(), 2);
+        } else {
+            goal.refuses("repair", "sides_stay_apart");
+        }
     }
 }
 

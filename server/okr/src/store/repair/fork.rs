@@ -6,14 +6,14 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::moved::{Earlier, Name};
+use super::moved::{Earlier, Moves, Name, moves_of};
 use super::rechain::Entry;
 use super::rename::{Named, key, renamed};
 use crate::state::Head;
 use crate::store::LEDGER_HASH;
 
 /// A ledger record, by the side that wrote it and its number there.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Place {
     side: usize,
     seq: u64,
@@ -22,6 +22,8 @@ struct Place {
 struct Side {
     /// The record after which it left another side.
     left: Option<Place>,
+    /// What it had written since then, where an earlier repair has put that.
+    copies: HashSet<Place>,
     last_seq: u64,
 }
 
@@ -38,18 +40,22 @@ pub(super) struct Fork {
     places: HashMap<String, Place>,
     sides: Vec<Side>,
     renamings: BTreeMap<(Named, String), Vec<Renaming>>,
+    /// The earlier repairs of forks, and whether each changed a name.
+    repairs: Vec<(Place, bool)>,
 }
 
 impl Fork {
     /// Finds the clashes in a ledger, and renames within it.
-    pub fn separate(ledger: &mut [Entry]) -> Self {
+    pub fn separate(ledger: &mut [Entry], earlier: &Earlier) -> Self {
         let mut fork = Self::default();
         let uses = ledger.iter().filter_map(|entry| Use::of(&entry.parse()));
         let mut taken: HashSet<_> = uses.map(|used| key(used.named, &used.name)).collect();
         let mut last_uses = HashMap::<_, (Place, Value)>::new();
         for entry in ledger {
             let Some((previous, head)) = &entry.link else { continue };
-            let (place, original) = (fork.place(previous, head), entry.parse());
+            let (place, original) = (fork.place(previous, head, earlier), entry.parse());
+            let has_renamed = |moves: Moves| moves.values().any(|moved| !moved.names.is_empty());
+            fork.repairs.extend(moves_of(entry).map(|moves| (place, has_renamed(moves))));
             let payload = renamed(&original, &|named, name| fork.name_from(place, named, name));
             if let Some((was, mut used)) = Use::of(&original).zip(Use::of(&payload)) {
                 let is_clash = last_uses.get(&used.slot()).is_some_and(|(rival, meaning)| {
@@ -92,6 +98,14 @@ impl Fork {
         Ok(())
     }
 
+    /// Whether two sides each repaired an earlier fork, and so may know one unit by two names.
+    pub fn has_rival_repairs(&self) -> bool {
+        self.repairs.iter().enumerate().any(|(number, &(later, has_renamed))| {
+            let mut earlier = self.repairs[..number].iter();
+            earlier.any(|&(place, too)| (has_renamed || too) && !self.leads_to(place, later))
+        })
+    }
+
     pub fn renamed(&self) -> Vec<String> {
         let all = self.renamings.iter().flat_map(|((named, _), renamings)| {
             renamings.iter().map(move |it| format!("the {named} {} is now {}", it.from, it.to))
@@ -100,28 +114,34 @@ impl Fork {
     }
 
     /// The first record after another carries its side on, and any second one starts a new side.
-    fn place(&mut self, previous: &str, head: &Head) -> Place {
+    fn place(&mut self, previous: &str, head: &Head, earlier: &Earlier) -> Place {
+        let (previous, copies) = earlier.ancestry(previous);
+        let copies: HashSet<_> =
+            copies.iter().filter_map(|it| self.places.get(*it)).copied().collect();
         let before = self.places.get(previous).copied();
         let side = match before {
-            Some(before) if self.sides[before.side].last_seq == before.seq => before.side,
+            Some(before) if copies.is_empty() && self.sides[before.side].last_seq == before.seq => {
+                before.side
+            }
             // What follows a lost record is taken to go on from the one that was read before it.
-            None if !self.sides.is_empty() => self.sides.len() - 1,
+            None if copies.is_empty() && !self.sides.is_empty() => self.sides.len() - 1,
             left => {
-                self.sides.push(Side { left, last_seq: 0 });
+                self.sides.push(Side { left, copies, last_seq: 0 });
                 self.sides.len() - 1
             }
         };
-        let place =
-            Place { side, seq: before.map_or(head.seq, |before| before.seq.saturating_add(1)) };
-        self.sides[side].last_seq = place.seq;
+        self.sides[side].last_seq = head.seq;
+        let place = Place { side, seq: head.seq };
         self.places.insert(head.record_hash.clone(), place);
         place
     }
 
     /// Whether whoever wrote the record at `later` had the one at `earlier`.
     fn leads_to(&self, earlier: Place, later: Place) -> bool {
-        std::iter::successors(Some(later), |place| self.sides[place.side].left)
-            .any(|place| place.side == earlier.side && place.seq >= earlier.seq)
+        std::iter::successors(Some(later), |place| self.sides[place.side].left).any(|place| {
+            (place.side == earlier.side && place.seq >= earlier.seq)
+                || self.sides[place.side].copies.contains(&earlier)
+        })
     }
 
     fn renamings_of(&self, named: Named, name: &str) -> &[Renaming] {

@@ -112,19 +112,28 @@ impl Folder<'_> {
             if *log == Log::Ledger {
                 earlier = Earlier::of(&entries);
                 earlier.catch_up(&mut entries, true);
-                fork = Fork::separate(&mut entries);
+                fork = Fork::separate(&mut entries, &earlier);
+                if fork.has_rival_repairs() {
+                    return Err(
+                        self.inseparable("each side has repaired a fork, and names changed".into())
+                    );
+                }
             } else {
                 earlier.catch_up(&mut entries, false);
-                fork.follow(&mut entries, &earlier).map_err(|it| self.unattributable(log, &it))?;
+                fork.follow(&mut entries, &earlier).map_err(|name| {
+                    self.inseparable(format!(
+                        "each side of the fork has its own {name}, and {log} does not say whose"
+                    ))
+                })?;
             }
             let files = [log.to_string(), head_file(log)];
             let is_faulty = files.iter().any(|file| faulty.contains(&self.path(file)));
             if is_faulty || entries.iter().any(|entry| entry.line.is_none()) {
-                let chained = rechain::chain(entries, |old, new| {
+                let chained = rechain::chain(entries, |old, copy| {
                     // Only a fork has a side that lives on in another branch.
                     if is_forked {
                         let names = [earlier.names_at(&old), fork.names_at(&old)].concat();
-                        moved.insert(old, Moved { to: new.into(), names });
+                        moved.insert(old, Moved { names, ..copy });
                     }
                 });
                 rewritten.insert(log.clone(), chained);
@@ -133,9 +142,7 @@ impl Folder<'_> {
         Ok(Plan { logs: rewritten, renamed: fork.renamed(), moved })
     }
 
-    fn unattributable(&self, log: &Log, name: &str) -> Stop {
-        let cause =
-            format!("each side of the fork has its own {name}, and {log} does not say whose");
+    fn inseparable(&self, cause: String) -> Stop {
         let next = format!(
             "Keep one side with `git checkout --no-overlay BRANCH -- {}`, then enter the other's \
              work again",

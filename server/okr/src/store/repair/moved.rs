@@ -17,6 +17,8 @@ pub(super) type Name = (Named, String, String);
 pub(super) struct Moved {
     /// The hash of the record's copy.
     pub to: String,
+    /// The hash of the record that it was written after.
+    pub after: String,
     /// For a ledger record, those that its side had lost by then.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub names: Vec<Name>,
@@ -24,6 +26,12 @@ pub(super) struct Moved {
 
 /// By the hash that each record had.
 pub(super) type Moves = BTreeMap<String, Moved>;
+
+/// None unless it is the record of a repair that moved something.
+pub(super) fn moves_of(entry: &Entry) -> Option<Moves> {
+    let repair = Some(&entry.payload).filter(|it| it.contains(r#""type":"store_repair""#))?;
+    Object::of(repair).get(&["moved"]).filter(|moves: &Moves| !moves.is_empty())
+}
 
 #[derive(Default)]
 pub(super) struct Earlier {
@@ -34,16 +42,30 @@ pub(super) struct Earlier {
 
 impl Earlier {
     pub fn of(ledger: &[Entry]) -> Self {
-        let repairs = ledger.iter().filter(|it| it.payload.contains(r#""type":"store_repair""#));
-        let moves = repairs.filter_map(|it| Object::of(&it.payload).get::<Moves>(&["moved"]));
-        Self { moves: moves.flatten().collect(), late: BTreeMap::new() }
+        let mut earlier = Self::default();
+        for (old, moved) in ledger.iter().filter_map(moves_of).flatten() {
+            match earlier.moves.get(&old) {
+                None => _ = earlier.moves.insert(old, moved),
+                // Two branches each made a copy, and the second gives way to the first.
+                Some(first) if first.to != moved.to && first.names == moved.names => {
+                    let alias = Moved { to: first.to.clone(), after: old, names: Vec::new() };
+                    earlier.moves.entry(moved.to).or_insert(alias);
+                }
+                Some(_) => {}
+            }
+        }
+        earlier
     }
 
-    /// Drops the records whose copies are there, and has those that follow them follow the copies.
+    /// Drops the records whose copies are there, and renames within those that follow them.
     pub fn catch_up(&mut self, log: &mut Vec<Entry>, is_ledger: bool) {
         let present: HashSet<_> = log.iter().filter_map(Entry::hash).map(String::from).collect();
         log.retain(|entry| {
-            entry.hash().is_none_or(|hash| !self.trail(hash).any(|it| present.contains(&it.to)))
+            let Some((previous, head)) = &entry.link else { return true };
+            if let Some(moved) = self.moves.get_mut(&head.record_hash) {
+                moved.after.clone_from(previous);
+            }
+            !self.trail(&head.record_hash).any(|moved| present.contains(&moved.to))
         });
         log.iter().filter_map(Entry::hash).for_each(|hash| drop(self.moves.remove(hash)));
         for entry in log.iter_mut() {
@@ -59,9 +81,8 @@ impl Earlier {
                 });
             }
             if self.moves.contains_key(&previous) || self.late.contains_key(&previous) {
-                self.late
-                    .insert(head.record_hash.clone(), if is_ledger { names } else { Vec::new() });
-                (entry.link, entry.line) = (Some((self.now(&previous).into(), head)), None);
+                self.late.insert(head.record_hash, if is_ledger { names } else { Vec::new() });
+                entry.line = None;
             }
         }
         // Within one second, a copy has to come before what follows it.
@@ -71,6 +92,17 @@ impl Earlier {
     /// The hash that a record has today.
     pub fn now<'a>(&'a self, hash: &'a str) -> &'a str {
         self.trail(hash).last().map_or(hash, |moved| &moved.to)
+    }
+
+    /// What was known to whoever wrote after this record: the last one that is still in its place,
+    /// and the copies of those since.
+    pub fn ancestry<'a>(&'a self, mut hash: &'a str) -> (&'a str, Vec<&'a str>) {
+        let mut copies = Vec::new();
+        while let Some(moved) = self.moves.get(hash).filter(|_| copies.len() < self.moves.len()) {
+            copies.push(self.now(hash));
+            hash = &moved.after;
+        }
+        (hash, copies)
     }
 
     /// The names that earlier repairs took from whoever wrote after this ledger record.

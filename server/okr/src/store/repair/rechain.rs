@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde_json::Value;
 
+use super::moved::Moved;
 use super::rename::{NewName, renamed};
 use crate::json::{canonical, canonical_text};
 use crate::state::Head;
@@ -62,9 +63,9 @@ pub(super) fn entries(log: &[u8], now: Timestamp) -> Vec<Entry<'_>> {
     entries
 }
 
-/// A record that is still in its place keeps its line, and so its hash. `moved` hears the old and
-/// the new hash of any other.
-pub(super) fn chain(entries: Vec<Entry>, mut moved: impl FnMut(String, &str)) -> (Vec<u8>, Head) {
+/// A record that is still in its place keeps its line, and so its hash. `moved` hears the old hash
+/// of any other, and what became of it.
+pub(super) fn chain(entries: Vec<Entry>, mut moved: impl FnMut(String, Moved)) -> (Vec<u8>, Head) {
     let (mut content, mut head) = (Vec::new(), Head::default());
     for Entry { at, payload, link, line, .. } in entries {
         match (link, line) {
@@ -76,8 +77,11 @@ pub(super) fn chain(entries: Vec<Entry>, mut moved: impl FnMut(String, &str)) ->
             }
             (link, _) => {
                 content.extend(seal(&mut head, &payload, at).into_bytes());
-                if let Some((_, own)) = link.filter(|(_, own)| *own != head) {
-                    moved(own.record_hash, &head.record_hash);
+                if let Some((after, own)) = link.filter(|(_, own)| *own != head) {
+                    moved(
+                        own.record_hash,
+                        Moved { to: head.record_hash.clone(), after, names: Vec::new() },
+                    );
                 }
             }
         }
@@ -109,7 +113,7 @@ mod tests {
     fn any_damage_ends_in_one_whole_chain() {
         for damaged in tornado_testkit::mutations(forked().as_bytes()) {
             let mut entries = entries(&damaged, Timestamp::UNIX_EPOCH);
-            Fork::separate(&mut entries);
+            Fork::separate(&mut entries, &Default::default());
             let (kept, (content, end)) = (entries.len(), chain(entries, |_, _| ()));
             let mut head = Head::default();
             for (.., line) in lines(&content) {
