@@ -5,20 +5,35 @@ use tornado_testkit::{Editor, Project, checkout};
 
 /// Changes of the given widths in one folder.
 fn land(project: &Project, folder: &str, widths: impl IntoIterator<Item = usize>) {
-    let files =
-        |width: usize| (0..width).map(|file| format!("{folder}/f{file}.rs")).collect::<Vec<_>>();
     project.commit_many(
         widths
             .into_iter()
             .enumerate()
-            .map(|(number, width)| (format!("Change {folder} (#{number})"), files(width))),
+            .map(|(number, width)| (format!("Change {folder} (#{number})"), files(folder, width))),
     );
+}
+
+/// Commits of the given widths in `pay`, all with one subject.
+fn commit_in_pay(project: &Project, subject: &str, widths: impl IntoIterator<Item = usize>) {
+    project.commit_many(widths.into_iter().map(|width| (subject, files("pay", width))));
+}
+
+fn files(folder: &str, width: usize) -> Vec<String> {
+    (0..width).map(|file| format!("{folder}/f{file}.rs")).collect()
+}
+
+fn calm_widths() -> impl Iterator<Item = usize> {
+    (0..80).map(|number| 1 + number % 3)
+}
+
+fn dismissal(commit: &str) -> String {
+    format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'the repair itself'\n")
 }
 
 fn calm() -> Project {
     let project = Project::with_git();
     land(&project, "other", [1, 2, 1]);
-    land(&project, "pay", (0..80).map(|number| 1 + number % 3));
+    land(&project, "pay", calm_widths());
     project
 }
 
@@ -82,10 +97,7 @@ fn an_inherited_alarm_passes_unless_the_branch_is_wide_inside_it() {
     project.tornado("check").exits(1).says("This branch touches 8 files inside an alarm");
 
     let commit = project.git("rev-parse HEAD");
-    project.write(
-        "tornado.toml",
-        format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'the repair itself'\n"),
-    );
+    project.write("tornado.toml", dismissal(&commit));
     project.tornado("check").exits(0).says("For the reviewer").says("the repair itself");
     project.commit("Dismiss", &[]);
     project.git("switch -q --detach main");
@@ -117,16 +129,11 @@ fn a_branch_fails_if_it_would_start_an_alarm() {
 #[test]
 fn single_commits_are_judged_as_they_would_land() {
     let project = Project::with_git();
-    let commits = |widths: Vec<usize>| {
-        widths
-            .into_iter()
-            .map(|width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect()))
-    };
-    project.commit_many(commits((0..80).map(|number| 1 + number % 3).collect()));
+    commit_in_pay(&project, "Work", calm_widths());
     project.git("switch -qc topic");
     project.commit_many((0..12).map(|file| ("Work", vec![format!("pay/f{file}.rs")])));
     project.tornado("check --fail-on wide").exits(0);
-    project.commit_many(commits(vec![9; 10]));
+    commit_in_pay(&project, "Work", [9; 10]);
     project.tornado("check").exits(1).says("would start an alarm");
     project.git("switch -q --detach main");
     project.git("merge -q --no-ff --no-edit topic");
@@ -161,7 +168,7 @@ fn a_configured_base_does_not_make_the_default_branch_a_topic() {
 #[test]
 fn a_base_hides_no_work_on_the_default_branch_or_on_a_detached_head() {
     let project = alarmed();
-    let wide = || project.edit((0..9).map(|file| format!("pay/f{file}.rs")));
+    let wide = || project.edit(files("pay", 9));
     project.git("update-ref refs/remotes/origin/main HEAD");
     wide().commit("Not pushed", &[]);
     project.write("tornado.toml", "base = 'origin/main'");
@@ -173,15 +180,14 @@ fn a_base_hides_no_work_on_the_default_branch_or_on_a_detached_head() {
 }
 
 #[test]
-fn a_stopped_merge_or_rebase_is_judged_as_the_branch_that_it_will_be() {
+fn a_stopped_merge_or_rebase_is_judged_as_its_branch() {
     for subject in ["Work (#1)", "Work"] {
         let project = Project::with_git();
-        let change = |width| (subject, (0..width).map(|file| format!("pay/f{file}.rs")).collect());
-        project.commit_many((0..80).map(|number| 1 + number % 3).chain([9; 10]).map(change));
+        commit_in_pay(&project, subject, calm_widths().chain([9; 10]));
         project.git("switch -qc topic");
         project.commit("Narrow", &["pay/f0.rs"]);
         project.git("switch -q main");
-        project.commit_many([change(9)]);
+        commit_in_pay(&project, subject, [9]);
         project.git("switch -q topic");
         for operation in ["merge", "rebase", "rebase --apply"] {
             project.shell(&format!("git {operation} main")).exits(1);
@@ -196,10 +202,9 @@ fn a_stopped_merge_or_rebase_is_judged_as_the_branch_that_it_will_be() {
 #[test]
 fn a_merge_under_way_brings_a_topics_commits_and_a_pull_the_mainlines_alarm() {
     let project = Project::with_git();
-    let change = |width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect());
-    project.commit_many((0..80).map(|number| change(1 + number % 3)));
+    commit_in_pay(&project, "Work", calm_widths());
     project.git("switch -qc wide");
-    project.commit_many([9; 10].map(change));
+    commit_in_pay(&project, "Work", [9; 10]);
     for (branch, said) in [("-c topic main", "would start an alarm"), ("main", "are getting wider")]
     {
         project.git(&format!("switch -q {branch}"));
@@ -217,8 +222,7 @@ fn a_merge_under_way_brings_a_topics_commits_and_a_pull_the_mainlines_alarm() {
 #[test]
 fn a_wrong_clock_on_the_mainline_makes_none_of_its_commits_the_branchs() {
     let project = Project::with_git();
-    let change = |width| ("Work", (0..width).map(|file| format!("pay/f{file}.rs")).collect());
-    project.commit_many((0..80).map(|number| 1 + number % 3).chain([9; 10]).map(change));
+    commit_in_pay(&project, "Work", calm_widths().chain([9; 10]));
     project.git("branch topic");
     project.edit(["a.rs"]).git("add --all");
     project.shell("GIT_COMMITTER_DATE=2001-01-01T00:00:00 git commit -m Early").exits(0);
@@ -235,9 +239,7 @@ fn a_dismissal_follows_its_branch_through_a_rebase_but_not_the_one_stacked_on_it
     project.git("switch -qc repair");
     land(&project, "pay", [9]);
     let commit = project.git("rev-parse HEAD");
-    let dismissal =
-        format!("history.dismissed = [{{ commits = ['{commit}'], reason = 'a repair' }}]");
-    project.write("tornado.toml", dismissal).commit("Dismiss", &[]);
+    project.write("tornado.toml", dismissal(&commit)).commit("Dismiss", &[]);
     project.git("switch -qc stacked");
     project.edit((10..30).map(|file| format!("pay/f{file}.rs"))).commit("Wide", &[]);
     project.git("switch -q main");
@@ -261,12 +263,7 @@ fn a_dismissal_is_for_the_branch_that_it_names_unless_a_branch_commits_it() {
         land(&project, "pay", [width]);
     }
     let commit = project.git("rev-parse HEAD");
-    let dismiss = |id: &str| {
-        project.write(
-            "tornado.toml",
-            format!("history.dismissed = [{{ commits = ['{id}'], reason = 'r' }}]"),
-        )
-    };
+    let dismiss = |id: &str| project.write("tornado.toml", dismissal(id));
     dismiss(&commit[..8]).git("switch -q other");
     project.tornado("check").exits(1);
     project.git("switch -q main");
@@ -290,9 +287,7 @@ fn a_branchs_dismissal_holds_once_it_has_landed() {
         let project = calm();
         let dismiss = |commit: &str| {
             let entries = std::fs::read_to_string(project.path("tornado.toml")).unwrap_or_default();
-            let entry =
-                format!("[[history.dismissed]]\ncommits = ['{commit}']\nreason = 'a repair'\n");
-            project.write("tornado.toml", entries + &entry)
+            project.write("tornado.toml", entries + &dismissal(commit))
         };
         let newest = || project.json("changes --limit 1")["changes"][0]["set_aside"].take();
         project.git("switch -qc topic");

@@ -141,7 +141,7 @@ impl Entry {
         self.fields().into_iter().filter(is_missing).collect()
     }
 
-    /// Whether it leaves every file as it is, and so may be run again unasked.
+    /// For a command that shows a page, whether it may be run again unasked to refresh it.
     pub fn only_reads(&self, arguments: &Arguments) -> bool {
         !self.writes && arguments.get("output").is_none_or(Value::is_null)
     }

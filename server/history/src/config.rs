@@ -95,7 +95,9 @@ impl FromStr for CommitPrefix {
         {
             Ok(Self(digits))
         } else {
-            Err(format!("{text:?} is not a commit id of 7 or more hexadecimal digits"))
+            Err(format!(
+                "{text:?} is not a commit id of {FEWEST_DIGITS} or more hexadecimal digits"
+            ))
         }
     }
 }

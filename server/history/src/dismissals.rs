@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tornado_base::{Change, RelPath, Result, kind, text};
+use tornado_base::{RelPath, Result, kind, text};
 
 use crate::config::{CommitPrefix, Config};
 use crate::log::Step;
@@ -12,16 +12,19 @@ use crate::objects::{Objects, Reader};
 use crate::renames::CONTENT_LIMIT;
 use crate::{Branch, Id, Repo, tree};
 
-/// The steps that brought the dismissal of a commit which is none of `changes`.
+/// The steps that brought the dismissal of a commit which is none of them.
 pub(crate) fn in_history(
     repo: &Repo,
     steps: &[Arc<Step>],
-    changes: &[Change],
     config: &Config,
 ) -> Result<FxHashSet<Id>> {
-    let is_stray = |commit: &&CommitPrefix| !changes.iter().any(|it| commit.matches(&it.id));
-    let strays: Vec<_> = config.dismissed_commits().filter(is_stray).collect();
     let mut dismissed = FxHashSet::default();
+    if config.dismissed.is_empty() {
+        return Ok(dismissed);
+    }
+    let ids = ids_of(steps);
+    let is_stray = |commit: &&CommitPrefix| !ids.iter().any(|id| commit.matches(id));
+    let strays: Vec<_> = config.dismissed_commits().filter(is_stray).collect();
     if strays.is_empty() {
         return Ok(dismissed);
     }
@@ -49,7 +52,7 @@ pub(crate) fn on_branch(
     config: &Config,
 ) -> Result<bool> {
     let Some(head) = branch.head.filter(|_| !config.dismissed.is_empty()) else { return Ok(false) };
-    let ids: Vec<_> = branch.commits.iter().filter_map(|step| Some(step.id?.to_string())).collect();
+    let ids = ids_of(&branch.commits);
     if !ids.is_empty() && ids.iter().all(|id| config.dismisses(id)) {
         return Ok(true);
     }
@@ -62,6 +65,10 @@ pub(crate) fn on_branch(
     let mainline: Vec<_> = branch.base.iter().chain(&branch.tips).copied().collect();
     let is_new = is_any_new(repo, reader, named, &mainline)?;
     Ok(is_new.unwrap_or_else(|| ids.iter().any(|id| config.dismisses(id))))
+}
+
+fn ids_of(steps: &[Arc<Step>]) -> Vec<String> {
+    steps.iter().filter_map(|step| Some(step.id?.to_string())).collect()
 }
 
 /// Whether `mainline` has neither landed nor dismissed one of `named`. None if this clone lacks

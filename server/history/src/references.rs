@@ -9,7 +9,7 @@ use crate::{Id, Repo};
 
 const NOTE_LIMIT: u64 = 1 << 20;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Head {
     /// None before the first commit.
     pub commit: Option<Id>,

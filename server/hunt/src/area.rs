@@ -134,7 +134,7 @@ impl Areas {
         }
         // Where another tool has recorded a tail, tornado writes that too.
         let tails: BTreeSet<_> = others.into_iter().map(tidy).collect();
-        for path in whole.into_iter().map(tidy).filter(|path| !tails.contains(path)) {
+        for path in whole.into_iter().map(tidy).filter(|it| !tree.has(it) && !tails.contains(it)) {
             let name = path.to_string();
             let is_it = |found: &RelPath| text::folded(&found.to_text()) == text::folded(&name);
             if matches!(self.get(&name, tree), Meaning::New(_))

@@ -146,7 +146,7 @@ impl Probe {
     }
 }
 
-/// No change to an ignored path is seen, so its silence would last for ever.
+/// No change to an ignored path or in another repository is seen, so its silence would last for ever.
 fn refuse_unseen(name: &str, snapshot: &Snapshot) -> Result<()> {
     let has_globs = snapshot.config().hunt.areas.get(name).is_some_and(|it| !it.paths.is_empty());
     let Some(path) = RelPath::parse(name).ok().filter(|_| !has_globs) else { return Ok(()) };

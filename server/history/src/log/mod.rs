@@ -90,18 +90,13 @@ pub(crate) fn assemble(
         file.kind = kinds.of(&file.path);
     }
     let blame_ignored = blame_ignored(repo)?;
+    let self_dismissed = dismissals::in_history(repo, newest_first, config)?;
     let change = |(step, touched): (&Arc<Step>, Vec<FileId>)| {
         let mut change = count_files(step, &touched, &files);
-        change.set_aside = set_aside(step, &change, config, &blame_ignored);
+        change.set_aside = set_aside(step, &change, config, &self_dismissed, &blame_ignored);
         change
     };
-    let mut changes: Vec<_> = newest_first.iter().zip(touched).rev().map(change).collect();
-    let self_dismissed = dismissals::in_history(repo, newest_first, &changes, config)?;
-    for (change, step) in changes.iter_mut().rev().zip(newest_first) {
-        if step.id.is_some_and(|id| self_dismissed.contains(&id)) {
-            change.set_aside = Some(SetAside::Dismissed);
-        }
-    }
+    let changes = newest_first.iter().zip(touched).rev().map(change).collect();
     Ok(History::new(changes, files, read.query.grain, read.end))
 }
 
@@ -127,17 +122,19 @@ fn set_aside(
     step: &Step,
     change: &Change,
     config: &Config,
+    self_dismissed: &FxHashSet<Id>,
     blame_ignored: &FxHashSet<Id>,
 ) -> Option<SetAside> {
     let Change { id, author, subject, .. } = change;
-    if config.dismisses(id) {
+    let is_among = |ids: &FxHashSet<Id>| step.id.is_some_and(|id| ids.contains(&id));
+    if config.dismisses(id) || is_among(self_dismissed) {
         Some(SetAside::Dismissed)
     } else if config.count.holds(id, author, subject) {
         // What the boundary changed is unknown, whatever config wishes.
         step.looks_like.filter(|reason| *reason == SetAside::ShallowBoundary)
     } else if config.set_aside.holds(id, author, subject) {
         Some(SetAside::Configured)
-    } else if step.id.is_some_and(|id| blame_ignored.contains(&id)) {
+    } else if is_among(blame_ignored) {
         Some(SetAside::BlameIgnored)
     } else {
         step.looks_like

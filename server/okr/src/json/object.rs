@@ -29,6 +29,11 @@ impl<'a> Object<'a> {
         self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value)
     }
 
+    /// Whether it is a document that tornado wrote.
+    pub fn is_ours(&self) -> bool {
+        self.raw("recorded_by") == Some("\"tornado\"")
+    }
+
     pub fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
         keys.iter().find_map(|key| serde_json::from_str(self.raw(key)?).ok())
     }

@@ -105,9 +105,7 @@ impl Run {
         if self.copies.contains_key(&self.frame_file)
             && (frame.approval.is_none() || frame.version <= self.frame.version)
         {
-            if frame.approval.is_some()
-                && document.text(&["recorded_by"]).as_deref() == Some("tornado")
-            {
+            if frame.approval.is_some() && document.is_ours() {
                 self.rival_frames.extend([self.frame.clone(), frame]);
             } else {
                 self.unconfirmed_frame = Some(frame.version);

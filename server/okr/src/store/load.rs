@@ -11,7 +11,7 @@ impl Folder<'_> {
     pub(super) fn load(&self) -> Result<Run> {
         let mut run = Run::new(&self.id);
         let trees = (1..).map_while(|version| self.document(&tree_file(version)));
-        if let Some(tree) = trees.filter(|tree| !is_ours(tree)).last() {
+        if let Some(tree) = trees.filter(|tree| !Object::of(tree).is_ours()).last() {
             run.adopt_tree(&Object::of(&tree));
         }
         for log in self.logs() {
@@ -35,12 +35,13 @@ impl Folder<'_> {
             }
         }
         if run.terminal.is_none() {
-            let end = self.terminal_documents().rfind(|end| !is_ours(end));
+            let end = self.terminal_documents().rfind(|end| !Object::of(end).is_ours());
             run.terminal =
                 end.map(|end| Terminal::from_document(&Object::of(&end), Timestamp::UNIX_EPOCH));
         }
         // A new version never takes the name of a file that someone else put there.
-        let is_taken = |version| self.text(&frame_file(version)).is_some_and(|it| !is_ours(&it));
+        let is_taken =
+            |version| self.text(&frame_file(version)).is_some_and(|it| !Object::of(&it).is_ours());
         while let Some(next) = run.newest_version.checked_add(1).filter(|next| is_taken(*next)) {
             run.newest_version = next;
         }
@@ -58,7 +59,7 @@ impl Folder<'_> {
             let ledger = self.read(&Log::Ledger.to_string()).ok().flatten().unwrap_or_default();
             memchr::memmem::rfind(&ledger, br#""type":"terminal_v1""#).is_some()
         };
-        self.terminal_documents().any(|end| !is_ours(&end) || is_recorded())
+        self.terminal_documents().any(|end| !Object::of(&end).is_ours() || is_recorded())
     }
 
     pub(super) fn fault(&self, kind: FaultKind, file: &str, cause: impl Into<String>) -> Fault {

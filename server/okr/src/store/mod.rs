@@ -239,7 +239,3 @@ fn holds_records(folder: &Path) -> Result<bool> {
     }
     Ok(false)
 }
-
-fn is_ours(document: &str) -> bool {
-    Object::of(document).raw("recorded_by") == Some("\"tornado\"")
-}

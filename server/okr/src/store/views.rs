@@ -17,7 +17,9 @@ impl Folder<'_> {
         }
         // A tree that another tool wrote is kept, and ours goes beside it as the next version.
         let version = (1..)
-            .find(|version| self.document(&tree_file(*version)).is_none_or(|tree| is_ours(&tree)))
+            .find(|version| {
+                self.document(&tree_file(*version)).is_none_or(|tree| Object::of(&tree).is_ours())
+            })
             .unwrap_or(1);
         let is_needed = version == 1 || run.units.iter().any(|unit| !unit.last_node.is_null());
         if is_needed {

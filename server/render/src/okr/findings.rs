@@ -31,28 +31,29 @@ pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
         .filter(|prior| !prior.wall.guards.is_empty())
         .collect();
     if !unwatched.is_empty() {
-        let listing = snapshot.listing()?;
-        let is_gone = |path: &&RelPath| {
-            !listing.contains(path)
-                && !snapshot.is_ignored(path)
-                && snapshot.require_checked_out(&path.to_text()).is_ok()
-        };
-        let lost =
-            |prior: &&PriorWall| Some(unguarded(prior, prior.wall.guards.iter().find(is_gone)?));
-        findings.extend(unwatched.iter().filter_map(lost));
+        findings.append(&mut of_standing_walls(snapshot, &unwatched)?);
     }
+    Ok(findings)
+}
+
+fn of_standing_walls(snapshot: &Snapshot, unwatched: &[&PriorWall]) -> Result<Vec<Finding>> {
+    let listing = snapshot.listing()?;
+    let is_gone = |path: &&RelPath| {
+        !listing.contains(path)
+            && !snapshot.is_ignored(path)
+            && snapshot.require_checked_out(&path.to_text()).is_ok()
+    };
+    let lost = |prior: &&PriorWall| Some(unguarded(prior, prior.wall.guards.iter().find(is_gone)?));
+    let mut findings: Vec<_> = unwatched.iter().filter_map(lost).collect();
     // Without git there is no current change, and so no edit to speak of.
-    if !unwatched.is_empty()
-        && let Ok(current) = snapshot.current()
-    {
-        let mut listed = Vec::new();
-        for file in current.files.iter().chain(&current.uncounted) {
-            let walls: Vec<_> =
-                unwatched.iter().copied().filter(|prior| prior.wall.guards(file)).collect();
-            let reach = if listed.contains(&walls) { Reach::WhileOpen } else { Reach::Everywhere };
-            findings.extend(standing(&walls, file).map(|finding| Finding { reach, ..finding }));
-            listed.extend((reach == Reach::Everywhere).then_some(walls));
-        }
+    let Ok(current) = snapshot.current() else { return Ok(findings) };
+    let mut listed = Vec::new();
+    for file in current.files.iter().chain(&current.uncounted) {
+        let walls: Vec<_> =
+            unwatched.iter().copied().filter(|prior| prior.wall.guards(file)).collect();
+        let reach = if listed.contains(&walls) { Reach::WhileOpen } else { Reach::Everywhere };
+        findings.extend(standing(&walls, file).map(|finding| Finding { reach, ..finding }));
+        listed.extend((reach == Reach::Everywhere).then_some(walls));
     }
     Ok(findings)
 }
