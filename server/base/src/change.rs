@@ -105,6 +105,28 @@ pub struct FileRecord {
     pub created: Option<i64>,
 }
 
+/// git's id for a file's content. A SHA-1 is followed by zeros.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BlobId(pub [u8; 32]);
+
+impl BlobId {
+    /// Stands for whatever the file holds now, in work that has not landed.
+    pub const ON_DISK: Self = Self([0; 32]);
+
+    pub fn new(hash: &[u8]) -> Self {
+        let mut id = Self::ON_DISK;
+        id.0[..hash.len()].copy_from_slice(hash);
+        id
+    }
+}
+
+/// A file's content before and after a change, through any rename. None where it was not there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Versions {
+    pub old: Option<BlobId>,
+    pub new: Option<BlobId>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {
     /// The full commit id.
@@ -118,6 +140,8 @@ pub struct Change {
     pub style: MergeStyle,
     /// The files that count toward its width, sorted.
     pub files: Vec<FileId>,
+    /// One for each of `files`.
+    pub versions: Vec<Versions>,
     /// The others: tests, prose, lock files and the like, and files that were only renamed.
     pub uncounted: Vec<FileId>,
     pub set_aside: Option<SetAside>,

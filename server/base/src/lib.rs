@@ -10,7 +10,9 @@ mod path_set;
 pub mod store;
 pub mod text;
 
-pub use change::{Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside};
+pub use change::{
+    BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside, Versions,
+};
 pub use error::{Context, Error, Result};
 pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
 pub use from_text::FromText;

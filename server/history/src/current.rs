@@ -106,11 +106,16 @@ impl Disk<'_> {
         let mut differences = self.contents.differences_from(&mut self.reader, tree)?;
         differences
             .retain(|it| !tornado_base::kind::is_state(&it.path) && !except.contains(&it.path));
-        Ok(renames::pair(differences, |path, id| {
+        let mut edits = renames::pair(differences, |path, id| {
             let on_disk = store::read(&path.on_disk(self.repo.root()), CONTENT_LIMIT as u64);
             let on_disk = on_disk.ok().flatten().map(Into::into);
             on_disk.or_else(|| self.reader.small_blob(&id, CONTENT_LIMIT))
-        }))
+        });
+        for touch in &mut edits.touches {
+            // So that saving a changed file again leaves the change equal.
+            touch.new = touch.new.map(|id| Id::null(id.kind()));
+        }
+        Ok(edits)
     }
 }
 

@@ -23,6 +23,7 @@ pub use branch::Branch;
 pub use current::Current;
 pub use kinds::Kinds;
 pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
+pub use objects::Blobs;
 pub use references::Head;
 pub use repo::Repo;
 pub use tree::Difference;

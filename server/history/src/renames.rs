@@ -3,7 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
-use tornado_base::{FileKind, RelPath};
+use tornado_base::{BlobId, FileKind, RelPath, Versions};
 
 use crate::Id;
 use crate::objects::Bytes;
@@ -26,6 +26,10 @@ pub(crate) enum Edit {
 pub(crate) struct Touch {
     pub path: RelPath,
     pub edit: Edit,
+    /// Its content before, under whichever name it had.
+    pub old: Option<Id>,
+    /// The null id stands for what is on disk.
+    pub new: Option<Id>,
 }
 
 impl Touch {
@@ -36,6 +40,11 @@ impl Touch {
     /// Whether it adds to a change's width, in a file of this kind.
     pub fn counts(&self, kind: FileKind) -> bool {
         kind.counts() && !self.is_only_renamed()
+    }
+
+    pub fn versions(&self) -> Versions {
+        let blob = |id: Id| BlobId::new(id.as_bytes());
+        Versions { old: self.old.map(blob), new: self.new.map(blob) }
     }
 }
 
@@ -90,7 +99,8 @@ pub(crate) fn pair(
             (None, None, _) => Edit::Added,
             (None, ..) => Edit::Modified,
         };
-        Some(Touch { path: difference.path.clone(), edit })
+        let old = differences[sources[place].unwrap_or(place)].old;
+        Some(Touch { path: difference.path.clone(), edit, old, new: difference.new })
     };
     Edits { touches: differences.iter().enumerate().filter_map(touch).collect(), pairing_skipped }
 }

@@ -157,23 +157,13 @@ impl Repo {
         Ok(files)
     }
 
-    /// A file's content in a commit, or None if it was not there.
-    pub fn file_at(&self, commit: Id, path: &RelPath) -> Result<Option<Vec<u8>>> {
-        let objects = Objects::open(self)?;
-        let mut reader = objects.reader();
-        let root = reader.commit(commit)?.tree;
-        match tree::find(&mut reader, root, path)? {
-            Some((id, false)) => Ok(Some(reader.read(&id, gix::objs::Kind::Blob)?.to_vec())),
-            _ => Ok(None),
-        }
-    }
-
     /// A file's content on disk or, for a bare repository, in HEAD. None if it is not there.
     pub fn file_now(&self, path: &RelPath, limit: u64) -> Result<Option<Vec<u8>>> {
         if !self.is_bare() {
             return store::read(&path.on_disk(&self.root), limit);
         }
-        let copy = self.head()?.commit.map_or(Ok(None), |head| self.file_at(head, path))?;
+        let Some(head) = self.head()?.commit else { return Ok(None) };
+        let copy = self.with_blobs(|blobs| blobs.at(head, path))?;
         if copy.as_ref().is_some_and(|copy| copy.len() as u64 > limit) {
             return Err(store::over(limit)).context(format_args!("cannot read HEAD's {path}"));
         }

@@ -71,7 +71,7 @@ mod tests {
     use super::*;
 
     fn touch(path: &str, edit: Edit) -> Touch {
-        Touch { path: RelPath::new(path), edit }
+        Touch { path: RelPath::new(path), edit, old: None, new: None }
     }
 
     #[test]

@@ -109,12 +109,18 @@ fn count_files(step: &Step, touched: &[FileId], files: &[FileRecord]) -> Change 
         style: step.style,
         ..Change::default()
     };
+    let mut counted = Vec::new();
     for (touch, &file) in step.edits.touches.iter().zip(touched) {
-        let counts = touch.counts(files[file.index()].kind);
-        if counts { &mut change.files } else { &mut change.uncounted }.push(file);
+        if touch.counts(files[file.index()].kind) {
+            counted.push((file, touch));
+        } else {
+            change.uncounted.push(file);
+        }
     }
-    change.files.sort_unstable();
-    change.files.dedup();
+    counted.sort_unstable_by_key(|(file, _)| *file);
+    counted.dedup_by_key(|(file, _)| *file);
+    (change.files, change.versions) =
+        counted.into_iter().map(|(file, touch)| (file, touch.versions())).unzip();
     change
 }
 

@@ -3,6 +3,7 @@
 //! The gain comes from resolving delta chains here and caching every link of them. gix still
 //! parses and inflates each entry, and its store is the last resort, which names any damage.
 
+mod blobs;
 mod cache;
 mod delta;
 mod graph;
@@ -12,6 +13,7 @@ mod search;
 
 use std::path::{Path, PathBuf};
 
+pub use blobs::Blobs;
 use bstr::ByteSlice;
 use gix::odb::pack;
 pub(crate) use reader::{Bytes, OBJECT_LIMIT, Reader, damaged};

@@ -25,25 +25,29 @@ impl Snapshot {
         let lists = changed.filter(|path| {
             path.name() == b".gitattributes" || path.as_bytes() == IGNORED_REVISIONS.as_bytes()
         });
-        let mut added = Vec::new();
-        for path in [RelPath::new(FILE)].iter().chain(lists) {
-            // A partial clone may lack an old copy, and then the reviewer is told all the same.
-            let then = entries(path, &repo.file_at(base, path).ok().flatten().unwrap_or_default());
-            let now = entries(path, &repo.file_now(path, SIZE_LIMIT)?.unwrap_or_default());
-            added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
-        }
-        for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {
-            let is_marked =
-                || self.source(path).is_some_and(|content| has_generated_marker(&content));
-            let was_source = || {
-                repo.file_at(base, path)
-                    .map_or(true, |then| then.is_some_and(|then| !has_generated_marker(&then)))
-            };
-            if is_marked() && was_source() {
-                added.push((path.clone(), "a marker that says it is generated".into()));
+        let config = RelPath::new(FILE);
+        repo.with_blobs(|blobs| {
+            let mut added = Vec::new();
+            for path in std::iter::once(&config).chain(lists) {
+                // A partial clone may lack an old copy, and then the reviewer is told all the same.
+                let then = entries(path, &blobs.at(base, path).ok().flatten().unwrap_or_default());
+                let now = entries(path, &repo.file_now(path, SIZE_LIMIT)?.unwrap_or_default());
+                added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
             }
-        }
-        Ok(added)
+            for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {
+                let is_marked =
+                    || self.source(path).is_some_and(|content| has_generated_marker(&content));
+                let mut was_source = || {
+                    blobs
+                        .at(base, path)
+                        .map_or(true, |then| then.is_some_and(|then| !has_generated_marker(&then)))
+                };
+                if is_marked() && was_source() {
+                    added.push((path.clone(), "a marker that says it is generated".into()));
+                }
+            }
+            Ok(added)
+        })
     }
 }
 
