@@ -265,6 +265,46 @@ fn the_base_is_the_newest_among_local_and_remote_mainlines() {
 }
 
 #[test]
+fn a_topic_that_is_only_deployed_or_forked_has_not_landed() {
+    let origin = started();
+    let landed = origin.git("rev-parse HEAD");
+    for (number, deploy) in [
+        "git remote add staging $R; git push staging topic:main",
+        "git remote add staging $R; git push -u staging topic:master",
+        "git remote add staging $R; git push $R topic:main; git fetch staging",
+        "git remote add staging $R; git push -u staging main; git push staging topic:main",
+        "git remote rename origin upstream; git remote add origin $R; git push origin topic:main",
+        "git remote rename origin forge; git remote add origin $R; git push origin topic:main",
+        "git remote set-url origin $R; git push origin topic:develop",
+    ]
+    .iter()
+    .enumerate()
+    {
+        origin.git(&format!("clone -q . ../clone{number}"));
+        let clone = origin.at(&format!("../clone{number}"));
+        clone.git("switch -qc topic");
+        clone.commit("Deployed", &["a.rs"]);
+        clone.shell(&format!("set -e; R=../bare{number}; git init --bare $R; {deploy}")).exits(0);
+        assert_eq!(clone.json("changes")["base"]["commit"], landed, "{deploy}");
+    }
+}
+
+#[test]
+fn work_lands_on_a_remote_of_any_name() {
+    let origin = started();
+    origin.git("clone -q --bare . ../bare");
+    origin.git("clone -q --origin forge ../bare ../clone");
+    let clone = origin.at("../clone");
+    clone.git("switch -qc topic");
+    let landed = clone.commit("Landed", &["a.rs"]);
+    clone.git("push -q forge topic:main");
+    clone.commit("Unlanded", &["b.rs"]);
+    assert_eq!(clone.json("changes")["base"]["commit"], landed);
+    clone.git("branch -qD main");
+    assert_eq!(clone.json("changes")["base"]["commit"], landed);
+}
+
+#[test]
 fn no_commits_is_an_empty_list_and_no_git_is_an_error() {
     Project::with_git().tornado("changes").exits(0).says("no commits yet");
     Project::without_git().tornado("changes").exits(2).says("is not in a git repository");

@@ -3,11 +3,10 @@
 use serde::Serialize;
 use tornado_base::{Error, Result};
 
+use crate::mainlines::Mainlines;
 use crate::objects::Objects;
 use crate::references::Reference;
 use crate::{Head, Id, Repo};
-
-const USUAL_MAINLINES: [&str; 4] = ["main", "master", "trunk", "develop"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Base {
@@ -52,11 +51,7 @@ impl Base {
     pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {
         let Some(head_commit) = head.commit else { return Ok(None) };
         let parents = head.parents();
-        let mainlines = mainlines(repo)?;
-        let is_mainline = |branch: &str| {
-            USUAL_MAINLINES.contains(&branch)
-                || mainlines.iter().any(|mainline| branch_of(mainline) == branch)
-        };
+        let mainlines = Mainlines::find(repo)?;
         let at_head = Self { mainline: head.branch.clone(), ..Self::at("HEAD", head_commit) };
         let (name, branch, commit, tips) = if let Some(name) = named {
             let tip = repo.resolve(name)?;
@@ -66,17 +61,20 @@ impl Base {
                     .next("In a shallow clone, run git fetch --unshallow")
             })?;
             (name, branch_named(repo, name), commit, vec![tip])
-        } else if let Some(branch) = head.branch.as_deref().filter(|it| is_mainline(it)) {
+        } else if let Some(branch) = head.branch.as_deref().filter(|it| mainlines.has(it)) {
             // A pull leaves the mainline on the second parent, and HEAD's own commits on top of it.
-            let is_pulled =
-                |it: &&Reference| branch_of(it) == branch && head.merging == [it.commit];
-            let Some(pulled) = mainlines.iter().find(is_pulled) else { return Ok(Some(at_head)) };
-            (short_name(pulled), branch, pulled.commit, Vec::new())
-        } else if let Some((nearest, commit)) = newest_merge_base(repo, &parents, &mainlines)? {
-            let copies = mainlines.iter().filter(|other| branch_of(other) == branch_of(nearest));
+            let is_pulled = |it: &&Reference| it.branch() == branch && head.merging == [it.commit];
+            let Some(pulled) = mainlines.copies.iter().find(is_pulled) else {
+                return Ok(Some(at_head));
+            };
+            (pulled.short_name(), branch, pulled.commit, Vec::new())
+        } else if let Some((nearest, commit)) =
+            newest_merge_base(repo, &parents, &mainlines.copies)?
+        {
+            let copies = mainlines.copies.iter().filter(|other| other.branch() == nearest.branch());
             (
-                short_name(nearest),
-                branch_of(nearest),
+                nearest.short_name(),
+                nearest.branch(),
                 commit,
                 copies.map(|copy| copy.commit).collect(),
             )
@@ -88,26 +86,6 @@ impl Base {
     }
 }
 
-/// The local and remote copies of the default branch and of the usual names.
-fn mainlines(repo: &Repo) -> Result<Vec<Reference>> {
-    let default =
-        repo.references(&["refs/remotes/origin/HEAD".into()])?.pop().and_then(|head| head.target);
-    let default =
-        default.as_deref().map(|target| target.trim_start_matches("refs/remotes/origin/"));
-    let local = repo.local();
-    let remotes = local.remote_names();
-    let others = remotes.iter().filter(|remote| **remote != "origin");
-    let mut places = vec!["refs/heads".to_owned(), "refs/remotes/origin".to_owned()];
-    places.extend(others.map(|remote| format!("refs/remotes/{remote}")));
-    let branches = default
-        .into_iter()
-        .chain(USUAL_MAINLINES.into_iter().filter(|usual| Some(*usual) != default));
-    let names: Vec<_> = branches
-        .flat_map(|branch| places.iter().map(move |place| format!("{place}/{branch}")))
-        .collect();
-    repo.references(&names)
-}
-
 /// `main`, for `main`, `origin/main` or either in full.
 fn branch_named<'n>(repo: &Repo, name: &'n str) -> &'n str {
     let name = name.trim_start_matches("refs/heads/").trim_start_matches("refs/remotes/");
@@ -115,19 +93,6 @@ fn branch_named<'n>(repo: &Repo, name: &'n str) -> &'n str {
         remote == "origin" || repo.local().remote_names().iter().any(|known| *known == remote)
     };
     name.split_once('/').filter(|(remote, _)| is_remote(remote)).map_or(name, |(_, branch)| branch)
-}
-
-fn short_name(reference: &Reference) -> &str {
-    reference.name.splitn(3, '/').last().unwrap_or_default()
-}
-
-fn branch_of(reference: &Reference) -> &str {
-    let name = short_name(reference);
-    if reference.name.starts_with("refs/remotes/") {
-        name.split_once('/').map_or(name, |(_, branch)| branch)
-    } else {
-        name
-    }
 }
 
 fn newest_merge_base<'m>(

@@ -10,6 +10,7 @@ mod current;
 mod dismissals;
 mod kinds;
 mod log;
+mod mainlines;
 mod objects;
 mod references;
 mod renames;

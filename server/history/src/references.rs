@@ -2,12 +2,14 @@
 
 use std::process::{Command, Stdio};
 
+use bstr::ByteSlice;
 use tornado_base::{Context, Error, Result, store};
 
 use crate::objects::grafts;
 use crate::{Id, Repo};
 
 const NOTE_LIMIT: u64 = 1 << 20;
+const REFLOG_LIMIT: u64 = 16 << 20;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Head {
@@ -36,6 +38,23 @@ pub(crate) struct Reference {
     pub commit: Id,
     /// The reference that a symbolic one points at.
     pub target: Option<String>,
+}
+
+impl Reference {
+    pub fn is_remote(&self) -> bool {
+        self.name.starts_with("refs/remotes/")
+    }
+
+    /// `main` or `origin/main`.
+    pub fn short_name(&self) -> &str {
+        self.name.splitn(3, '/').last().unwrap_or_default()
+    }
+
+    /// Its name without its remote.
+    pub fn branch(&self) -> &str {
+        let name = self.short_name();
+        name.split_once('/').filter(|_| self.is_remote()).map_or(name, |(_, branch)| branch)
+    }
 }
 
 impl Repo {
@@ -119,6 +138,17 @@ impl Repo {
             }
         }
         Ok(references)
+    }
+
+    /// A remote's branch as it was before this clone's latest pushes to it, going by its reflog.
+    /// None if they made it.
+    pub(crate) fn before_pushes(&self, mut reference: Reference) -> Option<Reference> {
+        let log = self.common_dir().join("logs").join(&reference.name);
+        let log = store::read(&log, REFLOG_LIMIT).ok().flatten().unwrap_or_default();
+        for push in log.lines().rev().take_while(|line| line.ends_with(b"\tupdate by push")) {
+            reference.commit = self.peel_to_commit(Id::from_hex(push.fields().next()?).ok()?)?;
+        }
+        Some(reference)
     }
 
     /// What `git replace` has set up.
