@@ -2,6 +2,7 @@
 
 mod commands;
 mod copies;
+mod edits;
 mod generate;
 mod history;
 mod hunt;
@@ -16,6 +17,7 @@ use copies::Scratch;
 
 const USAGE: &str = "usage:
   cargo bench -- history CLONE...     reading history
+  cargo bench -- edits CLONE...       reading what changes did
   cargo bench -- equality CLONE...    that every commit's paths are git's
   cargo bench -- commands CLONE...    every feature's commands, in a terminal and in an editor
   cargo bench -- server CLONE...      start-up, requests, changes, typing, idling
@@ -30,6 +32,7 @@ fn main() -> ExitCode {
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
     match arguments[..] {
         ["history", ref clones @ ..] => on_each(clones, history::run),
+        ["edits", ref clones @ ..] => on_each(clones, edits::run),
         ["equality", ref clones @ ..] => on_each(clones, history::check_equality),
         ["commands", ref clones @ ..] => on_each(clones, commands::run),
         ["server", ref clones @ ..] => on_each(clones, server::run),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tornado_base::{Grain, History, MergeStyle, RelPath, Result, SetAside, store};
+use tornado_base::{Grain, History, MergeStyle, RelPath, Result, SetAside, Versions, store};
 
 use crate::config::Config;
 use crate::log::{self, Step};
@@ -19,6 +19,8 @@ const STYLE_WINDOW: usize = 50;
 pub struct Current {
     /// The files that count toward its width, sorted.
     pub files: Vec<RelPath>,
+    /// One for each of `files`.
+    pub versions: Vec<Versions>,
     /// The other files that it touches, sorted. tornado's own state is in neither list.
     pub uncounted: Vec<RelPath>,
     /// The changes that it would land as, newest first.
@@ -39,10 +41,14 @@ impl Current {
         let on_mainline = branch.already_on_mainline(contents);
         let whole = disk.edits_since(branch.base, &on_mainline)?;
         kinds.learn(repo, config, whole.touches.iter().map(|touch| &touch.path))?;
-        let (mut files, mut uncounted) = (Vec::new(), Vec::new());
+        let (mut files, mut versions, mut uncounted) = (Vec::new(), Vec::new(), Vec::new());
         for touch in &whole.touches {
-            let counts = touch.counts(kinds.of(&touch.path));
-            if counts { &mut files } else { &mut uncounted }.push(touch.path.clone());
+            if touch.counts(kinds.of(&touch.path)) {
+                files.push(touch.path.clone());
+                versions.push(touch.versions());
+            } else {
+                uncounted.push(touch.path.clone());
+            }
         }
 
         let newest = log.steps.newest_first.first();
@@ -70,7 +76,7 @@ impl Current {
                 unlanded(whole, newest, looks_like).into_iter().collect()
             }
         };
-        Ok(Self { files, uncounted, landing })
+        Ok(Self { files, versions, uncounted, landing })
     }
 
     pub fn width(&self) -> usize {

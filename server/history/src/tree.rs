@@ -13,6 +13,7 @@ const DEPTH_LIMIT: usize = 512;
 /// A few small trees that name each other can stand for billions of files.
 const ENTRY_LIMIT: usize = 5_000_000;
 const FOLDER: u32 = 0o040000;
+const SUBMODULE: u32 = 0o160000;
 
 /// A file whose content or mode differs. An id is None where the file is absent.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,6 +105,12 @@ pub(crate) fn find(reader: &mut Reader, root: Id, path: &RelPath) -> Result<Opti
     Ok(Some(found))
 }
 
+pub(crate) fn is_submodule(reader: &mut Reader, root: Id, path: &RelPath) -> Result<bool> {
+    let Some((folder, true)) = find(reader, root, &path.folder())? else { return Ok(false) };
+    let tree = Tree::read(reader, Some(&folder))?;
+    Ok(tree.entries()?.iter().any(|entry| entry.mode == SUBMODULE && entry.name == path.name()))
+}
+
 type Visit<'v> = dyn FnMut(&[u8], Option<&oid>, Option<&oid>) + 'v;
 
 /// Calls `visit` with the path and both ids of each file that differs, in git's order.
@@ -193,7 +200,7 @@ impl Diff<'_, '_, '_> {
     }
 }
 
-fn shared_prefix(one: &[u8], other: &[u8]) -> usize {
+pub(crate) fn shared_prefix(one: &[u8], other: &[u8]) -> usize {
     let blocks = one.as_chunks::<32>().0.iter().zip(other.as_chunks::<32>().0);
     let start = 32 * blocks.take_while(|(one, other)| one == other).count();
     start + one[start..].iter().zip(&other[start..]).take_while(|(one, other)| one == other).count()

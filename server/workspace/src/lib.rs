@@ -1,6 +1,7 @@
 //! A project as it stands: its configuration, and the snapshot that hands each analysis its inputs.
 
 pub mod config;
+mod edits;
 mod events;
 mod files;
 mod gate;
@@ -17,6 +18,7 @@ mod watch;
 mod worker;
 
 pub use config::Config;
+pub use edits::EDITS_READ;
 pub use events::Events;
 pub use git::Position;
 pub use root::{find_root, real_path};

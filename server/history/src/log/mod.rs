@@ -3,7 +3,7 @@
 mod follow;
 mod lookalike;
 mod mainline;
-mod pipeline;
+pub(crate) mod pipeline;
 mod raw;
 mod steps;
 mod subject;

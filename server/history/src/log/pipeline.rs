@@ -14,7 +14,7 @@ const RUN_LENGTH: usize = 128;
 const THREAD_LIMIT: usize = 4;
 
 /// Calls `work` on each item that `walk` hands over, and returns the results in the walk's order.
-pub(super) fn run<Item: Send, Done: Send, Ending>(
+pub(crate) fn run<Item: Send, Done: Send, Ending>(
     objects: &Objects,
     walk: impl FnOnce(&mut Reader, &mut dyn FnMut(Item)) -> Result<Ending>,
     work: impl Fn(&mut Reader, Item) -> Result<Done> + Sync,

@@ -24,9 +24,4 @@ impl Blobs<'_> {
             _ => Ok(None),
         }
     }
-
-    /// None if it is over `limit` bytes, or is not in this clone.
-    pub fn get(&mut self, id: Id, limit: usize) -> Option<impl AsRef<[u8]> + use<>> {
-        self.0.small_blob(&id, limit)
-    }
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use gix::objs::{Find, FindHeader, Kind};
 use gix::odb::pack::data::{Entry, entry::Header};
 use gix::oid;
-use tornado_base::{Error, Result, text};
+use tornado_base::{BlobId, Error, Result, Unread, text};
 
 use super::cache::Cache;
 use super::loose::Loose;
@@ -95,12 +95,24 @@ impl<'o> Reader<'o> {
 
     /// A blob if it is here and is at most `limit` bytes. A partial clone lacks most.
     pub fn small_blob(&mut self, id: &oid, limit: usize) -> Option<Bytes> {
+        self.blob(id, limit).ok()
+    }
+
+    /// The same, with the reason why not.
+    pub fn blob(&mut self, id: &oid, limit: usize) -> Result<Bytes, Unread> {
         let id = self.replacement(id);
-        let (kind, bytes) = self.read_directly(id, limit).or_else(|| {
-            self.size_of(id).filter(|&size| size <= limit as u64)?;
-            self.read_from_store(id).ok()
-        })?;
-        (kind == Kind::Blob && bytes.len() <= limit).then_some(bytes)
+        let (kind, bytes) = match self.read_directly(id, limit) {
+            Some(object) => object,
+            None if self.size_of(id).ok_or(Unread::Absent)? > limit as u64 => {
+                return Err(Unread::Opaque);
+            }
+            None => self.read_from_store(id).map_err(|_| Unread::Absent)?,
+        };
+        if kind == Kind::Blob && bytes.len() <= limit { Ok(bytes) } else { Err(Unread::Opaque) }
+    }
+
+    pub fn id_of(&self, blob: BlobId) -> Id {
+        Id::from_bytes_or_panic(&blob.0[..self.store.store_ref().object_hash().len_in_bytes()])
     }
 
     /// None if it is missing or damaged, or if it or any of its bases is over `limit` bytes.

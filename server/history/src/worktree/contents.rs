@@ -9,7 +9,7 @@ use bstr::ByteSlice;
 use gix::index::Entry;
 use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use rayon::prelude::*;
-use tornado_base::{RelPath, Result};
+use tornado_base::{BlobId, RelPath, Result};
 
 use super::hashing::id_on_disk;
 use super::index::Index;
@@ -97,6 +97,13 @@ impl Contents {
                 *id.get_or_init(|| id_on_disk(&self.root, self.repo.as_deref(), path, None))
             }
         }
+    }
+
+    /// What the current change makes of a file that was `old`: what is on disk, or else what is staged.
+    pub(crate) fn id_in_change(&self, path: &RelPath, old: Option<BlobId>) -> Option<BlobId> {
+        let staged = self.index.entry(path).map(|entry| entry.id);
+        let ids = [self.id(path), staged].into_iter().flatten();
+        ids.map(|id| BlobId::new(id.as_bytes())).find(|id| Some(*id) != old).or(old)
     }
 
     /// Every file that has an [`id`](Self::id). Unlike a listing, it has the tracked files that are
