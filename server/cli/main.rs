@@ -52,6 +52,11 @@ fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     let reply = terminal::with_progress(entry.words, || (entry.run)(arguments, &context))?;
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
     output::deliver(&output::render(&*reply, format)?, entry.awaits_reader)?;
+    if entry.writes
+        && let Some(warning) = context.ignored_records()
+    {
+        output::warn(&warning);
+    }
     let status = reply.outcome() as u8;
     // Freeing a whole history takes longer than exiting does.
     std::mem::forget((reply, context));

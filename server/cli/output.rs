@@ -74,6 +74,11 @@ pub fn deliver(output: &[u8], awaits_reader: bool) -> Result<()> {
         .context("the output was not delivered")
 }
 
+pub fn warn(warning: &str) {
+    let yellow = anstyle::AnsiColor::Yellow.on_default().bold();
+    _ = writeln!(anstream::stderr(), "{yellow}warning:{yellow:#} {}", text::printable(warning));
+}
+
 /// Prints an error, and returns the exit status for it.
 pub fn complain(error: &Error) -> u8 {
     let red = anstyle::AnsiColor::Red.on_default().bold();

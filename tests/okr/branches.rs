@@ -146,24 +146,115 @@ fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
     }
 }
 
-#[test]
-fn two_repairs_of_one_fork_are_joined_only_if_no_name_changed() {
-    for (work, is_joined) in
-        [("read sales --value 6", true), ("unit add dkr --turns 3 Plan", false)]
-    {
-        let goal = forked(&format!("{work}1"), &format!("{work}2"));
-        let mend = "tornado okr repair; git add -A; git commit --no-edit";
-        goal.shell(&format!("{mend}; git switch side; tornado okr switch")).exits(0);
-        goal.ok("read cost --value 11");
-        goal.commit("More", &[]);
-        goal.shell(&format!("git merge main~; {mend}; git merge main")).exits(1);
-        if is_joined {
-            goal.ok("repair\nverify");
-            assert_eq!(goal.status()["objective"]["history"].as_array().unwrap().len(), 2);
-        } else {
-            goal.refuses("repair", "sides_stay_apart");
-        }
+/// Two clones each add a unit `D1` within one second, and each repairs the fork with its own first.
+/// `here` and `there` then run in each.
+fn repaired_twice(here: &str, there: &str) -> Goal {
+    let goal = Goal::new(DRAFT);
+    goal.commit("Set a goal", &[]);
+    goal.git("branch side");
+    for (branch, title, turns) in [("side", "Shoes", 2), ("main", "Hats", 1)] {
+        goal.git(&format!("switch -q {branch}"));
+        let unit = format!(r#"{{"budget":{{"turns":99}},"decision_target":"{title}"}}"#);
+        let node = r#""node_id":"D1","node_kind":"dkr","status":"active","type":"node_event""#;
+        goal.append(LEDGER, "2026-01-01T00:00:00Z", &format!(r#"{{{node},"unit":{unit}}}"#));
+        goal.ok(&format!("switch\nprogress D1 heartbeat --worker w --turns {turns}"));
+        goal.commit("Work", &[]);
+        goal.git(&format!("branch old-{branch}"));
     }
+    for (branch, other, lines) in [("side", "main", there), ("main", "side", here)] {
+        goal.git(&format!("switch -q {branch}"));
+        merge(&goal, &format!("old-{other}"));
+        work(&goal, lines);
+    }
+    goal
+}
+
+fn merge(goal: &Goal, branch: &str) {
+    goal.shell(&format!("git merge {branch}")).exits(1);
+    work(goal, "repair\nverify");
+}
+
+fn work(goal: &Goal, lines: &str) {
+    goal.ok(&format!("switch\n{lines}"));
+    goal.commit("Work", &[]);
+}
+
+/// Each unit's title, with the title of the one above it and the turns that it took.
+fn by_title(goal: &Goal) -> Vec<String> {
+    let units = units(goal).as_array().unwrap().clone();
+    let title = |id: &Value| units.iter().find(|unit| unit[0] == *id).map(|unit| unit[1].clone());
+    let row = |unit: &Value| json!([unit[1], title(&unit[2]), unit[3]]).to_string();
+    let mut rows: Vec<_> = units.iter().map(|unit| row(unit).replace('"', "")).collect();
+    rows.sort();
+    rows
+}
+
+#[test]
+fn two_repairs_that_gave_opposite_names_are_joined_again_and_again() {
+    let plan = |title, turns| {
+        format!(
+            "progress D1 heartbeat --worker w --turns {turns}
+            unit add ckr {title} --under D1 --metric sales\nread sales --value 6{turns}"
+        )
+    };
+    let goal = repaired_twice(&plan("Caps", 4), &plan("Boots", 8));
+    goal.git("branch before-joining");
+    merge(&goal, "side");
+    let expected = |hats, shoes| {
+        let (hats, shoes) = (format!("[Hats,null,{hats}.0]"), format!("[Shoes,null,{shoes}.0]"));
+        ["[Boots,Shoes,null]", "[Caps,Hats,null]", &hats, &shoes].map(String::from)
+    };
+    assert_eq!(by_title(&goal), expected(5, 10));
+    assert_eq!(goal.status()["objective"]["history"].as_array().unwrap().len(), 2);
+
+    // Each branch goes on under its own names, and comes again.
+    for (branch, line, hats, shoes) in [
+        ("side", "progress D1 heartbeat --worker w --turns 16", 5, 26),
+        (
+            "before-joining",
+            "read sales --value 70\nprogress D1 heartbeat --worker w --turns 32",
+            37,
+            26,
+        ),
+        ("old-side", "read sales --value 71\nprogress D1 heartbeat --worker w --turns 10", 37, 36),
+        ("old-main", "read sales --value 72\nprogress D1 heartbeat --worker w --turns 20", 57, 36),
+    ] {
+        goal.git(&format!("switch -q {branch}"));
+        work(&goal, line);
+        goal.git("switch -q main");
+        merge(&goal, branch);
+        assert_eq!(by_title(&goal), expected(hats, shoes), "{branch}");
+    }
+}
+
+#[test]
+fn two_repairs_are_joined_alike_from_either_side_and_keep_a_breach() {
+    let goal = repaired_twice("read cost --value 11", "read sales --value 61");
+    goal.git("switch -q side");
+    goal.ok("switch");
+    goal.okr("read cost --value 99").says("breaking");
+    goal.commit("Breach", &[]);
+    goal.git("branch breached");
+    merge(&goal, "main");
+    let there = units(&goal);
+    goal.git("switch -q main");
+    merge(&goal, "breached");
+    assert_eq!(units(&goal), there);
+    goal.shell("git merge side");
+    goal.ok("repair\nverify");
+    assert_eq!(by_title(&goal), ["[Hats,null,1.0]", "[Shoes,null,2.0]"]);
+    assert_eq!(goal.flags(), ["breaking open"]);
+}
+
+#[test]
+fn two_repairs_are_joined_when_one_saw_more_of_the_fork() {
+    let goal = forked("unit add dkr Shoes --turns 3", "unit add dkr Hats --turns 3");
+    work(&goal, "repair");
+    goal.git("switch -q side");
+    work(&goal, "unit add dkr Socks --turns 3\nprogress D2 heartbeat --worker w --turns 2");
+    merge(&goal, "main~");
+    merge(&goal, "main");
+    assert_eq!(by_title(&goal), ["[Hats,null,null]", "[Shoes,null,null]", "[Socks,null,2.0]"]);
 }
 
 #[test]

@@ -152,3 +152,97 @@ fn cleanup_previews_and_removes_only_duplicates() {
     goal.ok("cleanup --apply\nverify");
     assert!(!goal.path(copy).exists() && goal.path(own).exists());
 }
+
+#[test]
+fn a_file_saved_again_with_the_same_values_is_not_an_edit() {
+    let goal = Goal::new(DRAFT);
+    file_a_move(&goal, "m", r#"{"rows":3,"share":1.0}"#);
+    goal.ok("close --stop 'no time'");
+    let whole_numbers = r"s/([0-9])\.0([],}]|$)/\1\2/g";
+    let resave = format!("sed -E '{whole_numbers}' $file > new; mv new $file");
+    goal.shell(&format!("for file in .okra/runs/g/{{*/*.json,*.jsonl}}; do {resave}; done"))
+        .exits(0);
+    assert!(goal.read(FRAME).contains("\"threshold\": 80,"));
+    goal.ok("verify");
+    goal.write(FRAME, goal.read(FRAME).replace("\"threshold\": 80,", "\"threshold\": 81,"));
+    goal.okr("verify").exits(1).says("edited");
+}
+
+/// Writes a move's file as okra does, and gives its path. `payload` is canonical.
+fn file_a_move(goal: &Goal, key: &str, payload: &str) -> String {
+    let (key_hash, hash) = (sha256(key), sha256(payload));
+    let file = format!(".okra/runs/g/moves/{key_hash}.json");
+    let hashes = format!(r#""key_sha256":"{key_hash}","payload_sha256":"{hash}""#);
+    goal.write(&file, format!(r#"{{"idempotency_key":"{key}",{hashes},"payload":{payload}}}"#));
+    file
+}
+
+#[test]
+fn a_move_that_another_tool_filed_is_done_and_its_file_is_never_replaced() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("move admit admitted\nmove admit damaged");
+    goal.okr("move admit vetoed --project cost=99").exits(1);
+    for key in ["unknown", "admitted", "vetoed"] {
+        let file = file_a_move(&goal, key, r#"{"rows":3,"spread":NaN}"#);
+        let filed = goal.read(&file);
+        goal.ok("read cost --value 10");
+        let admission = goal.json(&format!("okr move admit {key}"));
+        assert_eq!(
+            (&admission["replayed"], &admission["result"]["rows"]),
+            (&true.into(), &3.into())
+        );
+        goal.okr(&format!("move commit {key} --result other")).exits((key == "vetoed").into());
+        goal.ok("verify");
+        assert_eq!(goal.read(&file), filed);
+    }
+    assert_eq!(goal.read(LEDGER).matches("move_commit").count(), 1);
+
+    let damaged = format!(".okra/runs/g/moves/{}.json", sha256("damaged"));
+    goal.write(&damaged, "{}");
+    assert_ne!(goal.okr("move commit damaged").status, 0);
+    assert_eq!(goal.read(&damaged), "{}");
+}
+
+#[test]
+fn what_only_python_writes_is_no_damage_and_outlasts_a_repair() {
+    for oddity in ["NaN", "[-Infinity,{\"a\":Infinity}]", r#""\ud83c""#, r#"{"\udf2a":1}"#] {
+        let goal = Goal::new(DRAFT);
+        let read =
+            format!(r#"{{"metric_id":"cost","note":{oddity},"type":"metric_read","value":99}}"#);
+        goal.append(LEDGER, &now(&goal), &read);
+        goal.ok("verify");
+        goal.write(LEDGER, goal.read(LEDGER) + "{\"payl");
+        goal.ok("repair\nverify");
+        assert!(goal.read(LEDGER).contains(&read));
+        assert_eq!((goal.wall(), goal.flags()), ("breached".into(), vec!["breaking open".into()]));
+    }
+}
+
+/// The time of the ledger's last record.
+fn now(goal: &Goal) -> String {
+    let last: Value = serde_json::from_str(goal.read(LEDGER).lines().last().unwrap()).unwrap();
+    last["recorded_at"].as_str().unwrap().into()
+}
+
+#[test]
+fn a_wall_does_not_hold_once_a_repair_gave_up_what_may_be_a_breach() {
+    let goal = Goal::new(DRAFT);
+    goal.append(LEDGER, &now(&goal), r#"{"metric_id":"cost","type":"metric_read","value":99}"#);
+    goal.write(LEDGER, goal.read(LEDGER).replace(":99}", ":99,}"));
+    goal.refuses("repair", "human_only");
+    goal.confirmed("repair", "--run g");
+    assert_eq!(goal.wall(), "stale");
+    goal.ok("read cost --value 10");
+    assert_eq!(goal.wall(), "held");
+}
+
+#[test]
+fn a_new_id_is_one_that_every_system_can_check_out() {
+    let goal = Goal::planned(DRAFT);
+    goal.ok("progress P1 heartbeat --worker g");
+    for id in ["con", "NUL", "com1.old", "a.", "G"] {
+        goal.okr(&format!("frame record goal.toml --run {id}")).exits(2).says("cannot be an id");
+        goal.okr(&format!("progress P1 finish --worker {id}")).exits(2).says("cannot be an id");
+    }
+    goal.ok("progress P1 heartbeat --worker console");
+}

@@ -9,6 +9,7 @@ pub mod kind;
 mod name;
 mod path;
 mod path_set;
+pub mod records;
 pub mod store;
 pub mod text;
 

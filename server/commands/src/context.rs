@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use tornado_base::{Error, RelPath, Result};
+use tornado_base::{Error, RelPath, Result, records};
 use tornado_workspace::{Events, Snapshot, find_root};
 
 /// The terminal or the editor that a command runs in.
@@ -69,6 +69,32 @@ impl Context {
             snapshot.require_valid_config().map(|()| snapshot)
         };
         self.snapshot.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    /// What to say after a write, if a plain `git add` would leave any record out.
+    pub fn ignored_records(&self) -> Option<String> {
+        let snapshot = self.snapshot.get()?.as_ref().ok()?;
+        let (root, repo) = (snapshot.root(), snapshot.repo().ok()?);
+        let mut warnings = Vec::new();
+        for files in records::on_disk(root).iter().filter(|files| !files.is_empty()) {
+            let ignored = match repo.first_ignored(files) {
+                Ok(Some(ignored)) => ignored,
+                Ok(None) => continue,
+                Err(error) => return Some(format!("git may ignore tornado's records: {error}")),
+            };
+            let (path, rule, line) = (&ignored.path, &ignored.rule, ignored.line);
+            let file = ignored.rule_file.strip_prefix(root).unwrap_or(&ignored.rule_file).display();
+            let remedy = if path.folder().is_root() {
+                format!("Add the line `!/{path}` at the end of the project's .gitignore")
+            } else {
+                "Remove that rule".into()
+            };
+            warnings.push(format!(
+                "git ignores {path} because of the rule `{rule}` at {file}:{line}, so teammates \
+                 and CI will not see what is recorded there. {remedy}."
+            ));
+        }
+        (!warnings.is_empty()).then(|| warnings.join(" "))
     }
 
     /// Where a typed file name leads, inside the project or not.

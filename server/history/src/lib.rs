@@ -30,7 +30,7 @@ pub use objects::Blobs;
 pub use references::Head;
 pub use repo::Repo;
 pub use tree::Difference;
-pub use worktree::{Contents, Folder, FolderEntry, Index, Listing};
+pub use worktree::{Contents, Folder, FolderEntry, Ignored, Index, Listing};
 
 /// A git object's id: of a commit, or of a file's content.
 pub type Id = gix::ObjectId;

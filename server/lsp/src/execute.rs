@@ -174,9 +174,9 @@ async fn run(state: &Arc<State>, mut call: Call, is_cancelled: IsCancelled<'_>) 
         call.project.refresh(Events::own_state()).await;
         publish::publish(state).await;
     }
-    let (json, presentation, verdict) = outcome.context(BUG)??;
+    let (json, presentation, verdict, warning) = outcome.context(BUG)??;
     if call.entry.writes || !is_cancelled() {
-        show::result(state, &call, presentation, verdict).await?;
+        show::result(state, &call, presentation, verdict, warning).await?;
     }
     Ok(json)
 }
@@ -215,7 +215,7 @@ async fn complete(state: &Arc<State>, call: &mut Call) -> Result<bool> {
 async fn work(
     state: &Arc<State>,
     call: &Call,
-) -> Result<JoinHandle<Result<(Value, Presentation, Verdict)>>> {
+) -> Result<JoinHandle<Result<(Value, Presentation, Verdict, Option<String>)>>> {
     let (entry, matches) = (call.entry, call.entry.parse(&call.arguments)?);
     let context = context(state, call, None).await?;
     Ok(tokio::task::spawn_blocking(move || {
@@ -225,7 +225,8 @@ async fn work(
         }
         let reply = (entry.run)(&matches, &context)?;
         let json = reply.to_json().context("cannot write the result")?;
-        Ok((json, reply.presentation(), reply.outcome()))
+        let warning = if entry.writes { context.ignored_records() } else { None };
+        Ok((json, reply.presentation(), reply.outcome(), warning))
     }))
 }
 
@@ -237,8 +238,8 @@ pub(crate) async fn refresh_page(state: &Arc<State>, page: &Url) -> Result<Optio
     };
     let Some(call) = file_of(page).and_then(source) else { return Ok(None) };
     let page = match work(state, &call).await?.await.context(BUG)?? {
-        (_, Presentation::Page(page), _) => page,
-        (_, Presentation::Message(said), _) => return Err(Error::new(said)),
+        (_, Presentation::Page(page), ..) => page,
+        (_, Presentation::Message(said), ..) => return Err(Error::new(said)),
         _ => return Ok(None),
     };
     Ok(call.project.uri_of_file(&show::write_result(state, &call, page)?))

@@ -23,8 +23,18 @@ pub(crate) async fn result(
     call: &Call,
     presentation: Presentation,
     verdict: Verdict,
+    warning: Option<String>,
 ) -> Result<()> {
     let (project, words) = (&*call.project, call.entry.words);
+    if let Some(warning) = warning {
+        // Some editors show only their last message, so the two go as one.
+        if let Presentation::Message(said) = &presentation {
+            let both = format!("{}. {warning}", said.trim_end_matches('.'));
+            message(state, MessageType::WARNING, &both).await;
+            return Ok(());
+        }
+        message(state, MessageType::WARNING, &warning).await;
+    }
     match presentation {
         Presentation::Message(said) => {
             message(

@@ -1,14 +1,16 @@
 //! git's ignore rules as they stand in one folder.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 use gix::glob::pattern::Case;
 use gix::ignore::Search;
-use gix::ignore::search::Ignore;
+use gix::ignore::search::{Ignore, Match};
 use tornado_base::{Context, RelPath, Result, store};
 
+use super::Index;
 use crate::Repo;
 
 /// git skips a larger ignore file too.
@@ -51,6 +53,10 @@ impl Rules {
     }
 
     pub fn ignore(&self, path: &[u8], is_folder: bool) -> bool {
+        self.rule_against(path, is_folder).is_some()
+    }
+
+    fn rule_against(&self, path: &[u8], is_folder: bool) -> Option<Match<'_>> {
         let mut nearest_first = std::iter::successors(Some(self), |rules| rules.outer.as_deref());
         nearest_first
             .find_map(|rules| {
@@ -60,6 +66,54 @@ impl Rules {
                     self.case,
                 )
             })
-            .is_some_and(|found| !found.pattern.is_negative())
+            .filter(|found| !found.pattern.is_negative())
+    }
+}
+
+/// Why a plain `git add` leaves a file out.
+pub struct Ignored {
+    /// What the rule matches: the file, or a folder that it is in.
+    pub path: RelPath,
+    pub rule: String,
+    pub rule_file: PathBuf,
+    /// From one.
+    pub line: usize,
+}
+
+impl Repo {
+    /// The first of these files that git ignores and does not track.
+    pub fn first_ignored(&self, files: &[RelPath]) -> Result<Option<Ignored>> {
+        let at_root = Rules::global(Some(self))?.with_file_of(self.root(), &RelPath::root())?;
+        let (mut within, mut index) = (HashMap::<&[u8], Arc<Rules>>::new(), None);
+        for file in files {
+            let mut steps: Vec<_> = file.folders().filter(|folder| !folder.is_empty()).collect();
+            steps.reverse();
+            let mut rules = at_root.clone();
+            for step in steps.into_iter().chain([file.as_bytes()]) {
+                let is_folder = step != file.as_bytes();
+                if let Some(found) = rules.rule_against(step, is_folder) {
+                    let index = match &index {
+                        Some(index) => index,
+                        None => index.insert(Index::read(Some(self))?),
+                    };
+                    if index.tracks(file) {
+                        break;
+                    }
+                    return Ok(Some(Ignored {
+                        path: RelPath::new(step),
+                        rule: found.pattern.to_string(),
+                        rule_file: found.source.map(Into::into).unwrap_or_default(),
+                        line: found.sequence_number,
+                    }));
+                }
+                if is_folder {
+                    if !within.contains_key(step) {
+                        within.insert(step, rules.with_file_of(self.root(), &RelPath::new(step))?);
+                    }
+                    rules = within[step].clone();
+                }
+            }
+        }
+        Ok(None)
     }
 }

@@ -8,5 +8,6 @@ mod listing;
 mod staged;
 
 pub use contents::Contents;
+pub use ignore::Ignored;
 pub use index::Index;
 pub use listing::{Folder, FolderEntry, Listing};

@@ -35,7 +35,7 @@ impl Writer {
             }
             Result::Ok(is_missing)
         };
-        settle(".gitignore", "*.lock")?;
+        tornado_base::records::HUNT.keep_in_git(root)?;
         let is_first = settle(".gitattributes", "*.jsonl merge=union")?;
         Ok(Self { root: root.into(), lock, is_first })
     }

@@ -5,16 +5,18 @@
 use std::fmt::Write;
 
 use serde_json::Value;
-use serde_json::value::RawValue;
 
 use super::Object;
+use super::lenient::{self, parts};
 
 const DEEPEST: usize = 100;
 
 /// The canonical form of any JSON text.
 pub fn canonical_text(text: &str) -> Option<String> {
     let mut out = String::with_capacity(text.len());
-    write_value(&mut out, serde_json::from_str::<&RawValue>(text).ok()?.get(), 0).map(|()| out)
+    let in_array = format!("[{text}]");
+    let [value] = parts(&in_array)?[..] else { return None };
+    write_value(&mut out, value, 0).map(|()| out)
 }
 
 pub fn canonical(value: &Value) -> String {
@@ -64,11 +66,11 @@ impl Object<'_> {
         &self,
         out: &mut String,
         except: Option<&str>,
-        mut write: impl FnMut(&mut String, &str, &str) -> Option<()>,
+        mut write: impl FnMut(&mut String, &[u8], &str) -> Option<()>,
     ) -> Option<()> {
         out.push('{');
         for (index, (key, value)) in
-            self.members().filter(|(key, _)| Some(*key) != except).enumerate()
+            self.0.iter().filter(|(key, _)| Some(&**key) != except.map(str::as_bytes)).enumerate()
         {
             out.push_str(if index == 0 { "" } else { "," });
             write_string(out, key);
@@ -80,8 +82,7 @@ impl Object<'_> {
     }
 }
 
-/// Writes a value that is known to be well-formed. None for what cannot be hashed faithfully:
-/// a lone surrogate, a number out of range, or nesting past the limit.
+/// Writes a value that is known to be well-formed. None if it nests past the limit.
 pub fn write_value(out: &mut String, raw: &str, depth: usize) -> Option<()> {
     match raw.as_bytes().first()? {
         _ if depth > DEEPEST => return None,
@@ -89,18 +90,16 @@ pub fn write_value(out: &mut String, raw: &str, depth: usize) -> Option<()> {
             .write_with(out, None, |out, _, value| write_value(out, value, depth + 1))?,
         b'[' => {
             out.push('[');
-            for (index, item) in
-                serde_json::from_str::<Vec<&RawValue>>(raw).ok()?.iter().enumerate()
-            {
+            for (index, item) in parts(raw)?.iter().enumerate() {
                 out.push_str(if index == 0 { "" } else { "," });
-                write_value(out, item.get(), depth + 1)?;
+                write_value(out, item, depth + 1)?;
             }
             out.push(']');
         }
         b'"' if raw.is_ascii() && memchr::memchr2(b'\\', 0x7f, raw.as_bytes()).is_none() => {
             out.push_str(raw)
         }
-        b'"' => write_string(out, &serde_json::from_str::<String>(raw).ok()?),
+        b'"' => write_string(out, &lenient::string(raw)?),
         b'-' | b'0'..=b'9' if raw.contains(['.', 'e', 'E']) => {
             write_double(out, raw.parse().ok()?)?
         }
@@ -109,8 +108,19 @@ pub fn write_value(out: &mut String, raw: &str, depth: usize) -> Option<()> {
     Some(())
 }
 
-fn write_string(out: &mut String, text: &str) {
+fn write_string(out: &mut String, mut content: &[u8]) {
     out.push('"');
+    while let Some(chunk) = content.utf8_chunks().next() {
+        write_characters(out, chunk.valid());
+        // All that is not valid UTF-8 here is half a surrogate pair.
+        let [_, high, low, rest @ ..] = &content[chunk.valid().len()..] else { break };
+        _ = write!(out, "\\ud{:03x}", u16::from(high & 0x3f) << 6 | u16::from(low & 0x3f));
+        content = rest;
+    }
+    out.push('"');
+}
+
+fn write_characters(out: &mut String, text: &str) {
     for c in text.chars() {
         match c {
             '"' | '\\' => out.extend(['\\', c]),
@@ -123,13 +133,16 @@ fn write_string(out: &mut String, text: &str) {
             }
         }
     }
-    out.push('"');
 }
 
 /// serde_json's shortest digits, which round ties as Python does and std does not, laid out anew.
 fn write_double(out: &mut String, number: f64) -> Option<()> {
-    let shortest = serde_json::Number::from_f64(number.abs())?.to_string();
     out.push_str(if number.is_sign_negative() { "-" } else { "" });
+    if number.is_infinite() {
+        out.push_str("Infinity");
+        return Some(());
+    }
+    let shortest = serde_json::Number::from_f64(number.abs())?.to_string();
     if number == 0.0 || (1e-4..1e16).contains(&number.abs()) {
         out.push_str(&shortest);
         return Some(());
@@ -163,11 +176,16 @@ mod tests {
                 "[0.0001,1e-05,1.23e-05,1000000000000000.0,1e+16,-1.5e+300,5e-324]",
             ),
             ("1125899906842624.25", "1125899906842624.2"),
+            ("[NaN, -Infinity, 1e999, \"NaN\"]", "[NaN,-Infinity,Infinity,\"NaN\"]"),
+            (
+                r#"{"\ue000":"\uDC00é\ud800\n","\ud800":"\ud800\ud83c\udf2a","\ud7ff":0}"#,
+                r#"{"\ud7ff":0,"\ud800":"\ud800\ud83c\udf2a","\ue000":"\udc00\u00e9\ud800\n"}"#,
+            ),
         ] {
             assert_eq!(canonical_text(input).unwrap(), expected);
         }
         for input in
-            ["1e999", r#""\ud800""#, "{", &format!("{}{}", "[".repeat(200), "]".repeat(200))]
+            ["-NaN", "1NaN", "1,2", "", "{", &format!("{}{}", "[".repeat(200), "]".repeat(200))]
         {
             assert_eq!(canonical_text(input), None);
         }

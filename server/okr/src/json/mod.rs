@@ -1,10 +1,14 @@
 //! JSON as the store needs it: read lazily, written canonically, and hashed.
 
 mod canonical;
+mod lenient;
 mod object;
+mod resaved;
 
 pub use canonical::{canonical, canonical_text, document_text, indented, write_value};
+pub use lenient::read;
 pub use object::Object;
+pub use resaved::{as_hashed, has_same_values};
 use serde::Serialize;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};

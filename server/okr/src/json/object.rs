@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::fmt;
 
 use serde::Deserialize;
-use serde::de::{Deserializer, MapAccess, Visitor};
+use serde::de::{Deserializer, Error, Unexpected, Visitor};
 use serde_json::value::RawValue;
+
+use super::lenient::{self, AS_WRITTEN};
 
 #[derive(Deserialize)]
 struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
@@ -13,11 +15,25 @@ struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 /// An object's members by key, their values still unparsed. Each getter takes the spellings that
 /// other tools use for one field, and gives the first that is there and has the right type.
 #[derive(Default)]
-pub struct Object<'a>(Vec<(Cow<'a, str>, &'a str)>);
+pub struct Object<'a>(pub(super) Vec<(Cow<'a, [u8]>, &'a str)>);
 
 impl<'a> Object<'a> {
     pub fn parse(text: &'a str) -> Option<Self> {
-        serde_json::from_str(text).ok()
+        if !text.trim_ascii_start().starts_with('{') {
+            return None;
+        }
+        let parts = lenient::parts(text)?;
+        let mut members = Vec::with_capacity(parts.len() / 2);
+        for member in parts.chunks_exact(2) {
+            members.push((lenient::string(member[0])?, member[1]));
+        }
+        if !members.is_sorted_by(|a, b| a.0 < b.0) {
+            // Of two members with one key, the later wins.
+            members.reverse();
+            members.sort_by(|a, b| a.0.cmp(&b.0));
+            members.dedup_by(|a, b| a.0 == b.0);
+        }
+        Some(Self(members))
     }
 
     /// An empty one for text that is no object.
@@ -26,7 +42,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn raw(&self, key: &str) -> Option<&'a str> {
-        self.0.iter().find(|(name, _)| name == key).map(|(_, value)| *value)
+        self.0.iter().find(|(name, _)| **name == *key.as_bytes()).map(|(_, value)| *value)
     }
 
     /// Whether it is a document that tornado wrote.
@@ -35,7 +51,7 @@ impl<'a> Object<'a> {
     }
 
     pub fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
-        keys.iter().find_map(|key| serde_json::from_str(self.raw(key)?).ok())
+        keys.iter().find_map(|key| lenient::read(self.raw(key)?))
     }
 
     pub fn text(&self, keys: &[&str]) -> Option<Cow<'a, str>> {
@@ -56,8 +72,9 @@ impl<'a> Object<'a> {
         self.get(keys).unwrap_or_default()
     }
 
+    /// All but those whose key holds half a surrogate pair.
     pub fn members(&self) -> impl Iterator<Item = (&str, &'a str)> {
-        self.0.iter().map(|(key, value)| (&**key, *value))
+        self.0.iter().filter_map(|(key, value)| Some((str::from_utf8(key).ok()?, *value)))
     }
 }
 
@@ -72,21 +89,18 @@ impl<'a, 'de: 'a> Deserialize<'de> for Object<'a> {
                 f.write_str("an object")
             }
 
-            fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-                let mut members = Vec::with_capacity(12);
-                while let Some((Text(key), value)) = map.next_entry::<Text, &RawValue>()? {
-                    members.push((key, value.get()));
-                }
-                if !members.is_sorted_by(|a, b| a.0 < b.0) {
-                    // Of two members with one key, the later wins.
-                    members.reverse();
-                    members.sort_by(|a, b| a.0.cmp(&b.0));
-                    members.dedup_by(|a, b| a.0 == b.0);
-                }
-                Ok(Object(members))
+            fn visit_borrowed_str<E: Error>(self, raw: &'de str) -> Result<Self::Value, E> {
+                Object::parse(raw).ok_or_else(|| E::invalid_type(Unexpected::Other(raw), &self))
+            }
+
+            fn visit_newtype_struct<D: Deserializer<'de>>(
+                self,
+                deserializer: D,
+            ) -> Result<Self::Value, D::Error> {
+                self.visit_borrowed_str(<&RawValue>::deserialize(deserializer)?.get())
             }
         }
 
-        deserializer.deserialize_map(Members)
+        deserializer.deserialize_newtype_struct(AS_WRITTEN, Members)
     }
 }

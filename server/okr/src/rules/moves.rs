@@ -72,7 +72,7 @@ impl Turn<'_> {
             replayed,
             result,
         };
-        match known.clone().filter(|known| known.vetoes.is_empty()) {
+        match known.clone().filter(|known| known.vetoes.is_empty() || known.result.is_some()) {
             // The admission stays on record, and counts again once the flags are answered.
             Some(known) if is_repeat && known.result.is_none() && known.decided > 0 => {
                 self.refresh()?;
@@ -80,7 +80,11 @@ impl Turn<'_> {
                 let replayed = blocks.is_empty();
                 return Ok(answer(blocks, replayed, None));
             }
-            Some(known) if is_repeat => return Ok(answer(Vec::new(), true, known.result)),
+            Some(known)
+                if is_repeat || (known.result.is_some() && known.committed_at.is_none()) =>
+            {
+                return Ok(answer(Vec::new(), true, known.result));
+            }
             Some(_) => Err(Error::new("that key was admitted for a different move")
                 .next("Give this one a key of its own"))?,
             None => {}
@@ -154,7 +158,7 @@ impl Turn<'_> {
 
     pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<String> {
         self.run.require_open()?;
-        let result = json!({"result": result});
+        let (is_given, result) = (result.is_some(), json!({"result": result}));
         let known = self.run.moves.get(key).cloned();
         let Some(known) = known.filter(|known| known.vetoes.is_empty()) else {
             if self.run.frame.delegated || self.run.moves.contains_key(key) {
@@ -170,17 +174,23 @@ impl Turn<'_> {
                 format!("Run `tornado okr move admit {key}`"),
             );
         };
-        match known.result {
-            Some(stored) if stored == result || known.decided == 0 => {
+        let was_filed = known.result.is_some();
+        let result = match known.result {
+            // Another tool filed what was admitted here, and the ledger has yet to hear of it.
+            Some(filed) if known.decided > 0 && known.committed_at.is_none() => filed,
+            Some(stored) if stored == result || known.decided == 0 || !is_given => {
                 return Ok(format!("The move {key} was committed before; nothing is repeated"));
             }
             Some(_) => {
                 Err(Error::new(format!("the move {key} was committed with a different result"))
                     .next("Admit a new move under a new key"))?
             }
-            None => first_of(self.blocks(known.unit.as_deref()))?,
-        }
-        self.save(&move_file(key), move_text(key, &result, self.now));
+            None => {
+                first_of(self.blocks(known.unit.as_deref()))?;
+                self.save(&move_file(key), move_text(key, &result, self.now));
+                result
+            }
+        };
         self.record(
             "move_commit",
             json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),
@@ -190,6 +200,11 @@ impl Turn<'_> {
         let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
             format!("But {}. {}", refusal.cause, refusal.next_step)
         });
+        if was_filed {
+            return Ok(format!(
+                "The move {key} was committed before, and keeps its result. {after}"
+            ));
+        }
         Ok(format!("Committed the move {key}. {after}"))
     }
 }

@@ -13,7 +13,7 @@ impl Store {
     pub fn switch(&self, id: &str, branch: &str) -> Result<()> {
         let folder = self.existing(id)?;
         let _locks = folder.lock([])?;
-        self.ignore_local_files()?;
+        self.keep_in_git()?;
         folder.write(LAST_WRITE, branch)
     }
 }
@@ -42,7 +42,7 @@ impl Folder<'_> {
             return Err(Stop::Refused(Refusal::new("one_branch_writes", risk, next)));
         }
         // Kept at once, since the rule may have a question of its own to ask next.
-        self.store.ignore_local_files()?;
+        self.store.keep_in_git()?;
         Ok(self.write(LAST_WRITE, here)?)
     }
 

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::json::{Object, canonical, sha256, write_value};
+use crate::json::{Object, as_hashed, canonical, sha256, write_value};
 use crate::state::{FaultKind, Head};
 
 /// The line that follows `head`, which then moves on to it. `payload` is canonical.
@@ -59,7 +59,11 @@ pub fn lines(log: &[u8]) -> impl Iterator<Item = (u32, &[u8], Line<'_>)> {
                 {
                     Line::Marker
                 }
-                None if log[end..].trim_ascii().is_empty() => {
+                // A whole line that cannot be read may still hold a record, which only a person
+                // can give up.
+                None if log[end..].trim_ascii().is_empty()
+                    && !(end < log.len() && bytes.ends_with(b"}")) =>
+                {
                     Line::Broken(FaultKind::Torn, "the last line is torn: a write was cut off")
                 }
                 None => Line::Broken(FaultKind::Altered, "this line is not a record"),
@@ -103,17 +107,19 @@ fn check<'a>(
         }
         None => write_value(payload_text, raw_payload, 0)?,
     }
+    let payload_hash = record.text(&["payload_sha256"])?;
+    if payload_hash != sha256(&payload_text) {
+        *payload_text = as_hashed(payload_text, &payload_hash)?;
+    }
     record.write_with(record_text, Some("record_hash"), |out, key, value| {
-        if key != "payload" {
+        if key != b"payload" {
             return write_value(out, value, 1);
         }
         out.push_str(payload_text);
         Some(())
     })?;
     let record_hash = sha256(&record_text);
-    if record.text(&["record_hash"])? != record_hash
-        || record.text(&["payload_sha256"])? != sha256(&payload_text)
-    {
+    if record.text(&["record_hash"])? != record_hash {
         return None;
     }
     Some(Sealed {

@@ -137,7 +137,7 @@ impl Reader<'_> {
 
     fn missing_blob(&self, payload: &str) -> Option<String> {
         let payload = Some(payload).filter(|text| text.contains(BLOB_KEYS[0]))?;
-        let mut pending: Vec<Value> = vec![serde_json::from_str(payload).ok()?];
+        let mut pending: Vec<Value> = vec![crate::json::read(payload)?];
         while let Some(value) = pending.pop() {
             let mut cited = BLOB_KEYS.iter().filter_map(|key| value[key].as_str());
             if let Some(hash) = cited.find(|hash| self.folder.store.blob(hash).is_none()) {

@@ -6,6 +6,7 @@ mod evidence;
 mod load;
 mod log;
 mod moves;
+mod portable;
 mod repair;
 mod retention;
 mod verify;
@@ -24,7 +25,7 @@ pub use write::Written;
 
 use crate::Run;
 use crate::frame::INTEGRITY;
-use crate::json::{Object, canonical_text};
+use crate::json::{Object, canonical_text, has_same_values};
 use crate::state::{Log, PriorWall};
 
 pub const FOLDER: &str = ".okra";
@@ -162,6 +163,11 @@ impl Folder<'_> {
 
     fn document(&self, file: &str) -> Option<String> {
         document(&self.file(file))
+    }
+
+    /// Whether a document has the values of this canonical text, however it is saved.
+    fn holds(&self, file: &str, canonical: &str) -> bool {
+        self.document(file).is_some_and(|saved| has_same_values(&saved, canonical))
     }
 
     fn write(&self, file: &str, content: impl AsRef<[u8]>) -> Result<()> {

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::json::{canonical, document_text};
+use crate::json::{as_hashed, canonical, document_text};
 use crate::sha256;
 use crate::state::{FaultKind, Move};
 
@@ -36,11 +36,8 @@ impl Folder<'_> {
                 run.faults.push(self.fault(FaultKind::Content, &file, cause));
                 continue;
             };
-            // A key that the ledger knows goes by the ledger: without its record, a commit of ours
-            // was cut off before it was acknowledged.
-            run.moves
-                .entry(key)
-                .or_insert_with(|| Move { result: Some(result), ..Move::default() });
+            // Whatever the ledger said of it beforehand, a move that has its file is done.
+            run.moves.entry(key).or_default().result.get_or_insert(result);
         }
         let missing = |file| self.fault(FaultKind::Content, file, "this committed move is missing");
         run.faults.extend(unseen.iter().map(String::as_str).map(missing));
@@ -53,7 +50,7 @@ impl Folder<'_> {
         let key = stored.string(&["idempotency_key"])?;
         let is_whole = move_file(&key) == file
             && stored.string(&["key_sha256"])? == sha256(&key)
-            && stored.string(&["payload_sha256"])? == sha256(stored.raw("payload")?);
+            && as_hashed(stored.raw("payload")?, &stored.string(&["payload_sha256"])?).is_some();
         is_whole.then_some((key, stored.get(&["payload"])?))
     }
 
@@ -61,7 +58,9 @@ impl Folder<'_> {
     pub(super) fn misfiled_moves(&self, run: &Run) -> Vec<(String, String)> {
         let misfiled = |(key, known): (&String, &Move)| {
             let (file, result, at) = (move_file(key), known.result.as_ref()?, known.committed_at?);
-            let is_filed = self.stored_move(&file).is_some_and(|(_, stored)| stored == *result);
+            let is_filed = self.stored_move(&file).is_some_and(|(_, stored)| {
+                has_same_values(&canonical(&stored), &canonical(result))
+            });
             (!is_filed).then(|| (file, move_text(key, result, at)))
         };
         run.moves.iter().filter_map(misfiled).collect()

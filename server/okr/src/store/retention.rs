@@ -102,6 +102,7 @@ impl Store {
                 "removed": files,
                 "run_id": id,
             });
+            self.keep_in_git()?;
             folder.write(&format!("memory/cleanup/{plan}.json"), document_text(&receipt))?;
             files.iter().try_for_each(|file| folder.remove(&file.path))?;
         }

@@ -72,7 +72,7 @@ impl Folder<'_> {
             _ => return None,
         };
         let cause = "this file was edited or removed after it was recorded";
-        (self.document(file).as_deref() != Some(copy)).then(|| self.fault(kind, file, cause))
+        (!self.holds(file, copy)).then(|| self.fault(kind, file, cause))
     }
 
     fn check_pointer(&self, run: &Run, kind: &str) -> Option<Fault> {

@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use tornado_base::store::Lock;
 
+use super::portable::require_portable;
 use super::*;
 use crate::rules::Setting;
 use crate::state::{FaultKind, Head};
 use crate::{Decision, Stop, Turn};
-
-const IGNORED: &str = "*.lock\n*.local\n.tmp.*\n";
 
 pub struct Written<T> {
     pub decision: Decision<T>,
@@ -49,6 +48,10 @@ impl Store {
         rule: impl Fn(&mut Turn) -> Decision<T>,
     ) -> Result<Written<T>> {
         let folder = self.folder(id)?;
+        require_portable(&self.root.join(FOLDER).join("runs"), &folder.id)?;
+        if let Some(worker) = worker {
+            require_portable(&folder.file("workers"), worker)?;
+        }
         if !folder.file("").is_dir() {
             // Locking makes the folder, which a refused start must not leave behind.
             let rehearsal = self.rehearse(id, setting, &rule)?;
@@ -99,8 +102,8 @@ impl Store {
     }
 
     /// True the first time.
-    pub(super) fn ignore_local_files(&self) -> Result<bool> {
-        store::create_once(&self.target(".gitignore")?, IGNORED.as_bytes())
+    pub(super) fn keep_in_git(&self) -> Result<bool> {
+        tornado_base::records::GOALS.keep_in_git(&self.root)
     }
 }
 
@@ -131,7 +134,7 @@ impl Folder<'_> {
         {
             self.target(&file)?;
         }
-        if self.store.ignore_local_files()? {
+        if self.store.keep_in_git()? {
             notes.push(format!("Commit {FOLDER}/ to share the goal"));
         }
         for log in Log::REQUIRED {
@@ -144,11 +147,14 @@ impl Folder<'_> {
                 store::append_lines(&locks[log], &self.file(&log.to_string()), lines.as_bytes())
             })
         };
+        let mut written = Vec::new();
         documents
             .iter()
-            .try_for_each(|(file, content)| store::replace(file, content.as_bytes()))
+            .try_for_each(|(file, content)| {
+                write_document(file, content).map(|()| written.push(file))
+            })
             .and_then(|()| append(&Log::Ledger))
-            .inspect_err(|_| documents.iter().for_each(|(file, _)| drop(fs::remove_file(file))))?;
+            .inspect_err(|_| written.iter().for_each(|file| drop(fs::remove_file(file))))?;
         locks.keys().skip(1).try_for_each(append)?;
 
         let finish = || {
@@ -163,4 +169,16 @@ impl Folder<'_> {
     pub(super) fn write_head(&self, log: &Log, head: &Head) -> Result<()> {
         self.write(&head_file(log), format!("{}\n", serde_json::json!(head)))
     }
+}
+
+/// A move's file is written once, and other tools take no lock to write it.
+fn write_document(file: &Path, content: &str) -> Result<()> {
+    if !file.parent().is_some_and(|folder| folder.ends_with("moves")) {
+        return store::replace(file, content.as_bytes());
+    }
+    if store::create_once(file, content.as_bytes())? {
+        return Ok(());
+    }
+    Err(Error::new(format!("{} exists, and was left as it is", file.display()))
+        .next("Run `tornado okr verify`, and then this again"))
 }

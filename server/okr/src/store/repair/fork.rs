@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use jiff::Timestamp;
 use serde_json::{Value, json};
 
-use super::moved::{Earlier, Moves, Name, moves_of};
+use super::moved::{Earlier, Name};
 use super::rechain::Entry;
 use super::rename::{Named, key, renamed};
 use crate::state::Head;
@@ -40,31 +40,24 @@ pub(super) struct Fork {
     places: HashMap<String, Place>,
     sides: Vec<Side>,
     renamings: BTreeMap<(Named, String), Vec<Renaming>>,
-    /// The earlier repairs of forks, and whether each changed a name.
-    repairs: Vec<(Place, bool)>,
 }
 
 impl Fork {
     /// Finds the clashes in a ledger, and renames within it.
     pub fn separate(ledger: &mut [Entry], earlier: &Earlier) -> Self {
         let mut fork = Self::default();
-        let uses = ledger.iter().filter_map(|entry| Use::of(&entry.parse()));
-        let mut taken: HashSet<_> = uses.map(|used| key(used.named, &used.name)).collect();
+        let mut taken = Use::all_names(ledger);
         let mut last_uses = HashMap::<_, (Place, Value)>::new();
         for entry in ledger {
             let Some((previous, head)) = &entry.link else { continue };
             let (place, original) = (fork.place(previous, head, earlier), entry.parse());
-            let has_renamed = |moves: Moves| moves.values().any(|moved| !moved.names.is_empty());
-            fork.repairs.extend(moves_of(entry).map(|moves| (place, has_renamed(moves))));
             let payload = renamed(&original, &|named, name| fork.name_from(place, named, name));
             if let Some((was, mut used)) = Use::of(&original).zip(Use::of(&payload)) {
                 let is_clash = last_uses.get(&used.slot()).is_some_and(|(rival, meaning)| {
                     *meaning != used.meaning && !fork.leads_to(*rival, place)
                 });
                 if is_clash {
-                    let mut names = (2..).map(|number| format!("{}-{number}", was.name));
-                    used.name =
-                        names.find(|it| taken.insert(key(was.named, it))).unwrap_or_default();
+                    used.name = Use::free_name(was.named, &was.name, &mut taken);
                     let renamings = fork.renamings.entry(key(was.named, &was.name)).or_default();
                     let (from, to) = (was.name, used.name.clone());
                     renamings.push(Renaming { since: place, at: entry.at, from, to });
@@ -96,14 +89,6 @@ impl Fork {
             doubtful.take().map_or(Ok(()), Err)?;
         }
         Ok(())
-    }
-
-    /// Whether two sides each repaired an earlier fork, and so may know one unit by two names.
-    pub fn has_rival_repairs(&self) -> bool {
-        self.repairs.iter().enumerate().any(|(number, &(later, has_renamed))| {
-            let mut earlier = self.repairs[..number].iter();
-            earlier.any(|&(place, too)| (has_renamed || too) && !self.leads_to(place, later))
-        })
     }
 
     pub fn renamed(&self) -> Vec<String> {
@@ -165,15 +150,26 @@ impl Fork {
 }
 
 /// A record that says what a name stands for.
-struct Use {
-    named: Named,
-    name: String,
+pub(super) struct Use {
+    pub named: Named,
+    pub name: String,
     is_commit: bool,
     meaning: Value,
 }
 
 impl Use {
-    fn of(payload: &Value) -> Option<Self> {
+    pub fn all_names(ledger: &[Entry]) -> HashSet<(Named, String)> {
+        let uses = ledger.iter().filter_map(|entry| Self::of(&entry.parse()));
+        uses.map(|used| key(used.named, &used.name)).collect()
+    }
+
+    /// Takes the first of `NAME-2`, `NAME-3` and so on that is free.
+    pub fn free_name(named: Named, name: &str, taken: &mut HashSet<(Named, String)>) -> String {
+        let mut names = (2..).map(|number| format!("{name}-{number}"));
+        names.find(|it| taken.insert(key(named, it))).unwrap_or_default()
+    }
+
+    pub fn of(payload: &Value) -> Option<Self> {
         let (kind, unit) = (payload["type"].as_str()?, &payload["unit"]);
         let has_title = unit.get("decision_target").or(unit.get("statement")).is_some();
         let (named, field, meaning) = match kind {

@@ -4,12 +4,14 @@ mod fork;
 mod moved;
 mod rechain;
 mod rename;
+mod rivals;
 
 use std::collections::BTreeMap;
 
 use fork::Fork;
 use jiff::Timestamp;
 use moved::{Earlier, Moved, Moves};
+use rivals::Rivals;
 use serde_json::json;
 
 use super::log::as_written;
@@ -32,6 +34,7 @@ impl Store {
     pub fn repair(&self, id: &str, setting: &Setting) -> Result<Written<String>> {
         let folder = self.existing(id)?;
         let locks = folder.lock(folder.logs())?;
+        self.keep_in_git()?;
         let resolve = |_: &str| None;
         let found = Turn::new(folder.load()?, setting, &resolve);
         let mut faults = found.run.faults.clone();
@@ -71,16 +74,22 @@ impl Store {
             "confirmed_via": via,
         });
         turn.record("store_repair", repair);
+        let ledger = folder.path(&Log::Ledger.to_string());
+        let loses_records =
+            |fault: &Fault| matches!(fault.kind, FaultKind::Altered | FaultKind::CutShort);
+        if faults.iter().any(|fault| fault.path == ledger && loses_records(fault)) {
+            doubt_reads(&mut turn);
+        }
         let mut notes = folder.commit(&locks, &turn)?;
         for (file, copy) in &turn.run.copies {
-            if file.starts_with("frame/") && folder.document(file).as_ref() != Some(copy) {
+            if file.starts_with("frame/") && !folder.holds(file, copy) {
                 shelf.replace(file, indented(copy))?;
             }
         }
 
         if !plan.renamed.is_empty() {
             let renamed = text::list(&plan.renamed, 10);
-            notes.push(format!("On the side that used the name later, {renamed}"));
+            notes.push(format!("On one side of the fork, {renamed}"));
         }
         notes.extend(
             turn.run.rivalry().map(|it| format!("A person has to record a new frame: {it}")),
@@ -104,27 +113,29 @@ impl Folder<'_> {
         let faulty: HashSet<_> = faults.iter().map(|fault| &fault.path).collect();
         let is_forked = faults.iter().any(|fault| fault.kind == FaultKind::Forked);
         let (mut fork, mut earlier) = (Fork::default(), Earlier::default());
+        let mut rivals = Rivals::default();
         let (mut rewritten, mut moved) = (BTreeMap::new(), Moves::new());
         for log in logs {
             let saved = self.read(&log.to_string())?.unwrap_or_default();
             let bytes = as_written(&saved);
             let mut entries = rechain::entries(&bytes, now);
             if *log == Log::Ledger {
-                earlier = Earlier::of(&entries);
+                if is_forked {
+                    rivals = Rivals::of(&mut entries);
+                }
+                earlier = Earlier::of(&entries, &rivals);
+                earlier.give_way(&entries, &rivals, true);
                 earlier.catch_up(&mut entries, true);
                 fork = Fork::separate(&mut entries, &earlier);
-                if fork.has_rival_repairs() {
-                    return Err(
-                        self.inseparable("each side has repaired a fork, and names changed".into())
-                    );
-                }
             } else {
+                let doubtful = rivals.doubtful_name(&entries);
+                earlier.give_way(&entries, &rivals, false);
                 earlier.catch_up(&mut entries, false);
-                fork.follow(&mut entries, &earlier).map_err(|name| {
-                    self.inseparable(format!(
+                if let Some(name) = doubtful.or(fork.follow(&mut entries, &earlier).err()) {
+                    return Err(self.inseparable(format!(
                         "each side of the fork has its own {name}, and {log} does not say whose"
-                    ))
-                })?;
+                    )));
+                }
             }
             let files = [log.to_string(), head_file(log)];
             let is_faulty = files.iter().any(|file| faulty.contains(&self.path(file)));
@@ -139,7 +150,8 @@ impl Folder<'_> {
                 rewritten.insert(log.clone(), chained);
             }
         }
-        Ok(Plan { logs: rewritten, renamed: fork.renamed(), moved })
+        moved.extend(earlier.unrecorded());
+        Ok(Plan { logs: rewritten, renamed: [rivals.renamed, fork.renamed()].concat(), moved })
     }
 
     fn inseparable(&self, cause: String) -> Stop {
@@ -188,6 +200,16 @@ fn confirm_losses(found: &Turn, faults: &[Fault]) -> Decision<Option<&'static st
         found.run.id
     );
     (!losses.is_empty()).then(|| found.confirm(question)).transpose()
+}
+
+/// What was given up may have been a breach, so no earlier read can show that a wall holds.
+fn doubt_reads(turn: &mut Turn) {
+    let is_read = |metric: &&String| turn.run.reads.contains_key(*metric);
+    let metrics: Vec<_> = turn.run.frame.metrics.keys().filter(is_read).cloned().collect();
+    for metric in metrics {
+        let cause = "it may be among the damaged records that a repair gave up";
+        turn.record("read_failure", json!({"metric_id": metric, "cause": cause}));
+    }
 }
 
 fn verdict(run: &Run, message: String) -> Decision<String> {

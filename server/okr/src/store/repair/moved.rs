@@ -6,14 +6,15 @@ use std::collections::{BTreeMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use super::rechain::Entry;
-use super::rename::{Named, key};
-use crate::json::Object;
+use super::rename::{Named, renamed_in_turn};
+use super::rivals::Rivals;
+use crate::json::{Object, merged};
 use crate::store::LEDGER_HASH;
 
 /// A kind of name, what a side called it, and what it is called now.
 pub(super) type Name = (Named, String, String);
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Moved {
     /// The hash of the record's copy.
     pub to: String,
@@ -33,28 +34,57 @@ pub(super) fn moves_of(entry: &Entry) -> Option<Moves> {
     Object::of(repair).get(&["moved"]).filter(|moves: &Moves| !moves.is_empty())
 }
 
+pub(super) fn forget_moves(entry: &mut Entry) {
+    if moves_of(entry).is_some() {
+        entry.change(|repair| merged(repair.clone(), serde_json::json!({"moved": {}})));
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Earlier {
     moves: Moves,
     /// The records that go on from a moved one, each with the names that it has to change.
     late: BTreeMap<String, Vec<Name>>,
+    /// The moves that the ledger's repairs tell of, by their old hash.
+    on_record: HashSet<String>,
+    /// The records that those repairs made, which have their new names already.
+    copies: HashSet<String>,
 }
 
 impl Earlier {
-    pub fn of(ledger: &[Entry]) -> Self {
+    pub fn of(ledger: &[Entry], rivals: &Rivals) -> Self {
         let mut earlier = Self::default();
         for (old, moved) in ledger.iter().filter_map(moves_of).flatten() {
-            match earlier.moves.get(&old) {
-                None => _ = earlier.moves.insert(old, moved),
-                // Two branches each made a copy, and the second gives way to the first.
-                Some(first) if first.to != moved.to && first.names == moved.names => {
-                    let alias = Moved { to: first.to.clone(), after: old, names: Vec::new() };
-                    earlier.moves.entry(moved.to).or_insert(alias);
-                }
-                Some(_) => {}
-            }
+            earlier.copies.insert(moved.to.clone());
+            earlier.on_record.insert(old.clone());
+            earlier.moves.entry(old).or_insert(moved);
+        }
+        for (old, moved) in &rivals.moves {
+            earlier.moves.entry(old.clone()).or_insert_with(|| moved.clone());
         }
         earlier
+    }
+
+    /// Makes a late side of the one that gives way: as if its copies had been moved to the other's.
+    pub fn give_way(&mut self, log: &[Entry], rivals: &Rivals, is_ledger: bool) {
+        for (entry, twin) in rivals.twins(log) {
+            let Some((after, head)) = entry.link.clone() else { continue };
+            let Some(to) = twin.and_then(Entry::hash) else {
+                self.moves.remove(&head.record_hash);
+                self.late.insert(head.record_hash, rivals.names.clone());
+                continue;
+            };
+            let names = if is_ledger { rivals.names.clone() } else { Vec::new() };
+            if !self.on_record.contains(to) || is_ledger {
+                self.moves.remove(to);
+            }
+            self.moves.insert(head.record_hash, Moved { to: to.into(), after, names });
+        }
+    }
+
+    /// The moves that no repair in the ledger tells of, so that this one has to.
+    pub fn unrecorded(self) -> impl Iterator<Item = (String, Moved)> {
+        self.moves.into_iter().filter(move |(old, _)| !self.on_record.contains(old))
     }
 
     /// Drops the records whose copies are there, and renames within those that follow them.
@@ -65,7 +95,9 @@ impl Earlier {
             if let Some(moved) = self.moves.get_mut(&head.record_hash) {
                 moved.after.clone_from(previous);
             }
-            !self.trail(&head.record_hash).any(|moved| present.contains(&moved.to))
+            !self
+                .trail(&head.record_hash)
+                .any(|moved| moved.to != head.record_hash && present.contains(&moved.to))
         });
         log.iter().filter_map(Entry::hash).for_each(|hash| drop(self.moves.remove(hash)));
         for entry in log.iter_mut() {
@@ -74,13 +106,19 @@ impl Earlier {
                 true => previous.clone(),
                 false => Object::of(&entry.payload).string(&[LEDGER_HASH]).unwrap_or_default(),
             };
-            let names = self.names_at(&written_after);
-            for (kind, from, to) in &names {
-                entry.rename(&|named, name| {
-                    (key(named, name) == key(*kind, from)).then(|| to.clone())
-                });
+            let own = self.late.get(&head.record_hash).cloned();
+            let is_late = own.is_some()
+                || self.moves.contains_key(&previous)
+                || self.late.contains_key(&previous);
+            let names = match own {
+                Some(names) => names,
+                None if self.copies.contains(&head.record_hash) => Vec::new(),
+                None => self.names_at(&written_after),
+            };
+            if !names.is_empty() {
+                entry.change(|payload| renamed_in_turn(payload, &names));
             }
-            if self.moves.contains_key(&previous) || self.late.contains_key(&previous) {
+            if is_late {
                 self.late.insert(head.record_hash, if is_ledger { names } else { Vec::new() });
                 entry.line = None;
             }
@@ -108,7 +146,7 @@ impl Earlier {
     /// The names that earlier repairs took from whoever wrote after this ledger record.
     pub fn names_at(&self, hash: &str) -> Vec<Name> {
         let moved = self.trail(hash).flat_map(|moved| &moved.names);
-        moved.chain(self.late.get(hash).into_iter().flatten()).cloned().collect()
+        moved.chain(self.late.get(self.now(hash)).into_iter().flatten()).cloned().collect()
     }
 
     fn trail(&self, hash: &str) -> impl Iterator<Item = &Moved> {

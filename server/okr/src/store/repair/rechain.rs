@@ -29,13 +29,22 @@ impl Entry<'_> {
         self.link.as_ref().map(|(_, head)| &*head.record_hash)
     }
 
+    /// The hash of the record that it was written after.
+    pub fn previous(&self) -> Option<&str> {
+        self.link.as_ref().map(|(previous, _)| &**previous)
+    }
+
     pub fn parse(&self) -> Value {
-        serde_json::from_str(&self.payload).unwrap_or_default()
+        crate::json::read(&self.payload).unwrap_or_default()
     }
 
     pub fn rename(&mut self, new_name: NewName) {
+        self.change(|payload| renamed(payload, new_name));
+    }
+
+    pub fn change(&mut self, change: impl FnOnce(&Value) -> Value) {
         let original = self.parse();
-        let payload = renamed(&original, new_name);
+        let payload = change(&original);
         if payload != original {
             (self.payload, self.line) = (canonical(&payload), None);
         }

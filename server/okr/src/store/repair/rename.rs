@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use super::moved::Name;
 use crate::state::MOVE_SCOPE;
 
 words!(Named { Unit = "unit", Move = "move" });
@@ -18,6 +19,17 @@ pub(super) fn key(named: Named, name: &str) -> (Named, String) {
 pub(super) fn renamed(payload: &Value, new_name: NewName) -> Value {
     let mut payload = payload.clone();
     rename(&mut payload, new_name);
+    payload
+}
+
+/// With each of these names changed, one after the other.
+pub(super) fn renamed_in_turn(payload: &Value, names: &[Name]) -> Value {
+    let mut payload = payload.clone();
+    for (kind, from, to) in names {
+        rename(&mut payload, &|named, name| {
+            (key(named, name) == key(*kind, from)).then(|| to.clone())
+        });
+    }
     payload
 }
 
