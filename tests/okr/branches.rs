@@ -258,6 +258,19 @@ fn two_repairs_are_joined_when_one_saw_more_of_the_fork() {
 }
 
 #[test]
+fn a_late_record_under_an_old_name_is_noticed_though_git_sees_no_conflict() {
+    let goal = forked("unit add dkr Shoes --turns 3", "unit add dkr Hats --turns 3");
+    work(&goal, "repair");
+    goal.git("switch -qc late main~");
+    work(&goal, "progress D1 heartbeat --worker w --turns 2");
+    goal.git("switch -q main");
+    goal.git("merge -q --no-edit late");
+    goal.okr("verify").exits(1).says("a name that a repair has changed");
+    work(&goal, "repair\nverify");
+    assert_eq!(by_title(&goal), ["[Hats,null,2.0]", "[Shoes,null,null]"]);
+}
+
+#[test]
 fn a_wall_that_one_side_added_is_not_dropped_unasked() {
     let wall = "[[wall]]\nmetric = 'time'\ncomparator = '<='\nthreshold = 5\nkind = 'drift'\n\
         [metric.time]\nmanual = 'a clock'\nmax_age = '1d'\n";

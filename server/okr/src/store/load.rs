@@ -14,8 +14,9 @@ impl Folder<'_> {
         if let Some(tree) = trees.filter(|tree| !Object::of(tree).is_ours()).last() {
             run.adopt_tree(&Object::of(&tree));
         }
+        let mut repairs = repair::Earlier::default();
         for log in self.logs() {
-            self.fold(&mut run, &log)?;
+            self.fold(&mut run, &log, &mut repairs)?;
         }
         self.adopt_documents(&mut run);
         self.load_moves(&mut run);

@@ -5,13 +5,14 @@ use std::borrow::Cow;
 use serde_json::Value;
 
 use super::chain::{Line, Sealed, for_each_line};
+use super::repair::Earlier;
 use super::*;
 use crate::state::{Fault, FaultKind, Head, Record};
 
 const BLOB_KEYS: [&str; 3] = ["content_sha256", "source_content_sha256", "target_content_sha256"];
 
 impl Folder<'_> {
-    pub(super) fn fold(&self, run: &mut Run, log: &Log) -> Result<()> {
+    pub(super) fn fold(&self, run: &mut Run, log: &Log, repairs: &mut Earlier) -> Result<()> {
         let file = log.to_string();
         let saved = self.read(&file)?.unwrap_or_else(|| {
             run.faults.push(self.fault(FaultKind::View, &file, "this log is missing"));
@@ -31,6 +32,7 @@ impl Folder<'_> {
             folder: self,
             run,
             log,
+            repairs,
             head: Head::default(),
             awaited: heads.lines().filter_map(|line| serde_json::from_str(line).ok()).collect(),
             found: Vec::new(),
@@ -57,6 +59,7 @@ struct Reader<'a> {
     folder: &'a Folder<'a>,
     run: &'a mut Run,
     log: &'a Log,
+    repairs: &'a mut Earlier,
     head: Head,
     /// The last record that we appended, until it is met. After a merge, one from each side.
     awaited: Vec<Head>,
@@ -92,6 +95,12 @@ impl Reader<'_> {
     }
 
     fn record(&mut self, number: u32, sealed: Sealed) {
+        if *self.log == Log::Ledger {
+            self.repairs.note(&sealed.payload);
+        } else if self.repairs.has_old_name(&sealed) {
+            let cause = "a merge brought this record, which uses a name that a repair has changed";
+            self.fault(FaultKind::Forked, Some(number), cause);
+        }
         let Sealed { head, prev_hash, at, raw_payload, payload } = sealed;
         let is_next =
             head.seq.checked_sub(1) == Some(self.head.seq) && prev_hash == self.head.record_hash;

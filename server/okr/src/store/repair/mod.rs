@@ -10,7 +10,8 @@ use std::collections::BTreeMap;
 
 use fork::Fork;
 use jiff::Timestamp;
-use moved::{Earlier, Moved, Moves};
+pub(super) use moved::Earlier;
+use moved::{Moved, Moves};
 use rivals::Rivals;
 use serde_json::json;
 

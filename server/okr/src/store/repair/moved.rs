@@ -10,6 +10,7 @@ use super::rename::{Named, renamed_in_turn};
 use super::rivals::Rivals;
 use crate::json::{Object, merged};
 use crate::store::LEDGER_HASH;
+use crate::store::chain::Sealed;
 
 /// A kind of name, what a side called it, and what it is called now.
 pub(super) type Name = (Named, String, String);
@@ -41,7 +42,7 @@ pub(super) fn forget_moves(entry: &mut Entry) {
 }
 
 #[derive(Default)]
-pub(super) struct Earlier {
+pub struct Earlier {
     moves: Moves,
     /// The records that go on from a moved one, each with the names that it has to change.
     late: BTreeMap<String, Vec<Name>>,
@@ -52,21 +53,44 @@ pub(super) struct Earlier {
 }
 
 impl Earlier {
-    pub fn of(ledger: &[Entry], rivals: &Rivals) -> Self {
+    pub(super) fn of(ledger: &[Entry], rivals: &Rivals) -> Self {
         let mut earlier = Self::default();
-        for (old, moved) in ledger.iter().filter_map(moves_of).flatten() {
-            earlier.copies.insert(moved.to.clone());
-            earlier.on_record.insert(old.clone());
-            earlier.moves.entry(old).or_insert(moved);
-        }
+        ledger.iter().filter_map(moves_of).for_each(|moves| earlier.add(moves));
         for (old, moved) in &rivals.moves {
             earlier.moves.entry(old.clone()).or_insert_with(|| moved.clone());
         }
         earlier
     }
 
+    /// Takes in a ledger record, if it is a repair's.
+    pub fn note(&mut self, payload: &Object) {
+        if payload.raw("type") == Some(r#""store_repair""#) {
+            self.add(payload.get(&["moved"]).unwrap_or_default());
+        }
+    }
+
+    fn add(&mut self, moves: Moves) {
+        for (old, moved) in moves {
+            self.copies.insert(moved.to.clone());
+            self.on_record.insert(old.clone());
+            self.moves.entry(old).or_insert(moved);
+        }
+    }
+
+    /// Whether a record of another log uses a name that its side has lost. git sees no conflict
+    /// when a side's later commit leaves the ledger alone.
+    pub fn has_old_name(&self, record: &Sealed) -> bool {
+        if self.moves.is_empty() || self.copies.contains(&record.head.record_hash) {
+            return false;
+        }
+        let names = self.names_at(&record.payload.text(&[LEDGER_HASH]).unwrap_or_default());
+        !names.is_empty()
+            && crate::json::read(record.raw_payload)
+                .is_some_and(|payload| renamed_in_turn(&payload, &names) != payload)
+    }
+
     /// Makes a late side of the one that gives way: as if its copies had been moved to the other's.
-    pub fn give_way(&mut self, log: &[Entry], rivals: &Rivals, is_ledger: bool) {
+    pub(super) fn give_way(&mut self, log: &[Entry], rivals: &Rivals, is_ledger: bool) {
         for (entry, twin) in rivals.twins(log) {
             let Some((after, head)) = entry.link.clone() else { continue };
             let Some(to) = twin.and_then(Entry::hash) else {
@@ -83,12 +107,12 @@ impl Earlier {
     }
 
     /// The moves that no repair in the ledger tells of, so that this one has to.
-    pub fn unrecorded(self) -> impl Iterator<Item = (String, Moved)> {
+    pub(super) fn unrecorded(self) -> impl Iterator<Item = (String, Moved)> {
         self.moves.into_iter().filter(move |(old, _)| !self.on_record.contains(old))
     }
 
     /// Drops the records whose copies are there, and renames within those that follow them.
-    pub fn catch_up(&mut self, log: &mut Vec<Entry>, is_ledger: bool) {
+    pub(super) fn catch_up(&mut self, log: &mut Vec<Entry>, is_ledger: bool) {
         let present: HashSet<_> = log.iter().filter_map(Entry::hash).map(String::from).collect();
         log.retain(|entry| {
             let Some((previous, head)) = &entry.link else { return true };
@@ -144,7 +168,7 @@ impl Earlier {
     }
 
     /// The names that earlier repairs took from whoever wrote after this ledger record.
-    pub fn names_at(&self, hash: &str) -> Vec<Name> {
+    pub(super) fn names_at(&self, hash: &str) -> Vec<Name> {
         let moved = self.trail(hash).flat_map(|moved| &moved.names);
         moved.chain(self.late.get(self.now(hash)).into_iter().flatten()).cloned().collect()
     }
