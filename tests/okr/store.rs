@@ -218,6 +218,19 @@ fn what_only_python_writes_is_no_damage_and_outlasts_a_repair() {
     }
 }
 
+#[test]
+fn another_tools_frame_is_guarded_though_it_holds_nan() {
+    let goal = Goal(Project::with_git());
+    let frame = r#"{"frame_version": 1, "frame_hash": "x", "status": "ratified", "action_envelope": {},
+        "objective": {"metric": "gates", "target": 10, "baseline": NaN}, "metric_contracts": [],
+        "anti_goals": [{"metric": "lint", "target": 0, "max_age": "1d", "note": "\ud83c", "cap": Infinity}]}"#;
+    goal.write(FRAME, frame).write(LEDGER, "");
+    goal.ok("read lint --value 0\nverify");
+    assert_eq!(goal.wall(), "held");
+    goal.write(FRAME, frame.replace("\"target\": 0", "\"target\": 9"));
+    goal.okr("verify").exits(1).says("edited");
+}
+
 /// The time of the ledger's last record.
 fn now(goal: &Goal) -> String {
     let last: Value = serde_json::from_str(goal.read(LEDGER).lines().last().unwrap()).unwrap();

@@ -127,7 +127,7 @@ impl Turn<'_> {
     /// Copies into the ledger a frame that another tool left only as a file, so that edits show.
     pub(crate) fn pin_frame(&mut self, document: &str) {
         let (path, text) = (self.run.frame_file.clone(), indented(document));
-        if let Ok(document) = serde_json::from_str::<Value>(document) {
+        if let Some(document) = crate::json::read::<Value>(document) {
             self.record(
                 "frame_v1",
                 json!({

@@ -166,8 +166,11 @@ impl Folder<'_> {
     }
 
     /// Whether a document has the values of this canonical text, however it is saved.
-    fn holds(&self, file: &str, canonical: &str) -> bool {
-        self.document(file).is_some_and(|saved| has_same_values(&saved, canonical))
+    fn holds(&self, file: &str, copy: &str) -> bool {
+        let Some(saved) = self.document(file) else { return false };
+        // Our copy of another tool's document has null where that has `NaN`.
+        let as_read = || crate::json::read(&saved).map(|value| crate::json::canonical(&value));
+        has_same_values(&saved, copy) || as_read().is_some_and(|it| has_same_values(&it, copy))
     }
 
     fn write(&self, file: &str, content: impl AsRef<[u8]>) -> Result<()> {
