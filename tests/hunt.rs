@@ -67,7 +67,160 @@ fn a_change_takes_silence_back_in_proportion_committed_or_not() {
     project.commit("Grow", &["src/ingest/new.rs"]);
     assert_eq!(standing(&project, "ingest"), "reopened 4/9");
     project.git("rm -rq src/ingest");
-    assert_eq!(standing(&project, "src/ingest"), "reopened 0/9");
+    assert_eq!(standing(&project, "src/ingest"), "gone 0/9");
+}
+
+fn fails_the_gate(project: &Project) -> bool {
+    project.tornado("check --fail-on hazards").stdout.contains("is not released")
+}
+
+#[test]
+fn an_area_too_large_for_one_pass_is_released_only_part_by_part() {
+    let project = project();
+    project.edit((0..120).map(|number| format!("big/{}/{number}.rs", ["a", "b"][number % 2])));
+    project.commit("Grow", &["big/lib.rs"]);
+    project.write("tornado.toml", "[hunt.areas.big]\nvalue = 1\n");
+    release(&project, "big");
+    assert_eq!(standing(&project, "big"), "too-large 0/3");
+    assert_eq!(area(&project, "big")["parts"], json!(["big/*", "big/a", "big/b"]));
+    project.tornado("hunt probe big --lens drift").says("100 files").says("big/*, big/a and big/b");
+    let offered = column(&project.json("hunt next")["areas"], "area");
+    let is_offered = |name: &str| offered.as_array().unwrap().contains(&json!(name));
+    assert_eq!(["big", "big/*", "big/a"].map(is_offered), [false, true, true]);
+
+    for part in ["big/*", "big/a", "big/b"] {
+        assert!(fails_the_gate(&project));
+        (0..3).for_each(|_| _ = probe(&project, &format!("'{part}' --lens drift")));
+    }
+    assert_eq!(standing(&project, "big"), "released 3/3");
+    assert!(!fails_the_gate(&project));
+    probe(&project, "big --lens drift --find 'somewhere in here'");
+    assert_eq!(["big", "big/a"].map(|it| standing(&project, it)), ["too-large 0/3", "hunting 0/3"]);
+}
+
+#[test]
+fn a_few_long_files_are_too_large_too_and_each_is_a_part() {
+    let project = project();
+    for file in ["long/a.rs", "long/b.rs"] {
+        project.write(file, "let one = 1;\n".repeat(50_000));
+    }
+    release(&project, "long");
+    assert_eq!(area(&project, "long")["parts"], json!(["long/a.rs", "long/b.rs"]));
+    release(&project, "long/a.rs");
+    assert_eq!(
+        ["long", "long/a.rs"].map(|it| area(&project, it)["released"].clone()),
+        [false, true]
+    );
+}
+
+#[test]
+fn a_folders_own_files_are_an_area_that_its_subfolders_do_not_touch() {
+    let project = project();
+    release(&project.at("src"), "'*'");
+    project.edit([INGEST[0]]);
+    probe(&project, "src/mail --lens drift --find x");
+    assert_eq!(standing(&project, "'src/*'"), "released 9/9");
+    probe(&project, "src/mail --lens drift --find x --place src/main.rs");
+    assert_eq!(standing(&project, "'src/*'"), "hunting 0/9");
+}
+
+#[test]
+fn an_area_and_its_finds_follow_their_folder_through_renames() {
+    let project = project();
+    project.write(INGEST[1], "one\ntwo\nthree\nfour\n").commit("Read", &[]);
+    probe(&project, "ingest --lens drift --find x --place src/ingest/read.rs:3");
+    project.tornado("hunt appraise ingest --verdict fine --worth 2").exits(0);
+    release(&project, "ingest");
+    project.write(
+        ".forward/hunt.jsonl",
+        project.read(".forward/hunt.jsonl") + &foreign(&project, None, "src/ingest", 0),
+    );
+    let summary = || {
+        let status = project.json("hunt status");
+        let (areas, find) = (&status["areas"], &status["open_finds"][0]);
+        json!([
+            column(areas, "area"),
+            areas[0]["silence"],
+            areas[0]["required"],
+            find["path"],
+            find["line"]
+        ])
+    };
+    project.shell("mv src/ingest src/intake").exits(0);
+    assert_eq!(summary(), json!([["src/intake"], 10, 6, "src/intake/read.rs", 3]));
+    project.commit("Rename", &[]);
+    project.git("checkout -qb topic");
+    project.git("mv src/intake feed");
+    project.commit("Move", &[]);
+    assert_eq!(summary(), json!([["feed"], 10, 6, "feed/read.rs", 3]));
+    assert!(!fails_the_gate(&project));
+    project.git("mv feed/read.rs feed/load.rs");
+    project.write("feed/load.rs", "0\none\ntwo\nthree\nfour\n");
+    assert_eq!(summary(), json!([["feed"], 6, 6, "feed/load.rs", 4]));
+}
+
+#[test]
+fn a_deleted_area_fails_the_gate_only_while_it_has_an_open_find() {
+    let project = project();
+    let find = probe(&project, "ingest --lens drift --find x")["find_ids"][0].clone();
+    project.git("mv src/ingest/read.rs src/mail/read.rs");
+    project.git("rm -rq src/ingest");
+    assert!(fails_the_gate(&project));
+    project.tornado(&format!("hunt mark {find} fixed")).exits(0);
+    assert!(!fails_the_gate(&project));
+    assert_eq!(standing(&project, "src/mail"), "never-hunted 0/9");
+}
+
+#[test]
+fn committing_or_touching_a_large_or_an_lfs_file_reopens_nothing() {
+    let project = project();
+    let clean = r#"f=$(mktemp); cat >"$f"; printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %d\n' "$(shasum -a 256 <"$f" | cut -c-64)" "$(wc -c <"$f")"; rm "$f""#;
+    project.write(".git/lfs-clean", clean).git("config filter.lfs.clean 'sh .git/lfs-clean'");
+    project.write(".gitattributes", "*.psd filter=lfs -text\n");
+    project.write("data/art.psd", "layers").write("data/zeros.bin", vec![0; 33 << 20]);
+    probe(&project, "data --lens drift");
+    project.commit("Add data", &[]);
+    assert!(project.git("show HEAD:data/art.psd").ends_with("size 6"));
+    assert_eq!(standing(&project, "data"), "hunting 1/9");
+    project.shell("touch -t 202001010000 data/*").exits(0);
+    assert_eq!(standing(&project, "data"), "hunting 1/9");
+    project.write("data/art.psd", "Layers");
+    assert_eq!(standing(&project, "data"), "hunting 0/9");
+}
+
+#[test]
+fn undo_takes_only_your_own_probe_and_no_find_unasked() {
+    let project = project();
+    let own = probe(&project, "ingest --lens drift --find 'lost row'");
+    project.commit("Hunt", &[]);
+    project.git("clone -q . ../theirs");
+    let theirs = project.at("../theirs");
+    theirs.tornado("hunt undo").exits(2).says("no probe to undo");
+    probe(&project, "src/mail --lens drift");
+    project.commit("Hunt", &[]);
+    probe(&theirs, "src --lens drift --find 'double charge'");
+    let line = theirs.read(".forward/hunt.jsonl").lines().last().unwrap().to_owned();
+    project.write(".forward/hunt.jsonl", project.read(".forward/hunt.jsonl") + &line + "\n");
+
+    project.tornado("hunt undo").exits(0).says("Undid the clean probe").says("src/mail");
+    project.tornado("hunt undo").exits(2).says("lost row").says(own["id"].as_str().unwrap());
+    let finds = column(&project.json("hunt status")["open_finds"], "text");
+    assert_eq!(finds, json!(["lost row", "double charge"]));
+}
+
+#[test]
+fn forwards_pages_name_load_bearing_and_uneasy_areas() {
+    let project = project();
+    probe(&project, "locking --lens drift");
+    let intent = "# Intent\n## Load-bearing intents\n- ★ Never lose a row in\n  ingest.\n## Flavor\n- mail is plain\n";
+    let cycles = "## Cycle 1\n**Unease map.**\n1. src/ingest — unease: high.\n\n## Unease map — today\n\
+        1. mail/send.rs — unease: high. Unlike ingest.\n2. locking rules — embarrassment: medium.\n\
+        3. src/main.rs — admiration. Clean.\n";
+    project.write(".forward/intent.md", intent).write(".forward/cycle.md", cycles);
+    let areas = &project.json("hunt next")["areas"];
+    assert_eq!(column(areas, "area"), json!(["locking", "src/ingest", "src/mail", "src/*"]));
+    let reasons = json!([["marked uneasy"], ["load-bearing"], ["marked uneasy"], ["never hunted"]]);
+    assert_eq!(column(areas, "reasons"), reasons);
 }
 
 #[test]
@@ -136,9 +289,9 @@ fn another_tools_probe_counts_by_its_commit_or_not_at_all() {
 }
 
 #[test]
-fn an_area_of_a_thousand_files_has_short_lines_and_an_exact_share() {
+fn an_area_of_a_thousand_images_has_short_lines_and_an_exact_share() {
     let project = project();
-    let files: Vec<_> = (0..1000).map(|number| format!("big/{number}.rs")).collect();
+    let files: Vec<_> = (0..1000).map(|number| format!("big/{number}.png")).collect();
     project.edit(&files).commit("Add", &[]);
     probe(&project, "big --lens drift");
     let line = project.read(".forward/hunt.jsonl");
@@ -318,9 +471,9 @@ fn areas_rank_by_open_bugs_then_fixes_churn_and_config() {
         project.commit(&format!("Restyle {number}"), &["src/mail/send.rs"]);
     }
     let ranking = || column(&project.json("hunt next")["areas"], "area");
-    assert_eq!(ranking(), json!(["src/ingest", "src/mail", "src"]));
+    assert_eq!(ranking(), json!(["src/ingest", "src/mail", "src/*"]));
     project.write("tornado.toml", "[hunt]\nload-bearing = ['src/mail']\nuneasy = ['*/send.rs']\n");
-    assert_eq!(ranking(), json!(["src/mail", "src/ingest", "src"]));
+    assert_eq!(ranking(), json!(["src/mail", "src/ingest", "src/*"]));
 
     project.write("bugs.txt", "#12 main.rs panics at start\r\n#13 it is slow\r\n");
     let next = project.json("hunt next --bugs bugs.txt");
@@ -338,7 +491,7 @@ fn areas_rank_by_open_bugs_then_fixes_churn_and_config() {
     release(&project, "src/mail");
     probe(&project, "ingest --lens correctness");
     let pairs = &project.json("hunt next --pairs 3")["pairs"];
-    assert_eq!(column(pairs, "area"), json!(["src/ingest", "src", "src/ingest"]));
+    assert_eq!(column(pairs, "area"), json!(["src/ingest", "src/*", "src/ingest"]));
     assert_eq!(column(pairs, "lens"), json!(["duplication", "correctness", "drift"]));
 }
 
@@ -427,6 +580,13 @@ fn a_find_dated_in_the_future_comes_last_wherever_its_line_is() {
         assert_eq!(standing(&project, "src"), "hunting 0/9");
     }
     probe(&project, "src --lens drift");
+    let year = &project.read(".forward/hunt.jsonl").lines().last().unwrap()
+        [..r#"{"ts":"2000"#.len()]
+        .to_owned();
+    project.write(
+        ".forward/hunt.jsonl",
+        project.read(".forward/hunt.jsonl").replace(year, r#"{"ts":"2998"#),
+    );
     project.tornado("hunt undo").exits(2).says("dated in the future");
 }
 

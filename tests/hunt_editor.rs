@@ -42,6 +42,7 @@ fn a_click_records_a_find_at_the_cursor_which_shows_until_it_is_fixed() {
     assert_eq!(editor.await_diagnostic(RETRY, "open_find")["range"]["start"]["line"], 1);
 
     project.write(RETRY, format!("use x;\n\n{}", project.read(RETRY)));
+    editor.type_text(RETRY, &project.read(RETRY));
     editor.until("the find follows its line", |editor| {
         editor.diagnostic(RETRY, "open_find").is_some_and(|it| it["range"]["start"]["line"] == 3)
     });
@@ -138,4 +139,63 @@ fn a_probe_from_a_file_at_the_root_speaks_for_that_file_alone() {
     editor.await_lens("build.rs", "silence 1/9");
     editor.open(RETRY);
     editor.await_lens(RETRY, "hazard src/ingest: never hunted");
+}
+
+#[test]
+fn a_probe_from_a_lens_covers_its_folders_own_files_alone() {
+    let project = project();
+    project.commit("Main", &["src/main.rs", "src/lib.rs"]);
+    project.tornado("hunt probe src --lens drift").exits(0);
+    let mut editor = Editor::start(&project);
+    editor.open("src/main.rs");
+    editor.await_lens("src/main.rs", "hazard src:");
+    let probe = editor.act("src/main.rs", 0, "Record a clean probe").unwrap();
+    assert_eq!(json!([probe["area"], probe["files"]]), json!(["src/*", 2]));
+    editor.await_lens("src/main.rs", "hazard src/*: 0 finds · silence 1/9");
+}
+
+#[test]
+fn a_find_recorded_in_an_unsaved_file_stays_on_its_code() {
+    let project = project();
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "hazard");
+    let is_on = |editor: &mut Editor, line: u32| {
+        editor.until(&format!("the find is on line {line}"), |editor| {
+            editor
+                .diagnostic(RETRY, "open_find")
+                .is_some_and(|it| it["range"]["start"]["line"] == line)
+        });
+    };
+    let typed = format!("fn first() {{\n    send().unwrap();\n}}\n{}", project.read(RETRY));
+    editor.type_text(RETRY, &typed);
+    editor.answers = ["a failed send panics".into()].into();
+    editor.act(RETRY, 4, "Record a find here").unwrap();
+    is_on(&mut editor, 4);
+    assert_eq!(project.json("hunt status")["open_finds"][0]["line"], 2);
+
+    // Its twin is now where it was.
+    let lower = format!("use a;\nuse b;\n\n{typed}");
+    editor.type_text(RETRY, &lower);
+    is_on(&mut editor, 7);
+    let fixed =
+        lower.replace("retry() {\n    send().unwrap();", "retry() {\n    // Why\n    send()?;");
+    editor.type_text(RETRY, &fixed);
+    is_on(&mut editor, 8);
+    project.write(RETRY, fixed);
+    assert_eq!(project.json("hunt status")["open_finds"][0]["line"], 9);
+}
+
+#[test]
+fn undo_asks_before_it_takes_a_find() {
+    let project = project();
+    project.tornado("hunt probe src/ingest --lens drift --find 'a stale comment'").exits(0);
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.await_lens(RETRY, "1 find");
+    editor.answers = ["Cancel", "Confirm"].map(Into::into).into();
+    assert!(editor.act(RETRY, 0, "Undo the last probe").unwrap_err().contains("not confirmed"));
+    assert_eq!(project.json("hunt status")["undone"], 0);
+    editor.act(RETRY, 0, "Undo the last probe").unwrap();
+    assert_eq!(project.json("hunt status")["undone"], 1);
 }

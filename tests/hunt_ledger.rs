@@ -160,3 +160,53 @@ fn a_link_cannot_lead_a_write_out_of_the_project() {
     project.tornado("hunt probe src --lens drift").exits(2).says("symbolic link");
     assert!(!project.home.join("hunt.lock").exists());
 }
+
+#[test]
+fn a_record_that_could_not_be_read_back_is_refused() {
+    let project = project();
+    released(&project);
+    let before = project.read(LEDGER);
+    let finds = "--find x ".repeat(1001);
+    project.tornado(&format!("hunt probe src --lens drift {finds}")).exits(2).says("1000 finds");
+    assert_eq!(project.read(LEDGER), before);
+}
+
+#[test]
+fn other_tools_see_no_silence_in_an_undone_or_an_unverified_probe() {
+    let project = project();
+    let probe = |more: &str| project.json(&format!("hunt probe src --lens drift {more}"));
+    let kept = probe("")["id"].clone();
+    project.tornado("hunt budget 5").exits(0);
+    probe("");
+    let with_slip = project.read(LEDGER);
+    project.tornado("hunt undo").exits(0);
+    let unverified = probe("--unverified 'may race'");
+    let ids = || lines(&project, LEDGER).iter().map(|line| line["id"].clone()).collect::<Vec<_>>();
+    assert_eq!(json!(ids()), json!([kept]));
+    let status = project.json("hunt status");
+    assert_eq!(
+        [&status["undone"], &status["areas"][0]["probes"], &status["budget"]["spent"]],
+        [1, 2, 1]
+    );
+    assert_eq!(status["open_finds"][0]["text"], "may race");
+
+    // A union merge can bring the line back.
+    project.write(LEDGER, with_slip);
+    assert_eq!(project.json("hunt status"), status);
+    project.tornado(&format!("hunt mark {} open", unverified["find_ids"][0])).exits(0);
+    let finds: Vec<_> = lines(&project, LEDGER).iter().map(|line| line["finds"].clone()).collect();
+    assert_eq!(finds, [0, 1]);
+}
+
+#[test]
+fn a_persons_appraisal_replaces_the_self_appraisal_of_the_same_repair() {
+    let project = project();
+    let appraise = |more: &str| project.json(&format!("hunt appraise src {more}"))["value"].clone();
+    assert_eq!(appraise("--verdict shrug"), 1.0);
+    project.commit("Appraise", &["README.md"]);
+    assert_eq!(appraise("--verdict loved --appraiser user"), 9.0);
+    project.commit("Another repair", &["src/a.rs"]);
+    assert_eq!(appraise("--verdict fine"), 6.0);
+    project.commit("A third", &["src/a.rs"]);
+    assert_eq!(appraise("--verdict disliked --appraiser user"), 4.0);
+}

@@ -23,6 +23,11 @@ pub trait Host: Send + Sync {
     /// False in an editor, where standard input carries the protocol.
     fn is_terminal(&self) -> bool;
 
+    /// What the editor holds for `file`, saved or not, if it has it open.
+    fn open_text(&self, _file: &Path) -> Option<String> {
+        None
+    }
+
     /// Standard input, if it is open and free to be read.
     fn input(&self) -> Result<Box<dyn std::io::Read>>;
 }

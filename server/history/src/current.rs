@@ -100,14 +100,18 @@ impl Current {
     }
 }
 
-struct Disk<'d> {
-    repo: &'d Repo,
-    contents: &'d Contents,
-    reader: Reader<'d>,
+pub(crate) struct Disk<'d> {
+    pub repo: &'d Repo,
+    pub contents: &'d Contents,
+    pub reader: Reader<'d>,
 }
 
 impl Disk<'_> {
-    fn edits_since(&mut self, commit: Option<Id>, except: &FxHashSet<&RelPath>) -> Result<Edits> {
+    pub fn edits_since(
+        &mut self,
+        commit: Option<Id>,
+        except: &FxHashSet<&RelPath>,
+    ) -> Result<Edits> {
         let tree = commit.map(|id| self.reader.commit(id)).transpose()?.map(|commit| commit.tree);
         let mut differences = self.contents.differences_from(&mut self.reader, tree)?;
         differences

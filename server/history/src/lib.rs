@@ -7,6 +7,7 @@ mod branch;
 mod commit;
 pub mod config;
 mod current;
+mod departures;
 mod dismissals;
 mod edits;
 mod kinds;

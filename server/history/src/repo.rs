@@ -106,6 +106,11 @@ impl Repo {
         address.rsplit(['/', '\\', ':']).find(|name| !name.is_empty()).map(Into::into)
     }
 
+    /// The address that git would put on a commit made here.
+    pub fn author_email(&self) -> Option<String> {
+        Some(self.local().author()?.ok()?.email.to_string())
+    }
+
     pub fn is_bare(&self) -> bool {
         self.gix.work_dir().is_none()
     }

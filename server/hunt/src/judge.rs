@@ -14,7 +14,7 @@ impl Hunt {
         shares: &[Option<f64>],
         is_unseen: bool,
     ) -> AreaStatus {
-        let (value, value_from) = self.values.of_area(&area.name);
+        let (value, value_from) = self.values.of_area(area, &self.areas);
         let required = value.required_silence();
         let known = || tally.clean.iter().filter_map(|&probe| Some((probe, shares[probe]?)));
         let silence = (known().map(|(_, share)| share).sum::<f64>() + ROUNDING) as usize;
@@ -26,8 +26,17 @@ impl Hunt {
             (is_unseen, Hold::NoFiles),
         ];
         let hold = holds.into_iter().find_map(|(applies, hold)| applies.then_some(hold));
+        // Only a probe that saw files can have lost them all.
+        let mut compared = tally.clean.iter().chain(tally.last_with.iter().flatten());
+        let is_gone = area.files.is_empty() && compared.any(|&probe| shares[probe] == Some(0.0));
         let state = if tally.probes == 0 {
             AreaState::NeverHunted
+        } else if is_gone
+            && !tally.is_configured
+            && tally.open + tally.unverified == 0
+            && !is_unreadable
+        {
+            AreaState::Gone
         } else if silence >= required {
             if hold.is_some() { AreaState::Held } else { AreaState::Released }
         } else if known().count() >= required {
@@ -51,9 +60,11 @@ impl Hunt {
 
         AreaStatus {
             area: area.name.clone(),
-            path: area.path().cloned(),
+            path: area.path(),
             files: area.files.len(),
             ambiguous: ambiguous.to_vec(),
+            parts: Vec::new(),
+            released_parts: 0,
             state,
             held_by: hold.filter(|_| state == AreaState::Held),
             released: state == AreaState::Released,

@@ -3,13 +3,17 @@
 //! Only [`ledger`] touches the disk. The rest is handed the files, the history and the time.
 
 mod area;
+mod areas;
 mod config;
 mod fingerprint;
 mod id;
 mod judge;
 pub mod ledger;
 mod lens;
+mod moves;
 pub mod next;
+mod outline;
+mod parts;
 mod replay;
 mod silence;
 mod status;
@@ -23,6 +27,9 @@ pub use config::HuntConfig;
 pub use fingerprint::Fingerprint;
 pub use id::{FindId, ProbeId};
 pub use lens::Lens;
+pub use moves::{Departure, Moves};
+pub use outline::Outline;
+pub use parts::{PASS_BYTES, PASS_FILES};
 pub use replay::Hunt;
 pub use silence::{Contents, Difference};
 pub use status::{AreaState, AreaStatus, Budget, Hold, OpenFind};

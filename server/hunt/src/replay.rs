@@ -3,17 +3,18 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, RelPath, Result};
 
-use crate::area::{Areas, Meaning, check_recordable};
-use crate::ledger::{Ledger, Probe};
+use crate::area::check_recordable;
+use crate::areas::{Areas, Meaning};
+use crate::ledger::{Find, Ledger, Probe};
 use crate::tally::{Tally, tally};
 use crate::value::Values;
-use crate::{Area, AreaStatus, Budget, Contents, HuntConfig, OpenFind, Tree, silence};
+use crate::{Area, AreaStatus, Budget, Contents, HuntConfig, Moves, OpenFind, Tree, silence};
 
 /// The state of the hunt.
-#[derive(Debug)]
 pub struct Hunt {
     pub ledger: Arc<Ledger>,
     pub tree: Arc<Tree>,
@@ -22,7 +23,9 @@ pub struct Hunt {
     pub budget: Option<Budget>,
     pub(crate) areas: Areas,
     /// One for each of `areas`.
-    statuses: Vec<AreaStatus>,
+    pub(crate) statuses: Vec<AreaStatus>,
+    /// By folder, as they are asked for.
+    pub(crate) homes: Mutex<FxHashMap<RelPath, Option<RelPath>>>,
     pub(crate) values: Values,
     /// How many probes of each area were suspect.
     pub(crate) suspect: FxHashMap<String, usize>,
@@ -33,12 +36,14 @@ impl Hunt {
         ledger: Arc<Ledger>,
         config: &HuntConfig,
         tree: Arc<Tree>,
+        moves: Arc<Moves>,
         contents: &dyn Contents,
     ) -> Self {
-        let mut areas = Areas::configured(config, &tree);
+        let mut areas = Areas::configured(config, &tree, moves);
         areas.keep_lost_paths(&ledger.probes, &tree);
         let area_of: Vec<_> = ledger.probes.iter().map(|it| areas.add(&it.area, &tree)).collect();
-        let (tallies, open_finds) = tally(&ledger.probes, &area_of, &areas, &tree);
+        let (tallies, mut open_finds) = tally(&ledger.probes, &area_of, &areas, &tree);
+        find_lines(&mut open_finds, contents);
         // These count as no probe, so they make no area either.
         let mut suspect = FxHashMap::default();
         for name in &ledger.suspect {
@@ -51,7 +56,7 @@ impl Hunt {
         }
         let probes: Vec<_> = wanted.iter().map(|&it| (area_of[it], &ledger.probes[it])).collect();
         let mut shares = vec![None; ledger.probes.len()];
-        for (&probe, share) in wanted.iter().zip(silence::shares(&probes, &areas.list, contents)) {
+        for (&probe, share) in wanted.iter().zip(silence::shares(&probes, &areas, contents)) {
             shares[probe] = share;
         }
 
@@ -59,6 +64,7 @@ impl Hunt {
             budget: ledger.budget,
             values: Values::of(&ledger, config, &areas, &tree),
             statuses: Vec::new(),
+            homes: Mutex::default(),
             ledger,
             tree,
             open_finds,
@@ -69,6 +75,8 @@ impl Hunt {
         hunt.statuses = statuses
             .map(|(area, tally)| hunt.judge(area, tally, &shares, area.is_unseen(contents)))
             .collect();
+        let judged = hunt.areas().map(|(area, status)| hunt.by_parts(area, status.clone()));
+        hunt.statuses = judged.collect();
         hunt
     }
 
@@ -87,12 +95,25 @@ impl Hunt {
         Ok((area, status))
     }
 
-    /// The most specific configured or recorded area that holds `file`, else its [`home`].
+    /// The most specific configured or recorded area that holds `file`, else that of its folder.
     pub fn area_of(&self, file: &RelPath) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
         match self.areas.most_specific(file) {
             Some(index) => self.known(index),
-            None => self.unhunted(Area::at(RelPath::new(home(file)), &self.tree)),
+            None => self.at(self.home(file)),
         }
+    }
+
+    /// The area that is exactly this path.
+    pub(crate) fn at(&self, path: RelPath) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
+        match self.areas.at(&path) {
+            Some(index) => self.known(index),
+            None => self.unhunted(Area::at(path, &self.tree)),
+        }
+    }
+
+    /// A find with the path that its file has now.
+    pub fn followed(&self, find: &Find) -> Find {
+        Find { path: find.path.as_ref().map(|path| self.areas.moves.follow(path)), ..find.clone() }
     }
 
     /// The files at or below `path` that are in no configured or recorded area.
@@ -120,7 +141,7 @@ impl Hunt {
     pub(crate) fn area_name_of<'a>(&'a self, file: &'a RelPath) -> Cow<'a, str> {
         match self.areas.most_specific(file) {
             Some(index) => self.areas.list[index].name.as_str().into(),
-            None => String::from_utf8_lossy(home(file)),
+            None => self.home(file).to_string().into(),
         }
     }
 
@@ -144,7 +165,7 @@ impl Hunt {
         }
     }
 
-    fn known(&self, index: usize) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
+    pub(crate) fn known(&self, index: usize) -> (Cow<'_, Area>, Cow<'_, AreaStatus>) {
         (Cow::Borrowed(&self.areas.list[index]), Cow::Borrowed(&self.statuses[index]))
     }
 
@@ -152,12 +173,18 @@ impl Hunt {
         let (open, unverified): (Vec<_>, Vec<_>) =
             self.open_finds_in(&area).partition(|open| open.is_verified());
         let tally = Tally { open: open.len(), unverified: unverified.len(), ..Tally::default() };
-        let status = self.judge(&area, &tally, &[], false);
+        let status = self.by_parts(&area, self.judge(&area, &tally, &[], false));
         (Cow::Owned(area), Cow::Owned(status))
     }
 }
 
-/// A file's folder. A file at the root stands alone, since that folder is the whole project.
-fn home(file: &RelPath) -> &[u8] {
-    file.folders().next().filter(|folder| !folder.is_empty()).unwrap_or(file.as_bytes())
+/// Moves each find to the line that its code is on now.
+fn find_lines(finds: &mut [OpenFind], contents: &dyn Contents) {
+    let mut texts = FxHashMap::default();
+    for open in finds.iter_mut().filter(|open| open.find.line.is_some()) {
+        let Some(path) = open.find.path.clone() else { continue };
+        if let Some(text) = texts.entry(path).or_insert_with_key(|path| contents.text(path)) {
+            open.find.line = open.as_recorded.line_in(text).map(|index| index + 1);
+        }
+    }
 }

@@ -6,13 +6,17 @@ use rustc_hash::FxHashMap;
 use tornado_base::{RelPath, kind};
 
 use crate::area::{Scope, hash_on_disk};
+use crate::areas::Areas;
 use crate::fingerprint::{Seen, file_hash};
 use crate::ledger::Probe;
+use crate::moves::rebased;
 use crate::{Area, tree};
 
 /// What the files hold. Ids are git's, in hex.
 pub trait Contents {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String>;
+
+    fn text(&self, file: &RelPath) -> Option<String>;
 
     /// Whether `path` is on disk, but left out of the project's files.
     fn is_ignored(&self, path: &RelPath) -> bool;
@@ -32,7 +36,7 @@ pub struct Difference {
 /// A share for each probe, or None where what it saw is unknown. Each commit is asked for once.
 pub(crate) fn shares(
     probes: &[(usize, &Probe)],
-    areas: &[Area],
+    Areas { list: areas, moves, .. }: &Areas,
     contents: &dyn Contents,
 ) -> Vec<Option<f64>> {
     let on_disk: Vec<OnceCell<Seen>> = areas.iter().map(|_| OnceCell::new()).collect();
@@ -43,10 +47,14 @@ pub(crate) fn shares(
 
     for (index, &(area, probe)) in probes.iter().enumerate() {
         if let Some(saw) = &probe.saw {
-            let share = by_fingerprint.entry((area, saw));
-            let share = *share.or_insert_with(|| saw.share_of(now(area)));
+            let former = moves.former(&probe.area);
+            let share =
+                *by_fingerprint.entry((area, former, saw)).or_insert_with(|| match former {
+                    Some(former) => saw.share_of(&areas[area].seen_as(former, contents)),
+                    None => saw.share_of(now(area)),
+                });
             shares[index] = Some(share);
-            if share == 1.0 || !saw.is_sampled() {
+            if share == 1.0 || !saw.is_sampled() || former.is_some() {
                 continue;
             }
         }
@@ -65,6 +73,10 @@ pub(crate) fn shares(
         let mut by_area = FxHashMap::default();
         for &index in &waiting[commit] {
             let (area, probe) = probes[index];
+            if let Some(former) = moves.former(&probe.area) {
+                shares[index] = Some(share_after_move(&areas[area], former, &changed, contents));
+                continue;
+            }
             let since = by_area.entry(area).or_insert_with(|| Since::new(&areas[area], &changed));
             let Some(since) = since else { continue };
             // A probe that saw exactly its commit needs no estimate.
@@ -77,6 +89,21 @@ pub(crate) fn shares(
         }
     });
     shares
+}
+
+/// Every file that the area had at `former` is among the `changed`, since that path is gone.
+fn share_after_move(
+    area: &Area,
+    former: &RelPath,
+    changed: &[Difference],
+    contents: &dyn Contents,
+) -> f64 {
+    let here = area.path().unwrap_or_default();
+    let then = || tree::below(changed, |it| &it.path, former).filter(|it| it.blob_then.is_some());
+    let is_same = |file: &&Difference| {
+        file.blob_then == contents.blob_on_disk(&rebased(&file.path, former, &here))
+    };
+    then().filter(is_same).count() as f64 / then().count().max(area.files.len()).max(1) as f64
 }
 
 /// What became of one area since one commit.

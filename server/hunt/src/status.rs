@@ -14,11 +14,15 @@ pub enum AreaState {
     Held,
     /// It would be released, had its files not changed.
     Reopened,
+    /// More than one pass can cover, and some of its parts are not released.
+    TooLarge,
     /// The budget ran out first.
     CutShort,
     Hunting,
     NeverHunted,
     Released,
+    /// Its files were deleted, and it has no open find.
+    Gone,
 }
 
 /// Why an area that has its silence is not released.
@@ -41,6 +45,11 @@ pub struct AreaStatus {
     /// The paths that its name could mean, if several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ambiguous: Vec<RelPath>,
+    /// If it is too large for one pass, the areas to hunt in its place: the unreleased first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub parts: Vec<String>,
+    #[serde(skip)]
+    pub released_parts: usize,
     pub state: AreaState,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_by: Option<Hold>,
@@ -76,17 +85,31 @@ pub struct AreaStatus {
     pub rotation: [Lens; Lens::ROTATION.len()],
 }
 
+impl AreaStatus {
+    /// Whether nothing is left to do here.
+    pub fn is_settled(&self) -> bool {
+        matches!(self.state, AreaState::Released | AreaState::Gone)
+    }
+
+    pub fn unreleased_parts(&self) -> &[String] {
+        &self.parts[..self.parts.len() - self.released_parts]
+    }
+}
+
 /// A find that is open or unverified.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct OpenFind {
     pub id: FindId,
     pub area: String,
     pub lens: Option<Lens>,
+    /// At the place where its code is now.
     #[serde(flatten)]
     pub find: Find,
-    /// Its probe's line in the ledger, from 0.
     #[serde(skip)]
-    pub ledger_line: u32,
+    pub as_recorded: Find,
+    /// Its probe's ledger, and the line there from 0.
+    #[serde(skip)]
+    pub ledger_line: (&'static str, u32),
 }
 
 impl OpenFind {

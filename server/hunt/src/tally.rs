@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::area::{Areas, Scope};
-use crate::ledger::{FindState, Probe};
+use crate::area::Scope;
+use crate::areas::Areas;
+use crate::ledger::{Find, FindState, Probe};
 use crate::{Lens, OpenFind, Tree};
 
 /// One area's running count. Probes are indexes into the ledger's.
@@ -16,6 +17,7 @@ pub(crate) struct Tally {
     pub clean: Vec<usize>,
     pub last_with: [Option<usize>; Lens::ROTATION.len()],
     pub reset_by: Option<usize>,
+    pub is_configured: bool,
 }
 
 pub(crate) fn tally(
@@ -25,6 +27,7 @@ pub(crate) fn tally(
     tree: &Tree,
 ) -> (Vec<Tally>, Vec<OpenFind>) {
     let mut tallies = vec![Tally::default(); areas.list.len()];
+    tallies[..areas.configured].iter_mut().for_each(|tally| tally.is_configured = true);
     let mut open_finds = Vec::new();
     let mut enclosing = FxHashMap::default();
     for (index, (probe, &own)) in probes.iter().zip(area_of).enumerate() {
@@ -36,8 +39,9 @@ pub(crate) fn tally(
             tallies[own].clean.push(index);
         }
         for (id, find) in probe.finds().filter(|(_, find)| find.state != FindState::Refuted) {
+            let path = find.path.as_ref().map(|place| areas.moves.follow(place));
             let mut hit = vec![own];
-            hit.extend(find.path.iter().flat_map(|place| areas.containing(place)));
+            hit.extend(path.iter().flat_map(|place| areas.containing(place)));
             if find.path.is_none() || matches!(areas.list[own].scope, Scope::Ambiguous(_)) {
                 hit.extend(&*enclosing.entry(own).or_insert_with(|| areas.enclosing(own, tree)));
             }
@@ -59,8 +63,9 @@ pub(crate) fn tally(
                     id,
                     area: areas.list[own].name.clone(),
                     lens: probe.lens,
-                    find: find.clone(),
-                    ledger_line: probe.line,
+                    find: Find { path, outline: None, ..find.clone() },
+                    as_recorded: find.clone(),
+                    ledger_line: (probe.file, probe.line),
                 });
             }
         }

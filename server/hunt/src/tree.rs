@@ -7,27 +7,34 @@ use bstr::ByteSlice;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tornado_base::{RelPath, kind, text};
 
+/// `src/*` stands for the files in `src` itself, without its subfolders.
+pub(crate) const OWN_FILES: &str = "*";
+
 /// Every file that an area can hold, in order. Our own state is in none.
-#[derive(Debug)]
 pub struct Tree {
     files: Vec<RelPath>,
+    /// How many bytes a reviewer would have to read in a file.
+    pub(crate) size_of: Box<dyn Fn(&RelPath) -> u64 + Send + Sync>,
     /// Files and folders by the hash of their [folded](text::folded) name.
     by_name: OnceLock<FxHashMap<u64, Vec<RelPath>>>,
 }
 
 impl Tree {
-    pub fn new(files: impl IntoIterator<Item = RelPath>) -> Self {
+    pub fn new(
+        files: impl IntoIterator<Item = RelPath>,
+        size_of: impl Fn(&RelPath) -> u64 + Send + Sync + 'static,
+    ) -> Self {
         let mut files: Vec<_> = files.into_iter().filter(|file| !kind::is_state(file)).collect();
         files.sort();
         files.dedup();
-        Self { files, by_name: OnceLock::new() }
+        Self { files, size_of: Box::new(size_of), by_name: OnceLock::new() }
     }
 
     pub(crate) fn files(&self) -> &[RelPath] {
         &self.files
     }
 
-    /// The file at `path`, or the files below it.
+    /// The files that `path` [covers].
     pub(crate) fn below(&self, path: &RelPath) -> impl Iterator<Item = &RelPath> {
         below(&self.files, |file| file, path)
     }
@@ -45,6 +52,9 @@ impl Tree {
     pub(crate) fn resolve(&self, name: &RelPath) -> Vec<RelPath> {
         if self.has(name) {
             return vec![name.clone()];
+        }
+        if let Some(folder) = own_files_of(name) {
+            return self.resolve(&folder).iter().map(|folder| folder.join(OWN_FILES)).collect();
         }
         let namesakes = self.by_name.get_or_init(|| self.index()).get(&name_key(name));
         let name = name.composed();
@@ -86,15 +96,37 @@ fn fold(name: &[u8]) -> String {
     text::folded(&name.to_str_lossy())
 }
 
-/// The items of a list sorted by path that are at or below `path`.
+/// `src` for `src/*`.
+pub(crate) fn own_files_of(path: &RelPath) -> Option<RelPath> {
+    (path.name() == OWN_FILES.as_bytes()).then(|| path.folder())
+}
+
+/// The file or folder that an area's path is about.
+pub(crate) fn base(path: &RelPath) -> RelPath {
+    own_files_of(path).unwrap_or_else(|| path.clone())
+}
+
+/// Whether `file` is at or below `path`, or is one of the own files that it stands for.
+pub(crate) fn covers(path: &RelPath, file: &RelPath) -> bool {
+    if path.name() == OWN_FILES.as_bytes() {
+        path.folders().next() == file.folders().next()
+    } else {
+        path.contains(file)
+    }
+}
+
+/// The items of a list sorted by path that `path` [covers].
 pub(crate) fn below<'a, T>(
     sorted: &'a [T],
     path_of: fn(&T) -> &RelPath,
     path: &RelPath,
 ) -> impl Iterator<Item = &'a T> + use<'a, T> {
     let itself = sorted.binary_search_by(|item| path_of(item).cmp(path)).ok();
-    let prefix = path.join("");
+    let prefix = base(path).join("");
     let rest = &sorted[sorted.partition_point(|item| *path_of(item) < prefix)..];
     let end = rest.partition_point(|item| path_of(item).as_bytes().starts_with(prefix.as_bytes()));
-    itself.map(|index| &sorted[index]).into_iter().chain(&rest[..end])
+    let itself = itself.filter(|_| own_files_of(path).is_none());
+    let path = path.clone();
+    let inside = rest[..end].iter().filter(move |item| covers(&path, path_of(item)));
+    itself.map(|index| &sorted[index]).into_iter().chain(inside)
 }

@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::area::Areas;
+use crate::area::Scope;
+use crate::areas::Areas;
 use crate::ledger::Ledger;
-use crate::{HuntConfig, Tree};
+use crate::tree::own_files_of;
+use crate::{Area, HuntConfig, Tree};
 
 /// Absorbs the rounding in sums such as nine times two thirds.
 pub(crate) const ROUNDING: f64 = 1e-9;
@@ -85,7 +87,18 @@ impl Values {
         Self { by_area: appraised.chain(configured).collect(), default: config.default_value }
     }
 
-    pub fn of_area(&self, name: &str) -> (Value, ValueSource) {
-        self.by_area.get(name).copied().unwrap_or((self.default, ValueSource::Default))
+    /// A part with no value of its own has that of the smallest area that it is a part of.
+    pub fn of_area(&self, area: &Area, areas: &Areas) -> (Value, ValueSource) {
+        let of_folder = || {
+            let Scope::Path(path) = &area.scope else { return None };
+            self.by_area.get(areas.name_for(&own_files_of(path)?.to_text()))
+        };
+        let of_whole = || {
+            let around = areas.containing(area.files.first()?).map(|index| &areas.list[index]);
+            let valued = around.filter(|it| it.is_too_large && self.by_area.contains_key(&it.name));
+            self.by_area.get(&valued.min_by_key(|whole| whole.files.len())?.name)
+        };
+        let value = self.by_area.get(&area.name).or_else(of_folder).or_else(of_whole);
+        value.copied().unwrap_or((self.default, ValueSource::Default))
     }
 }

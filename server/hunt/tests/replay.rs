@@ -30,6 +30,10 @@ impl Contents for Project {
         Some("now".into())
     }
 
+    fn text(&self, _: &RelPath) -> Option<String> {
+        None
+    }
+
     fn is_ignored(&self, _: &RelPath) -> bool {
         false
     }
@@ -48,13 +52,14 @@ impl Contents for Project {
 }
 
 fn tree() -> Tree {
-    Tree::new(FILES.map(RelPath::new))
+    Tree::new(FILES.map(RelPath::new), |_| 0)
 }
 
 fn replay_files(files: &[(&str, &[u8])], config: Value, project: &Project) -> Hunt {
     let content = |name: &str| Ok(files.iter().find(|it| it.0 == name).map(|it| it.1.to_vec()));
     let ledger = Ledger::read(content, "2027-01-01T00:00:00Z".parse().unwrap());
-    Hunt::replay(ledger.into(), &serde_json::from_value(config).unwrap(), tree().into(), project)
+    let config = serde_json::from_value(config).unwrap();
+    Hunt::replay(ledger.into(), &config, tree().into(), Default::default(), project)
 }
 
 fn replay(probes: &str) -> Hunt {
@@ -163,6 +168,28 @@ fn value_comes_from_config_then_appraisals_then_the_default() {
 }
 
 #[test]
+fn another_tools_finds_close_when_appraisals_leave_no_doubt_which_were_repaired() {
+    let day = Some("2026-07-09");
+    let probes = [
+        line(day, "web", 2, "aaaa"),
+        line(day, "src", 1, "aaaa"),
+        line(day, "web", 1, "bbbb"),
+        line(Some("2026-07-11"), "web", 1, "aaaa"),
+    ];
+    let open_after = |addressed: &[usize]| {
+        let appraisal = |finds| {
+            let line = json!({"ts": day, "commits": ["bbbb12"], "area": "web", "finds_addressed": finds, "verdict": "fine"});
+            format!("{line}\n")
+        };
+        let (probes, worth) =
+            (probes.concat(), addressed.iter().map(appraisal).collect::<String>());
+        let files = [(PROBES, probes.as_bytes()), (WORTH, worth.as_bytes())];
+        replay_files(&files, json!({}), &Project::default()).open_finds.len()
+    };
+    assert_eq!([&[1][..], &[2], &[1, 1], &[3], &[9]].map(open_after), [5, 3, 3, 2, 2]);
+}
+
+#[test]
 fn a_bad_line_holds_release_unless_it_plainly_holds_no_find() {
     for (bad, state) in [
         (r#"{"area":"web","finds":1,"issu"#, AreaState::Held),
@@ -235,7 +262,13 @@ const EXPORTS: [(&str, &str); 4] = [
 fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
     for (extension, text) in EXPORTS {
         let expected = Bugs { open: vec![vec![RelPath::new(FILES[1])], vec![]], closed: 1 };
-        assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected), "{text}");
+        let fenced = format!("```{extension}\r\n{text}\r\n```\r\n");
+        let coloured = text.replace("read.rs", "\u{1b}[31mread.rs\u{1b}[0m");
+        for (text, extension) in
+            [(text, extension), (&fenced, extension), (&fenced, "md"), (&coloured, extension)]
+        {
+            assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected.clone()), "{text}");
+        }
         assert!(Bugs::parse("\n", extension, &tree()).unwrap_err().cause.contains("empty"));
     }
 }

@@ -52,6 +52,11 @@ impl Host for Editor {
         false
     }
 
+    fn open_text(&self, file: &std::path::Path) -> Option<String> {
+        let document = self.state.documents.iter().find(|document| document.file == file)?;
+        Some(document.text.to_string())
+    }
+
     fn input(&self) -> Result<Box<dyn std::io::Read>> {
         Err(Error::new("an editor has no standard input to read").next("Name a file"))
     }

@@ -132,9 +132,7 @@ impl LanguageServer for Handlers {
             self.0.note_place(&document.file, edited.map_or(0, |range| range.start.line));
             notice.content_changes.into_iter().for_each(|change| document.apply(change, columns));
         }
-        let is_checked_as_typed =
-            |located: Located| publish::typed_findings(&located, &located.project.newest()?);
-        if self.0.locate(uri).and_then(is_checked_as_typed).is_some() {
+        if self.0.locate(uri).is_some_and(|located| publish::follows_typing(&located)) {
             self.0.outdated.notify_one();
         }
     }

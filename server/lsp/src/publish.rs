@@ -134,11 +134,27 @@ pub(crate) fn findings_in(state: &State, located: &Located, published: &Publishe
             .collect(),
         None => saved.to_vec(),
     };
+    let moved = moved_findings(located, published);
+    findings.retain(|finding| moved.iter().all(|it| it.code != finding.code));
+    findings.extend(moved);
     findings.retain(|finding| state.settings.borrow().shows_diagnostic(finding.code));
     findings
 }
 
-pub(crate) fn typed_findings(located: &Located, published: &Published) -> Option<Vec<Finding>> {
+/// Whether an edit can change the findings of an open file before it is saved.
+pub(crate) fn follows_typing(located: &Located) -> bool {
+    located.project.newest().is_some_and(|published| {
+        typed_findings(located, &published).is_some()
+            || !moved_findings(located, &published).is_empty()
+    })
+}
+
+fn moved_findings(located: &Located, published: &Published) -> Vec<Finding> {
+    let document = located.document(None);
+    VIEWS.iter().flat_map(|view| view.moved_findings(&published.snapshot, &document)).collect()
+}
+
+fn typed_findings(located: &Located, published: &Published) -> Option<Vec<Finding>> {
     let document = located.document(None);
     VIEWS.iter().find_map(|view| view.typed_findings(&published.snapshot, &document))
 }

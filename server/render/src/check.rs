@@ -64,7 +64,7 @@ pub fn offence(offence: &Offence) -> Finding {
 
 /// Each hazard area that is not released, and each ledger line that might be hiding one.
 pub fn unreleased(hunt: &Hunt) -> Vec<Finding> {
-    let areas = hunt.areas().filter(|(_, status)| !status.released).map(|(_, status)| {
+    let areas = hunt.areas().filter(|(_, status)| !status.is_settled()).map(|(_, status)| {
         let message = format!(
             "The hazard area {} is not released: {}",
             status.area,

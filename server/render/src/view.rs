@@ -51,6 +51,12 @@ pub trait View: Sync {
     fn typed_findings(&self, _: &Snapshot, _: &Document) -> Option<Vec<Finding>> {
         None
     }
+
+    /// Its findings in a file that is being edited, moved to where their code now is. They replace
+    /// the saved file's findings of the same codes. This too runs on every keystroke.
+    fn moved_findings(&self, _: &Snapshot, _: &Document) -> Vec<Finding> {
+        Vec::new()
+    }
 }
 
 /// Something that a user can turn off in their editor's settings.

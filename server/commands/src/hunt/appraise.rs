@@ -30,7 +30,7 @@ pub struct Appraise {
     /// A commit of the repair [default: HEAD]
     #[arg(long, value_name = "REV")]
     commit: Vec<String>,
-    /// Whose verdict it is
+    /// Whose verdict it is. Anyone's but self's replaces a self-appraisal of the same repair
     #[arg(long, value_name = "WHO", default_value = "self", value_parser = prose)]
     appraiser: String,
     /// Why, for the record
@@ -56,12 +56,12 @@ impl Command for Appraise {
         let name = area_name(&self.area, context)?;
         let decide = |snapshot: &Snapshot| {
             let hunt = snapshot.hunt()?;
-            let (_, status) = hunt.named(&name)?;
+            let (area, status) = hunt.named(&name)?;
             let named = self.commit.iter().map(|revision| Some(revision.as_str()));
             let revisions = named.chain(self.commit.is_empty().then_some(None));
             let commits: Option<_> =
                 revisions.map(|it| commit(snapshot, it)).collect::<Result<_>>()?;
-            Ok(NewAppraisal {
+            let mut appraisal = NewAppraisal {
                 area: status.area.clone(),
                 commits: commits.ok_or_else(|| {
                     Error::new("an appraisal names a commit").next("Commit the repair first")
@@ -72,7 +72,16 @@ impl Command for Appraise {
                 worth: self.worth,
                 appraiser: self.appraiser.clone(),
                 note: self.note.clone(),
-            })
+            };
+            // HEAD may have moved on since the repair, if only to commit the self-appraisal.
+            if self.commit.is_empty() && !appraisal.is_provisional() {
+                let earlier =
+                    hunt.ledger.last_self_appraised(|it| hunt.called(it).0.name == area.name);
+                if snapshot.is_unchanged_since(earlier, &area) {
+                    appraisal.commits = earlier.to_vec();
+                }
+            }
+            Ok(appraisal)
         };
         let (writing, appraisal) = Writing::start(context, decide)?;
         writing.writer.appraisal(appraisal, Timestamp::now())?;

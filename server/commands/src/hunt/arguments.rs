@@ -21,6 +21,10 @@ pub(super) fn one_of<W: Word>(help: fn(W) -> String) -> impl TypedValueParser<Va
 /// A typed area: a configured name, else a path from the working folder, else as it is.
 pub(super) fn area_name(typed: &str, context: &Context) -> Result<String> {
     let is_configured = context.snapshot()?.config().hunt.areas.contains_key(typed);
+    let own_files_of = typed.strip_suffix("/*").or((typed == "*").then_some("."));
+    if let Some(folder) = own_files_of.filter(|_| !is_configured) {
+        return Ok(format!("{}/*", area_name(folder, context)?));
+    }
     let file = context.file(Path::new(typed));
     if is_configured || !(Path::new(typed).is_absolute() || file.exists()) {
         return Ok(typed.into());
@@ -35,7 +39,7 @@ pub(super) fn area_choices(context: &Context) -> Result<Vec<Choice>> {
     let snapshot = context.snapshot()?;
     let hunt = snapshot.hunt()?;
     let file = context.cursor.as_ref().and_then(|it| RelPath::within(snapshot.root(), &it.file));
-    let here = file.map(|file| hunt.area_of(&file).1);
+    let here = file.map(|file| hunt.area_to_probe(&file).1);
     let others = hunt.areas().map(|it| it.1).filter(|&it| Some(it) != here.as_deref());
     let areas = here.as_deref().into_iter().chain(others);
     Ok(areas.map(|status| Choice::new(&status.area, standing(status))).collect())

@@ -44,6 +44,7 @@ impl Command for Mark {
         if let Some(lens) = probe.lens.filter(|_| is_news) {
             let repeat = NewProbe {
                 id: ProbeId::random(),
+                by: context.snapshot()?.recorder(),
                 area: probe.area.to_string(),
                 lens,
                 finds: vec![Find { text: find.text.clone(), ..Find::default() }],

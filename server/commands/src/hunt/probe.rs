@@ -13,7 +13,7 @@ use crate::{Arguments, Choice, Command, Context};
 /// Record one focused pass over one area with one lens, and what it found
 #[derive(clap::Args)]
 pub struct Probe {
-    /// The area: a folder, a file, the tail of either, or a name
+    /// The area: a folder, a file, the tail of either, a name, or 'src/*' for the files of src without its subfolders
     #[arg(value_parser = prose)]
     area: String,
     /// What you were looking for
@@ -66,6 +66,7 @@ impl Command for Probe {
             let (area, status) = hunt.named(&name)?;
             let probe = NewProbe {
                 id: ProbeId::random(),
+                by: snapshot.recorder(),
                 area: area.name.clone(),
                 lens,
                 finds: finds.clone(),
@@ -81,7 +82,8 @@ impl Command for Probe {
         let (area, id) = (probe.area.clone(), probe.id);
         match &self.suspect {
             Some(why) => {
-                writing.note(Note::Suspect { area: area.clone(), lens, reason: why.clone() })?
+                let (reason, by) = (why.clone(), Some(probe.by));
+                writing.note(Note::Suspect { area: area.clone(), lens, reason, by })?
             }
             None => writing.writer.probe(probe, Timestamp::now())?,
         }
@@ -174,9 +176,14 @@ fn locate(find: &mut Find, place: &str, context: &Context) -> Result<()> {
         (file, line) = (before, Some(number.max(1)));
     }
     let path = context.existing_path(file)?;
-    let source = context.snapshot()?.source(&path).unwrap_or_default();
-    let source = String::from_utf8_lossy(&source);
-    find.anchor = line.and_then(|line| source.lines().nth(line as usize - 1)).map(Find::anchor_for);
-    (find.path, find.line) = (Some(path), line);
+    let snapshot = context.snapshot()?;
+    if let Some(line) = line {
+        // In an editor, the line is counted in the text on the screen.
+        let text = context.host.open_text(&path.on_disk(snapshot.root())).unwrap_or_else(|| {
+            String::from_utf8_lossy(&snapshot.source(&path).unwrap_or_default()).into_owned()
+        });
+        find.place_on(line, &text);
+    }
+    find.path = Some(path);
     Ok(())
 }

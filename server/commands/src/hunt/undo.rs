@@ -1,6 +1,6 @@
 use tornado_base::text::prose;
-use tornado_base::{Result, text};
-use tornado_hunt::ledger::Note;
+use tornado_base::{Error, Result, text};
+use tornado_hunt::ledger::{Note, Probe};
 use tornado_render::hunt::Done;
 use tornado_workspace::Snapshot;
 
@@ -10,7 +10,7 @@ use crate::{Command, Context};
 /// Take a probe back, with its finds: a slip, or an instrument that proved suspect
 #[derive(clap::Args)]
 pub struct Undo {
-    /// The probe's id [default: the last one that tornado recorded]
+    /// The probe's id [default: the last one that you recorded in this clone]
     probe: Option<String>,
     /// Why, for the record
     #[arg(long, value_parser = prose)]
@@ -25,13 +25,14 @@ impl Command for Undo {
     type Output = Done;
 
     fn run(self, context: &Context) -> Result<Done> {
-        let decide = |snapshot: &Snapshot| {
-            let ledger = &snapshot.hunt()?.ledger;
-            match &self.probe {
-                Some(id) => ledger.probe(id).cloned(),
-                None => ledger.last_recorded().cloned(),
-            }
+        let snapshot = context.snapshot()?;
+        let ledger = &snapshot.hunt()?.ledger;
+        let chosen = match &self.probe {
+            Some(id) => ledger.probe(id)?,
+            None => ledger.last_recorded(snapshot.recorder())?,
         };
+        self.confirm_loss_of_finds(chosen, context)?;
+        let decide = |it: &Snapshot| it.hunt()?.ledger.probe(&chosen.id.to_string()).cloned();
         let (writing, probe) = Writing::start(context, decide)?;
         writing.note(Note::Undo { probe: probe.id, reason: self.reason })?;
         let done = match probe.finds().count() {
@@ -39,5 +40,23 @@ impl Command for Undo {
             finds => format!("Undid the probe {} and its {}", probe.id, text::count(finds, "find")),
         };
         writing.done(done, Some(&probe.area))
+    }
+}
+
+impl Undo {
+    /// A script cannot be asked, so there the id says that the finds are meant to go.
+    fn confirm_loss_of_finds(&self, probe: &Probe, context: &Context) -> Result<()> {
+        let finds: Vec<_> = probe.finds().map(|(_, find)| text::shorten(&find.text, 60)).collect();
+        let is_script = context.host.is_terminal() && !context.host.can_ask();
+        if finds.is_empty() || (is_script && self.probe.is_some()) {
+            return Ok(());
+        }
+        let (number, finds) = (text::count(finds.len(), "find"), text::list(&finds, 3));
+        let loss = format!("probe of {} would take its {number} too: {finds}", probe.area);
+        if is_script {
+            return Err(Error::new(format!("undoing your last {loss}"))
+                .next(format!("If you mean that, run tornado hunt undo {}", probe.id)));
+        }
+        context.host.confirm(&format!("Undoing this {loss}. Undo it?")).map(drop)
     }
 }

@@ -39,9 +39,12 @@ impl Writing {
     /// The hunt as it now is, and whether this was the project's first write.
     pub fn finish(self) -> Result<(Arc<Hunt>, bool)> {
         let Self { writer, snapshot } = self;
-        let is_first = writer.is_first;
-        drop(writer);
-        Ok((snapshot.after(Events::own_state()).hunt()?, is_first))
+        let mut after = snapshot.after(Events::own_state());
+        if after.hunt()?.ledger.misleads_other_tools() {
+            writer.put_false_silence_aside(Timestamp::now())?;
+            after = after.after(Events::own_state());
+        }
+        Ok((after.hunt()?, writer.is_first))
     }
 
     pub fn done(self, done: String, area: Option<&str>) -> Result<Done> {

@@ -11,7 +11,7 @@ use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
 use rayon::prelude::*;
 use tornado_base::{BlobId, RelPath, Result};
 
-use super::hashing::id_on_disk;
+use super::hashing::{SIZE_LIMIT, id_on_disk};
 use super::index::Index;
 use super::{Listing, staged};
 use crate::objects::Reader;
@@ -22,6 +22,8 @@ use crate::{Id, Repo};
 enum Overlay {
     Deleted,
     Modified(Id),
+    /// A large file whose size shows that it differs. Hashed only when asked for.
+    Resized(Arc<OnceLock<Option<Id>>>),
     /// Hashed only when asked for, since there may be very many.
     Untracked(Arc<OnceLock<Option<Id>>>),
 }
@@ -93,7 +95,7 @@ impl Contents {
             None => self.index.entry(path).map(|entry| entry.id),
             Some(Overlay::Deleted) => None,
             Some(Overlay::Modified(id)) => Some(*id),
-            Some(Overlay::Untracked(id)) => {
+            Some(Overlay::Untracked(id) | Overlay::Resized(id)) => {
                 *id.get_or_init(|| id_on_disk(&self.root, self.repo.as_deref(), path, None))
             }
         }
@@ -141,11 +143,15 @@ impl Contents {
                 .map_or(new.is_none(), |overlay| matches!(overlay, Overlay::Deleted))
         };
         let any_gone = found.iter().any(|(path, (old, new))| old.is_some() && is_gone(path, new));
+        let unread = Some(Id::null(self.index.state.object_hash()));
         let difference = |(path, &(old, staged)): (&RelPath, &(Option<Id>, Option<Id>))| {
             let on_disk = match self.overlay.get(path) {
-                Some(Overlay::Untracked(_)) if old.is_none() && !any_gone => {
-                    Some(Id::null(self.index.state.object_hash()))
+                Some(Overlay::Untracked(_))
+                    if old.is_none() && (!any_gone || self.is_large(path)) =>
+                {
+                    unread
                 }
+                Some(Overlay::Resized(_)) if old == staged => unread,
                 Some(_) => self.id(path),
                 None => staged,
             };
@@ -153,6 +159,10 @@ impl Contents {
             (old != new).then(|| Difference { path: path.clone(), old, new })
         };
         Ok(found.iter().filter_map(difference).collect())
+    }
+
+    fn is_large(&self, path: &RelPath) -> bool {
+        path.on_disk(&self.root).symlink_metadata().is_ok_and(|file| file.len() > SIZE_LIMIT)
     }
 
     /// Compares what is at or below `path` with the index.
@@ -185,10 +195,8 @@ impl Contents {
             return None;
         }
         let options = stat::Options { use_nsec: true, ..Default::default() };
-        let is_untouched = metadata
-            .ok()
-            .and_then(|metadata| Stat::from_fs(&metadata).ok())
-            .is_some_and(|stat| stat.matches(&entry.stat, options));
+        let stat = metadata.ok().and_then(|metadata| Stat::from_fs(&metadata).ok());
+        let is_untouched = stat.is_some_and(|stat| stat.matches(&entry.stat, options));
         if is_untouched
             && !entry.stat.is_racy(self.index.state.timestamp(), options)
             && entry.stage() == Stage::Unconflicted
@@ -196,6 +204,11 @@ impl Contents {
             return None;
         }
         let path = RelPath::new(name);
+        // git records a size of 0 where it does not trust the one that it saw.
+        let is_resized = stat.is_some_and(|stat| ![0, stat.size].contains(&entry.stat.size));
+        if is_resized && self.is_large(&path) {
+            return Some((path, Overlay::Resized(Arc::default())));
+        }
         match id_on_disk(&self.root, self.repo.as_deref(), &path, Some(entry.id)) {
             Some(id) if id == entry.id => None,
             Some(id) => Some((path, Overlay::Modified(id))),

@@ -1,16 +1,21 @@
 //! The id that git would give a file's content, worked out without running its filters.
 
+use std::fs::File;
+use std::io::{Read, Seek};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
 
 use bstr::ByteSlice;
 use gix::attrs::StateRef;
-use gix::objs::{Kind, compute_hash};
+use gix::objs::{Kind, compute_hash, compute_stream_hash};
+use gix::progress::Discard;
 use tornado_base::RelPath;
 
 use crate::{Id, Repo};
 
-/// A larger file is known by its size and time instead.
-const SIZE_LIMIT: u64 = 32 << 20;
+/// A larger file is hashed as a stream, with its line ends as they are.
+pub(super) const SIZE_LIMIT: u64 = 32 << 20;
+const LFS_HEADER: &str = "version https://git-lfs.github.com/spec/v1\n";
 
 /// None if there is no file to read. `staged` is the id that the index has for it.
 pub(super) fn id_on_disk(
@@ -29,10 +34,22 @@ pub(super) fn id_on_disk(
     if !metadata.is_file() {
         return None;
     }
-    let content = (metadata.len() <= SIZE_LIMIT).then(|| std::fs::read(&file).ok()).flatten();
-    let Some(content) = content else {
-        return hash(format!("{} {:?}", metadata.len(), metadata.modified().ok()).as_bytes());
-    };
+    let size = metadata.len();
+    // A file that cannot be read is known by its size and time.
+    let unread = || hash(format!("{size} {:?}", metadata.modified().ok()).as_bytes());
+    if repo.is_some_and(|repo| is_in_lfs(repo, path))
+        && let Some(pointer) = lfs_pointer(&file, size)
+    {
+        return hash(pointer.as_bytes());
+    }
+    if size > SIZE_LIMIT {
+        let streamed = File::open(&file).ok().and_then(|mut file| {
+            let stop = AtomicBool::new(false);
+            compute_stream_hash(hash_kind, Kind::Blob, &mut file, size, &mut Discard, &stop).ok()
+        });
+        return streamed.or_else(unread);
+    }
+    let Ok(content) = std::fs::read(&file) else { return unread() };
     let id = hash(&content);
     if id != staged
         && has_crlf_lines(&content)
@@ -41,6 +58,34 @@ pub(super) fn id_on_disk(
         return hash(&content.replace("\r\n", "\n"));
     }
     id
+}
+
+/// Whether git hands this file to Git LFS on the way in.
+fn is_in_lfs(repo: &Repo, path: &RelPath) -> bool {
+    let local = repo.local();
+    let is_declared = || {
+        let mut stack = repo.attributes(&local, None).ok()?;
+        let mut matches = stack.selected_attribute_matches(["filter"]);
+        stack.at_entry(path.as_bytes().as_bstr(), None).ok()?.matching_attributes(&mut matches);
+        Some(matches.iter_selected().next()?.assignment.state.as_bstr()? == "lfs")
+    };
+    let config = local.config_snapshot();
+    ["filter.lfs.clean", "filter.lfs.process"].iter().any(|&key| config.string(key).is_some())
+        && is_declared() == Some(true)
+}
+
+/// What Git LFS stores in place of a file. None for one that it passes through: an empty file, or
+/// a pointer whose content was never fetched.
+fn lfs_pointer(file: &Path, size: u64) -> Option<String> {
+    let (mut file, mut head) = (File::open(file).ok()?, Vec::new());
+    file.by_ref().take(LFS_HEADER.len() as u64).read_to_end(&mut head).ok()?;
+    if head.is_empty() || (size < 1024 && head == LFS_HEADER.as_bytes()) {
+        return None;
+    }
+    file.rewind().ok()?;
+    let (kind, stop) = (gix::hash::Kind::Sha256, AtomicBool::new(false));
+    let digest = gix::hash::bytes(&mut file, size, kind, &mut Discard, &stop).ok()?;
+    Some(format!("{LFS_HEADER}oid sha256:{digest}\nsize {size}\n"))
 }
 
 fn has_crlf_lines(content: &[u8]) -> bool {

@@ -5,8 +5,8 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use tornado_base::{Error, RelPath};
 
-use crate::Word;
 use crate::id::stable_hash;
+use crate::{Outline, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -27,9 +27,11 @@ pub struct Find {
     /// From 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    /// A hash of that line, to follow it through edits without copying source into the ledger.
+    /// A hash of that line, by which a find with no outline is followed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outline: Option<Box<Outline>>,
     /// The idiom at fault, to be searched for elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<String>,
@@ -74,17 +76,27 @@ impl FindState {
 }
 
 impl Find {
-    pub fn anchor_for(line: &str) -> String {
-        format!("{:08x}", stable_hash(line.trim().bytes()) as u32)
+    /// Puts it on a line of `text`, counted from 1.
+    pub fn place_on(&mut self, line: u32, text: &str) {
+        let index = line.saturating_sub(1) as usize;
+        self.line = Some(line);
+        self.anchor = text.lines().nth(index).map(anchor_for);
+        self.outline = Outline::of(text, index).map(Box::new);
     }
 
-    /// Where its line is now in `text`, from 0: the nearest that reads the same, else where it was.
+    /// Where its line is now in `text`, from 0.
     pub fn line_in(&self, text: &str) -> Option<u32> {
-        let was = self.line?.saturating_sub(1);
-        let same = (0..).zip(text.lines()).filter(|(_, line)| {
-            self.anchor.as_ref().is_some_and(|anchor| *anchor == Self::anchor_for(line))
-        });
-        let nearest = same.map(|(index, _)| index).min_by_key(|&index: &u32| index.abs_diff(was));
-        Some(nearest.unwrap_or_else(|| was.min(text.lines().count().saturating_sub(1) as u32)))
+        let was = self.line?.saturating_sub(1) as usize;
+        let nearest_twin = || {
+            let anchor = self.anchor.as_ref()?;
+            let same = text.lines().enumerate().filter(|(_, line)| *anchor == anchor_for(line));
+            same.map(|(index, _)| index).min_by_key(|index| index.abs_diff(was))
+        };
+        let now = self.outline.as_ref().and_then(|it| it.follow(text)).or_else(nearest_twin);
+        Some(now.unwrap_or(was).min(text.lines().count().saturating_sub(1)) as u32)
     }
+}
+
+fn anchor_for(line: &str) -> String {
+    format!("{:08x}", stable_hash(line.trim().bytes()) as u32)
 }

@@ -1,15 +1,18 @@
 //! The files of `.forward/`. Two are shared with other tools, which know no record but a probe
 //! and an appraisal; all else goes in a third of our own.
 
+mod addressed;
 mod find;
 mod lines;
 mod new_probe;
 mod note;
 mod order;
 mod probe;
+mod recorder;
 mod worth;
 mod write;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use jiff::Timestamp;
@@ -22,10 +25,11 @@ pub use self::new_probe::NewProbe;
 use self::note::Dated;
 pub use self::note::Note;
 pub use self::probe::Probe;
+pub use self::recorder::Recorder;
 use self::worth::Appraisal;
 pub use self::worth::{NewAppraisal, Verdict};
 pub use self::write::Writer;
-use crate::{Budget, FindId};
+use crate::{Budget, FindId, ProbeId};
 
 pub const FOLDER: &str = ".forward";
 pub const PROBES: &str = ".forward/hunt.jsonl";
@@ -44,7 +48,9 @@ pub struct Ledger {
     pub(crate) appraisals: Vec<Appraisal>,
     /// The area of each probe whose instrument was suspect.
     pub suspect: Vec<String>,
-    last_suspect: Option<Timestamp>,
+    last_suspect: BTreeMap<Option<Recorder>, Timestamp>,
+    /// The lines of `hunt.jsonl` that other tools would wrongly count as silence.
+    false_silence: BTreeMap<u32, ProbeId>,
     pub(crate) budget: Option<Budget>,
 }
 
@@ -63,7 +69,13 @@ impl Ledger {
         let (probes, worth, notes) = (bytes(PROBES), bytes(WORTH), bytes(NOTES));
         ledger.probes = probe::read(&probes, now, &mut ledger.problems);
         ledger.appraisals = worth::read(&worth, &mut ledger.problems);
-        let notes = note::read(&notes, &mut ledger.problems);
+        let (notes, aside) = note::read(&notes, now, &mut ledger.problems);
+        if !aside.is_empty() {
+            // A merge can bring a line back after it was put aside, or put it aside twice.
+            let mut ids: FxHashSet<_> = ledger.probes.iter().map(|probe| probe.id).collect();
+            ledger.probes.extend(aside.into_iter().filter(|probe| ids.insert(probe.id)));
+        }
+        ledger.probes.sort_by_key(|probe| probe.order);
         ledger.apply(notes);
         ledger
     }
@@ -78,15 +90,29 @@ impl Ledger {
         self.problems.iter().any(Problem::may_hide_an_appraisal)
     }
 
-    /// The probe that tornado recorded last. Where that is in doubt, it is not guessed.
-    pub fn last_recorded(&self) -> Result<&Probe> {
-        let last = self.probes.iter().rfind(|probe| probe.is_ours).ok_or_else(|| {
-            Error::new("tornado has recorded no probe to undo")
-                .next("For another tool's, give its id from tornado hunt status AREA")
+    pub fn misleads_other_tools(&self) -> bool {
+        !self.false_silence.is_empty()
+    }
+
+    /// The commits of the last provisional appraisal of an area with one of these names.
+    pub fn last_self_appraised(&self, is_area: impl Fn(&str) -> bool) -> &[String] {
+        let last = self.appraisals.iter().rfind(|it| it.is_provisional() && is_area(&it.area));
+        last.map_or(&[], |appraisal| &appraisal.commits)
+    }
+
+    /// The probe that `recorder` recorded last. Where that is in doubt, it is not guessed.
+    pub fn last_recorded(&self, recorder: Recorder) -> Result<&Probe> {
+        let last = self.probes.iter().rfind(|probe| probe.is_by(recorder)).ok_or_else(|| {
+            Error::new("you have recorded no probe to undo in this clone")
+                .next("For any other probe, give its id from tornado hunt status AREA")
         })?;
         let doubt = if last.is_ahead {
             "a probe is dated in the future, so which came last is unknown"
-        } else if self.last_suspect.is_some_and(|suspect| suspect >= last.order) {
+        } else if self
+            .last_suspect
+            .get(&Some(recorder))
+            .is_some_and(|&suspect| suspect >= last.order)
+        {
             "the last probe was suspect, and already counts as none"
         } else {
             return Ok(last);
@@ -122,10 +148,11 @@ impl Ledger {
             match note {
                 Note::Undo { probe, .. } => drop(undone.insert(probe)),
                 Note::Mark { find, state, .. } => drop(marks.insert(find, state)),
-                Note::Suspect { area, .. } => {
+                Note::Suspect { area, by, .. } => {
                     self.suspect.push(area);
-                    self.last_suspect = Some(ts);
+                    self.last_suspect.insert(by, ts);
                 }
+                Note::Aside { .. } => {}
                 Note::Budget { ceiling, probes_before } => {
                     let standing =
                         self.probes.iter().map(|it| it.id).filter(|id| !undone.contains(id));
@@ -138,11 +165,17 @@ impl Ledger {
             ceiling,
             spent: later.iter().filter(|id| !undone.contains(id)).count(),
         });
+        for probe in &mut self.probes {
+            probe.mark(&marks);
+            if probe.looks_clean && (undone.contains(&probe.id) || !probe.is_clean()) {
+                self.false_silence.insert(probe.line, probe.id);
+            }
+        }
         let recorded = self.probes.len();
         self.probes.retain(|probe| !undone.contains(&probe.id));
         self.undone = recorded - self.probes.len();
-        for probe in &mut self.probes {
-            probe.mark(&marks);
+        for index in addressed::probes(&self.probes, &self.appraisals) {
+            self.probes[index].close_unmarked(&marks);
         }
     }
 }

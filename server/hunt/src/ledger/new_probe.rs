@@ -3,12 +3,13 @@
 use serde_json::{Value, json};
 
 use super::probe::{FORMAT, Ours};
-use super::{Find, stored_name};
+use super::{Find, Recorder, stored_name};
 use crate::{FindId, Fingerprint, Lens, ProbeId};
 
 #[derive(Clone, Debug)]
 pub struct NewProbe {
     pub id: ProbeId,
+    pub by: Recorder,
     pub area: String,
     pub lens: Lens,
     pub finds: Vec<Find>,
@@ -23,6 +24,11 @@ pub struct NewProbe {
 }
 
 impl NewProbe {
+    /// Other tools know only verified finds, and take a probe with none for silence.
+    pub(super) fn would_pass_for_clean(&self) -> bool {
+        !self.finds.is_empty() && !self.finds.iter().any(|find| find.state.is_verified())
+    }
+
     pub(super) fn line(self, now: &str) -> Value {
         let verified = self.finds.iter().filter(|find| find.state.is_verified());
         let issues: Vec<_> = verified.map(|find| &find.text).collect();
@@ -41,6 +47,7 @@ impl NewProbe {
         }
         line["tornado"] = json!(Ours {
             v: FORMAT,
+            by: Some(self.by),
             entered: self.late.map(|_| now.into()),
             saw: self.saw.map(Box::new),
             finds: self.finds,

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{FindState, NOTES, Problem, lines};
+use super::{FindState, NOTES, Probe, Problem, Recorder, lines, probe};
 use crate::{FindId, Lens, ProbeId};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -24,6 +24,13 @@ pub enum Note {
         area: String,
         lens: Lens,
         reason: String,
+        by: Option<Recorder>,
+    },
+    /// A probe's `line`, kept out of `hunt.jsonl` for the same reason: it is undone, or all that it
+    /// found is unverified.
+    Aside {
+        probe: ProbeId,
+        line: String,
     },
     /// Replaces any earlier budget.
     Budget {
@@ -39,14 +46,28 @@ pub(super) struct Dated {
     pub note: Note,
 }
 
-/// Oldest first, whichever way a merge left them.
-pub(super) fn read(bytes: &[u8], problems: &mut Vec<Problem>) -> Vec<Dated> {
-    let mut notes: Vec<Dated> = Vec::new();
-    lines::for_each(bytes, |index, line| match lines::parse(line) {
-        Ok(note) => notes.push(note),
-        Err(cause) => problems.push(Problem::on_line(NOTES, index, cause)),
+/// The notes, oldest first whichever way a merge left them, and the probes kept among them.
+pub(super) fn read(
+    bytes: &[u8],
+    now: Timestamp,
+    problems: &mut Vec<Problem>,
+) -> (Vec<Dated>, Vec<Probe>) {
+    let (mut notes, mut probes) = (Vec::new(), Vec::new());
+    lines::for_each(bytes, |index, line| {
+        let read = lines::parse(line).and_then(|dated: Dated| {
+            match &dated.note {
+                Note::Aside { probe, line } => {
+                    probes.extend(probe::read_aside(*probe, index, line, now)?);
+                }
+                _ => notes.push(dated),
+            }
+            Ok(())
+        });
+        if let Err(cause) = read {
+            problems.push(Problem::on_line(NOTES, index, cause));
+        }
     });
     notes.sort();
     notes.dedup();
-    notes
+    (notes, probes)
 }

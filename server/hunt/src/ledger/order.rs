@@ -12,6 +12,11 @@ pub(super) struct Stated {
 }
 
 impl Stated {
+    /// The last moment that it can mean.
+    pub fn end(self) -> Timestamp {
+        self.time.checked_add(self.span).unwrap_or(self.time)
+    }
+
     /// ISO 8601. Without an offset it is UTC.
     pub fn parse(text: &str) -> Result<Self, String> {
         let text = text.trim();

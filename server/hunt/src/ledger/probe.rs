@@ -4,13 +4,13 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::order::{Clock, Stated};
-use super::{Find, FindState, PROBES, Problem, lines, name_from_stored};
+use super::{Find, FindState, NOTES, PROBES, Problem, Recorder, lines, name_from_stored};
 use crate::id::stable_hash;
 use crate::{FindId, Fingerprint, Lens, ProbeId};
 
@@ -20,7 +20,9 @@ const MOST_FINDS: usize = 1000;
 #[derive(Clone, Debug)]
 pub struct Probe {
     pub id: ProbeId,
-    /// In the ledger, from 0.
+    /// The ledger that holds it.
+    pub file: &'static str,
+    /// From 0.
     pub line: u32,
     pub time: Option<Timestamp>,
     pub area: Arc<str>,
@@ -30,6 +32,9 @@ pub struct Probe {
     pub is_ours: bool,
     /// Whether it is dated in the future, so that when it ran is unknown.
     pub is_ahead: bool,
+    pub(super) by: Option<Recorder>,
+    /// Whether other tools count its line as silence, and it has no twin to be mistaken for.
+    pub(super) looks_clean: bool,
     pub(crate) head: Option<Arc<str>>,
     pub(crate) saw: Option<Box<Fingerprint>>,
     finds: Vec<Find>,
@@ -43,6 +48,18 @@ impl Probe {
 
     pub fn is_clean(&self) -> bool {
         self.finds.iter().all(|find| find.state == FindState::Refuted)
+    }
+
+    pub fn is_by(&self, recorder: Recorder) -> bool {
+        self.by == Some(recorder)
+    }
+
+    /// Another tool has no word for a fixed find, and what a person has said of one stands.
+    pub(super) fn close_unmarked(&mut self, marks: &FxHashMap<FindId, FindState>) {
+        if !self.is_ours {
+            self.finds.iter_mut().for_each(|find| find.state = FindState::Fixed);
+            self.mark(marks);
+        }
     }
 
     pub(super) fn mark(&mut self, marks: &FxHashMap<FindId, FindState>) {
@@ -72,6 +89,8 @@ struct Line<'a> {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ours {
     pub v: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub by: Option<Recorder>,
     /// When a probe with no time of its own was entered, which is what orders it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entered: Option<String>,
@@ -86,11 +105,7 @@ pub(super) struct Ours {
 }
 
 pub(super) fn read(bytes: &[u8], now: Timestamp, problems: &mut Vec<Problem>) -> Vec<Probe> {
-    let mut reader = Reader {
-        clock: Clock::new(now),
-        names: FxHashMap::default(),
-        copies: FxHashMap::default(),
-    };
+    let mut reader = Reader::new(now);
     let mut probes = Vec::new();
     lines::for_each(bytes, |index, line| match reader.probe(index, line) {
         Ok(probe) => probes.extend(probe),
@@ -99,8 +114,21 @@ pub(super) fn read(bytes: &[u8], now: Timestamp, problems: &mut Vec<Problem>) ->
             ..Problem::on_line(PROBES, index, cause)
         }),
     });
-    probes.sort_by_key(|probe| probe.order);
+    for probe in &mut probes {
+        probe.looks_clean &= !reader.twins.contains(&probe.id);
+    }
     probes
+}
+
+/// A probe that is kept in `tornado.jsonl`, on line `index`.
+pub(super) fn read_aside(
+    id: ProbeId,
+    index: u32,
+    line: &str,
+    now: Timestamp,
+) -> Result<Option<Probe>, String> {
+    let probe = Reader::new(now).probe(index, line)?;
+    Ok(probe.map(|probe| Probe { id, file: NOTES, looks_clean: false, ..probe }))
 }
 
 fn is_plainly_clean(line: &str) -> bool {
@@ -114,9 +142,16 @@ struct Reader {
     names: FxHashMap<String, Arc<str>>,
     /// How often each line's fields have been seen.
     copies: FxHashMap<u64, u64>,
+    /// The probes that only their order tells apart.
+    twins: FxHashSet<ProbeId>,
 }
 
 impl Reader {
+    fn new(now: Timestamp) -> Self {
+        let (names, copies, twins) = Default::default();
+        Self { clock: Clock::new(now), names, copies, twins }
+    }
+
     /// None for a line that adds nothing.
     fn probe(&mut self, index: u32, text: &str) -> Result<Option<Probe>, String> {
         let mut line: Line<'_> = lines::parse(text)?;
@@ -141,6 +176,9 @@ impl Reader {
             return Ok(None);
         }
         let id = id.unwrap_or(ProbeId::from_hash(hash.wrapping_add(*copies)));
+        if *copies > 0 {
+            self.twins.extend([id, ProbeId::from_hash(hash)]);
+        }
         *copies += 1;
 
         // A name such as `HEAD` would vouch for whatever it means today.
@@ -149,7 +187,10 @@ impl Reader {
         let head = line.head.as_ref().map(|head| head.0.trim()).filter(is_commit);
         Ok(Some(Probe {
             id,
+            file: PROBES,
             line: index,
+            by: ours.by,
+            looks_clean: !finds.iter().any(|find| find.state.is_verified()),
             time: stated.map(|stated| stated.time),
             area: self.shared(&line.area.0),
             lens: line.lens.and_then(|lens| lens.0.parse().ok()),

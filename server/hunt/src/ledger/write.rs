@@ -4,15 +4,16 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use bstr::ByteSlice;
 use jiff::Timestamp;
 use serde_json::{Value, json};
 use tornado_base::store::{self, Lock};
 use tornado_base::{Error, RelPath, Result, text};
 
 use super::note::Dated;
-use super::{FOLDER, NOTES, NewAppraisal, NewProbe, Note, PROBES, SIZE_LIMIT, WORTH};
+use super::{FOLDER, Ledger, NOTES, NewAppraisal, NewProbe, Note, PROBES, SIZE_LIMIT, WORTH};
 
-const LINE_LIMIT: usize = 256 << 10;
+const LINE_LIMIT: usize = 1 << 20;
 
 /// Holds the lock until it is dropped. Read the ledgers after taking it, then decide, then write.
 pub struct Writer {
@@ -41,18 +42,45 @@ impl Writer {
     }
 
     pub fn probe(&self, probe: NewProbe, now: Timestamp) -> Result<()> {
-        self.append(PROBES, &probe.line(&format!("{now:.6}")))
+        let (id, is_aside) = (probe.id, probe.would_pass_for_clean());
+        let line = probe.line(&format!("{now:.6}"));
+        if is_aside {
+            self.note(Note::Aside { probe: id, line: line.to_string() }, now)
+        } else {
+            self.append(PROBES, &line, now)
+        }
+    }
+
+    /// Moves the lines that other tools would wrongly count as silence to our own ledger. They are
+    /// copied before they are removed, so a crash loses nothing.
+    pub fn put_false_silence_aside(&self, now: Timestamp) -> Result<()> {
+        let path = store::confine(&self.root, &RelPath::new(PROBES))?;
+        let misleading = Ledger::load(&self.root, now).false_silence;
+        if misleading.is_empty() || is_utf16(&path) {
+            return Ok(());
+        }
+        let (all, mut kept) = (store::read(&path, SIZE_LIMIT)?.unwrap_or_default(), Vec::new());
+        for (index, line) in (0..).zip(all.lines_with_terminator()) {
+            match misleading.get(&index) {
+                Some(&probe) => {
+                    let line = line.to_str_lossy().trim_start_matches('\u{feff}').trim().into();
+                    self.note(Note::Aside { probe, line }, now)?;
+                }
+                None => kept.extend_from_slice(line),
+            }
+        }
+        store::replace(&path, &kept)
     }
 
     pub fn appraisal(&self, appraisal: NewAppraisal, now: Timestamp) -> Result<()> {
-        self.append(WORTH, &appraisal.line(&format!("{now:.6}")))
+        self.append(WORTH, &appraisal.line(&format!("{now:.6}")), now)
     }
 
     pub fn note(&self, note: Note, now: Timestamp) -> Result<()> {
-        self.append(NOTES, &json!(Dated { ts: now, note }))
+        self.append(NOTES, &json!(Dated { ts: now, note }), now)
     }
 
-    fn append(&self, file: &str, record: &Value) -> Result<()> {
+    fn append(&self, file: &str, record: &Value, now: Timestamp) -> Result<()> {
         let path = store::confine(&self.root, &RelPath::new(file))?;
         if is_utf16(&path) {
             return Err(Error::new(format!("{file} is saved as UTF-16")).next("Save it as UTF-8"));
@@ -67,7 +95,12 @@ impl Writer {
                 "the record is over {}",
                 text::size(LINE_LIMIT as u64)
             ))
-            .next("Say it in a sentence or two"));
+            .next("Say it in a sentence or two, or record fewer finds at a time"));
+        }
+        let alone = Ledger::read(|name| Ok((name == file).then(|| line.clone().into())), now);
+        if let Some(problem) = alone.problems.first() {
+            let cause = format!("the record could not be read back: {}", problem.cause);
+            return Err(Error::new(cause).next("Nothing was recorded. Change that, and try again"));
         }
         if path.metadata().is_ok_and(|file| file.len() + line.len() as u64 > SIZE_LIMIT) {
             let cause = format!("{file} would be over the limit of {}", text::size(SIZE_LIMIT));

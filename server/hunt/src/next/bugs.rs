@@ -5,6 +5,7 @@ use tornado_base::{Context, Error, RelPath, Result, text};
 
 use crate::Tree;
 
+const FORMATS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const STATE_FIELDS: [&str; 2] = ["state", "status"];
 const CLOSED: [&str; 8] =
     ["closed", "done", "resolved", "fixed", "merged", "completed", "canceled", "cancelled"];
@@ -19,13 +20,17 @@ pub struct Bugs {
 impl Bugs {
     /// The extension says what `text` is: JSON, JSON Lines, CSV or TSV, else one bug a line.
     pub fn parse(text: &str, extension: &str, tree: &Tree) -> Result<Self> {
-        let entries = match extension.to_ascii_lowercase().as_str() {
+        let plain = anstream::adapter::strip_str(text).to_string();
+        let (text, language) = unfenced(&plain);
+        let mut formats = [extension, language].map(str::to_ascii_lowercase).into_iter();
+        let entries = match formats.find(|it| FORMATS.contains(&&**it)).unwrap_or_default().as_str()
+        {
             // Even with no bug there would be brackets, or a header.
             "json" | "csv" | "tsv" if text.trim().is_empty() => {
                 return Err(Error::new("it is empty").next("Export the open bugs again"));
             }
-            "json" | "jsonl" | "ndjson" => from_json(text)?,
-            "csv" | "tsv" => from_table(text)?,
+            "json" | "jsonl" | "ndjson" => from_json(&text)?,
+            "csv" | "tsv" => from_table(&text)?,
             _ => text
                 .split(['\n', '\r'])
                 .map(|line| Entry { text: line.into(), is_closed: false })
@@ -43,6 +48,26 @@ impl Bugs {
     pub fn unplaced(&self) -> usize {
         self.open.iter().filter(|paths| paths.is_empty()).count()
     }
+}
+
+/// The text without the code fence that a chat or a page puts around an export, and the language
+/// that the fence names. A fence in a bug's own description names no path, and is not missed.
+fn unfenced(text: &str) -> (String, &str) {
+    let (mut inside, mut named) = (String::new(), None);
+    for line in text.split_inclusive(['\n', '\r']) {
+        match language_of_fence(line) {
+            Some(language) if inside.trim().is_empty() => named = named.or(Some(language)),
+            Some(_) => {}
+            None => inside += line,
+        }
+    }
+    (inside, named.unwrap_or_default())
+}
+
+fn language_of_fence(line: &str) -> Option<&str> {
+    let rest = line.trim().strip_prefix("```").or(line.trim().strip_prefix("~~~"))?;
+    let language = rest.trim_start_matches(['`', '~', ' ']);
+    language.chars().all(char::is_alphanumeric).then_some(language)
 }
 
 struct Entry {
@@ -102,15 +127,18 @@ fn from_table(text: &str) -> Result<Vec<Entry>> {
     Ok(bugs.map(entry).collect())
 }
 
-/// A bare word is never a path: `core` in a sentence rarely means the folder.
-fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
+/// The runs of characters that a path can be made of.
+pub(super) fn words(text: &str) -> Vec<String> {
     let text = text::composed(text).replace('\\', "/");
     let words = text.split(|c: char| !(c.is_alphanumeric() || "/._-+@".contains(c)));
-    let mut paths: Vec<_> = words
-        .map(|word| word.trim_end_matches('.'))
-        .filter(|word| word.contains(['/', '.']))
-        .filter_map(|word| mentioned(word, tree))
-        .collect();
+    words.map(|word| word.trim_end_matches('.').to_owned()).collect()
+}
+
+/// A bare word is never a path: `core` in a sentence rarely means the folder.
+fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
+    let words = words(text);
+    let words = words.iter().filter(|word| word.contains(['/', '.']));
+    let mut paths: Vec<_> = words.filter_map(|word| mentioned(word, tree)).collect();
     paths.sort();
     paths.dedup();
     paths
@@ -118,7 +146,7 @@ fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
 
 /// The word is a path or its unique tail, or it ends in a file's whole path, as a link or a stack
 /// trace does.
-fn mentioned(word: &str, tree: &Tree) -> Option<RelPath> {
+pub(super) fn mentioned(word: &str, tree: &Tree) -> Option<RelPath> {
     let whole = RelPath::parse(word).ok().filter(|path| !path.is_root());
     if let Some([path]) = whole.map(|path| tree.resolve(&path)).as_deref() {
         return Some(path.clone());

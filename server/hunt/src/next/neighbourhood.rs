@@ -52,7 +52,7 @@ impl Neighbourhood {
         partners: Vec<RelPath>,
         read: impl Fn(&RelPath) -> Option<Vec<u8>>,
     ) -> Result<Self> {
-        let centre = find.path.as_ref().or(area.path());
+        let centre = find.path.clone().or(area.path());
         let mut around = Self {
             find: id,
             text: find.text.clone(),
@@ -61,7 +61,7 @@ impl Neighbourhood {
             matches: Vec::new(),
             match_count: 0,
             unsearched: 0,
-            siblings: centre.map(|centre| siblings(centre, tree)).unwrap_or_default(),
+            siblings: centre.map(|centre| siblings(&centre, tree)).unwrap_or_default(),
             partners,
         };
         if let Some(pattern) = &find.pattern {

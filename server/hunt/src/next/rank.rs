@@ -8,7 +8,7 @@ use tornado_base::text::count;
 use tornado_base::{FileKind, History, PathSet, RelPath};
 
 use super::heat::{heat, recent};
-use super::{Activity, Bugs};
+use super::{Activity, Bugs, Named};
 use crate::{AreaState, AreaStatus, Hunt, HuntConfig, Lens};
 
 /// History and the hazard rate give up to 1 each, and three more signals [`NUDGE`] each, so one
@@ -24,6 +24,9 @@ pub struct Signals<'a> {
     /// Paths whose changes are getting wider.
     pub alarmed: &'a [RelPath],
     pub bugs: &'a Bugs,
+    /// What forward's pages add to the lists of the same names in config.
+    pub load_bearing: Named,
+    pub uneasy: Named,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,7 +71,8 @@ pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
                 Some(&status) => status.clone(),
                 None => hunt.area_of(evidence.files.first()?.0).1.into_owned(),
             };
-            let is_done = matches!(status.state, AreaState::Released | AreaState::Held);
+            let is_done = status.is_settled()
+                || matches!(status.state, AreaState::Held | AreaState::TooLarge);
             let heat = total(&evidence) / hottest;
             (!is_done && status.ambiguous.is_empty())
                 .then(|| score(status, evidence, heat, signals))
@@ -79,7 +83,7 @@ pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
 }
 
 fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, Evidence<'a>> {
-    let Signals { config, history, alarmed, bugs } = *signals;
+    let Signals { config, history, alarmed, bugs, .. } = *signals;
     let heat = heat(history, &history.measured().collect::<Vec<_>>());
     let mut mentioned: FxHashSet<&RelPath> = FxHashSet::default();
     let mut areas: FxHashMap<Cow<'a, str>, Evidence<'a>> =
@@ -105,7 +109,9 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, 
         let (name, id) = (hunt.area_name_of(file), history.find(file));
         let is_named = mentioned.contains(file)
             || config.load_bearing.matches(file)
-            || config.uneasy.matches(file);
+            || config.uneasy.matches(file)
+            || signals.load_bearing.has_file(file)
+            || signals.uneasy.has_file(file);
         let has_signal = id.is_some() || alarmed.iter().any(|path| path.contains(file));
         let has_room =
             || areas.get(&name).is_none_or(|area| area.files.len() < FILES_TO_START_WITH);
@@ -139,11 +145,14 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
     note(status.state == AreaState::Reopened, "reopened by a change");
     note(seen.activity.changes > 0, &seen.activity.to_string());
     let files = || seen.files.iter().map(|file| file.0);
-    let is_in = |paths: &PathSet| files().any(|file| paths.matches(file));
+    let is_in = |paths: &PathSet, named: &Named| {
+        named.has_area(&status.area)
+            || files().any(|file| paths.matches(file) || named.has_file(file))
+    };
     let is_alarmed = files().any(|file| signals.alarmed.iter().any(|path| path.contains(file)));
     let nudges = note(is_alarmed, "its changes are getting wider")
-        + note(is_in(&signals.config.load_bearing), "load-bearing")
-        + note(is_in(&signals.config.uneasy), "marked uneasy");
+        + note(is_in(&signals.config.load_bearing, &signals.load_bearing), "load-bearing")
+        + note(is_in(&signals.config.uneasy, &signals.uneasy), "marked uneasy");
     if reasons.is_empty() {
         reasons.push(if status.probes == 0 { "never hunted" } else { "not yet released" }.into());
     }

@@ -1,13 +1,13 @@
 //! Open finds at their places, and ledger lines that cannot be read.
 
-use std::collections::BTreeMap;
-
 use serde_json::json;
 use tornado_base::text::shorten;
 use tornado_base::{Action, Finding, RelPath, Result, Severity, Span};
 use tornado_hunt::OpenFind;
-use tornado_hunt::ledger::{FindState, PROBES, Problem};
+use tornado_hunt::ledger::{FindState, Problem};
 use tornado_workspace::Snapshot;
+
+use crate::Document;
 
 pub(super) const OPEN_FIND: &str = "open_find";
 pub(super) const INVALID_LEDGER: &str = "invalid_ledger";
@@ -18,29 +18,29 @@ pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let hunt = snapshot.hunt()?;
     let mut findings: Vec<_> =
         hunt.ledger.problems.iter().take(PROBLEMS_SHOWN).map(unreadable).collect();
-    let mut by_file: BTreeMap<&RelPath, Vec<&OpenFind>> = BTreeMap::new();
     for open in &hunt.open_finds {
-        if let Some(path) = &open.find.path {
-            by_file.entry(path).or_default().push(open);
+        let Some(path) = &open.find.path else { continue };
+        if hunt.tree.has(path) || path.on_disk(snapshot.root()).symlink_metadata().is_ok() {
+            let span = open.find.line.map(|line| Span::line(line.saturating_sub(1)));
+            findings.push(Finding { span, ..open_find(open, path.clone(), "") });
+        } else {
+            let ((ledger, line), gone) = (open.ledger_line, format!(" in {path}, which is gone"));
+            findings.push(open_find(open, RelPath::new(ledger), &gone).at(Span::line(line)));
         }
-    }
-    for (path, finds) in by_file {
-        if !hunt.tree.has(path) && path.on_disk(snapshot.root()).symlink_metadata().is_err() {
-            let gone = format!(" in {path}, which is gone");
-            let in_ledger = |open: &OpenFind| {
-                open_find(open, RelPath::new(PROBES), &gone).at(Span::line(open.ledger_line))
-            };
-            findings.extend(finds.into_iter().map(in_ledger));
-            continue;
-        }
-        let bytes = snapshot.source(path);
-        let text = bytes.as_deref().map(String::from_utf8_lossy);
-        findings.extend(finds.into_iter().map(|open| Finding {
-            span: text.as_ref().and_then(|text| open.find.line_in(text)).map(Span::line),
-            ..open_find(open, path.clone(), "")
-        }));
     }
     Ok(findings)
+}
+
+/// The finds of a file, on the lines that they have in the editor's text.
+pub(super) fn as_typed(snapshot: &Snapshot, document: &Document) -> Vec<Finding> {
+    let path = document.path.as_ref().filter(|_| !document.text.is_empty());
+    let (Some(path), Ok(hunt)) = (path, snapshot.hunt()) else { return Vec::new() };
+    let finds = hunt.open_finds.iter().filter(|open| open.find.path.as_ref() == Some(path));
+    let placed = |open: &OpenFind| Finding {
+        span: open.as_recorded.line_in(document.text).map(Span::line),
+        ..open_find(open, path.clone(), "")
+    };
+    finds.map(placed).collect()
 }
 
 fn open_find(open: &OpenFind, path: RelPath, whereabouts: &str) -> Finding {

@@ -3,23 +3,25 @@
 use serde_json::{Value, json};
 use tornado_base::text::{count, list, shorten};
 use tornado_base::{Action, History, kind};
+use tornado_hunt::ledger::Recorder;
 use tornado_hunt::next::{Activity, is_fix};
 use tornado_hunt::{Area, AreaState, AreaStatus, Hunt, Word};
 use tornado_okr::frame::Builtin;
 use tornado_workspace::Snapshot;
 
-use super::{status_action, words};
+use super::{next_action, status_action, words};
 use crate::okr::draft_action;
 use crate::page::{code, strong};
 use crate::{Document, Lens, Page, line};
 
 pub(super) const KIND: &str = "hazard";
 const ITEMS_ON_A_CARD: usize = 3;
+const PARTS_OFFERED: usize = 20;
 
 pub(super) fn of(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
     let path = document.path.as_ref().filter(|path| !kind::is_state(path))?;
     let (hunt, history) = (snapshot.hunt().ok()?, snapshot.history().unwrap_or_default());
-    let (area, status) = hunt.area_of(path);
+    let ((area, status), (near, near_status)) = (hunt.area_of(path), hunt.area_to_probe(path));
 
     let activity = (status.state == AreaState::NeverHunted).then(|| Activity::of(&area, &history));
     let standing = match activity.filter(|activity| activity.changes > 0) {
@@ -33,7 +35,7 @@ pub(super) fn of(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
         line: 0,
         title: format!("hazard {}: {standing}", status.area),
         card: card(&hunt, &history, &area, &status, ITEMS_ON_A_CARD),
-        actions: actions(&hunt, &area, &status, Some(place)),
+        actions: actions(&hunt, snapshot.recorder(), &near, &near_status, Some(place)),
         is_menu: true,
     })
 }
@@ -62,7 +64,10 @@ pub(super) fn card(
     }
     facts.extend(words::remarks(status).iter().map(|remark| format!("Note: {remark}.")));
     page.list(facts);
-    if !status.released {
+    if !status.unreleased_parts().is_empty() {
+        page.paragraph(format!("{} to hunt:", count(status.unreleased_parts().len(), "part")));
+        page.list(status.unreleased_parts().iter().take(most).map(code));
+    } else if !status.is_settled() {
         page.paragraph(line![
             "Next lens: ",
             strong(status.next_lens.name()),
@@ -90,10 +95,19 @@ pub(super) fn card(
 /// `place` is where a find would go, if the user is in a file.
 pub(super) fn actions(
     hunt: &Hunt,
+    user: Recorder,
     area: &Area,
     status: &AreaStatus,
     place: Option<String>,
 ) -> Vec<Action> {
+    if !status.parts.is_empty() {
+        let probe = |part: &String| {
+            let arguments = json!({"area": part, "lens": null, "find": null});
+            Action::new(format!("Record a probe of {part}…"), "hunt probe", arguments)
+        };
+        let parts = status.unreleased_parts().iter().take(PARTS_OFFERED);
+        return [next_action()].into_iter().chain(parts.map(probe)).collect();
+    }
     let (name, lens) = (&status.area, status.next_lens);
     let probe = |title: String, mut arguments: Value, place: Option<&String>| {
         arguments["area"] = json!(name);
@@ -124,13 +138,13 @@ pub(super) fn actions(
             place,
         ),
     ];
-    let last = (status.probes > 0).then(|| hunt.probes_of(area).next_back()).flatten();
-    if let Some(last) = last.filter(|last| last.is_ours && !last.is_ahead) {
-        let title = format!("Undo the last probe of {name}");
+    let last = (status.probes > 0).then(|| hunt.probes_of(area).rfind(|it| it.is_by(user)));
+    if let Some(last) = last.flatten().filter(|last| !last.is_ahead) {
+        let title = format!("Undo the last probe that you made of {name}");
         actions.push(Action::new(title, "hunt undo", json!({"probe": last.id})));
     }
     let unreleased = area.path().filter(|_| !status.released);
-    actions.extend(unreleased.map(|path| draft_action(Builtin::UnreleasedAreas, path)));
+    actions.extend(unreleased.map(|path| draft_action(Builtin::UnreleasedAreas, &path)));
     if place.is_some() {
         actions.push(status_action(Some(name)));
     }

@@ -14,7 +14,7 @@ pub use report::Report;
 use serde_json::json;
 use tornado_base::text::count;
 use tornado_base::{Action, Finding, Result};
-use tornado_hunt::{AreaState, AreaStatus};
+use tornado_hunt::AreaStatus;
 use tornado_workspace::Snapshot;
 pub use words::standing;
 
@@ -42,6 +42,10 @@ impl View for HuntView {
         findings::all(snapshot)
     }
 
+    fn moved_findings(&self, snapshot: &Snapshot, document: &Document) -> Vec<Finding> {
+        findings::as_typed(snapshot, document)
+    }
+
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
         let hunt = snapshot.hunt()?;
         // The lens reads it.
@@ -52,7 +56,7 @@ impl View for HuntView {
             Tone::Unknown
         } else if finds > 0 || areas.iter().any(|area| words::tone(area.state) == Tone::Warning) {
             Tone::Warning
-        } else if !areas.is_empty() && areas.iter().all(|area| area.state == AreaState::Released) {
+        } else if areas.iter().any(|area| area.released) && areas.iter().all(|it| it.is_settled()) {
             Tone::Good
         } else {
             Tone::Plain

@@ -1,10 +1,10 @@
 //! What the commands that write say back.
 
 use serde::Serialize;
-use tornado_base::text::count;
+use tornado_base::text::{count, list};
 use tornado_hunt::{AreaStatus, Budget, FindId, Lens, ProbeId};
 
-use super::standing;
+use super::{standing, words};
 use crate::{Present, Presentation};
 
 /// A probe that has just been recorded.
@@ -32,6 +32,10 @@ impl Present for Recorded {
             (_, finds) => format!("Recorded {}", count(finds, "find")),
         };
         let notes = [
+            (!status.unreleased_parts().is_empty()).then(|| {
+                let parts = list(status.unreleased_parts(), 5);
+                format!("{}: {parts}. tornado hunt next ranks them", words::too_large(status))
+            }),
             self.repeated
                 .then(|| format!("The {lens} lens had already been used on this same code")),
             (status.files == 0 && self.id.is_some()).then(|| {

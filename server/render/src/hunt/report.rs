@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 use tornado_base::text::count;
 use tornado_base::{History, Result};
-use tornado_hunt::ledger::{Probe, Problem};
+use tornado_hunt::ledger::{Probe, Problem, Recorder};
 use tornado_hunt::{Area, AreaState, AreaStatus, Budget, Hunt, OpenFind, Word};
 use tornado_workspace::Snapshot;
 
@@ -18,6 +18,7 @@ const LISTED: usize = 20;
 
 pub struct Report {
     hunt: Arc<Hunt>,
+    user: Recorder,
     only: Option<(Area, AreaStatus, Arc<History>)>,
 }
 
@@ -27,7 +28,7 @@ impl Report {
         let only = area.map(|name| hunt.named(name)).transpose()?.map(|(area, status)| {
             (area.into_owned(), status.into_owned(), snapshot.history().unwrap_or_default())
         });
-        Ok(Self { hunt, only })
+        Ok(Self { hunt, user: snapshot.recorder(), only })
     }
 }
 
@@ -49,7 +50,7 @@ impl Serialize for Report {
             suspect: usize,
             problems: &'a [Problem],
         }
-        let Self { hunt, only } = self;
+        let Self { hunt, only, .. } = self;
         let (areas, open_finds) = match only {
             Some((area, status, _)) => (vec![status], hunt.open_finds_in(area).collect()),
             None => (in_order(hunt), hunt.open_finds.iter().collect()),
@@ -63,7 +64,7 @@ impl Serialize for Report {
 impl Present for Report {
     fn present(&self) -> Presentation {
         let mut page = match &self.only {
-            Some((area, status, history)) => one_area(&self.hunt, history, area, status),
+            Some((area, status, history)) => one_area(&self.hunt, self.user, history, area, status),
             None => every_area(&self.hunt),
         };
         let problems = &self.hunt.ledger.problems;
@@ -93,6 +94,8 @@ fn every_area(hunt: &Hunt) -> Page {
         AreaState::Held => "Held back",
         AreaState::Reopened => "Reopened by a change",
         AreaState::Hunting => "Being hunted",
+        AreaState::TooLarge => "Too large for one pass: hunt their parts",
+        AreaState::Gone => "Deleted since they were probed",
     };
     for areas in areas.chunk_by(|one, next| one.state == next.state) {
         let lens = if areas[0].released { "Lenses used" } else { "Next lens" };
@@ -134,7 +137,13 @@ fn area_row(status: &AreaStatus) -> Vec<Line> {
     ]
 }
 
-fn one_area(hunt: &Hunt, history: &History, area: &Area, status: &AreaStatus) -> Page {
+fn one_area(
+    hunt: &Hunt,
+    user: Recorder,
+    history: &History,
+    area: &Area,
+    status: &AreaStatus,
+) -> Page {
     let mut page = lens::card(hunt, history, area, status, usize::MAX);
     if status.probes > 0 {
         page.heading("Probes, newest first");
@@ -144,7 +153,7 @@ fn one_area(hunt: &Hunt, history: &History, area: &Area, status: &AreaStatus) ->
         );
         more(&mut page, status.probes);
     }
-    page.actions = lens::actions(hunt, area, status, None);
+    page.actions = lens::actions(hunt, user, area, status, None);
     page.actions.extend(hunt.open_finds_in(area).take(LISTED).flat_map(findings::actions));
     page
 }

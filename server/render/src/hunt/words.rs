@@ -1,18 +1,22 @@
 //! How an area stands, in the words that every lens, page and message shares.
 
-use tornado_base::text::{count, list};
-use tornado_hunt::{AreaState, AreaStatus, Hold, Hunt, OpenFind, ValueSource};
+use tornado_base::text::{count, list, size};
+use tornado_hunt::{
+    AreaState, AreaStatus, Hold, Hunt, OpenFind, PASS_BYTES, PASS_FILES, ValueSource,
+};
 
 use crate::page::{code, dim};
 use crate::{Line, Tone, line};
 
-const STATES: [AreaState; 6] = [
+const STATES: [AreaState; 8] = [
     AreaState::Released,
     AreaState::CutShort,
     AreaState::Held,
     AreaState::Reopened,
+    AreaState::TooLarge,
     AreaState::Hunting,
     AreaState::NeverHunted,
+    AreaState::Gone,
 ];
 
 pub(crate) fn state(state: AreaState) -> &'static str {
@@ -23,13 +27,17 @@ pub(crate) fn state(state: AreaState) -> &'static str {
         AreaState::Hunting => "being hunted",
         AreaState::NeverHunted => "never hunted",
         AreaState::Released => "released",
+        AreaState::TooLarge => "too large for one pass",
+        AreaState::Gone => "deleted",
     }
 }
 
 pub(crate) fn tone(state: AreaState) -> Tone {
     match state {
-        AreaState::Held | AreaState::Reopened | AreaState::CutShort => Tone::Warning,
-        AreaState::Hunting | AreaState::NeverHunted => Tone::Plain,
+        AreaState::Held | AreaState::Reopened | AreaState::CutShort | AreaState::TooLarge => {
+            Tone::Warning
+        }
+        AreaState::Hunting | AreaState::NeverHunted | AreaState::Gone => Tone::Plain,
         AreaState::Released => Tone::Good,
     }
 }
@@ -56,7 +64,12 @@ pub(super) fn figures(status: &AreaStatus) -> Vec<String> {
     if status.open_finds > 0 && (status.state != AreaState::Hunting || status.finds == 0) {
         parts.push(format!("{} still open", count(status.open_finds, "find")));
     }
-    if status.state != AreaState::NeverHunted {
+    if !status.parts.is_empty() {
+        let all = count(status.parts.len(), "part");
+        parts.push(format!("{} of {all} released", status.released_parts));
+        return parts;
+    }
+    if !matches!(status.state, AreaState::NeverHunted | AreaState::Gone) {
         parts.push(format!("silence {}/{}", status.silence, status.required));
     }
     if status.released {
@@ -67,6 +80,7 @@ pub(super) fn figures(status: &AreaStatus) -> Vec<String> {
 
 pub(super) fn lenses_used(status: &AreaStatus) -> String {
     match status.lenses[..] {
+        _ if !status.parts.is_empty() => "part by part".into(),
         [] => "lenses unknown".into(),
         [only] => format!("{only} alone"),
         _ => list(&status.lenses, 3),
@@ -75,13 +89,16 @@ pub(super) fn lenses_used(status: &AreaStatus) -> String {
 
 /// Whatever the figures alone would hide.
 pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
-    let changed = status.clean_probes - status.commit_gone > status.silence;
+    let changed =
+        status.parts.is_empty() && status.clean_probes - status.commit_gone > status.silence;
     let remarks = [
         (status.files == 0 && status.ambiguous.is_empty()).then(|| "no files".into()),
         (!status.ambiguous.is_empty())
             .then(|| format!("no files: the name could be {}", list(&status.ambiguous, 3))),
         (changed && status.ambiguous.is_empty())
             .then(|| format!("changed since its {}", count(status.clean_probes, "clean probe"))),
+        (!status.unreleased_parts().is_empty())
+            .then(|| format!("parts to hunt: {}", list(status.unreleased_parts(), 3))),
         (status.commit_gone > 0)
             .then(|| format!("{} not counted: commit gone", count(status.commit_gone, "probe"))),
         (status.suspect_probes > 0)
@@ -91,8 +108,20 @@ pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
     remarks.into_iter().flatten().collect()
 }
 
+/// Why an area is hunted in parts.
+pub(super) fn too_large(status: &AreaStatus) -> String {
+    format!(
+        "It has {}, and one pass covers at most {PASS_FILES} files or {} of code, so only probes of its parts count",
+        count(status.files, "file"),
+        size(PASS_BYTES)
+    )
+}
+
 /// The arithmetic of release.
 pub(super) fn rule(status: &AreaStatus) -> String {
+    if !status.parts.is_empty() {
+        return format!("{}.", too_large(status));
+    }
     let source = match status.value_from {
         ValueSource::Config => "from tornado.toml",
         ValueSource::Appraisals => "from appraisals",

@@ -1,16 +1,20 @@
 //! The hunt analysis's inputs and its part of a snapshot.
 
+mod moves;
 mod next;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use tornado_base::{RelPath, Result, kind, store};
-use tornado_hunt::ledger::{self, Ledger};
+use tornado_hunt::ledger::{self, Ledger, Recorder};
 use tornado_hunt::{Area, Difference, Fingerprint, Hunt, Tree};
 
 use crate::{Contents, Events, Id, Part, Repo, Snapshot};
 
 const SOURCE_LIMIT: u64 = 4 << 20;
+/// A smaller file is not worth opening to see whether it is binary.
+const SURELY_SMALL: u64 = 64 << 10;
 
 impl Snapshot {
     /// The ledgers, replayed against the files on disk.
@@ -18,9 +22,27 @@ impl Snapshot {
         self.get()
     }
 
+    /// This user in this clone.
+    pub fn recorder(&self) -> Recorder {
+        let email = self.repo().ok().and_then(|repo| repo.author_email());
+        Recorder::new(&email.unwrap_or_default(), self.root())
+    }
+
     /// What a probe of `area` sees now.
     pub fn fingerprint(&self, area: &Area) -> Result<Fingerprint> {
         Ok(area.fingerprint(&Files::of(self)?))
+    }
+
+    /// Whether the area's files are as one of `commits` had them.
+    pub fn is_unchanged_since(&self, commits: &[String], area: &Area) -> bool {
+        let (commits, mut is_same) =
+            (commits.iter().map(String::as_str).collect::<Vec<_>>(), false);
+        if let Ok(files) = Files::of(self) {
+            tornado_hunt::Contents::changed_since(&files, &commits, &mut |_, changed| {
+                is_same |= !changed.iter().any(|file| area.contains(&file.path));
+            });
+        }
+        is_same
     }
 
     /// Whether `path` is on disk but not listed: git ignores it, or it is another repository's.
@@ -61,14 +83,24 @@ impl Part for Tree {
                 && !events.may_change_what_is_listed()
                 && events.paths.iter().all(|path| is_as_it_was(tree, path))
         });
-        Ok(kept.unwrap_or_else(|| Arc::new(Self::new(contents.files()))))
+        let root = snapshot.root().to_owned();
+        let size_of = move |file: &RelPath| size_to_read(&file.on_disk(&root));
+        Ok(kept.unwrap_or_else(|| Arc::new(Self::new(contents.files(), size_of))))
     }
+}
+
+/// Nobody reads a binary file, or one so large that it can only be data.
+fn size_to_read(file: &Path) -> u64 {
+    let size = file.symlink_metadata().map_or(0, |file| file.len());
+    let is_binary = || store::read_head(file).is_ok_and(|head| head.contains(&0));
+    if size > SOURCE_LIMIT || (size > SURELY_SMALL && is_binary()) { 0 } else { size }
 }
 
 impl Part for Hunt {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let (ledger, tree) = (snapshot.get()?, snapshot.get()?);
-        Ok(Arc::new(Self::replay(ledger, &snapshot.config().hunt, tree, &Files::of(snapshot)?)))
+        let (ledger, tree, files) = (snapshot.get()?, snapshot.get()?, Files::of(snapshot)?);
+        let moves = snapshot.get::<moves::Traced>()?.moves.clone();
+        Ok(Arc::new(Self::replay(ledger, &snapshot.config().hunt, tree, moves, &files)))
     }
 }
 
@@ -87,6 +119,10 @@ impl<'s> Files<'s> {
 impl tornado_hunt::Contents for Files<'_> {
     fn blob_on_disk(&self, file: &RelPath) -> Option<String> {
         self.contents.id(file).map(|id| id.to_string())
+    }
+
+    fn text(&self, file: &RelPath) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.snapshot.source(file)?).into_owned())
     }
 
     fn is_ignored(&self, path: &RelPath) -> bool {

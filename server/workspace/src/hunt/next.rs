@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use tornado_base::{Context, Error, Result, store};
-use tornado_hunt::next::{Bugs, Neighbourhood, Ranked, Signals, rank};
+use tornado_base::{Context, Error, RelPath, Result, store, text};
+use tornado_hunt::next::{Bugs, CYCLES, INTENT, Named, Neighbourhood, Ranked, Signals, rank};
 
 use crate::Snapshot;
 use crate::trend::Trend;
@@ -38,15 +38,27 @@ impl Snapshot {
         let (config, history) = (self.config(), self.history().unwrap_or_default());
         let alarms = self.trend().map(|trend| trend.assessment.alarms.clone()).unwrap_or_default();
         let alarmed: Vec<_> = alarms.into_iter().map(|alarm| alarm.path).collect();
-        let signals = Signals { config: &config.hunt, history: &history, alarmed: &alarmed, bugs };
-        Ok(rank(&*self.hunt()?, &signals))
+        let hunt = self.hunt()?;
+        let page = |file| {
+            let bytes = self.source(&RelPath::new(file)).unwrap_or_default();
+            text::decode(&bytes).map(String::from).context(format_args!("cannot read {file}"))
+        };
+        let signals = Signals {
+            config: &config.hunt,
+            history: &history,
+            alarmed: &alarmed,
+            bugs,
+            load_bearing: Named::load_bearing(&page(INTENT)?, &hunt),
+            uneasy: Named::uneasy(&page(CYCLES)?, &hunt),
+        };
+        Ok(rank(&hunt, &signals))
     }
 
     /// Where to look after the find with this id.
     pub fn neighbourhood(&self, id: &str) -> Result<Neighbourhood> {
         let hunt = self.hunt()?;
         let (probe, id, find) = hunt.ledger.find(id)?;
-        let (area, _) = hunt.called(&probe.area);
+        let (find, (area, _)) = (&hunt.followed(find), hunt.called(&probe.area));
         let of_file = |trend: Arc<Trend>| trend.timeline.missing_partners(find.path.as_slice());
         let partners = self.trend().map(of_file).unwrap_or_default();
         let partners = partners.into_iter().map(|partner| partner.path).collect();

@@ -98,5 +98,5 @@ fn unreleased_areas(hunt: &Hunt, path: &RelPath) -> usize {
     let mut areas = hunt.areas().filter(|(area, _)| area.reaches(path)).peekable();
     let has_unhunted =
         areas.peek().is_none() || hunt.unhunted_below(path).any(|file| FileKind::of(file).counts());
-    areas.filter(|(_, status)| !status.released).count() + usize::from(has_unhunted)
+    areas.filter(|(_, status)| !status.is_settled()).count() + usize::from(has_unhunted)
 }
