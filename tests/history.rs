@@ -115,6 +115,26 @@ fn sweeps_are_set_aside_with_their_reason() {
 }
 
 #[test]
+fn a_release_is_known_by_its_contents_whatever_its_subject() {
+    let project = started();
+    let publish = |version: &str, timeout: u32, is_in_source: bool| {
+        for package in ["a", "b", "c"] {
+            let manifest = format!("{{\n\"version\": \"{version}\",\n\"timeout\": {timeout}\n}}\n");
+            project.write(&format!("{package}/package.json"), manifest);
+        }
+        if is_in_source {
+            project.write("a/version.ts", format!("export const version = '{version}';\n"));
+        }
+        project.commit("Ship it", &["CHANGELOG.md"]);
+        project.json("changes --limit 1")["changes"][0]["set_aside"].clone()
+    };
+    assert_eq!(publish("1.0.0", 30, true), Value::Null);
+    assert_eq!(publish("1.1.0-beta.1", 30, false), "version-bump");
+    assert_eq!(publish("1.1.0", 60, false), Value::Null);
+    assert_eq!(publish("1.2.0", 60, true), Value::Null);
+}
+
+#[test]
 fn an_edited_rename_is_one_file_and_a_pure_one_is_none() {
     let project = started();
     project.edit(["a.rs"; 9]).commit("Grow", &[]);

@@ -83,6 +83,14 @@ pub fn is_state(path: &RelPath) -> bool {
     STATE.iter().any(|name| name.as_bytes() == top)
 }
 
+/// Whether a file that counts is a manifest, a catalogue or other data, rather than code.
+pub fn is_data(path: &RelPath) -> bool {
+    const EXTENSIONS: &str = "arb cfg csproj csv ftl gemspec gradle ini json json5 jsonl mod plist \
+        properties props resx strings toml tsv xlf xliff xml yaml yml";
+    let extension = path.name().rsplit_str(".").next().unwrap_or_default();
+    EXTENSIONS.split(' ').any(|data| data.as_bytes().eq_ignore_ascii_case(extension))
+}
+
 /// Whether a comment near the top of a file says that a tool wrote it.
 pub fn has_generated_marker(head: &[u8]) -> bool {
     let head = head[..head.len().min(MARKER_WINDOW)].to_ascii_lowercase();

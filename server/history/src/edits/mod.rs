@@ -102,7 +102,11 @@ impl EditReader {
 }
 
 /// With `work_tree`, a new version that git has not stored is looked for there.
-fn read(reader: &mut Reader, file: Wanted, work_tree: Option<&Repo>) -> Result<Edit, Unread> {
+pub(crate) fn read(
+    reader: &mut Reader,
+    file: Wanted,
+    work_tree: Option<&Repo>,
+) -> Result<Edit, Unread> {
     let mut stored = |id: Option<BlobId>| id.map_or(Ok(Bytes::default()), |id| content(reader, id));
     let new = match (stored(file.versions.new), work_tree) {
         (Err(Unread::Absent), Some(repo)) => on_disk(repo, file.path),

@@ -3,9 +3,11 @@
 //! A subject sets a change aside only if all of it describes the sweep and the files agree, so
 //! "Format dates in invoices" and "Run prettier and add retries" both still count.
 
-use tornado_base::{FileKind, SetAside};
+use tornado_base::{Depth, FileKind, SetAside, Unread, kind};
 
 use super::subject::{Phrase, Vocabulary, without_request_number};
+use crate::edits::{self, Wanted};
+use crate::objects::Reader;
 use crate::renames::{Edit, Touch};
 
 /// A subject such as "Update billing to 2.0" may be a feature, so it takes this few other source files.
@@ -52,6 +54,33 @@ pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<Se
         _ => only_edits,
     };
     files_agree.then_some(reason)
+}
+
+/// Whether version numbers in manifests are all that a change edits, whatever its subject says.
+/// None if this clone lacks the contents to tell.
+pub(super) fn is_release(reader: &mut Reader, touches: &[Touch]) -> Option<bool> {
+    let counted = || touches.iter().filter(|touch| FileKind::of(&touch.path).counts());
+    let may_be = |touch: &Touch| {
+        touch.edit == Edit::Modified && (is_manifest(touch) || kind::is_data(&touch.path))
+    };
+    // One file makes no change wide, and is not worth reading.
+    if touches.len() < 2
+        || !touches.iter().any(is_manifest)
+        || counted().count() < 2
+        || !counted().all(may_be)
+    {
+        return Some(false);
+    }
+    let mut deepest = Depth::WhiteSpace;
+    for touch in counted() {
+        let file = Wanted { path: &touch.path, versions: touch.versions(), commit: "" };
+        match edits::read(reader, file, None) {
+            Ok(edit) if edit.depth < Depth::Code => deepest = deepest.max(edit.depth),
+            Ok(_) | Err(Unread::Opaque) => return Some(false),
+            Err(Unread::Absent) => return None,
+        }
+    }
+    Some(deepest == Depth::Versions)
 }
 
 fn is_manifest(touch: &Touch) -> bool {

@@ -26,7 +26,7 @@ pub(crate) struct Step {
     pub style: MergeStyle,
     pub edits: Edits,
     pub looks_like: Option<SetAside>,
-    /// Whether a rename may have been missed because a partial clone lacked a file.
+    /// Whether a rename or a release may have been missed because a partial clone lacked a file.
     pub lacked_content: bool,
 }
 
@@ -159,6 +159,13 @@ fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> 
     step.looks_like = step
         .looks_like
         .or_else(|| lookalike::judge(&step.author, &step.subject, &step.edits.touches));
+    if step.looks_like.is_none() {
+        match lookalike::is_release(reader, &step.edits.touches) {
+            Some(true) => step.looks_like = Some(SetAside::VersionBump),
+            Some(false) => {}
+            None => step.lacked_content = true,
+        }
+    }
     Ok(step)
 }
 
