@@ -83,7 +83,7 @@ fn authority_drift_opens_when_a_script_loosens_a_threshold() {
     goal.refuses("move admit m", "authority_drift");
     goal.refuses("flag resolve authority_drift --reason sorry", "human_only");
     goal.confirmed("flag.resolve", "authority_drift --reason seen");
-    goal.ok("move admit m");
+    goal.ok("read cost --value 10\nmove admit m");
 }
 
 #[test]

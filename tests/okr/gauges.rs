@@ -102,5 +102,5 @@ fn changes_older_than_the_frame_are_not_after_the_repair() {
     goal.okr("close").exits(1).says("0 of 5 changes");
     goal.catch_up();
     goal.commit_many(narrow());
-    goal.ok("close");
+    goal.ok("read cost --value 1\nclose");
 }

@@ -1,11 +1,15 @@
 //! The OKR loop, through the built binary.
 
 mod branches;
+mod checkers;
+mod content;
 mod drafts;
+mod ended;
 mod flags;
 mod gauges;
 mod memory;
 mod metrics;
+mod okra;
 mod store;
 mod units;
 mod whole_goal;

@@ -100,7 +100,7 @@ fn a_count_in_a_place_that_is_not_there_is_a_failure() {
 #[test]
 fn a_wall_is_stale_after_a_move_until_it_is_observed_again() {
     let goal = Goal::unread(&DRAFT.replace("1d", "99999d"));
-    goal.ok("read cost --value 1 --observed-at 2020-01-01T00:00Z\nmove admit m\nmove commit m");
+    goal.ok("read cost --value 1\nmove admit m\nmove commit m");
     assert_eq!(goal.wall(), "stale");
     goal.okr("read sales --value 100").exits(0).says("cost is stale");
     goal.refuses("move admit n", "read_after_move");
@@ -151,6 +151,9 @@ fn another_tools_read_is_not_fresh_without_a_time_or_against_its_own_word() {
         (r#""freshness": "fresh""#, "held"),
         (r#""observed_at": "2020-01-01""#, "stale"),
         (r#""freshness": "stale""#, "stale"),
+        (r#""freshness_status": "stale""#, "stale"),
+        (r#""freshness": "observed_at=now -> status=fresh against max_age=72h""#, "held"),
+        (r#""freshness": "observed_at=now -> status=stale against max_age=72h""#, "stale"),
         (r#""freshness": {"status": "stale"}"#, "stale"),
     ] {
         let goal = Goal::unread(DRAFT);

@@ -73,7 +73,11 @@ fn a_delegated_run_requires_the_heavier_parts() {
     goal.ok(&format!("checkin on {} --why D1 --problem p --learned l --alternatives a --assumptions s --dkr-decision d", sweeps.join(" ")));
     goal.ok("move admit m --kind edit --unit D1 --project cost=1");
 
-    let claim = "claim D1 --conclusion Hats --confidence 0.9 --evidence notes.md --checker src/a.rs --author lead";
+    let checker = "'git hash-object src/a.rs'";
+    goal.confirmed("allow", checker);
+    let claim = format!(
+        "claim D1 --conclusion Hats --confidence 0.9 --evidence notes.md --checker {checker} --author lead"
+    );
     goal.refuses(&format!("{claim} --verifier Scout"), "verifier_is_independent");
     goal.ok(&format!("{claim} --verifier auditor\nread sales --value 100"));
     goal.refuses("close --second-opinion src/a.rs", "cadence");
@@ -86,5 +90,5 @@ fn a_delegated_run_requires_the_heavier_parts() {
     goal.ok(&format!("{introspect} --challenger auditor --rate D1=dead"));
     goal.refuses("close --second-opinion src/a.rs", "dead_work_is_removed");
     goal.git("rm -q notes.md");
-    goal.ok("close --second-opinion src/a.rs\nverify");
+    goal.ok("read cost --value 1\nread sales --value 100\nclose --second-opinion src/a.rs\nverify");
 }

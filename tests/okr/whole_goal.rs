@@ -90,6 +90,8 @@ fn a_goal_runs_from_the_alarm_to_a_successor() {
         assert_eq!(okr(editor, run, "read", "")["objective"]["verdict"], "waiting_for_measurement");
         project.commit("Change a tax rate", &["src/billing/tax.ts"]);
     }
+    assert_eq!(okr(editor, run, "claim", "P1")["refusals"][0]["rule"], "read_after_change");
+    okr(editor, run, "read", "test_minutes --value 7");
     assert_eq!(okr(editor, run, "claim", "P1")["decision"], "accepted");
     let status = okr(editor, run, "status", "");
     assert_eq!(

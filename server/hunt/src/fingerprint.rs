@@ -24,7 +24,7 @@ pub struct Fingerprint {
 }
 
 /// The first eight bytes of the SHA-256 of `BLOB-ID PATH`.
-pub(crate) fn file_hash(path: &RelPath, blob: &str) -> u64 {
+pub fn file_hash(path: &RelPath, blob: &str) -> u64 {
     let hash = Sha256::new().chain_update(blob).chain_update(" ").chain_update(path.as_bytes());
     hash.finalize()[..8].iter().fold(0, |number, &byte| number << 8 | u64::from(byte))
 }

@@ -24,7 +24,7 @@ mod word;
 
 pub use area::Area;
 pub use config::HuntConfig;
-pub use fingerprint::Fingerprint;
+pub use fingerprint::{Fingerprint, file_hash};
 pub use id::{FindId, ProbeId};
 pub use lens::Lens;
 pub use moves::{Departure, Moves};

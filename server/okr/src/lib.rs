@@ -7,6 +7,7 @@ mod words;
 
 pub mod frame;
 mod json;
+mod okra;
 mod period;
 pub mod rules;
 pub mod state;

@@ -13,7 +13,7 @@ pub struct Period(i64);
 const UNITS: [(i64, char); 4] = [(86_400, 'd'), (3_600, 'h'), (60, 'm'), (1, 's')];
 
 impl Period {
-    pub(crate) const fn minutes(minutes: i64) -> Self {
+    pub const fn minutes(minutes: i64) -> Self {
         Self(minutes * 60)
     }
 

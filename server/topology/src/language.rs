@@ -37,7 +37,7 @@ impl Language {
     }
 
     /// By the extension of a file's name.
-    pub(crate) fn of_name(name: &[u8]) -> Option<Self> {
+    pub fn of_name(name: &[u8]) -> Option<Self> {
         let extension = name.rsplit_once_str(".")?.1.to_str().ok()?;
         RULES.iter().find(|rules| rules.extensions.contains(&extension)).map(|rules| rules.language)
     }

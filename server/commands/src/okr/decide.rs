@@ -3,9 +3,11 @@
 use jiff::Timestamp;
 use tornado_base::Result;
 use tornado_okr::rules::{Human, Setting};
+use tornado_okr::state::Seen;
 use tornado_okr::store::Written;
 use tornado_okr::{Decision, Run, Stop, Store, Turn};
 use tornado_render::okr::Answer;
+use tornado_workspace::{Events, Snapshot};
 
 use crate::{Confirmed, Context};
 
@@ -30,27 +32,39 @@ pub(super) fn decide<T: Into<Answer>>(
     context: &Context,
     attempt: impl Fn(&Store, &Setting) -> Result<Written<T>>,
 ) -> Result<(Answer, Run)> {
-    let snapshot = context.snapshot()?;
-    let head = snapshot.repo().and_then(|repo| repo.head()).ok();
-    let mut setting = Setting {
-        now: Timestamp::now(),
-        human: match (context.host.can_ask(), context.host.is_terminal()) {
-            (true, _) => Human::Present,
-            (false, true) => Human::Absent,
-            (false, false) => Human::Reachable,
-        },
-        gauge: &|builtin, path, since| snapshot.measure(builtin, path, since),
-        commit: head.as_ref().and_then(|head| head.commit).map(|commit| commit.to_string()),
-        branch: head.map(|head| head.name()),
+    decide_with(context, Snapshot::is_as_seen, attempt)
+}
+
+/// As [`decide`], with its own test of whether a read is of the present content.
+pub(super) fn decide_with<T: Into<Answer>>(
+    context: &Context,
+    is_present: impl Fn(&Snapshot, &Seen) -> bool,
+    attempt: impl Fn(&Store, &Setting) -> Result<Written<T>>,
+) -> Result<(Answer, Run)> {
+    let mut human = match (context.host.can_ask(), context.host.is_terminal()) {
+        (true, _) => Human::Present,
+        (false, true) => Human::Absent,
+        (false, false) => Human::Reachable,
     };
     loop {
+        // The files may have changed while a program ran, or while a person thought.
+        let snapshot = context.snapshot()?.after(Events::everything());
+        let head = snapshot.repo().and_then(|repo| repo.head()).ok();
+        let setting = Setting {
+            now: Timestamp::now(),
+            human,
+            gauge: &|builtin, path, since| snapshot.measure(builtin, path, since),
+            content: &|| Ok(snapshot.content()?.digest.clone()),
+            is_present: &|seen| is_present(&snapshot, seen),
+            commit: head.as_ref().and_then(|head| head.commit).map(|commit| commit.to_string()),
+            branch: head.map(|head| head.name()),
+        };
         let Written { decision, run, notes } = attempt(&snapshot.okr_store()?, &setting)?;
         let answer = match decision {
             Ok(outcome) => outcome.into(),
             Err(stop @ (Stop::Refused(_) | Stop::Failed(_))) => refused(stop)?,
             Err(Stop::Ask(question)) => {
-                setting.human = Human::Confirmed { via: confirm(context, &question)?, question };
-                setting.now = Timestamp::now();
+                human = Human::Confirmed { via: confirm(context, &question)?, question };
                 continue;
             }
         };

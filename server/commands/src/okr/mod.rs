@@ -2,9 +2,11 @@
 
 mod decide;
 mod frame;
+mod programs;
 mod read;
 mod rules;
 mod store;
+mod vouch;
 mod walls;
 
 use tornado_base::Result;

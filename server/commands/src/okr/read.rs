@@ -2,11 +2,15 @@
 
 use jiff::Timestamp;
 use tornado_base::{Error, Result};
-use tornado_okr::frame::{Measure, Metric, Source};
+use tornado_okr::frame::Metric;
+use tornado_okr::rules::reads::Observed;
 use tornado_okr::{Decision, Run, Turn};
 use tornado_render::okr::{Answer, paired_read};
+use tornado_workspace::Events;
 use tornado_workspace::okr::Program;
 
+use super::programs::{Batch, allow};
+use super::vouch::CHECKER_TIMEOUT;
 use super::{Which, decide};
 use crate::{Arguments, Choice, Command, Context};
 
@@ -35,20 +39,21 @@ impl Command for Read {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let (snapshot, id) = (context.snapshot()?, self.which.id(context)?);
-        // Programs run before the store is locked, since they may take minutes.
-        let printed = match self.value {
-            Some(_) => Printed::default(),
+        let batch = match self.value {
+            Some(_) => Batch::default(),
             None => self.run_programs(&snapshot.okr_store()?.load(&id)?, context)?,
         };
         let (answer, run) = decide::decide(context, |store, setting| {
-            store.write(&id, None, setting, |turn| self.record(turn, &printed))
+            store.write(&id, None, setting, |turn| self.record(turn, &batch))
         })?;
         if !answer.refusals.is_empty() {
             return Ok(answer);
         }
-        let status = snapshot.goal_status(&run);
+        let status = snapshot.after(Events::everything()).goal_status(&run);
         let mut sentences = vec![paired_read(&status)];
-        sentences.extend(status.objective.reading.note.clone());
+        if answer.failures.is_empty() {
+            sentences.extend(status.objective.reading.note.clone());
+        }
         sentences.extend(status.due.first().map(|due| due.text.clone()));
         Ok(Answer {
             run: answer.run,
@@ -61,14 +66,6 @@ impl Command for Read {
     fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         super::suggest(argument, known, context)
     }
-}
-
-/// What came of the programs.
-#[derive(Default)]
-struct Printed {
-    outcomes: Vec<(String, Source, Result<Measure>)>,
-    /// Why any was not run.
-    skipped: Vec<String>,
 }
 
 impl Read {
@@ -88,55 +85,41 @@ impl Read {
         }
     }
 
-    fn run_programs(&self, run: &Run, context: &Context) -> Result<Printed> {
-        let (named, mut printed) = (self.named(run)?, Printed::default());
+    fn run_programs(&self, run: &Run, context: &Context) -> Result<Batch> {
+        let (named, snapshot) = (self.named(run)?, context.snapshot()?);
         let wanted = named.map_or_else(|| run.frame.metrics.iter().collect(), |one| vec![one]);
+        let (mut allowed, mut skipped) = (Vec::new(), Vec::new());
         for (id, Metric { source, .. }) in wanted {
-            let Some(program) = Program::of(context.snapshot()?.root(), source)? else { continue };
+            let Some(program) = Program::of(snapshot.root(), source)? else { continue };
             match allow(&program, context) {
-                Ok(()) => {
-                    let outcome = program.run().map(Into::into);
-                    printed.outcomes.push((id.clone(), source.clone(), outcome));
-                }
+                Ok(()) => allowed.push((id, source, program)),
                 Err(error) if named.is_some() || !context.host.is_terminal() => return Err(error),
-                Err(error) => printed.skipped.push(format!("{id} was not read: {error}")),
+                Err(error) => skipped.push(format!("{id} was not read: {error}")),
             }
         }
-        Ok(printed)
+        let (mut batch, _) = Batch::run(snapshot, &allowed, None::<fn()>)?;
+        batch.failures.extend(skipped);
+        Ok(batch)
     }
 
-    fn record(&self, turn: &mut Turn, printed: &Printed) -> Decision<Answer> {
+    fn record(&self, turn: &mut Turn, batch: &Batch) -> Decision<Answer> {
         let named = self.named(&turn.run)?.map(|(id, metric)| (id.clone(), metric.source.clone()));
-        let mut failed = turn.read_built_ins(|id| named.as_ref().is_none_or(|it| it.0 == id))?;
+        let failed = turn.read_built_ins(|id| named.as_ref().is_none_or(|it| it.0 == id))?;
         if let Some(((id, source), value)) = named.zip(self.value) {
-            turn.read(&id, &source, &Ok(value.into()), self.observed_at)?;
+            let observed = self.observed_at.map_or(Observed::Now, Observed::At);
+            turn.read(&id, &source, &Ok(value.into()), observed)?;
         }
-        for (id, source, outcome) in &printed.outcomes {
-            turn.read(id, source, outcome, None)?;
-            failed.extend(outcome.clone().err().map(|error| (id.clone(), error)));
-        }
+        batch.record(turn)?;
         let failed = failed.iter().map(|(id, error)| format!("The read of {id} failed: {error}"));
-        let failures = printed.skipped.iter().cloned().chain(failed).collect();
+        let failures = batch.failures.iter().cloned().chain(failed).collect();
         Ok(Answer { failures, ..Answer::default() })
     }
 }
 
-fn allow(program: &Program, context: &Context) -> Result<()> {
-    if !context.host.is_trusted() {
-        return Err(Error::new("no program runs in a workspace that is not trusted")
-            .next("Trust it in the editor"));
-    }
-    if program.is_allowed() {
-        Ok(())
-    } else {
-        program.allow(decide::confirm(context, &program.question())?)
-    }
-}
-
-/// Allow a metric's program, so that scripts can read it; a person confirms this
+/// Allow a metric's program or a claim's checker, so that scripts can run it; a person confirms this
 #[derive(clap::Args)]
 pub struct Allow {
-    /// The metric
+    /// The metric, or the checker as a claim gives it
     metric: String,
     #[command(flatten)]
     which: Which,
@@ -145,22 +128,25 @@ pub struct Allow {
 impl Command for Allow {
     const WORDS: &str = "okr allow";
     const TITLE: Option<&str> = Some("Allow a Metric's Program");
-    const EXAMPLES: &[&str] = &["test_minutes"];
+    const EXAMPLES: &[&str] = &["test_minutes", "'sh check.sh'"];
     const ASKS_WHICH: Option<&str> = Some("run");
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
         let run = snapshot.okr_store()?.load(&self.which.id(context)?)?;
-        let (id, metric) = run.known_metric(&self.metric)?;
-        let program = Program::of(snapshot.root(), &metric.source)?;
-        allow(
-            &program.ok_or_else(|| Error::new(format!("{id} is not read by a program")))?,
-            context,
-        )?;
+        let root = snapshot.root();
+        let program = match run.known_metric(&self.metric) {
+            Ok((id, metric)) => Program::of(root, &metric.source)?
+                .ok_or_else(|| Error::new(format!("{id} is not read by a program")))?,
+            Err(unknown) => {
+                Program::checker(root, &run.id, &self.metric, CHECKER_TIMEOUT).or(Err(unknown))?
+            }
+        };
+        allow(&program, context)?;
         Ok(Answer {
             run: run.id.clone(),
-            ..format!("`{}` may run, until it or a file that it names changes", metric.source)
+            ..format!("`{}` may run, until it or a file that it names changes", program.line())
                 .into()
         })
     }

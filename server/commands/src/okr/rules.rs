@@ -9,8 +9,8 @@ use tornado_okr::state::FlagStatus;
 use tornado_okr::{Decision, Turn};
 use tornado_render::okr::Answer;
 
-use super::Which;
 use super::decide::{decide, write};
+use super::{Which, vouch};
 use crate::{Arguments, Choice, Command, Context};
 
 macro_rules! commands {
@@ -148,7 +148,7 @@ commands! {
     MakeClaim(claims::Claim): "okr claim", "Make a Claim",
         ["D1 --conclusion 'one tax module' --confidence 0.8 --evidence docs/tax.md", "P1"],
         asks ["conclusion", "confidence", "evidence"]
-        => claim;
+        => vouch::claim;
 
     /// Record a check-in, which ends a round
     RecordCheckIn(check_in::CheckIn): "okr checkin", "Check In", ["'go on with P1'"]
@@ -165,7 +165,7 @@ commands! {
     /// End a run with its terminal record; its walls go on standing
     CloseRun(close::Close): "okr close", "Close the Goal",
         ["", "--stop 'billing is being replaced'"], asks ["stop"]
-        => |context, run, close| write(context, run, |turn| turn.close(close));
+        => vouch::close;
 }
 
 fn rehearse(
@@ -218,15 +218,4 @@ fn admit(context: &Context, run: &str, admit: &moves::Admit) -> Result<Answer> {
         Ok(Answer::new(message, admission.vetoes.clone(), admission))
     };
     if admit.key.is_some() { write(context, run, rule) } else { rehearse(context, run, rule) }
-}
-
-fn claim(context: &Context, run: &str, claim: &claims::Claim) -> Result<Answer> {
-    write(context, run, |turn| {
-        let judgement = turn.claim(claim)?;
-        Ok(Answer::new(
-            format!("The claim on {} is {}", judgement.unit, judgement.decision),
-            judgement.refusals.clone(),
-            judgement,
-        ))
-    })
 }

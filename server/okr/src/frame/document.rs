@@ -5,6 +5,7 @@ use tornado_base::RelPath;
 
 use super::*;
 use crate::json::{Object, merged};
+use crate::okra::{approval, metric_id};
 
 impl Frame {
     /// The document, less what only its recording knows.
@@ -176,10 +177,6 @@ impl Metric {
     }
 }
 
-fn metric_id(entry: &Object) -> String {
-    entry.string(&["metric_id", "metric", "anti_goal_id", "id"]).unwrap_or_default()
-}
-
 /// From a number and a comparator, or from text such as `>= 4`.
 fn bound(entry: &Object, usual: Comparator) -> Option<Bound> {
     let keys = ["threshold", "target"];
@@ -202,20 +199,4 @@ fn review(entry: &Object) -> Review {
         reason: entry.string(&["reason"]).unwrap_or_default(),
         evidence_ref: entry.string(&["evidence_ref"]),
     }
-}
-
-fn approval(document: &Object) -> Option<String> {
-    let keys = ["human_confirmation", "human_approval"];
-    let entry = document.object(&keys);
-    let status =
-        entry.string(&["status"]).or_else(|| document.string(&[keys[0], keys[1], "status"]));
-    let says_yes = |status: String| {
-        ["confirmed", "approved", "ratified"]
-            .iter()
-            .any(|word| status.to_lowercase().starts_with(word))
-    };
-    let is_given = status.is_some_and(says_yes)
-        || document.get(&keys) == Some(true)
-        || entry.get(&["ratified", "approved"]) == Some(true);
-    is_given.then(|| entry.string(&["via"]).unwrap_or("another tool".into()))
 }

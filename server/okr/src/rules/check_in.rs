@@ -117,7 +117,7 @@ impl Turn<'_> {
             "open_flags": run.unresolved_flags().map(|flag| &*flag.id).collect::<Value>(),
             "pkr_signals": run.counters(),
             "est_overrun_ratio": overruns.collect::<Value>(),
-            "last_read": run.reading(&run.frame.objective.metric, self.now, None).record,
+            "last_read": run.last_read(&run.frame.objective.metric, self.now).record,
             "ledger_seq": run.ledger_seq(),
             "prompts_seen": run.check_in_prompts(),
         });

@@ -1,10 +1,12 @@
 //! Claims: a DKR's checkpoint, or that a CKR or a PKR is done.
 
+use tornado_base::RelPath;
 use tornado_base::text::prose;
 
 use super::*;
+use crate::Period;
 use crate::frame::{Bound, Comparator};
-use crate::state::{FlagKind, Signal, Unit, UnitKind, UnitStatus};
+use crate::state::{FlagKind, Seen, Signal, Unit, UnitKind, UnitStatus};
 use crate::status::{Freshness, Reading, WallStatus};
 use crate::words::{is_same_name, share};
 
@@ -30,15 +32,27 @@ pub struct Claim {
     /// The DKR found nothing, so nothing can rest on it
     #[arg(long)]
     pub empty: bool,
-    /// The file that replays the evidence; it is pinned, and never run
+    /// A program of the project that checks the evidence, such as ./check.sh or 'sh check.sh'; it
+    /// is run once you allow it, and has to exit 0
     #[arg(long)]
     pub checker: Option<String>,
+    /// How long the checker may take; by default 10m
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| Period::try_from(text.to_owned()))]
+    pub timeout: Option<Period>,
     /// Who did the work
     #[arg(long, value_parser = prose)]
     pub author: Option<String>,
     /// Who replayed it
     #[arg(long, value_parser = prose)]
     pub verifier: Option<String>,
+}
+
+/// A run of a claim's checker that passed.
+pub struct Replay {
+    /// The project's files that its line names.
+    pub files: Vec<RelPath>,
+    /// The digest of the content that it ran on.
+    pub content: String,
 }
 
 #[derive(Serialize)]
@@ -51,7 +65,8 @@ pub struct Judgement {
 }
 
 impl Turn<'_> {
-    pub fn claim(&mut self, claim: &Claim) -> Decision<Judgement> {
+    /// `replay` is what came of its checker, if it has one.
+    pub fn claim(&mut self, claim: &Claim, replay: Option<&Result<Replay>>) -> Decision<Judgement> {
         self.run.require_open()?;
         let unit = self.run.known_unit(&claim.unit)?.clone();
         let is_checkpoint = unit.kind == UnitKind::Dkr;
@@ -89,9 +104,15 @@ impl Turn<'_> {
                 "Add --evidence",
             ));
         }
-        let mut pin =
-            |cited: &String| self.pin(cited).map_err(|refusal| refusals.push(refusal)).ok();
-        let checker = claim.checker.as_ref().and_then(&mut pin);
+        let replayed = match replay.map(|replay| self.replayed(replay)).transpose() {
+            Ok(replayed) => replayed,
+            Err(refusal) => {
+                refusals.push(refusal);
+                None
+            }
+        };
+        let checker = claim.checker.as_ref().map(|line| self.pin(line).unwrap_or(line.clone()));
+        let pin = |cited: &String| self.pin(cited).map_err(|refusal| refusals.push(refusal)).ok();
         let mut evidence: Vec<_> = claim.evidence.iter().filter_map(pin).collect();
         evidence.extend(own["verification_record_ref"].as_str().map(Into::into));
         if !refusals.is_empty() {
@@ -102,10 +123,29 @@ impl Turn<'_> {
             return Ok(Judgement { unit: unit.id, decision: "refused", refusals, record });
         }
 
-        let cited =
-            json!({"evidence_refs_or_hashes": evidence, "replay_command_or_checker": checker});
+        let cited = json!({"evidence_refs_or_hashes": evidence, "replay_command_or_checker": checker, "replay_result": replayed});
         let record = self.accept(claim, &unit, &walls, merged(own, cited))?;
         Ok(Judgement { unit: unit.id, decision: "accepted", refusals, record })
+    }
+
+    /// What an acceptance records of its checker's run.
+    fn replayed(&self, replay: &Result<Replay>) -> Result<Value, Refusal> {
+        let refusal = |cause: &str, next| Refusal::new("checker_passes", cause, next);
+        let Replay { files, content } = replay.as_ref().map_err(|error| {
+            refusal(
+                &error.cause,
+                error.next_step.as_deref().unwrap_or("Make it pass, and claim again"),
+            )
+        })?;
+        if !(self.setting.is_present)(&Seen::Content(content.clone())) {
+            return Err(refusal(
+                "the project's files changed while the checker ran",
+                "Claim again",
+            ));
+        }
+        let pins = files.iter().map(|file| self.pin(&file.to_text()));
+        let pins = pins.collect::<Result<Vec<_>, _>>()?;
+        Ok(json!({"exit_status": 0, "files": pins, "content_digest": content}))
     }
 
     /// Records the acceptance with each wall's verification, and returns that record.
@@ -193,7 +233,7 @@ impl Turn<'_> {
 
     fn done(&self, unit: &Unit) -> (Value, Vec<Refusal>) {
         let metric = unit.metric().unwrap_or_default();
-        let reading = self.run.reading(metric, self.now, None);
+        let reading = self.reading(metric);
         let fields = merged(
             self.verification(metric, unit.target(), &reading, ""),
             json!({"target": unit.target().map(|target| target.value)}),
@@ -238,5 +278,14 @@ impl Turn<'_> {
             "verification_record_ref": record,
             "replay_command_or_checker": format!("tornado okr {replay}"),
         })
+    }
+}
+
+impl Run {
+    /// The metrics that a claim on a unit rests on: the unit's own, and those of its walls.
+    pub fn metrics_behind(&self, unit: &str) -> Result<Vec<&str>> {
+        let unit = self.known_unit(unit)?;
+        let walls = self.frame.walls.iter().filter(|wall| wall.level <= unit.kind.level());
+        Ok(walls.map(|wall| &*wall.metric).chain(unit.metric()).collect())
     }
 }

@@ -4,7 +4,7 @@ use tornado_base::text;
 use tornado_base::text::prose;
 
 use super::*;
-use crate::state::Unit;
+use crate::state::{BREACHES_SEEN, Unit};
 use crate::status::{WallStatus, WallVerdict};
 use crate::words::is_same_name;
 
@@ -46,6 +46,8 @@ impl Turn<'_> {
                 if retired.contains(&wall.metric) { "retired_with_run" } else { "standing" };
             (wall.metric.clone(), class)
         };
+        let metrics = self.run.frame.metrics.keys();
+        let outdated: Vec<_> = metrics.filter(|id| self.reading(id).outdated.is_some()).collect();
         let terminal = json!({
             "run_id": self.run.id,
             "recorded_by": "tornado",
@@ -55,6 +57,8 @@ impl Turn<'_> {
             "confirmed_via": via,
             "commit": self.setting.commit,
             "anti_goal_classification": walls.iter().map(class).collect::<Value>(),
+            "outdated_reads": outdated,
+            BREACHES_SEEN: self.run.breach_names(self.run.frame.walls.iter()),
             "second_opinion": second_opinion,
             "append_log_heads": self.log_heads(),
         });

@@ -4,7 +4,7 @@ use tornado_base::text;
 use tornado_base::text::prose;
 
 use super::*;
-use crate::state::{Flag, FlagKind, FlagStatus};
+use crate::state::{BREACHES_SEEN, Flag, FlagKind, FlagStatus};
 use crate::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
@@ -103,6 +103,9 @@ impl Turn<'_> {
             )
         };
         let via = needs_human.then(|| self.confirm(question())).transpose()?;
+        let is_answered = flag.kind == FlagKind::Breaking && status != FlagStatus::Acknowledged;
+        let breached = self.run.frame.wall(&flag.scope).filter(|_| is_answered);
+        let seen = breached.map(|wall| self.run.breach_names([wall].into_iter()));
         self.append(
             Log::Flags,
             flag.kind.word(),
@@ -110,6 +113,7 @@ impl Turn<'_> {
                 "flag_id": flag.id,
                 "status": status,
                 "resolution": answer.reason,
+                BREACHES_SEEN: seen,
                 "evidence_ref": wall.and_then(|wall| wall.reading.record),
                 "approver_evidence": via.map(|via| json!({"via": via, "confirmed_at": self.now})),
             }),
@@ -140,6 +144,9 @@ impl Run {
     /// What would take a flag's cause away.
     pub(crate) fn remedy(&self, flag: &Flag) -> &'static str {
         match flag.kind {
+            FlagKind::Breaking if !self.is_open() => {
+                "An ended run takes no reads. Read the wall in a successor, and waive this flag"
+            }
             FlagKind::Breaking => {
                 "Bring the metric back and read it, or waive the flag to admit a repair"
             }

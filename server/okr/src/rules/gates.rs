@@ -3,7 +3,7 @@
 use super::*;
 use crate::frame::Bound;
 use crate::state::{Flag, Unit, UnitKind, UnitStatus};
-use crate::status::{Freshness, WallStatus, WallVerdict};
+use crate::status::{Freshness, Outdated, WallStatus, WallVerdict};
 use crate::words::is_same_name;
 
 impl Turn<'_> {
@@ -19,10 +19,14 @@ impl Turn<'_> {
                     && status.verdict == WallVerdict::Unread;
             wall.level <= unit.kind.level() && !is_its_remedy
         };
-        self.run.walls(self.now, None).into_iter().filter(is_active).collect()
+        self.run
+            .walls(self.now, None, self.setting.is_present)
+            .into_iter()
+            .filter(is_active)
+            .collect()
     }
 
-    /// Why each of these walls is not freshly held, counting only reads since the last move.
+    /// Why each of these walls is not freshly held, counting only reads of the project as it is.
     pub(super) fn unheld(&self, walls: &[WallStatus]) -> Vec<Refusal> {
         walls.iter().filter_map(|wall| self.objection(wall)).collect()
     }
@@ -36,13 +40,14 @@ impl Turn<'_> {
             WallVerdict::Breached => {
                 format!("Bring it back. {}", self.run.how_to_read(&wall.metric))
             }
-            WallVerdict::Stale if wall.reading.freshness == Freshness::Fresh => {
-                let cause = format!("{} was last read before the last move", wall.metric);
-                return Some(Refusal::new(
-                    "read_after_move",
-                    cause,
-                    self.run.how_to_read(&wall.metric),
-                ));
+            WallVerdict::Stale if wall.reading.outdated.is_some() => {
+                let outdated = wall.reading.outdated?;
+                let rule = match outdated {
+                    Outdated::Moved => "read_after_move",
+                    Outdated::Changed | Outdated::Untied => "read_after_change",
+                };
+                let cause = format!("{} {}", wall.metric, outdated.describe());
+                return Some(Refusal::new(rule, cause, self.run.how_to_read(&wall.metric)));
             }
             WallVerdict::Stale | WallVerdict::Unread => self.run.how_to_read(&wall.metric),
         };
@@ -55,16 +60,14 @@ impl Turn<'_> {
 
     /// Why the records do not show a metric at its target.
     pub(super) fn unmet(&self, metric: &str, target: Option<Bound>) -> Option<Refusal> {
-        let (reading, next) =
-            (self.run.reading(metric, self.now, None), self.run.how_to_read(metric));
+        let (reading, next) = (self.reading(metric), self.run.how_to_read(metric));
         let cause = match target.zip(reading.value) {
             _ if target.is_none() => format!("{metric} has no numeric target"),
             None => format!("{metric} is unread"),
-            _ if reading.freshness != Freshness::Fresh
-                || self.run.is_outdated(metric, &reading) =>
-            {
+            _ if reading.freshness != Freshness::Fresh => {
                 format!("the read of {metric} is out of date")
             }
+            _ if reading.outdated.is_some() => format!("{metric} {}", reading.outdated?.describe()),
             _ if reading.provisional => {
                 format!("{metric} is waiting for measurement: {}", reading.note.unwrap_or_default())
             }

@@ -28,7 +28,7 @@ impl Turn<'_> {
         standing: &[&String],
     ) -> Value {
         let run = &self.run;
-        let objective = run.reading(&run.frame.objective.metric, self.now, None);
+        let objective = self.reading(&run.frame.objective.metric);
         let wall_reads: Vec<_> =
             walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
         let accepted = |is_dkr| {

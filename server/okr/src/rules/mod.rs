@@ -13,7 +13,7 @@ pub mod introspection;
 pub mod memory;
 pub mod moves;
 mod packet;
-mod reads;
+pub mod reads;
 mod review;
 pub mod units;
 pub mod workers;
@@ -27,7 +27,7 @@ use tornado_base::{Error, Result};
 
 use crate::json::{canonical, document_text, merged};
 use crate::state::{Fault, Log, Run};
-use crate::status::Gauge;
+use crate::status::{Gauge, IsPresent, Reading};
 use crate::store::{LEDGER_HASH, chain};
 
 pub type Decision<T> = std::result::Result<T, Stop>;
@@ -113,6 +113,9 @@ pub struct Setting<'a> {
     pub now: Timestamp,
     pub human: Human,
     pub gauge: Gauge<'a>,
+    /// The digest of the project's files.
+    pub content: &'a dyn Fn() -> Result<String>,
+    pub is_present: IsPresent<'a>,
     /// Where git's HEAD is.
     pub commit: Option<String>,
     pub branch: Option<String>,
@@ -156,6 +159,11 @@ impl<'a> Turn<'a> {
 
     pub(crate) fn record(&mut self, kind: &str, payload: Value) -> String {
         self.append(Log::Ledger, kind, payload)
+    }
+
+    /// As the records have it.
+    fn reading(&self, metric: &str) -> Reading {
+        self.run.reading(metric, self.now, None, self.setting.is_present)
     }
 
     fn log_heads(&self) -> Value {

@@ -4,8 +4,19 @@ use tornado_base::text;
 
 use super::*;
 use crate::frame::{INTEGRITY, Measure, Metric, Source};
+use crate::state::Seen;
 use crate::status::Freshness;
 use crate::words::is_same_name;
+
+/// When a value was found.
+#[derive(Clone, Copy)]
+pub enum Observed<'a> {
+    Now,
+    /// As a person says.
+    At(Timestamp),
+    /// Just now, by a program that ran on the content with this digest.
+    Of(&'a str),
+}
 
 impl Run {
     pub fn known_metric(&self, id: &str) -> Result<(&String, &Metric)> {
@@ -29,7 +40,7 @@ impl Turn<'_> {
         id: &str,
         source: &Source,
         outcome: &Result<Measure>,
-        observed_at: Option<Timestamp>,
+        observed: Observed,
     ) -> Decision<()> {
         self.run.require_open()?;
         let (id, metric) = self.run.known_metric(id)?;
@@ -37,7 +48,7 @@ impl Turn<'_> {
             let cause = format!("the frame changed while {id} was read");
             Err(Error::new(cause).next("Read it again"))?;
         }
-        let observed_at = observed_at.unwrap_or(self.now);
+        let observed_at = if let Observed::At(time) = observed { time } else { self.now };
         if observed_at > self.setting.now {
             Err(Error::new(format!("{observed_at} is in the future"))
                 .next("Give the time at which you saw the value"))?;
@@ -59,13 +70,19 @@ impl Turn<'_> {
             Err(error) => ("read_failure", json!({"cause": error.cause})),
             Ok(measure) => {
                 let freshness = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
+                let content = match observed {
+                    Observed::Of(content) => Some(content.into()),
+                    Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => None,
+                    Observed::At(_) | Observed::Now => Some((self.setting.content)()?),
+                };
                 let read = json!({
                     "value": measure.value,
                     "note": measure.note,
                     "provisional": measure.provisional.then_some(true),
                     "observed_at": observed_at,
                     "target": frame.bound(id).map(|bound| bound.value),
-                    "commit": self.setting.commit,
+                    "commit": content.as_ref().and(self.setting.commit.as_ref()),
+                "content_digest": content,
                     "freshness": {"status": freshness, "max_age": metric.max_age},
                 });
                 ("metric_read", read)
@@ -86,7 +103,7 @@ impl Turn<'_> {
             self.run.frame.metrics.clone().into_iter().filter(|(id, _)| wanted(id))
         {
             if let Some(outcome) = source.measure(self.setting.gauge, &self.run.mark) {
-                self.read(&id, &source, &outcome, None)?;
+                self.read(&id, &source, &outcome, Observed::Now)?;
                 failures.extend(outcome.err().map(|error| (id, error)));
             }
         }

@@ -20,6 +20,8 @@ impl Run {
                 .filter(|unit| unit.kind == UnitKind::Dkr && unit.status != UnitStatus::Retired);
             causes.extend(dkrs.flat_map(|dkr| [cannot(dkr), self.stalled(dkr)]).flatten());
             causes.extend(self.pointless().unwrap_or_default());
+        } else {
+            causes.extend(self.frame.walls.iter().filter_map(|wall| self.unseen_breach(wall)));
         }
         causes
     }
@@ -60,10 +62,9 @@ impl Run {
 
     fn breaking(&self, wall: &Wall) -> Option<Flag> {
         let (limit, series) = (wall.limit?, self.reads.get(&wall.metric)?);
-        let newest = series.points.last()?;
         let ongoing = series.points.iter().rev().take_while(|point| !limit.holds(point.value));
         let (first, last) = match ongoing.last() {
-            Some(first) => (first, newest),
+            Some(first) => (first, series.points.last()?),
             None => late_breach(series, limit).map(|late| (late, late))?,
         };
         let cause = format!("{} read {}, and must be {limit}", wall.metric, last.value);

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::*;
+use crate::okra::FlagReport;
 
 /// The scope of an `authority_drift` that concerns the frame itself, and so every move.
 pub const FRAME_SCOPE: &str = "frame";
@@ -35,6 +36,9 @@ pub struct Flag {
     /// Rises with each new occasion, so that a waiver covers only the one it was given for.
     #[serde(skip)]
     pub episode: u64,
+    /// For one that came without an id, what its record said it is about.
+    #[serde(skip)]
+    pub(crate) marks: Option<BTreeMap<String, String>>,
 }
 
 impl Flag {
@@ -47,6 +51,7 @@ impl Flag {
             cause,
             resolution: None,
             episode,
+            marks: None,
         }
     }
 
@@ -76,27 +81,49 @@ impl Flag {
 }
 
 impl Run {
-    pub(super) fn apply_flag(&mut self, record: &Record) -> Option<()> {
-        let payload = &record.payload;
-        let kind: Option<FlagKind> = payload.get(&["flag", "flag_type", "kind", "type"]);
-        let id = payload.string(&["flag_id"]).or(kind.map(|kind| kind.to_string()))?;
-        let by_type =
-            payload.text(&["type"]).and_then(|text| FlagStatus::parse(text.strip_prefix("flag_")?));
-        let status = payload.get(&["status"]).or(by_type).unwrap_or(FlagStatus::Open);
-        let place = *self.flag_places.entry(id).or_insert_with_key(|id| {
-            // A flag of a kind we do not know still stops work.
-            let kind = kind.unwrap_or(FlagKind::Breaking);
-            let scope = payload.raw("episode").and(payload.text(&["scope"])).unwrap_or_default();
-            let cause = payload.string(&["cause", "reason", "evidence"]).unwrap_or_default();
-            let episode = payload.get(&["episode"]).unwrap_or(0);
-            let place = self.flags.len();
-            self.flags.push(Flag { id: id.clone(), ..Flag::new(kind, &scope, episode, cause) });
-            self.flags_about.entry((kind, scope.into())).or_default().push(place);
-            place
-        });
-        let flag = &mut self.flags[place];
-        (flag.status, flag.resolution) = (status, payload.string(&["resolution"]));
-        Some(())
+    pub(super) fn apply_flags(&mut self, record: &Record) {
+        self.note_breaches_seen(&record.payload);
+        let mut reported = Vec::new();
+        for report in FlagReport::all_in(&record.payload) {
+            let known = match &report.id {
+                Some(id) => self.flag_places.get(id).copied(),
+                None => {
+                    let places = (0..self.flags.len()).filter(|place| !reported.contains(place));
+                    let fits = places.filter_map(|it| Some((report.fit(&self.flags[it])?, it)));
+                    // Of several that fit as well, the oldest.
+                    fits.rev().max_by(|one, other| one.0.cmp(&other.0)).map(|(_, place)| place)
+                }
+            };
+            let place = known.unwrap_or_else(|| self.add_flag(&report));
+            let flag = &mut self.flags[place];
+            (flag.status, flag.resolution) = (report.status, report.resolution);
+            reported.push(place);
+        }
+    }
+
+    fn add_flag(&mut self, report: &FlagReport) -> usize {
+        let FlagReport { kind, scope, .. } = report;
+        let flag = Flag {
+            id: report.id.clone().unwrap_or_else(|| self.new_flag_id(*kind, scope)),
+            marks: report.id.is_none().then(|| report.marks.clone()),
+            ..Flag::new(*kind, scope, report.episode, report.cause.clone())
+        };
+        let place = self.flags.len();
+        self.flag_places.insert(flag.id.clone(), place);
+        self.flags_about.entry((*kind, scope.clone())).or_default().push(place);
+        self.flags.push(flag);
+        place
+    }
+
+    /// Such as `breaking:cost`, and after that `breaking:cost:2`.
+    fn new_flag_id(&self, kind: FlagKind, scope: &str) -> String {
+        let first = if scope.is_empty() { kind.to_string() } else { format!("{kind}:{scope}") };
+        let (mut id, mut ordinal) = (first.clone(), 1);
+        while self.flag_places.contains_key(&id) {
+            ordinal += 1;
+            id = format!("{first}:{ordinal}");
+        }
+        id
     }
 
     pub fn unresolved_flags(&self) -> impl Iterator<Item = &Flag> {
@@ -126,13 +153,6 @@ impl Run {
         if earlier.last().is_some_and(|last| covers(&self.flags[*last])) {
             return None;
         }
-        let ordinal =
-            if earlier.is_empty() { String::new() } else { (earlier.len() + 1).to_string() };
-        let id = [flag.kind.word(), &flag.scope, &ordinal]
-            .into_iter()
-            .filter(|part| !part.is_empty())
-            .collect::<Vec<_>>()
-            .join(":");
-        Some(Flag { id, ..flag })
+        Some(Flag { id: self.new_flag_id(flag.kind, &flag.scope), ..flag })
     }
 }

@@ -36,10 +36,7 @@ impl Run {
                 | "objective_read"
                 | "anti_goal_metric_read"
                 | "anti_goal_read",
-            ) => match self.reads.get_mut(&*metric()) {
-                Some(series) => series.add(record),
-                None => self.reads.entry(metric().into()).or_default().add(record),
-            },
+            ) => self.reads.entry(self.metric_names.of(payload)).or_default().add(record),
             (Log::Ledger, "read_failure") => {
                 let cause = payload.text(&["cause"]).unwrap_or_default();
                 self.reads.entry(metric().into()).or_default().doubt =
@@ -70,7 +67,7 @@ impl Run {
                 prompts_seen: payload.get(&["prompts_seen"]),
             }),
             (Log::Checkins, _) => {}
-            (Log::Flags, _) => drop(self.apply_flag(record)),
+            (Log::Flags, _) => self.apply_flags(record),
         }
     }
 
@@ -92,7 +89,10 @@ impl Run {
                 return;
             }
             "tree_v1" => self.adopt_tree(&document),
-            "terminal_v1" => self.terminal = Some(Terminal::from_document(&document, record.at)),
+            "terminal_v1" => {
+                self.note_breaches_seen(&document);
+                self.terminal = Some(Terminal::from_document(&document, record.at));
+            }
             _ => {}
         }
         self.copies.insert(path, copy);
@@ -115,6 +115,7 @@ impl Run {
         if document.get(&[SETTLES_RIVALS]) == Some(true) {
             self.rival_frames.clear();
         }
+        self.metric_names.learn(document);
         if self.frame.version == 0 {
             self.mark = Mark { at, commit: document.string(&["commit"]) };
             (self.started, self.branch) = (at, document.string(&["branch"]));

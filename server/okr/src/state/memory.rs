@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use tornado_base::RelPath;
 
-use super::Run;
+use super::{BREACHES_SEEN, Run};
 use crate::frame::{Disposition, Frame, Metric, Review, Wall};
 use crate::json::Object;
 
@@ -15,6 +15,11 @@ pub struct Terminal {
     pub at: Timestamp,
     /// The walls that ended with the run; all others stand.
     pub(crate) retired: Vec<String>,
+    pub(crate) flags_left_open: Vec<String>,
+    /// The metrics whose last reads were of other content than the project had at the end.
+    pub(crate) outdated: Vec<String>,
+    /// Where it does not list the breaches that it knew of, those up to this time count as known.
+    pub(crate) saw_until: Option<Timestamp>,
 }
 
 impl Terminal {
@@ -23,9 +28,14 @@ impl Terminal {
         let classes: BTreeMap<String, String> = document.get(&keys).unwrap_or_default();
         let by_class =
             classes.into_iter().filter(|(_, class)| class == "retired_with_run").map(|(id, _)| id);
+        let at = document.get(&["terminalized_at"]);
+        let undated = if document.is_ours() { recorded_at } else { Timestamp::MAX };
         Self {
+            flags_left_open: crate::okra::flags_left_open(document),
+            outdated: document.get(&["outdated_reads"]).unwrap_or_default(),
+            saw_until: document.raw(BREACHES_SEEN).is_none().then(|| at.unwrap_or(undated)),
             state: document.string(&["terminal_state"]).unwrap_or("closed".into()),
-            at: document.get(&["terminalized_at"]).unwrap_or(recorded_at),
+            at: at.unwrap_or(recorded_at),
             retired: document
                 .object(&keys)
                 .get(&["retired_with_run"])

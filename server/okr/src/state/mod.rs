@@ -1,5 +1,6 @@
 //! A run, as its records add up. Every field comes from [`Run::apply`]; none is ever typed.
 
+mod afterwards;
 mod board;
 mod cadence;
 mod causes;
@@ -11,9 +12,10 @@ mod memory;
 mod reads;
 mod unit;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
+pub(crate) use afterwards::BREACHES_SEEN;
 use cadence::CheckIn;
 pub use effort::Effort;
 pub use fault::{Fault, FaultKind};
@@ -22,12 +24,13 @@ pub use flag::{Flag, FlagKind, FlagStatus};
 pub(crate) use fold::Record;
 use jiff::Timestamp;
 pub use memory::{PriorWall, Terminal};
-pub use reads::{Point, Series};
+pub use reads::{Point, Seen, Series};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 pub use unit::{Signal, Unit, UnitKind, UnitStatus};
 
 use crate::Frame;
+use crate::okra::MetricNames;
 
 /// In the order in which they are locked, folded and appended to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -126,6 +129,7 @@ pub struct Run {
     /// The git branch that it began on.
     pub branch: Option<String>,
     pub mark: Mark,
+    pub(crate) metric_names: MetricNames,
     pub reads: BTreeMap<String, Series>,
     pub units: Vec<Unit>,
     /// Where each is in `units`, by its id in lower case.
@@ -148,6 +152,7 @@ pub struct Run {
     flags_about: HashMap<(FlagKind, String), Vec<usize>>,
     /// The record that reinforces each wall that was breached.
     pub(crate) reinforcements: BTreeMap<String, String>,
+    breaches_seen: HashSet<String>,
     pub terminal: Option<Terminal>,
     pub(crate) retired_walls: Vec<String>,
     pub(crate) heads: BTreeMap<Log, Head>,

@@ -5,7 +5,7 @@ use serde::Serialize;
 use tornado_base::text::shorten;
 
 use super::{Finish, Head, Record};
-use crate::json::Object;
+use crate::okra::{infinite_value, says_stale};
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Point {
@@ -15,16 +15,28 @@ pub struct Point {
     pub provisional: bool,
 }
 
+/// What a read's record says of the project's files that it measured.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Seen {
+    /// Their digest.
+    Content(String),
+    /// Only the commit that was checked out.
+    Commit(String),
+    /// Only when it was.
+    Time(Timestamp),
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Series {
     /// The reads that each took over from the one before, in the ledger's order.
     pub(crate) points: Vec<Point>,
-    /// Those that were entered after a later one, in the same order.
+    /// Those that can breach a wall but never hold one: entered after a later one, or infinite.
     pub(crate) late: Vec<Point>,
     /// The record of the last point, when that was recorded, and its note.
     pub record: Head,
     pub recorded_at: Timestamp,
     pub note: Option<String>,
+    pub(crate) seen: Option<Seen>,
     /// Why the last point no longer speaks for the metric.
     pub(crate) doubt: Option<String>,
 }
@@ -35,7 +47,10 @@ impl Series {
         let observed: Option<Timestamp> = payload.get(&["observed_at"]);
         // Nothing was observed later than it was written down.
         let at = observed.map_or(record.at, |at| record.at.min(at));
-        let Some(value) = payload.number(&["value"]) else {
+        let Some(value) = payload.number(&["value"]).filter(|value| value.is_finite()) else {
+            if let Some(value) = infinite_value(payload) {
+                self.late.push(Point { seq: record.seq, at, value, provisional: false });
+            }
             let value = shorten(payload.raw("value").unwrap_or("missing"), 60);
             self.doubt = Some(format!("its last read is not a number: {value}"));
             return;
@@ -55,6 +70,9 @@ impl Series {
         self.record.seq = record.seq;
         record.hash.clone_into(&mut self.record.record_hash);
         (self.recorded_at, self.note) = (record.at, payload.string(&["note"]));
+        let content = payload.string(&["content_digest"]).map(Seen::Content);
+        let commit = || payload.string(&["commit"]).filter(|_| at == record.at).map(Seen::Commit);
+        self.seen = content.or_else(commit).or(Some(Seen::Time(at)));
         self.doubt = match payload.raw("observed_at").filter(|_| observed.is_none()) {
             Some(time) => Some(format!("its last read has no exact time: {}", shorten(time, 60))),
             None => says_stale(payload).then(|| "its last read was recorded as stale".into()),
@@ -72,13 +90,19 @@ impl Series {
     }
 
     pub(crate) fn earliest(&self) -> Option<&Point> {
-        self.points.first().into_iter().chain(&self.late).min_by_key(|point| point.at)
+        self.points
+            .first()
+            .into_iter()
+            .chain(&self.late)
+            .filter(|point| point.value.is_finite())
+            .min_by_key(|point| point.at)
     }
 
     /// The last reads by time, oldest first.
     pub fn history(&self, most: usize) -> Vec<Point> {
         let recent = &self.points[self.points.len().saturating_sub(most)..];
         let mut history = [recent, &self.late].concat();
+        history.retain(|point| point.value.is_finite());
         history.sort_by_key(|point| point.at);
         history.split_off(history.len().saturating_sub(most))
     }
@@ -88,9 +112,4 @@ impl Series {
         let is_dated_before = |last: &Point| last.at < self.recorded_at && last.at < work.at;
         self.record.seq < work.ended || self.points.last().is_some_and(is_dated_before)
     }
-}
-
-fn says_stale(read: &Object) -> bool {
-    let said = read.text(&["freshness"]).or_else(|| read.object(&["freshness"]).text(&["status"]));
-    said.is_some_and(|said| said.trim().eq_ignore_ascii_case("stale"))
 }

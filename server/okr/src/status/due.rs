@@ -45,6 +45,14 @@ pub(super) fn list(run: &Run, status: &Status) -> Vec<Due> {
         }));
         due.extend(steps(run, status));
     }
+    for Flag { id, cause, .. } in run.flags_since_the_end() {
+        let text = format!(
+            "The run ended without knowing of the flag {id}: {cause}. Look into it, then run \
+             `tornado okr flag waive {id} --run {} --reason TEXT`",
+            run.id
+        );
+        due.push(Due::new(DueKind::Flag, &id, text));
+    }
     due
 }
 
@@ -69,8 +77,8 @@ fn reads(run: &Run, status: &Status) -> Vec<Due> {
         let is_manual = run.frame.metrics.get(id)?.source.is_manual();
         let why = match (reading.freshness, &reading.note) {
             (Freshness::Fresh, _) if reading.record.is_none() => return None,
-            (Freshness::Fresh, _) if run.is_outdated(id, reading) => {
-                "was last read before the last move".into()
+            (Freshness::Fresh, _) if reading.outdated.is_some() => {
+                reading.outdated?.describe().into()
             }
             (Freshness::Fresh, _) if *id == aim.metric && is_lag_over => {
                 "has had time to show the finished work".into()

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 pub use due::{Due, DueKind};
 use jiff::Timestamp;
-pub use reading::{Freshness, Gauge, Reading, WallStatus, WallVerdict};
+pub use reading::{Freshness, Gauge, IsPresent, Outdated, Reading, WallStatus, WallVerdict};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -94,9 +94,10 @@ pub struct UnitRow {
 }
 
 impl Status {
-    pub fn of(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> Self {
+    pub fn of(run: &Run, now: Timestamp, gauge: Option<Gauge>, is_present: IsPresent) -> Self {
         let (now, gauge) = run.terminal.as_ref().map_or((now, gauge), |end| (end.at, None));
-        let (objective, walls) = (objective(run, now, gauge), run.walls(now, gauge));
+        let (objective, walls) =
+            (objective(run, now, gauge, is_present), run.walls(now, gauge, is_present));
         let steps = &run.steps[run.steps.len().saturating_sub(FUNNEL_STEPS)..];
         let discovery = steps.iter().filter(|is_discovery| **is_discovery).count();
         let execution = steps.len() - discovery;
@@ -157,9 +158,14 @@ impl Status {
     }
 }
 
-fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus {
+fn objective(
+    run: &Run,
+    now: Timestamp,
+    gauge: Option<Gauge>,
+    is_present: IsPresent,
+) -> ObjectiveStatus {
     let aim = &run.frame.objective;
-    let reading = run.reading(&aim.metric, now, gauge);
+    let reading = run.reading(&aim.metric, now, gauge, is_present);
     let series = run.reads.get(&aim.metric);
     let baseline = aim.baseline.or_else(|| Some(series?.earliest()?.value));
     let shows_at = run.finishes.last().map(|finish| run.frame.cadence.lag.after(finish.at));
@@ -169,7 +175,7 @@ fn objective(run: &Run, now: Timestamp, gauge: Option<Gauge>) -> ObjectiveStatus
         None => Progress::Unread,
         _ if reading.freshness != Freshness::Fresh => Progress::Stale,
         _ if reading.provisional => Progress::WaitingForMeasurement,
-        _ if run.is_outdated(&aim.metric, &reading) => match next_read_at {
+        _ if reading.outdated.is_some() => match next_read_at {
             Some(at) if now < at => Progress::WaitingForMeasurement,
             _ => Progress::Stale,
         },

@@ -5,16 +5,23 @@ use serde::Serialize;
 use tornado_base::{RelPath, Result};
 
 use crate::frame::{Bound, Builtin, Comparator, INTEGRITY, Measure, Source, Wall, WallKind};
-use crate::state::{FRAME_SCOPE, FaultKind, FlagKind, Log, Mark};
+use crate::state::{FRAME_SCOPE, FaultKind, FlagKind, Log, Mark, Seen};
 use crate::{Period, Run};
 
 /// Measures a built-in metric now.
 pub type Gauge<'a> = &'a dyn Fn(Builtin, &RelPath, &Mark) -> Result<Measure>;
 
+/// Whether the project's files are now as a read saw them.
+pub type IsPresent<'a> = &'a dyn Fn(&Seen) -> bool;
+
 /// How far two machines' clocks may differ before a read counts as from the future.
 const CLOCK_SKEW: Period = Period::minutes(5);
 
 words!(Freshness { Fresh = "fresh", Stale = "stale", Unread = "unread" });
+words!(
+    /// Why a read that is young enough no longer speaks for the project.
+    Outdated { Moved = "moved", Changed = "changed", Untied = "untied" }
+);
 words!(WallVerdict { Held = "held", Breached = "breached", Stale = "stale", Unread = "unread" });
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -29,6 +36,7 @@ pub struct Reading {
     pub record: Option<String>,
     /// What a built-in metric measures at this moment.
     pub live: Option<f64>,
+    pub outdated: Option<Outdated>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -42,6 +50,17 @@ pub struct WallStatus {
     pub coverage: String,
     #[serde(flatten)]
     pub reading: Reading,
+}
+
+impl Outdated {
+    /// Follows the metric's name.
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::Moved => "was last read before the last move",
+            Self::Changed => "was last read when the project's files were different",
+            Self::Untied => "has no read that is known to be of the files as they are now",
+        }
+    }
 }
 
 impl WallStatus {
@@ -68,8 +87,8 @@ impl Source {
 }
 
 impl Run {
-    /// With a gauge, a light goal takes the live value of a built-in metric, which never ages.
-    pub fn reading(&self, id: &str, now: Timestamp, gauge: Option<Gauge>) -> Reading {
+    /// The last read, judged by its age alone.
+    pub fn last_read(&self, id: &str, now: Timestamp) -> Reading {
         let (metric, series) = (self.frame.metrics.get(id), self.reads.get(id));
         let (point, max_age) = (
             series.and_then(|series| series.points.last()),
@@ -78,12 +97,16 @@ impl Run {
         let is_ahead = point.is_some_and(|point| point.at > CLOCK_SKEW.after(now));
         let doubt = series
             .and_then(|series| series.doubt.clone())
-            .or_else(|| is_ahead.then(|| "its last read is dated ahead of this clock".into()));
+            .or_else(|| is_ahead.then(|| "its last read is dated ahead of this clock".into()))
+            .or_else(|| {
+                let cause = "the frame gives it no max_age such as 12h, so no read of it is fresh";
+                (point.is_some() && max_age.is_none()).then(|| cause.into())
+            });
         let is_fresh = |at| {
             doubt.is_none()
                 && max_age.is_some_and(|age| age.after(at).as_second() >= now.as_second())
         };
-        let recorded = Reading {
+        Reading {
             value: point.map(|point| point.value),
             freshness: point.map_or(Freshness::Unread, |point| {
                 if is_fresh(point.at) { Freshness::Fresh } else { Freshness::Stale }
@@ -94,7 +117,28 @@ impl Run {
             note: doubt.or_else(|| series?.note.clone()),
             record: point.and(series).map(|series| series.record.reference(&Log::Ledger)),
             live: None,
-        };
+            outdated: None,
+        }
+    }
+
+    /// With a gauge, a light goal takes the live value of a built-in metric, which never ages.
+    pub(crate) fn reading(
+        &self,
+        id: &str,
+        now: Timestamp,
+        gauge: Option<Gauge>,
+        is_present: IsPresent,
+    ) -> Reading {
+        let reading = self.measured(id, now, gauge);
+        if reading.record.is_none() || reading.freshness != Freshness::Fresh {
+            return reading;
+        }
+        Reading { outdated: self.outdated(id, is_present), ..reading }
+    }
+
+    fn measured(&self, id: &str, now: Timestamp, gauge: Option<Gauge>) -> Reading {
+        let (metric, recorded) = (self.frame.metrics.get(id), self.last_read(id, now));
+        let max_age = recorded.max_age;
         match metric.zip(gauge).and_then(|(metric, gauge)| metric.source.measure(gauge, &self.mark))
         {
             None => recorded,
@@ -125,10 +169,15 @@ impl Run {
     }
 
     /// The frame's walls, then the integrity wall.
-    pub fn walls(&self, now: Timestamp, gauge: Option<Gauge>) -> Vec<WallStatus> {
+    pub(crate) fn walls(
+        &self,
+        now: Timestamp,
+        gauge: Option<Gauge>,
+        is_present: IsPresent,
+    ) -> Vec<WallStatus> {
         let status = |wall: &Wall| {
-            let reading = self.reading(&wall.metric, now, gauge);
-            let is_outdated = self.is_outdated(&wall.metric, &reading);
+            let reading = self.reading(&wall.metric, now, gauge, is_present);
+            let is_outdated = reading.outdated.is_some() || self.unseen_breach(wall).is_some();
             let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
                 (None, _) => WallVerdict::Unread,
                 (Some((limit, value)), Freshness::Fresh) if !limit.holds(value) => {
@@ -176,15 +225,21 @@ impl Run {
         }
     }
 
-    /// Whether a move was committed since a metric was last observed.
-    fn awaits_read(&self, metric: &str) -> bool {
-        let series = self.reads.get(metric).filter(|_| metric != INTEGRITY);
-        series.zip(self.commits().next_back()).is_some_and(|(series, last)| series.predates(last))
-    }
-
-    /// Whether a reading is from before the last move. A live one never is.
-    pub(crate) fn is_outdated(&self, metric: &str, reading: &Reading) -> bool {
-        reading.record.is_some() && self.awaits_read(metric)
+    fn outdated(&self, metric: &str, is_present: IsPresent) -> Option<Outdated> {
+        let series = self.reads.get(metric)?;
+        if self.commits().next_back().is_some_and(|last| series.predates(last)) {
+            return Some(Outdated::Moved);
+        }
+        let seen = series.seen.as_ref()?;
+        let still_holds = match &self.terminal {
+            Some(end) => !end.outdated.iter().any(|id| id == metric),
+            None => is_present(seen),
+        };
+        match seen {
+            _ if still_holds => None,
+            Seen::Content(_) => Some(Outdated::Changed),
+            Seen::Commit(_) | Seen::Time(_) => Some(Outdated::Untied),
+        }
     }
 
     pub fn how_to_read(&self, id: &str) -> String {
@@ -209,6 +264,7 @@ impl Reading {
             note: None,
             record: None,
             live: Some(value),
+            outdated: None,
         }
     }
 }

@@ -14,6 +14,11 @@ impl Folder<'_> {
         if let Some(tree) = trees.filter(|tree| !Object::of(tree).is_ours()).last() {
             run.adopt_tree(&Object::of(&tree));
         }
+        if let Some(frame) = self.document(&self.pointer("frame").unwrap_or(frame_file(1)))
+            && !Object::of(&frame).is_ours()
+        {
+            run.metric_names.learn(&Object::of(&frame));
+        }
         let mut repairs = repair::Earlier::default();
         for log in self.logs() {
             self.fold(&mut run, &log, &mut repairs)?;

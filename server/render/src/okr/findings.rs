@@ -19,9 +19,10 @@ pub const DAMAGE: &str = "damaged_store";
 pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (runs, goals) = (snapshot.runs()?, snapshot.goals()?);
     let mut findings: Vec<_> = runs.all.iter().filter_map(damage).collect();
-    // The goals are these runs, in the same order.
     let open: Vec<_> = runs.all.iter().filter(|run| run.is_open()).collect();
-    findings.extend(open.iter().zip(&goals.0).flat_map(|(run, goal)| of_goal(run, goal)));
+    // The goals are these runs, in the same order.
+    let live = runs.all.iter().filter(|run| run.needs_attention());
+    findings.extend(live.zip(&goals.0).flat_map(|(run, goal)| of_goal(run, goal)));
     let is_unwatched =
         |prior: &&PriorWall| prior.is_standing && !open.iter().any(|run| prior.is_watched_by(run));
     let unwatched: Vec<_> = runs
@@ -88,7 +89,7 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
         let (code, severity) = match due.kind {
             DueKind::Flag => (FLAG, Severity::Error),
             DueKind::Read | DueKind::Enter
-                if run.reading(&due.subject, goal.as_of, None).freshness == Freshness::Stale =>
+                if run.last_read(&due.subject, goal.as_of).freshness == Freshness::Stale =>
             {
                 (STALE, Severity::Warning)
             }
@@ -97,7 +98,7 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
         };
         findings.push(finding(code, severity, &due.text, actions::for_due(&run.id, due)));
     }
-    for wall in goal.walls.iter().filter(|wall| !wall.is_integrity()) {
+    for wall in goal.walls.iter().filter(|wall| goal.is_open() && !wall.is_integrity()) {
         let breach = (FlagKind::Breaking, wall.metric.as_str());
         let is_flagged = || goal.unresolved_flags().any(|flag| flag.subject() == breach);
         if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged()) {

@@ -2,7 +2,7 @@
 
 use tornado_base::text;
 use tornado_okr::state::Flag;
-use tornado_okr::status::{Reading, UnitRow, WallStatus};
+use tornado_okr::status::{Outdated, Reading, UnitRow, WallStatus};
 use tornado_okr::{Period, Status};
 
 use super::{actions, summary};
@@ -93,7 +93,13 @@ fn age(reading: &Reading, goal: &Status) -> Line {
                 .filter(|live| Some(*live) != reading.value)
                 .map(|live| format!("; now {live}"));
             let when = if goal.is_open() { "ago" } else { "before the end" };
-            dim(format!("{} {when}{}", Period::roughly(at, goal.as_of), live.unwrap_or_default()))
+            let since = match reading.outdated {
+                Some(Outdated::Moved) => ", before the last move",
+                Some(Outdated::Changed | Outdated::Untied) => ", before files changed",
+                None => "",
+            };
+            let age = Period::roughly(at, goal.as_of);
+            dim(format!("{age} {when}{since}{}", live.unwrap_or_default()))
         }
         Some(_) => dim("live"),
         None => dim("never"),

@@ -1,5 +1,6 @@
 //! The goals of a project, as a part of its snapshot.
 
+mod content;
 mod gauge;
 mod process;
 mod program;
@@ -7,7 +8,8 @@ mod program;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-pub use process::exit_with_programs;
+pub use content::Content;
+pub use process::{Failure, exit_with_programs};
 pub use program::Program;
 use tornado_base::Result;
 use tornado_okr::state::PriorWall;
@@ -21,7 +23,7 @@ pub struct Runs {
     pub prior_walls: Vec<PriorWall>,
 }
 
-/// Each open run as it stands now, the newest first.
+/// Each run that needs attention as it stands now, the newest first.
 pub struct Goals(pub Vec<Status>);
 
 impl Snapshot {
@@ -40,7 +42,7 @@ impl Snapshot {
     /// With the live values of its built-in metrics.
     pub fn goal_status(&self, run: &Run) -> Status {
         let gauge = |builtin, path: &_, since: &_| self.measure(builtin, path, since);
-        Status::of(run, jiff::Timestamp::now(), Some(&gauge))
+        Status::of(run, jiff::Timestamp::now(), Some(&gauge), &|seen| self.is_as_seen(seen))
     }
 }
 
@@ -74,8 +76,8 @@ impl Part for Runs {
 impl Part for Goals {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let runs = snapshot.runs()?;
-        let open = runs.all.iter().filter(|run| run.is_open());
-        Ok(Arc::new(Self(open.map(|run| snapshot.goal_status(run)).collect())))
+        let live = runs.all.iter().filter(|run| run.needs_attention());
+        Ok(Arc::new(Self(live.map(|run| snapshot.goal_status(run)).collect())))
     }
 
     /// Reads age.

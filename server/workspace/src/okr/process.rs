@@ -15,6 +15,32 @@ const OUTPUT_LIMIT: u64 = 1 << 20;
 /// children can be ended with it, and for that reason a terminal's Ctrl-C does not reach it.
 static RUNNING: Mutex<Vec<u32>> = Mutex::new(Vec::new());
 
+/// Why a program gave no answer.
+#[derive(Clone)]
+pub struct Failure {
+    /// In tornado's words alone, so it may be stored.
+    pub error: Error,
+    /// The last line that it printed. This may hold a password: show it, and never store it.
+    pub printed: String,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, printed: String::new() }
+    }
+}
+
+impl Failure {
+    /// For the person who ran it.
+    pub fn shown(&self) -> Error {
+        let Self { error, printed } = self;
+        if printed.is_empty() {
+            return error.clone();
+        }
+        Error { cause: format!("{}: {printed}", error.cause), ..error.clone() }
+    }
+}
+
 /// Ends every program under way, and then tornado.
 pub fn exit_with_programs(status: u8) -> ! {
     // Held to the end, so that no program starts and none is recorded as having failed.
@@ -24,7 +50,11 @@ pub fn exit_with_programs(status: u8) -> ! {
 }
 
 /// The last line that a program prints, if it succeeds in time.
-pub(super) fn last_line_of(mut command: Command, name: &str, timeout: Period) -> Result<String> {
+pub(super) fn last_line_of(
+    mut command: Command,
+    name: &str,
+    timeout: Period,
+) -> Result<String, Failure> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
@@ -44,27 +74,29 @@ pub(super) fn last_line_of(mut command: Command, name: &str, timeout: Period) ->
     outcome
 }
 
-fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String> {
+fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String, Failure> {
     let started = Instant::now();
     let left = || Duration::from_secs(timeout.seconds()).saturating_sub(started.elapsed());
-    let late = || {
-        Error::new(format!("{name} did not finish in {timeout}")).next("Raise the metric's timeout")
-    };
+    let late =
+        || Error::new(format!("{name} did not finish in {timeout}")).next("Raise its timeout");
     let (output, errors) =
         (collect(child.stdout.take(), false), collect(child.stderr.take(), true));
     let output = output.recv_timeout(left()).map_err(|_| late())?;
     if output.len() as u64 > OUTPUT_LIMIT {
-        return Err(Error::new(format!("{name} printed more than {}", text::size(OUTPUT_LIMIT))));
+        return Err(
+            Error::new(format!("{name} printed more than {}", text::size(OUTPUT_LIMIT))).into()
+        );
     }
     loop {
         match child.try_wait().context(format_args!("cannot wait for {name}"))? {
             Some(status) if status.success() => return Ok(last_line(&output)),
             Some(status) => {
                 let errors = errors.recv_timeout(Duration::from_millis(200)).unwrap_or_default();
-                let cause = format!("{name} failed ({status}) {}", last_line(&errors));
-                return Err(Error::new(cause.trim_end()));
+                let printed = last_line(if errors.is_empty() { &output } else { &errors });
+                let error = Error::new(format!("{name} failed ({status})"));
+                return Err(Failure { error, printed });
             }
-            None if left().is_zero() => return Err(late()),
+            None if left().is_zero() => return Err(late().into()),
             None => std::thread::sleep(Duration::from_millis(2)),
         }
     }

@@ -1,32 +1,58 @@
-//! A program that prints a metric. It runs only as the user has allowed it.
+//! A program that prints a metric, or checks a claim. It runs only as the user has allowed it.
 
 use std::path::{Path, PathBuf, is_separator};
 use std::process::Command;
 
 use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_okr::frame::Source;
-use tornado_okr::{Period, sha256};
+use tornado_okr::{Period, Store, sha256};
 
-use super::process;
+use super::process::{self, Failure};
 use crate::outside;
 
 const NAMED_FILE_LIMIT: u64 = 256 << 20;
 
 pub struct Program<'a> {
     root: &'a Path,
-    source: &'a Source,
-    line: &'a [String],
+    line: Vec<String>,
     timeout: Period,
     /// The project's files that its line names.
-    files: Vec<RelPath>,
+    pub files: Vec<RelPath>,
     /// Of the line and of those files' content.
     digest: String,
 }
 
 impl<'a> Program<'a> {
     /// None for a metric that is not a program's.
-    pub fn of(root: &'a Path, source: &'a Source) -> Result<Option<Self>> {
+    pub fn of(root: &'a Path, source: &Source) -> Result<Option<Self>> {
         let Source::Command { line, timeout } = source else { return Ok(None) };
+        Self::new(root, line.clone(), *timeout).map(Some)
+    }
+
+    /// A file of the project or of the run, or a line that names one.
+    pub fn checker(root: &'a Path, run: &str, typed: &str, timeout: Period) -> Result<Self> {
+        let (name, hash) = typed.trim().rsplit_once(" sha256=").unzip();
+        let name = name.unwrap_or(typed);
+        let places = RelPath::parse(name).map(|path| [Store::path_of(run, &path.to_text()), path]);
+        let line = match places.into_iter().flatten().find(|path| path.on_disk(root).is_file()) {
+            Some(file) => {
+                let content = store::read(&file.on_disk(root), NAMED_FILE_LIMIT)?;
+                if hash.is_some_and(|hash| content.map(sha256).as_deref() != Some(hash)) {
+                    return Err(Error::new(format!("the checker {file} does not have that hash")));
+                }
+                vec![format!("./{file}")]
+            }
+            None => shlex::split(typed).unwrap_or_default(),
+        };
+        let checker = Self::new(root, line, timeout)?;
+        if checker.files.is_empty() {
+            return Err(Error::new(format!("the checker {typed} names no file of the project"))
+                .next("Give a program such as ./check.sh, or a line such as 'sh check.sh'"));
+        }
+        Ok(checker)
+    }
+
+    fn new(root: &'a Path, line: Vec<String>, timeout: Period) -> Result<Self> {
         // Words inside an argument count too, as in `sh -c './measure | tail'` or
         // `--config=a.toml`.
         let inner = line
@@ -47,14 +73,11 @@ impl<'a> Program<'a> {
                 store::read(&file.on_disk(root), NAMED_FILE_LIMIT)?.map(sha256)
             ));
         }
-        Ok(Some(Self {
-            root,
-            source,
-            line,
-            timeout: *timeout,
-            files,
-            digest: sha256(digests.join("\n")),
-        }))
+        Ok(Self { root, line, timeout, files, digest: sha256(digests.join("\n")) })
+    }
+
+    pub fn line(&self) -> String {
+        shlex::try_join(self.line.iter().map(String::as_str)).unwrap_or_default()
     }
 
     pub fn question(&self) -> String {
@@ -62,7 +85,7 @@ impl<'a> Program<'a> {
             files if files.is_empty() => String::new(),
             files => format!(", with {files} as now ({})", &self.digest[..8]),
         };
-        format!("Allow `{}` to run in {}{content}?", self.source, self.root.display())
+        format!("Allow `{}` to run in {}{content}?", self.line(), self.root.display())
     }
 
     pub fn is_allowed(&self) -> bool {
@@ -83,7 +106,16 @@ impl<'a> Program<'a> {
     }
 
     /// The number on the last line that it prints.
-    pub fn run(&self) -> Result<f64> {
+    pub fn measure(&self) -> Result<f64, Failure> {
+        let printed = self.run()?;
+        tornado_okr::number(&printed).map_err(|error| {
+            let cause = format!("the last line that `{}` printed is not a number", self.line());
+            Failure { error: Error { cause, ..error }, printed }
+        })
+    }
+
+    /// The last line that it prints, if it exits 0.
+    pub fn run(&self) -> Result<String, Failure> {
         let (name, arguments) =
             self.line.split_first().ok_or(Error::new("the metric names no program"))?;
         let mut command = Command::new(if name.contains(is_separator) {
@@ -92,10 +124,6 @@ impl<'a> Program<'a> {
             name.into()
         });
         command.args(arguments).current_dir(self.root);
-        let last = process::last_line_of(command, name, self.timeout)?;
-        tornado_okr::number(&last).map_err(|error| Error {
-            cause: format!("the last line that {name} printed is not a number: {last:?}"),
-            ..error
-        })
+        process::last_line_of(command, name, self.timeout)
     }
 }
