@@ -8,7 +8,7 @@ use gix::index::State;
 use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use tornado_base::kind::{has_generated_marker, is_state};
+use tornado_base::kind::is_state;
 use tornado_base::{FileKind, RelPath, Result, store};
 
 use crate::config::Config;
@@ -109,14 +109,15 @@ impl<'r> Committed<'r> {
     }
 }
 
-/// From each name, and from a marker in the file on disk or, if git leaves it out, in HEAD.
+/// From each name, and from the top of the file on disk or, if git leaves it out, in HEAD.
 fn apparent_kinds(
     repo: &Repo,
     head: Option<&Committed>,
     paths: &[&RelPath],
 ) -> Result<Vec<FileKind>> {
     let on_disk = |path: &&RelPath| match FileKind::of(path) {
-        FileKind::Source if is_marked(&path.on_disk(repo.root())) => FileKind::Generated,
+        FileKind::Source => top_of(&path.on_disk(repo.root()))
+            .map_or(FileKind::Source, |top| FileKind::with_head(path, &top)),
         kind => kind,
     };
     let mut kinds: Vec<_> = paths.par_iter().map(on_disk).collect();
@@ -124,18 +125,18 @@ fn apparent_kinds(
     let mut reader = head.objects.reader();
     for (path, kind) in paths.iter().zip(&mut kinds).filter(|(_, kind)| kind.counts()) {
         if !path.on_disk(repo.root()).exists()
-            && head.file(&mut reader, path)?.is_some_and(|(_, blob)| has_generated_marker(&blob))
+            && let Some((_, blob)) = head.file(&mut reader, path)?
         {
-            *kind = FileKind::Generated;
+            *kind = FileKind::with_head(path, &blob);
         }
     }
     Ok(kinds)
 }
 
-fn is_marked(file: &Path) -> bool {
+fn top_of(file: &Path) -> Option<Vec<u8>> {
     // A link could lead out of the repository, and a pipe would never answer.
-    file.symlink_metadata().is_ok_and(|metadata| metadata.is_file())
-        && store::read_head(file).is_ok_and(|head| has_generated_marker(&head))
+    file.symlink_metadata().ok().filter(|metadata| metadata.is_file())?;
+    store::read_head(file).ok()
 }
 
 /// What `linguist-generated` and `linguist-vendored` say of each path.
