@@ -4,9 +4,9 @@ use serde::Serialize;
 use tornado_base::{Error, Result};
 
 use crate::mainlines::Mainlines;
-use crate::objects::Objects;
+use crate::objects::{Objects, Reader};
 use crate::references::Reference;
-use crate::{Head, Id, Repo};
+use crate::{Head, Id, Repo, integration, stack};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Base {
@@ -46,43 +46,89 @@ impl Base {
         if head.branch.is_some() { head.branch == self.mainline } else { !self.on_branch }
     }
 
-    /// HEAD's merge base with `named`, or else its newest one with the usual mainlines.
+    /// HEAD's merge base with `named`, or else its newest one with a branch that work lands on.
     /// A merge under way is taken as made. None before the first commit.
     pub fn find(repo: &Repo, head: &Head, named: Option<&str>) -> Result<Option<Self>> {
-        let Some(head_commit) = head.commit else { return Ok(None) };
-        let parents = head.parents();
-        let mainlines = Mainlines::find(repo)?;
-        let at_head = Self { mainline: head.branch.clone(), ..Self::at("HEAD", head_commit) };
-        let (name, branch, commit, tips) = if let Some(name) = named {
-            let tip = repo.resolve(name)?;
-            let commit = Objects::open(repo)?.reader().merge_base(tip, &parents)?;
-            let commit = commit.ok_or_else(|| {
-                Error::new(format!("HEAD and {name} share no commit here"))
-                    .next("In a shallow clone, run git fetch --unshallow")
-            })?;
-            (name, branch_named(repo, name), commit, vec![tip])
-        } else if let Some(branch) = head.branch.as_deref().filter(|it| mainlines.has(it)) {
+        let Some(commit) = head.commit else { return Ok(None) };
+        let objects = Objects::open(repo)?;
+        let mut search =
+            Search { reader: objects.reader(), head, commit, mainlines: Mainlines::find(repo)? };
+        if let Some(name) = named {
+            return search.against(repo, name).map(Some);
+        }
+        let base = search.nearest()?;
+        if !base.on_branch {
+            return Ok(Some(base));
+        }
+        let Search { reader, mainlines, .. } = &mut search;
+        match integration::branch_under(repo, reader, head, base.commit, mainlines)? {
+            Some(branch) => mainlines.add(repo, branch)?,
+            None => return Ok(Some(base)),
+        }
+        search.nearest().map(Some)
+    }
+}
+
+struct Search<'s> {
+    reader: Reader<'s>,
+    head: &'s Head,
+    /// HEAD's.
+    commit: Id,
+    mainlines: Mainlines,
+}
+
+impl Search<'_> {
+    fn base(&self, name: &str, branch: &str, commit: Id, tips: Vec<Id>) -> Base {
+        let on_branch = commit != self.commit;
+        Base { name: name.into(), commit, on_branch, mainline: Some(branch.into()), tips }
+    }
+
+    fn against(&mut self, repo: &Repo, name: &str) -> Result<Base> {
+        let (tip, parents) = (repo.resolve(name)?, self.head.parents());
+        let mut commit = self.reader.merge_base(tip, &parents)?.ok_or_else(|| {
+            Error::new(format!("HEAD and {name} share no commit here"))
+                .next("In a shallow clone, run git fetch --unshallow")
+        })?;
+        let mut tips = vec![tip];
+        // In a stack, HEAD may have more of the mainline than the branch under it has.
+        let newest = newest_merge_base(&mut self.reader, &parents, &self.mainlines.copies)?;
+        if let Some((_, mainline)) = newest {
+            let shared = self.reader.merge_base(mainline, &[commit])?;
+            if shared != Some(commit) && shared != Some(mainline) {
+                match stack::trial_merge(&mut self.reader, self.commit, commit, mainline)? {
+                    Some(trial) => (commit, tips) = (trial, Vec::new()),
+                    // Whoever compares the mainline itself with another branch means its work.
+                    None if self.is_only(mainline)? => {}
+                    None => tips.push(mainline),
+                }
+            }
+        }
+        Ok(self.base(name, branch_named(repo, name), commit, tips))
+    }
+
+    /// Whether HEAD is this commit, or a trial merge of it.
+    fn is_only(&mut self, commit: Id) -> Result<bool> {
+        let head = self.reader.commit(self.commit)?;
+        Ok(head.id == commit
+            || (self.head.branch.is_none() && head.parents.get(1) == Some(&commit)))
+    }
+
+    fn nearest(&mut self) -> Result<Base> {
+        let (head, copies) = (self.head, &self.mainlines.copies);
+        let at_head = self.base("HEAD", &head.name(), self.commit, Vec::new());
+        if let Some(branch) = head.branch.as_deref().filter(|it| self.mainlines.has(it)) {
             // A pull leaves the mainline on the second parent, and HEAD's own commits on top of it.
-            let is_pulled = |it: &&Reference| it.branch() == branch && head.merging == [it.commit];
-            let Some(pulled) = mainlines.copies.iter().find(is_pulled) else {
-                return Ok(Some(at_head));
-            };
-            (pulled.short_name(), branch, pulled.commit, Vec::new())
-        } else if let Some((nearest, commit)) =
-            newest_merge_base(repo, &parents, &mainlines.copies)?
-        {
-            let copies = mainlines.copies.iter().filter(|other| other.branch() == nearest.branch());
-            (
-                nearest.short_name(),
-                nearest.branch(),
-                commit,
-                copies.map(|copy| copy.commit).collect(),
-            )
-        } else {
-            return Ok(Some(at_head));
+            let pulled =
+                copies.iter().find(|it| it.branch() == branch && head.merging == [it.commit]);
+            let base = pulled.map(|it| self.base(it.short_name(), branch, it.commit, Vec::new()));
+            return Ok(base.unwrap_or(at_head));
+        }
+        let Some((nearest, commit)) = newest_merge_base(&mut self.reader, &head.parents(), copies)?
+        else {
+            return Ok(at_head);
         };
-        let on_branch = commit != head_commit;
-        Ok(Some(Self { name: name.into(), commit, on_branch, mainline: Some(branch.into()), tips }))
+        let tips = copies.iter().filter(|it| it.branch() == nearest.branch()).map(|it| it.commit);
+        Ok(self.base(nearest.short_name(), nearest.branch(), commit, tips.collect()))
     }
 }
 
@@ -96,12 +142,10 @@ fn branch_named<'n>(repo: &Repo, name: &'n str) -> &'n str {
 }
 
 fn newest_merge_base<'m>(
-    repo: &Repo,
+    reader: &mut Reader,
     parents: &[Id],
     mainlines: &'m [Reference],
 ) -> Result<Option<(&'m Reference, Id)>> {
-    let objects = Objects::open(repo)?;
-    let mut reader = objects.reader();
     let mut newest: Option<(&Reference, Id, i64)> = None;
     for mainline in mainlines {
         // A branch left behind long ago cannot give a newer base, and would take long to reach.

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 use tornado_base::{RelPath, Result};
 
-use crate::log::Step;
-use crate::objects::Objects;
+use crate::log::line::Line;
+use crate::log::walk::Ancestors;
+use crate::log::{Step, read_step};
+use crate::objects::{Objects, Reader};
 use crate::tree::{self, Difference};
 use crate::{Base, Contents, Head, Id, Repo, Steps};
 
@@ -20,6 +22,8 @@ pub struct Branch {
     pub(crate) head: Option<Id>,
     /// Newest first, less its merges.
     pub(crate) commits: Vec<Arc<Step>>,
+    /// Newest first, where it is a merge queue: nothing but pull requests as they will land.
+    pub(crate) queued: Vec<Arc<Step>>,
     pub(crate) is_merging: bool,
     /// Where the mainline has got to, if it has moved on from the base.
     pub(crate) tips: Vec<Id>,
@@ -46,6 +50,9 @@ impl Branch {
         if base.on_branch {
             branch.commits = Steps::of_branch(&mut reader, &head.parents(), base.commit)?;
         }
+        if let Some(tip) = branch.head.filter(|_| !branch.is_merging) {
+            branch.queued = queued(&mut reader, tip, base)?;
+        }
         for &tip in &branch.tips {
             let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
             branch.since_on_mainline.append(&mut tree::differences(&mut reader, Some(old), new)?);
@@ -58,4 +65,16 @@ impl Branch {
         let changed = self.since_on_mainline.iter();
         changed.filter(|it| it.new == contents.id(&it.path)).map(|it| &it.path).collect()
     }
+}
+
+fn queued(reader: &mut Reader, tip: Id, base: &Base) -> Result<Vec<Arc<Step>>> {
+    let (tip, mut landed) = (reader.commit(tip)?, Ancestors::of(reader, base.commit)?);
+    for &mainline in &base.tips {
+        landed.meet(reader, mainline)?;
+    }
+    let line = Line::since(reader, tip, &mut landed)?;
+    if !line.is_only_landings() {
+        return Ok(Vec::new());
+    }
+    line.commits.iter().map(|commit| read_step(reader, commit.id).map(Arc::new)).collect()
 }

@@ -60,8 +60,12 @@ impl Current {
                 true => Edits::default(),
                 false => disk.edits_since(branch.head, &on_mainline)?,
             };
-            if is_single_commits(&log.history) {
-                let commits = without_files(&branch.commits, &on_mainline);
+            let one_by_one = match is_single_commits(&log.history) {
+                true => Some(&branch.commits),
+                false => Some(&branch.queued).filter(|queued| !queued.is_empty()),
+            };
+            if let Some(commits) = one_by_one {
+                let commits = without_files(commits, &on_mainline);
                 let rest = with_merge_edits(uncommitted, whole, &commits);
                 unlanded(rest, commits.first().or(newest), None)
                     .into_iter()

@@ -10,6 +10,7 @@ mod current;
 mod departures;
 mod dismissals;
 mod edits;
+mod integration;
 mod kinds;
 mod log;
 mod mainlines;
@@ -18,6 +19,7 @@ mod references;
 mod renames;
 mod repo;
 mod since;
+mod stack;
 mod tree;
 mod worktree;
 

@@ -7,7 +7,7 @@ use tornado_base::Result;
 use crate::Repo;
 use crate::references::Reference;
 
-const USUAL_NAMES: [&str; 4] = ["main", "master", "trunk", "develop"];
+const USUAL_NAMES: [&str; 5] = ["main", "master", "trunk", "develop", "development"];
 
 pub(crate) struct Mainlines {
     /// The default branch first.
@@ -49,6 +49,16 @@ impl Mainlines {
             if has_one_home && is_default(&copy) { Some(copy) } else { repo.before_pushes(copy) }
         });
         Ok(Self { copies: believed.collect(), names, homes })
+    }
+
+    /// Takes in a branch that was found by its commits, with its local copy.
+    pub fn add(&mut self, repo: &Repo, found: Reference) -> Result<()> {
+        if !self.has(found.branch()) {
+            self.names.push(found.branch().into());
+            self.copies.extend(repo.references(&[format!("refs/heads/{}", found.branch())])?);
+        }
+        self.copies.push(found);
+        Ok(())
     }
 
     pub fn has(&self, branch: &str) -> bool {

@@ -140,6 +140,23 @@ impl Repo {
         Ok(references)
     }
 
+    /// The sound ones whose names start with `folder`, less the symbolic ones.
+    pub(crate) fn references_below(&self, folder: &str) -> Result<Vec<Reference>> {
+        if self.has_reftable() {
+            let mut listed = self.list_with_git(&[folder.into()])?;
+            listed.retain(|reference| reference.target.is_none());
+            return Ok(listed);
+        }
+        let local = self.local();
+        let all = local.references().context("cannot list the branches")?;
+        let below = all.prefixed(folder).context("cannot list the branches")?;
+        let sound = below.flatten().filter_map(|found| {
+            let commit = self.peel_to_commit(found.target().try_id()?.to_owned())?;
+            Some(Reference { name: found.name().to_string(), commit, target: None })
+        });
+        Ok(sound.collect())
+    }
+
     /// A remote's branch as it was before this clone's latest pushes to it, going by its reflog.
     /// None if they made it.
     pub(crate) fn before_pushes(&self, mut reference: Reference) -> Option<Reference> {

@@ -61,7 +61,13 @@ pub(super) fn is_sync(subject: &str) -> bool {
             .is_some_and(|rest| rest.split(' ').any(|word| is_long_lived(word.trim_matches('\''))))
 }
 
-/// Whether a pull, a back-merge or a release left `mainline` on this commit's second parent.
+/// Whether a merge only joins two copies of one branch.
+pub(super) fn is_pull(subject: &str) -> bool {
+    MergeSubject::parse(subject)
+        .is_some_and(|it| it.into == Some(it.from) && !matches!(it.source, Source::Local))
+}
+
+/// Whether a pull or a back-merge left `mainline` on this commit's second parent.
 pub(super) fn is_second_parent(
     reader: &mut Reader,
     commit: &Commit,
@@ -70,12 +76,8 @@ pub(super) fn is_second_parent(
     let &[first, second] = &commit.parents[..] else { return Ok(false) };
     let subject = commit.message().next().unwrap_or_default();
     let Some(merge) = MergeSubject::parse(&subject) else { return Ok(false) };
-    let is_into_mainline = merge.into.is_none_or(|into| is_same_line(into, mainline));
     if !is_same_line(merge.from, mainline) {
-        // Where work lands on `develop` and is released from there, that is where its changes are.
-        return Ok(matches!(merge.from, "develop" | "dev")
-            && is_into_mainline
-            && is_same_line(mainline, "main"));
+        return Ok(false);
     }
     match (merge.into.filter(|into| !is_same_line(into, mainline)), merge.source) {
         (Some(other), _) if is_long_lived(other) => Ok(false),

@@ -1,21 +1,25 @@
 //! From commits to changes: walk, compare trees, pair renames, follow files, set look-alikes aside.
 
 mod follow;
+mod import;
+pub(crate) mod line;
 mod lookalike;
 mod mainline;
 pub(crate) mod pipeline;
 mod raw;
+mod side;
 mod steps;
 mod subject;
-mod walk;
+mod unfold;
+pub(crate) mod walk;
 
 use std::sync::Arc;
 
 use bstr::ByteSlice;
 pub use raw::{RawChange, read_raw};
 use rustc_hash::FxHashSet;
-pub(crate) use steps::Step;
 pub use steps::Steps;
+pub(crate) use steps::{Step, read_step};
 use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside};
 
 use crate::config::Config;

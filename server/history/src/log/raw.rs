@@ -24,11 +24,17 @@ impl RawChange {
 pub fn read_raw(repo: &Repo, query: &Query) -> Result<(Vec<RawChange>, HistoryEnd)> {
     let Some(base) = &query.base else { return Ok((Vec::new(), HistoryEnd::Root)) };
     let objects = Objects::open(repo)?;
-    let walk = Walk { objects: &objects, grain: query.grain, limit: query.limit, mainline: None };
+    let walk = Walk {
+        objects: &objects,
+        grain: query.grain,
+        limit: query.limit,
+        mainline: None,
+        finds_imports: false,
+    };
     let (mut changes, end) = pipeline::run(
         &objects,
         |reader, emit| {
-            walk.run(reader, base.commit, &|_| false, &mut |commit, parent| {
+            walk.run(reader, base.commit, &|_| false, &mut |commit, parent, _| {
                 emit((commit.id, parent.map(|(_, tree)| tree), commit.tree));
             })
         },

@@ -3,13 +3,14 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tornado_base::{Grain, HistoryEnd, MergeStyle, Result, SetAside, text};
+use tornado_base::{Grain, HistoryEnd, MergeStyle, RelPath, Result, SetAside, text};
 
+use super::unfold::{self, Sides};
 use super::walk::Walk;
 use super::{Query, lookalike, mainline, pipeline, subject};
 use crate::commit::Commit;
 use crate::objects::{Objects, Reader, Rewrites};
-use crate::renames::{self, CONTENT_LIMIT, Edits};
+use crate::renames::{self, CONTENT_LIMIT, Edit, Edits};
 use crate::{Id, Repo, tree};
 
 const SUBJECT_LIMIT: usize = 300;
@@ -34,6 +35,9 @@ pub struct Steps {
     pub query: Query,
     pub(crate) newest_first: Vec<Arc<Step>>,
     pub(crate) end: HistoryEnd,
+    /// The same, before any merge gave way to the changes that it stands for.
+    line: Vec<Arc<Step>>,
+    sides: Sides,
     rewrites: Rewrites,
     packed_objects: u64,
 }
@@ -56,37 +60,32 @@ impl Steps {
         {
             return Ok(earlier.clone());
         }
-        let known: Known = earlier
-            .iter()
-            .flat_map(|earlier| &earlier.newest_first)
-            .filter_map(|step| Some((step.id.filter(|_| holds(step))?, step)))
-            .collect();
+        let by_id = |steps: fn(&Self) -> &[Arc<Step>]| -> Known {
+            let steps = earlier.into_iter().flat_map(|earlier| steps(earlier));
+            steps.filter_map(|step| Some((step.id.filter(|_| holds(step))?, step))).collect()
+        };
         let mainline = mainline(&query);
-        let (mut newest_first, mut end) = (Vec::new(), HistoryEnd::Root);
-        let mut next = query.base.as_ref().map(|base| base.commit);
-        while let Some(id) = next.filter(|_| newest_first.len() < query.limit) {
-            if let Some(&step) = known.get(&id).filter(|_| query.grain == Grain::Change) {
-                newest_first.push(step.clone());
-                end = end_after(step);
-            } else {
-                let limit = query.limit - newest_first.len();
-                let walk = Walk {
-                    objects: &objects,
-                    grain: query.grain,
-                    limit,
-                    mainline: mainline.as_deref(),
-                };
-                let (mut steps, reached) =
-                    read_run(&walk, id, &|id| known.contains_key(&id), &known)?;
-                newest_first.append(&mut steps);
-                end = reached;
-            }
-            next = newest_first
-                .last()
-                .and_then(|step| step.parent)
-                .filter(|_| query.grain == Grain::Change);
+        let walk = Walk {
+            objects: &objects,
+            grain: query.grain,
+            limit: query.limit,
+            mainline: mainline.as_deref(),
+            finds_imports: true,
+        };
+        let start = query.base.as_ref().map(|base| base.commit);
+        let (line, mut end) = read_line(walk, start, &by_id(|it| &it.line))?;
+        let sides = match mainline {
+            Some(_) => unfold::sides(&objects, &line, earlier.map(|earlier| &earlier.sides))?,
+            None => Sides::default(),
+        };
+        let known = by_id(|it| &it.newest_first);
+        let (newest_first, has_more) =
+            unfold::changes(&objects, &line, &sides, query.limit, &known)?;
+        if has_more {
+            end = HistoryEnd::Limit;
         }
-        Ok(Arc::new(Self { query, newest_first, end, rewrites: objects.rewrites, packed_objects }))
+        let rewrites = objects.rewrites;
+        Ok(Arc::new(Self { query, newest_first, end, line, sides, rewrites, packed_objects }))
     }
 
     /// How many had too many added and deleted files to look for edited renames among them.
@@ -98,17 +97,45 @@ impl Steps {
     pub(crate) fn of_branch(reader: &mut Reader, heads: &[Id], base: Id) -> Result<Vec<Arc<Step>>> {
         let mut steps = Vec::new();
         for id in reader.commits_since(heads, base, super::DEFAULT_LIMIT)? {
-            let commit = reader.commit(id)?;
-            if let [parent] = commit.parents[..] {
-                let (step, old) = (describe(&commit, Some(parent)), reader.commit(parent)?.tree);
-                steps.push(Arc::new(with_edits(reader, step, Some(old), commit.tree)?));
+            if reader.commit(id)?.parents.len() == 1 {
+                steps.push(Arc::new(read_step(reader, id)?));
             }
         }
         Ok(steps)
     }
 }
 
-type Known<'k> = FxHashMap<Id, &'k Arc<Step>>;
+pub(super) type Known<'k> = FxHashMap<Id, &'k Arc<Step>>;
+
+/// One commit, compared with its first parent.
+pub(crate) fn read_step(reader: &mut Reader, id: Id) -> Result<Step> {
+    let commit = reader.commit(id)?;
+    let parent = commit.parents.first().map(|id| reader.commit(*id)).transpose()?;
+    let step = describe(&commit, parent.as_ref().map(|parent| parent.id));
+    with_edits(reader, step, parent.map(|parent| parent.tree), commit.tree)
+}
+
+/// Newest first from `next`, reading only the runs that are not `known`.
+fn read_line(
+    walk: Walk,
+    mut next: Option<Id>,
+    known: &Known,
+) -> Result<(Vec<Arc<Step>>, HistoryEnd)> {
+    let (mut line, mut end) = (Vec::new(), HistoryEnd::Root);
+    while let Some(id) = next.filter(|_| line.len() < walk.limit) {
+        if let Some(&step) = known.get(&id).filter(|_| walk.grain == Grain::Change) {
+            line.push(step.clone());
+            end = end_after(step);
+        } else {
+            let rest = Walk { limit: walk.limit - line.len(), ..walk };
+            let (mut steps, reached) = read_run(&rest, id, known)?;
+            line.append(&mut steps);
+            end = reached;
+        }
+        next = line.last().and_then(|step| step.parent).filter(|_| walk.grain == Grain::Change);
+    }
+    Ok((line, end))
+}
 
 fn end_after(step: &Step) -> HistoryEnd {
     match step.looks_like {
@@ -118,28 +145,34 @@ fn end_after(step: &Step) -> HistoryEnd {
     }
 }
 
-fn read_run(
-    walk: &Walk,
-    start: Id,
-    stop: &dyn Fn(Id) -> bool,
-    known: &Known,
-) -> Result<(Vec<Arc<Step>>, HistoryEnd)> {
+fn read_run(walk: &Walk, start: Id, known: &Known) -> Result<(Vec<Arc<Step>>, HistoryEnd)> {
     pipeline::run(
         walk.objects,
         |reader, emit| {
-            walk.run(reader, start, stop, &mut |commit, parent| {
+            walk.run(reader, start, &|id| known.contains_key(&id), &mut |commit, parent, folder| {
                 emit((
                     describe(commit, parent.map(|(id, _)| id)),
                     parent.map(|(_, tree)| tree),
                     commit.tree,
+                    folder,
                 ));
             })
         },
-        |reader, (step, old, new)| match step.id.and_then(|id| known.get(&id)) {
+        |reader, (step, old, new, folder)| match step.id.and_then(|id| known.get(&id)) {
             Some(&known) => Ok(known.clone()),
-            None => with_edits(reader, step, old, new).map(Arc::new),
+            None => Ok(Arc::new(moved_into(&folder, with_edits(reader, step, old, new)?))),
         },
     )
+}
+
+fn moved_into(folder: &RelPath, mut step: Step) -> Step {
+    for touch in step.edits.touches.iter_mut().filter(|_| !folder.is_root()) {
+        touch.path = folder.join(touch.path.as_bytes());
+        if let Edit::Renamed { from, .. } = &mut touch.edit {
+            *from = folder.join(from.as_bytes());
+        }
+    }
+    step
 }
 
 fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> Result<Step> {

@@ -4,18 +4,17 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tornado_base::{Error, Grain, HistoryEnd, Result};
+use tornado_base::{Error, Grain, HistoryEnd, RelPath, Result};
 
+use super::import::Imports;
 use super::mainline;
 use crate::Id;
 use crate::commit::Commit;
 use crate::objects::{Objects, Reader};
 
-/// How far back to look for the place where two lines of history parted.
-const SEARCH_LIMIT: usize = 5000;
-
 /// A commit that is a change, with the parent that it is compared with and that parent's tree.
-pub(super) type Visit<'v> = dyn FnMut(&Commit, Option<(Id, Id)>) + 'v;
+/// Last comes the folder that its files have since been imported into, or the root.
+pub(super) type Visit<'v> = dyn FnMut(&Commit, Option<(Id, Id)>, RelPath) + 'v;
 
 pub(super) struct Walk<'w> {
     pub objects: &'w Objects<'w>,
@@ -23,6 +22,7 @@ pub(super) struct Walk<'w> {
     pub limit: usize,
     /// The branch to stay on where a merge put it second. None keeps to first parents, as git does.
     pub mainline: Option<&'w str>,
+    pub finds_imports: bool,
 }
 
 impl Walk<'_> {
@@ -62,11 +62,11 @@ impl Walk<'_> {
                 _ => 0,
             };
             let Some(&parent) = commit.parents.get(side) else {
-                visit(&commit, None);
+                visit(&commit, None, RelPath::root());
                 return Ok(if commit.is_cut { HistoryEnd::Shallow } else { HistoryEnd::Root });
             };
             let parent = reader.commit(parent)?;
-            visit(&commit, Some((parent.id, parent.tree)));
+            visit(&commit, Some((parent.id, parent.tree)), RelPath::root());
             commit = parent;
         }
         Ok(HistoryEnd::Limit)
@@ -74,17 +74,20 @@ impl Walk<'_> {
 
     fn commits(&self, reader: &mut Reader, start: Id, visit: &mut Visit) -> Result<HistoryEnd> {
         let mut ancestors = Ancestors::of(reader, start)?;
+        let mut imports = self.finds_imports.then(Imports::default);
         let (mut left, mut end) = (self.limit, HistoryEnd::Root);
         while left > 0 {
             let Some(commit) = ancestors.next(reader)? else { return Ok(end) };
             if commit.is_cut {
                 end = HistoryEnd::Shallow;
             }
-            if commit.parents.len() < 2 {
-                visit(
-                    &commit,
-                    commit.parents.first().map(|parent| (*parent, ancestors.trees[parent])),
-                );
+            let folder = match &mut imports {
+                Some(imports) => imports.folder_of(reader, &commit)?,
+                None => Some(RelPath::root()),
+            };
+            if let Some(folder) = folder.filter(|_| commit.parents.len() < 2) {
+                let parent = commit.parents.first().map(|id| (*id, ancestors.trees[id]));
+                visit(&commit, parent, folder);
                 left -= 1;
             }
         }
@@ -93,7 +96,7 @@ impl Walk<'_> {
 }
 
 /// A commit and all before it, in `git log`'s order: by time, and by discovery where that ties.
-pub(super) struct Ancestors {
+pub(crate) struct Ancestors {
     order: BinaryHeap<(i64, Reverse<usize>)>,
     waiting: FxHashMap<usize, Commit>,
     /// The tree of every commit met so far.
@@ -111,12 +114,10 @@ impl Ancestors {
         Ok(ancestors)
     }
 
-    /// Whether `commit` is among them, looking no further back than its time or [`SEARCH_LIMIT`].
+    /// Whether `commit` is among them, looking no further back than its time.
     pub fn include(&mut self, reader: &mut Reader, commit: &Commit) -> Result<bool> {
         while !self.trees.contains_key(&commit.id) {
-            if self.newest_time().is_none_or(|time| time < commit.time)
-                || self.trees.len() > SEARCH_LIMIT
-            {
+            if self.newest_time().is_none_or(|time| time < commit.time) {
                 return Ok(false);
             }
             self.next(reader)?;
@@ -136,7 +137,8 @@ impl Ancestors {
         Ok(commit)
     }
 
-    fn meet(&mut self, reader: &mut Reader, id: Id) -> Result<()> {
+    /// Adds a commit, and so all before it.
+    pub fn meet(&mut self, reader: &mut Reader, id: Id) -> Result<()> {
         if !self.trees.contains_key(&id) {
             let (commit, number) = (reader.commit(id)?, self.trees.len());
             self.trees.insert(id, commit.tree);

@@ -1,0 +1,116 @@
+//! Putting the changes that a merge stands for in its place.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tornado_base::{MergeStyle, Result, SetAside};
+
+use super::side::{Prior, Side};
+use super::steps::{Known, read_step};
+use super::{Step, line, pipeline};
+use crate::Id;
+use crate::objects::Objects;
+
+/// How many merges on each side of one show the mainline's habit.
+const AROUND: usize = 10;
+
+/// By the merge's id.
+pub(super) type Sides = FxHashMap<Id, Side>;
+
+/// What the merges of `mainline` brought in, taken from `earlier` where it has them.
+pub(super) fn sides(
+    objects: &Objects,
+    mainline: &[Arc<Step>],
+    earlier: Option<&Sides>,
+) -> Result<Sides> {
+    let ids: FxHashSet<_> = mainline.iter().flat_map(|it| [it.id, it.parent]).flatten().collect();
+    let (sides, ()) = pipeline::run(
+        objects,
+        |_, emit| {
+            let merges = mainline.iter().filter_map(|it| Some((it.id?, it, Prior::of(it)?)));
+            merges.for_each(emit);
+            Ok(())
+        },
+        |reader, (id, step, prior)| match earlier.and_then(|earlier| earlier.get(&id)) {
+            Some(side) => Ok((id, side.clone())),
+            None => Ok((id, Side::of(reader, step, prior, &ids)?)),
+        },
+    )?;
+    let mut sides = sides.into_iter().collect();
+    confirm_releases(objects, mainline, &ids, &mut sides)?;
+    Ok(sides)
+}
+
+/// Anyone may send a sequel from the same branch. It is a release where that is the mainline's habit.
+fn confirm_releases(
+    objects: &Objects,
+    mainline: &[Arc<Step>],
+    ids: &FxHashSet<Id>,
+    sides: &mut Sides,
+) -> Result<()> {
+    let merges = mainline.iter().filter(|step| step.style == MergeStyle::Merge);
+    let merges: Vec<_> = merges.filter_map(|step| Some((step.id?, step))).collect();
+    let may_be_release = |id| matches!(sides.get(id), Some(Side::Changes(_) | Side::Resumed(_)));
+    let marks: Vec<_> = merges.iter().map(|(id, _)| may_be_release(id)).collect();
+    let mut reader = objects.reader();
+    for (place, (id, _)) in merges.iter().enumerate() {
+        let Some(Side::Resumed(changes)) = sides.get(id) else { continue };
+        let around = &marks[place.saturating_sub(AROUND)..marks.len().min(place + AROUND + 1)];
+        if line::count(around) < around.len().div_ceil(3).max(2) {
+            continue;
+        }
+        sides.insert(*id, Side::Changes(changes.clone()));
+        // Only the second release of a branch shows that the first was one.
+        if let Some(&(older, step)) = merges.get(place + 1).filter(|_| !marks[place + 1]) {
+            sides.insert(older, Side::of(&mut reader, step, Prior::LongLived, ids)?);
+        }
+    }
+    Ok(())
+}
+
+/// The newest `limit` changes, and whether there are more.
+pub(super) fn changes(
+    objects: &Objects,
+    mainline: &[Arc<Step>],
+    sides: &Sides,
+    limit: usize,
+    known: &Known,
+) -> Result<(Vec<Arc<Step>>, bool)> {
+    let (mut places, mut unread, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
+    for step in mainline {
+        match step.id.and_then(|id| sides.get(&id)) {
+            None | Some(Side::Topic | Side::Resumed(_)) => places.push(Some(step.clone())),
+            Some(Side::Import) => {
+                let import = Step { looks_like: Some(SetAside::Import), ..Step::clone(step) };
+                places.push(Some(Arc::new(import)));
+            }
+            Some(Side::Changes(newest_first)) => {
+                for &change in newest_first.iter().filter(|(id, _)| seen.insert(*id)) {
+                    if places.len() < limit {
+                        unread.push((change, step.edits.touches.len()));
+                    }
+                    places.push(None);
+                }
+            }
+        }
+    }
+    let (read, ()) = pipeline::run(
+        objects,
+        |_, emit| {
+            unread.into_iter().for_each(emit);
+            Ok(())
+        },
+        |reader, ((id, reason), whole)| match known.get(&id) {
+            Some(&step) => Ok(step.clone()),
+            None => {
+                let step = read_step(reader, id)?;
+                // A part that is wider than the whole is a copy of work that had landed already.
+                let copy = (step.edits.touches.len() > whole).then_some(SetAside::SyncMerge);
+                Ok(Arc::new(Step { looks_like: reason.or(step.looks_like).or(copy), ..step }))
+            }
+        },
+    )?;
+    let (has_more, mut read) = (places.len() > limit, read.into_iter());
+    let changes = places.into_iter().take(limit).filter_map(|step| step.or_else(|| read.next()));
+    Ok((changes.collect(), has_more))
+}
