@@ -321,6 +321,23 @@ fn a_key_that_each_side_used_differently_becomes_two() {
 }
 
 #[test]
+fn a_move_is_not_done_because_the_other_side_committed_under_its_key() {
+    let goal =
+        forked("move admit m --project cost=1", "move admit m --project cost=2\nmove commit m");
+    let file = format!(".okra/runs/g/moves/{}.json", sha256("m"));
+    let theirs = goal.read(&file);
+    goal.okr("repair").exits(0).says("the move m is now m-2");
+    assert!(!goal.path(&file).exists());
+
+    // The first version's repair left the file there.
+    goal.write(&file, theirs);
+    goal.ok("verify\nread cost --value 10");
+    assert_eq!(goal.json("okr move admit m --project cost=1")["result"], Value::Null);
+    goal.ok("move commit m --result mine\nverify");
+    assert!(goal.read(&file).contains("mine"));
+}
+
+#[test]
 fn a_repair_does_not_guess_whose_unit_another_tool_meant() {
     let goal = forked("unit add dkr Hats --turns 3", "unit add dkr Shoes --turns 3");
     let report = r#"{"spent":{"turns":9},"type":"worker_progress","unit_id":"D1"}"#;

@@ -37,10 +37,31 @@ impl Folder<'_> {
                 continue;
             };
             // Whatever the ledger said of it beforehand, a move that has its file is done.
-            run.moves.entry(key).or_default().result.get_or_insert(result);
+            let has_result = run.moves.get(&key).is_some_and(|known| known.result.is_some());
+            if !has_result && !self.is_left_behind(run, &file) {
+                run.moves.entry(key).or_default().result = Some(result);
+            }
         }
         let missing = |file| self.fault(FaultKind::Content, file, "this committed move is missing");
         run.faults.extend(unseen.iter().map(String::as_str).map(missing));
+    }
+
+    /// Whether a file is that of a commit to which a repair gave a new key, such as `KEY-2`.
+    pub(super) fn is_left_behind(&self, run: &Run, file: &str) -> bool {
+        let text = self.document(file).unwrap_or_default();
+        let stored = Object::of(&text);
+        let (Some(key), Some(at)) =
+            (stored.string(&["idempotency_key"]), stored.get(&["committed_at"]))
+        else {
+            return false;
+        };
+        let is_numbering = |c: char| c == '-' || c.is_ascii_digit();
+        run.moves.iter().any(|(other, known)| {
+            known.committed_at == Some(at)
+                && *other != key
+                && other.trim_end_matches(is_numbering) == key.trim_end_matches(is_numbering)
+                && known.result == stored.get(&["payload"])
+        })
     }
 
     /// Its key and its result, if its hashes are right.

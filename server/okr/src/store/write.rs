@@ -147,6 +147,12 @@ impl Folder<'_> {
                 store::append_lines(&locks[log], &self.file(&log.to_string()), lines.as_bytes())
             })
         };
+        let own = format!("runs/{}/", self.id);
+        for file in turn.files.iter().filter_map(|(file, _)| file.strip_prefix(&own)) {
+            if self.is_left_behind(&turn.run, file) {
+                self.remove(file)?;
+            }
+        }
         let mut written = Vec::new();
         documents
             .iter()

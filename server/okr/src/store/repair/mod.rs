@@ -65,6 +65,13 @@ impl Store {
         for (file, text) in folder.misfiled_moves(&turn.run) {
             shelf.replace(&file, text)?;
         }
+        for (key, _) in turn.run.moves.iter().filter(|(_, known)| known.result.is_none()) {
+            let file = move_file(key);
+            if folder.is_left_behind(&turn.run, &file) {
+                shelf.keep(&file)?;
+                folder.remove(&file)?;
+            }
+        }
         // The flag for an edited frame goes on record before the edit is undone.
         turn.settle();
         let repair = json!({
