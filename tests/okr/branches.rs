@@ -258,6 +258,28 @@ fn two_repairs_are_joined_when_one_saw_more_of_the_fork() {
 }
 
 #[test]
+fn a_record_that_gets_its_first_name_back_is_still_counted() {
+    let goal = repaired_twice("verify", "verify");
+    for (old, other, worker) in [("old-main", "side", "a"), ("old-side", "main", "b")] {
+        goal.git(&format!("switch -q {old}"));
+        work(&goal, &format!("progress D1 heartbeat --worker {worker} --turns 10"));
+        goal.git(&format!("switch -q {other}"));
+        goal.git(&format!("merge -q --no-edit {old}"));
+        work(&goal, "repair");
+    }
+    goal.git("branch before-joining");
+    merge(&goal, "side");
+    for (branch, worker) in [("side", "a"), ("before-joining", "b")] {
+        goal.git(&format!("switch -q {branch}"));
+        let progress = format!("progress D1-2 heartbeat --worker {worker} --turns 20");
+        work(&goal, &format!("read sales --value 61\n{progress}"));
+        goal.git("switch -q main");
+        merge(&goal, branch);
+    }
+    assert_eq!(by_title(&goal), ["[Hats,null,31.0]", "[Shoes,null,32.0]"]);
+}
+
+#[test]
 fn a_late_record_under_an_old_name_is_noticed_though_git_sees_no_conflict() {
     let goal = forked("unit add dkr Shoes --turns 3", "unit add dkr Hats --turns 3");
     work(&goal, "repair");

@@ -158,7 +158,8 @@ impl Folder<'_> {
                 rewritten.insert(log.clone(), chained);
             }
         }
-        moved.extend(earlier.unrecorded());
+        let copies: HashSet<_> = moved.values().map(|moved| moved.to.clone()).collect();
+        moved.extend(earlier.unrecorded().filter(|(old, _)| !copies.contains(old)));
         Ok(Plan { logs: rewritten, renamed: [rivals.renamed, fork.renamed()].concat(), moved })
     }
 

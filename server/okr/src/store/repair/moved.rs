@@ -70,6 +70,11 @@ impl Earlier {
     }
 
     fn add(&mut self, moves: Moves) {
+        // A record that gets its first place and name back has its first hash again.
+        for moved in moves.values().filter(|moved| !moves.contains_key(&moved.to)) {
+            self.moves.remove(&moved.to);
+            self.on_record.remove(&moved.to);
+        }
         for (old, moved) in moves {
             self.copies.insert(moved.to.clone());
             self.on_record.insert(old.clone());
@@ -113,15 +118,20 @@ impl Earlier {
 
     /// Drops the records whose copies are there, and renames within those that follow them.
     pub(super) fn catch_up(&mut self, log: &mut Vec<Entry>, is_ledger: bool) {
-        let present: HashSet<_> = log.iter().filter_map(Entry::hash).map(String::from).collect();
+        let mut present: HashSet<_> =
+            log.iter().filter_map(Entry::hash).map(String::from).collect();
         log.retain(|entry| {
             let Some((previous, head)) = &entry.link else { return true };
             if let Some(moved) = self.moves.get_mut(&head.record_hash) {
                 moved.after.clone_from(previous);
             }
-            !self
-                .trail(&head.record_hash)
-                .any(|moved| moved.to != head.record_hash && present.contains(&moved.to))
+            // One that is dropped stands in for no other, so the last copy always stays.
+            present.remove(&head.record_hash);
+            let has_copy = self.trail(&head.record_hash).any(|moved| present.contains(&moved.to));
+            if !has_copy {
+                present.insert(head.record_hash.clone());
+            }
+            !has_copy
         });
         log.iter().filter_map(Entry::hash).for_each(|hash| drop(self.moves.remove(hash)));
         for entry in log.iter_mut() {
