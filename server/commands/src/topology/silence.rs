@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use toml_edit::{Array, InlineTable, Table, Value, value};
+use toml_edit::{Table, value};
 use tornado_base::{Error, Result};
 use tornado_render::topology::{AcceptedAll, Dismissed, STOCK_REASONS};
 use tornado_topology::{Accepted, Dismissal, Request, Standing};
-use tornado_workspace::config::{push_table, set_value};
+use tornado_workspace::config::{push_table, remove_table};
 
 use crate::{Arguments, Choice, Command, Context};
 
@@ -86,26 +86,23 @@ impl Command for Accept {
             .map(|found| Accepted::of(&found.cluster))
             .collect();
         snapshot.edit_config(|document, config| {
-            if config.topology.accepted == accepted {
-                return Ok(());
+            // Entries that still hold are left alone, so that a diff shows what was accepted.
+            let before = &config.topology.accepted;
+            for index in (0..before.len()).rev().filter(|&at| !accepted.contains(&before[at])) {
+                remove_table(document, "topology", "accepted", index);
             }
-            // One a line, so that a diff shows what was accepted.
-            let mut list = Array::new();
-            accepted.iter().for_each(|it| list.push_formatted(entry(it).decorated("\n  ", "")));
-            list.set_trailing_comma(true);
-            list.set_trailing("\n");
-            set_value(document, "topology", "accepted", list)
+            let mut new = accepted.iter().filter(|it| !before.contains(it));
+            new.try_for_each(|it| push_table(document, "topology", "accepted", entry(it)))
         })?;
         Ok(AcceptedAll { accepted: accepted.len() })
     }
 }
 
-fn entry(accepted: &Accepted) -> Value {
-    let fields: [(&str, Value); 4] = [
-        ("path", accepted.path.to_string().into()),
-        ("prefix", accepted.prefix.as_str().into()),
-        ("language", accepted.language.to_string().into()),
-        ("files", (accepted.files as i64).into()),
-    ];
-    InlineTable::from_iter(fields).into()
+fn entry(accepted: &Accepted) -> Table {
+    Table::from_iter([
+        ("path", value(accepted.path.to_string())),
+        ("prefix", value(&accepted.prefix)),
+        ("language", value(accepted.language.to_string())),
+        ("files", value(accepted.files as i64)),
+    ])
 }

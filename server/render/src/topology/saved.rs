@@ -17,7 +17,9 @@ pub struct Dismissed {
 impl Present for Dismissed {
     fn present(&self) -> Presentation {
         let clusters = count(self.clusters, "cluster");
-        Presentation::Message(format!("Dismissed {clusters}. Commit tornado.toml to share that."))
+        Presentation::Message(format!(
+            "Dismissed {clusters}. Commit tornado.toml and .gitattributes to share that."
+        ))
     }
 }
 
@@ -31,7 +33,7 @@ impl Present for AcceptedAll {
         Presentation::Message(match self.accepted {
             0 => "There is no cluster to accept.".into(),
             accepted => format!(
-                "Accepted {}: only new or grown ones will show. Commit tornado.toml to share that.",
+                "Accepted {}: only new or grown ones will show. Commit tornado.toml and .gitattributes to share that.",
                 count(accepted, "cluster")
             ),
         })

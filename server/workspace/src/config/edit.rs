@@ -5,7 +5,7 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value
 use tornado_base::store::{self, Lock};
 use tornado_base::{Context, Error, Finding, RelPath, Result, text};
 
-use super::{Config, FILE, read};
+use super::{Config, FILE, merging, read};
 use crate::{Snapshot, outside};
 
 impl Snapshot {
@@ -29,6 +29,7 @@ impl Snapshot {
             Error::new(format!("cannot save that in {FILE}: {}", mistake.message))
         })?;
         if after != before {
+            self.let_git_merge_config()?;
             store::replace(&file, after.as_bytes())?;
         }
         Ok(answer)
@@ -82,34 +83,20 @@ pub fn push_table(
     let empty =
         if is_inline { Array::new().into() } else { Item::ArrayOfTables(ArrayOfTables::new()) };
     match section_of(document, section)?.entry(key).or_insert(empty) {
-        Item::ArrayOfTables(entries) => entries.push(entry),
-        _ => push_value(document, section, key, entry.into_inline_table())?,
+        Item::ArrayOfTables(entries) => entries.push(merging::marked(entry)),
+        Item::Value(Value::Array(entries)) => merging::push_line(entries, entry),
+        _ => return Err(Error::new(format!("{section}.{key} in {FILE} is not a list"))),
     }
     Ok(())
 }
 
-/// Adds a value to the list `section.key`.
-pub fn push_value(
-    document: &mut DocumentMut,
-    section: &str,
-    key: &str,
-    value: impl Into<Value>,
-) -> Result<()> {
-    let list =
-        section_of(document, section)?.entry(key).or_insert(Array::new().into()).as_array_mut();
-    list.ok_or_else(|| Error::new(format!("{section}.{key} in {FILE} is not a list")))?.push(value);
-    Ok(())
-}
-
-/// Sets `section.key`, keeping any comment above it.
-pub fn set_value(
-    document: &mut DocumentMut,
-    section: &str,
-    key: &str,
-    value: impl Into<Value>,
-) -> Result<()> {
-    *section_of(document, section)?.entry(key).or_insert(Item::None) = Item::Value(value.into());
-    Ok(())
+/// Removes the entry at `index` of the list `section.key`, which has to have one there.
+pub fn remove_table(document: &mut DocumentMut, section: &str, key: &str, index: usize) {
+    match &mut document[section][key] {
+        Item::ArrayOfTables(entries) => _ = entries.remove(index),
+        Item::Value(Value::Array(entries)) => _ = entries.remove(index),
+        _ => {}
+    }
 }
 
 fn section_of<'d>(document: &'d mut DocumentMut, section: &str) -> Result<&'d mut dyn TableLike> {

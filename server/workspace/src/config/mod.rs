@@ -2,11 +2,12 @@
 
 mod added;
 mod edit;
+mod merging;
 mod roots;
 
 use std::sync::Arc;
 
-pub use edit::{push_table, push_value, set_value};
+pub use edit::{push_table, remove_table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tornado_base::text::{self, is_conflict_marker};
@@ -142,7 +143,9 @@ areas.storage = { paths = ["*/db"], value = 5 }
             match Config::parse(&text) {
                 Ok(config) => {
                     let mut document = text.parse().unwrap();
-                    push_value(&mut document, "hunt", "uneasy", "src").unwrap();
+                    let entry = "level = 9\nreason = 'fine'".parse::<toml_edit::DocumentMut>();
+                    push_table(&mut document, "trend", "accepted", entry.unwrap().into_table())
+                        .unwrap();
                     assert_eq!(
                         Config::parse(&document.to_string()).unwrap().topology,
                         config.topology

@@ -32,12 +32,8 @@ impl Snapshot {
         self.save_entry("trend", "accepted", entry)
     }
 
-    /// One id a line, so that a reviewer can strike one out.
     pub fn save_dismissal(&self, changes: &[Sample], reason: &str) -> Result<()> {
-        let mut commits: Array = changes.iter().map(|change| &change.id[..ID_DIGITS]).collect();
-        commits.iter_mut().for_each(|commit| commit.decor_mut().set_prefix("\n    "));
-        commits.set_trailing_comma(true);
-        commits.set_trailing("\n");
+        let commits: Array = changes.iter().map(|change| &change.id[..ID_DIGITS]).collect();
         self.save_entry(
             "history",
             "dismissed",
