@@ -1,7 +1,7 @@
 //! The alarm, its place and its answers, the current change and partners, from outside.
 
 use serde_json::json;
-use tornado_testkit::{Editor, Project};
+use tornado_testkit::{Abilities, Editor, Project};
 
 const ALARM: &str = "change_amplification";
 
@@ -74,7 +74,14 @@ fn one_package_is_not_drowned_by_the_rest_and_falls_silent_when_left_alone() {
     land(&project, 25, &[&others[..], &[("api", 2)]].concat());
     land(&project, 6, &[&others[..], &[("api", 7)]].concat());
     assert_eq!(alarm_places(&project), ["api"]);
-    project.tornado("trend").exits(0).says("there is an alarm on api");
+    project.tornado("trend").exits(1).says("ALARM: Changes in api").says("as a whole");
+    for path in [".", "api", "api/f0.rs", "web", "cli/f0.rs"] {
+        let run = project.tornado(&format!("trend {path} --format json"));
+        let is_listed = run.json()["alarms"] != json!([]);
+        assert_eq!(is_listed, path == "." || path.starts_with("api"), "{path}");
+        assert_eq!(run.json()["verdict"], if is_listed { "alarm" } else { "ok" });
+        run.exits(is_listed.into());
+    }
     project.tornado("trend api").exits(1);
     land(&project, 5, &others);
     assert!(alarm_places(&project).is_empty());
@@ -110,7 +117,7 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     editor.click(&lens).unwrap();
     let (_, page) = editor.take_shown();
     assert!(page.contains("The files they share") && page.contains("Set aside"), "{page}");
-    editor.answers.push_back("cross-cutting".into());
+    editor.answers.extend(["All", "cross-cutting"].map(String::from));
     assert_eq!(editor.act(file, 0, "Dismiss").unwrap()["is_still_on"], false);
     editor.await_no_diagnostic("src/billing", ALARM);
     editor.await_no_diagnostic(file, ALARM);
@@ -125,6 +132,132 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
         .exits(0)
         .says("dismissed in tornado.toml: 10")
         .says("Basis: set in tornado.toml");
+}
+
+fn dismissed(project: &Project) -> Vec<String> {
+    let trend = project.json("trend --set-aside");
+    let changes = trend["set_aside_changes"].as_array().unwrap().iter();
+    let dismissed = changes.filter(|change| change["set_aside"] == "dismissed");
+    dismissed.map(|change| change["id"].as_str().unwrap()[..8].into()).collect()
+}
+
+#[test]
+fn the_changes_to_dismiss_are_shown_and_ticked_one_by_one() {
+    let project = climbing();
+    let [newest, second, third] =
+        [0, 1, 2].map(|back| project.git(&format!("rev-parse --short=8 HEAD~{back}")));
+    let (mut editor, file) = (Editor::start(&project), "src/billing/f0.rs");
+    editor.await_diagnostic(file, ALARM);
+    editor.open(file);
+    editor.answers.push_back(newest.clone());
+    assert_eq!(editor.act(file, 0, "Dismiss"), Ok(json!(null)));
+    let choices = &editor.take("tornado/prompt")["choices"];
+    assert_eq!(choices[0], json!({"value": newest, "detail": "[ ] 7 files: Work"}));
+    assert!(!project.path("tornado.toml").exists());
+
+    editor.answers.extend([&newest, &second, &third, &second, "Done", "sweep"].map(String::from));
+    editor.act(file, 0, "Dismiss").unwrap();
+    assert_eq!(dismissed(&project), [newest, third]);
+}
+
+#[test]
+fn an_editor_without_prompts_chooses_in_a_form_and_dismisses_nothing_unseen() {
+    let project = climbing();
+    let newest = project.git("rev-parse --short=8 HEAD");
+    let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
+    editor.execute("tornado.alarm.dismiss", "--reason sweep").unwrap_err();
+    assert!(editor.take_shown().1.contains(&newest));
+    assert!(!project.path("tornado.toml").exists());
+
+    editor.execute("tornado.alarm.dismiss", "").unwrap_err();
+    let (form, text) = editor.take_shown();
+    assert_eq!(text.matches(" files: Work").count(), 10, "{text}");
+    let filled = text
+        .replace(&format!("# \"{newest}"), &format!("\"{newest}"))
+        .replace("reason = \"\"", "reason = 'a sweep'");
+    editor.open(&form);
+    editor.type_text(&form, &filled);
+    editor.act(&form, 0, "Submit").unwrap();
+    assert_eq!(dismissed(&project), [newest]);
+}
+
+#[test]
+fn correcting_a_hand_off_keeps_its_count_but_a_new_climb_starts_another() {
+    let project = climbing();
+    let hand_on = |decision: &str| {
+        project.tornado(&format!("alarm hand-on --decision {decision}")).exits(0);
+        let repair = project.json("trend")["repairs"][0].take();
+        assert_eq!(repair["decision"], decision);
+        repair["later_changes"].clone()
+    };
+    assert_eq!(hand_on("Txa"), 0);
+    land(&project, 5, &[("src/billing", 6)]);
+    assert_eq!(hand_on("Tax"), 5);
+    land(&project, 60, &[("src/billing", 2)]);
+    assert_eq!(hand_on("Taxes"), 65);
+    land(&project, 10, &[("src/billing", 12)]);
+    assert_eq!(hand_on("Currencies"), 0);
+}
+
+#[test]
+fn whatever_two_teammates_answer_merges_with_plain_git() {
+    let listed = "[topology]\ndismiss = [\n  { prefix = 'old', reason = 'r' }, # ours\n]\n";
+    for (start, pull) in [
+        (None, "pull --no-rebase --no-edit"),
+        (None, "-c merge.conflictStyle=diff3 pull --rebase"),
+        (Some("[trend]\r\nclimb = 1.5\r\n# The end\r\n"), "pull --rebase"),
+        (Some(listed), "pull --no-rebase --no-edit"),
+    ] {
+        let ours = climbing();
+        if let Some(start) = start {
+            ours.write("tornado.toml", start).write(".gitattributes", "*.png binary");
+        }
+        for prefix in ["pay", "tax", "vat"] {
+            ours.edit(["a", "b", "c"].map(|name| format!("lib/{prefix}_{name}.ts")));
+        }
+        ours.commit("Start", &[]);
+        ours.git("clone --quiet . ../theirs");
+        let theirs = ours.at("../theirs");
+        for (clone, prefix, back) in [(&ours, "pay", 1), (&theirs, "tax", 2)] {
+            let commit = clone.git(&format!("rev-parse HEAD~{back}"));
+            for line in [
+                format!("cluster dismiss --folder lib --prefix {prefix} --reason same"),
+                format!("alarm hand-on --decision {prefix}"),
+                format!("alarm dismiss --commit {commit} --reason same"),
+                "cluster accept".into(),
+            ] {
+                clone.tornado(&line).exits(0);
+            }
+            clone.commit("Answer", &[]);
+        }
+        ours.git(&format!("{pull} --quiet ../theirs main"));
+        let merged = ours.read("tornado.toml");
+        assert_eq!(dismissed(&ours).len(), 2, "{merged}");
+        assert_eq!(merged.matches("[[trend.handed-on]]").count(), 2, "{merged}");
+        let silenced = ours.json("topology")["silenced"].take();
+        let reasons = silenced.as_array().unwrap().iter().map(|it| it["dismissed"].as_str());
+        assert_eq!(reasons.collect::<Vec<_>>(), [Some("same"), Some("same"), None], "{merged}");
+        assert_eq!(ours.read(".gitattributes").contains("*.png binary"), start.is_some());
+    }
+}
+
+#[test]
+fn a_branch_inherits_an_alarm_that_its_base_shows_only_when_asked() {
+    let project = Project::with_git();
+    let others = [("web", 1), ("web", 14), ("cli", 2), ("web", 12), ("cli", 2), ("cli", 1)];
+    let round = |width| [&others[..], &[("api", width)]].concat();
+    land(&project, 10, &[4, 5, 6, 5].map(round).concat());
+    // Wider changes land until one more would make the watch over all folders notice.
+    let is_noticed = |_| {
+        land(&project, 1, &round(9));
+        !alarm_places(&project).is_empty()
+    };
+    assert!((0..20).any(is_noticed));
+    project.git("reset --quiet --hard HEAD~1");
+    project.tornado("trend api").exits(1);
+    project.git("switch --quiet --create topic");
+    project.edit(files("api", 9)).tornado("check").exits(0);
+    project.edit(files("api", 20)).tornado("check").exits(1).says("20 files inside an alarm");
 }
 
 #[test]

@@ -21,6 +21,8 @@ pub trait Command: clap::Args {
     const ASKS: &'static [&'static str] = &[];
     /// An optional argument that an editor asks for first, when there are several suggestions for it.
     const ASKS_WHICH: Option<&'static str> = None;
+    /// A repeating argument for which an editor lets the user tick any of the suggestions.
+    const PICKS_SEVERAL: Option<&'static str> = None;
     /// Whether it may change tornado's state, so that editors have to be brought up to date.
     const WRITES: bool = false;
     /// False for one that makes sense in a terminal alone.
@@ -63,6 +65,7 @@ pub struct Entry {
     pub in_editors: bool,
     pub awaits_reader: bool,
     pub asks_which: Option<&'static str>,
+    pub picks_several: Option<&'static str>,
     pub(crate) asks: &'static [&'static str],
     pub suggest: fn(&str, &crate::Arguments, &Context) -> Result<Vec<Choice>>,
     pub run: fn(&clap::ArgMatches, &Context) -> Result<Box<dyn Reply>>,
@@ -79,6 +82,7 @@ impl Entry {
             in_editors: C::IN_EDITORS,
             awaits_reader: C::AWAITS_READER,
             asks_which: C::ASKS_WHICH,
+            picks_several: C::PICKS_SEVERAL,
             asks: C::ASKS,
             suggest: C::suggest,
             run: |matches, context| {

@@ -10,6 +10,9 @@ use tornado_commands::{Arguments, Choice, Context, Entry, Field, FieldKind};
 use crate::extensions::{Prompt, Question};
 use crate::state::State;
 
+const DONE: &str = "Done";
+const ALL: &str = "All";
+
 /// Fills in the missing arguments one by one. False if the user gave up.
 pub(crate) async fn complete(
     state: &State,
@@ -31,6 +34,11 @@ pub(crate) async fn complete(
             error: None,
             value: String::new(),
         };
+        if entry.picks_several == Some(&field.name) && !question.choices.is_empty() {
+            let Some(picked) = pick_several(state, question).await? else { return Ok(false) };
+            arguments.insert(field.name, picked.into());
+            continue;
+        }
         loop {
             let Some(answer) = prompt(state, &question).await? else { return Ok(false) };
             let is_blank = answer.trim().is_empty();
@@ -47,6 +55,38 @@ pub(crate) async fn complete(
         }
     }
     Ok(true)
+}
+
+/// Asks the same question until the user is done, each answer ticking or unticking a choice, so
+/// that any editor's plain picker will do. None if the user gave up.
+async fn pick_several(state: &State, question: Question) -> Result<Option<Vec<String>>> {
+    let offered = question.choices.clone();
+    let mut question = Question { free: false, optional: false, ..question };
+    let mut ticked: Vec<String> = Vec::new();
+    loop {
+        question.choices.clear();
+        if !ticked.is_empty() {
+            let count = format!("Go on with {} of {}", ticked.len(), offered.len());
+            question.choices.push(Choice::new(DONE, count));
+        }
+        for Choice { value, detail } in &offered {
+            let tick = if ticked.contains(value) { "[x]" } else { "[ ]" };
+            question.choices.push(Choice::new(value, format!("{tick} {detail}")));
+        }
+        question.choices.push(Choice::new(ALL, "Go on with every one of them"));
+        match prompt(state, &question).await? {
+            None => return Ok(None),
+            Some(answer) if answer == ALL => {
+                return Ok(Some(offered.into_iter().map(|choice| choice.value).collect()));
+            }
+            Some(answer) if answer == DONE && !ticked.is_empty() => return Ok(Some(ticked)),
+            Some(answer) if ticked.contains(&answer) => ticked.retain(|value| *value != answer),
+            Some(answer) if offered.iter().any(|choice| choice.value == answer) => {
+                ticked.push(answer)
+            }
+            Some(_) => question.error = Some("Choose from the list".into()),
+        }
+    }
 }
 
 /// The command's own suggestions first, then any other value that the argument allows.

@@ -41,6 +41,16 @@ pub(crate) async fn write(
             );
             continue;
         }
+        if is_missing && entry.picks_several == Some(&field.name) {
+            form += &comment("Remove the first # from each line that you choose.");
+            form += &format!("{} = [\n", field.name);
+            first_blank.get_or_insert(Position::new(form.lines().count() as u32, 0));
+            for choice in ask::choices(entry, &field, known, context).await {
+                form += &comment(&format!("{}, # {}", json!(choice.value), choice.detail));
+            }
+            form += "]\n";
+            continue;
+        }
         let blank = match field.kind {
             FieldKind::Flag => "false",
             _ if field.repeats => "[\"\"]",

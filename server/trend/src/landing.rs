@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tornado_base::History;
 
 use crate::alarm::{Alarm, AlarmKind};
+use crate::assessment::Assessment;
 use crate::config::Config;
 use crate::current::ALWAYS_FINE;
 use crate::evidence::Sample;
@@ -22,36 +23,49 @@ pub enum Offence {
     WideInside(Alarm, Sample),
 }
 
-/// `landed` is history with the branch's changes from `first` on, and `inherited` are the alarms without them.
+impl Offence {
+    fn alarm(&self) -> &Alarm {
+        match self {
+            Self::Starts(alarm) | Self::WideInside(alarm, _) => alarm,
+        }
+    }
+}
+
+/// `landed` is `base` with the branch's changes after it, and `before` is the assessment of `base`.
 pub fn offences(
     landed: &Arc<History>,
-    first: Moment,
-    inherited: &[Alarm],
+    base: &Timeline,
+    before: &Assessment,
     config: &Config,
 ) -> Vec<Offence> {
-    let whole = Timeline::new(landed.clone());
-    let own: Vec<_> = (first..landed.changes.len())
+    let (whole, first) = (Timeline::new(landed.clone()), base.changes().len());
+    let own: Vec<Moment> = (first..landed.changes.len())
         .filter(|&moment| landed.changes[moment].is_measured())
         .collect();
-    let mut offences = Vec::new();
-    for alarm in inherited {
+    let wide_inside = |alarm: &Alarm| {
         let inside =
             own.iter().filter(|moment| whole.moments_of(&alarm.path).binary_search(moment).is_ok());
-        let widest = inside.map(|&moment| whole.sample(moment)).max_by_key(|change| change.files);
-        offences.extend(
-            widest
-                .filter(|change| is_wide(change, alarm))
-                .map(|change| Offence::WideInside(alarm.clone(), change)),
-        );
-    }
-    let mut known = inherited.to_vec();
+        let widest =
+            inside.map(|&moment| whole.sample(moment)).max_by_key(|change| change.files)?;
+        is_wide(&widest, alarm).then(|| Offence::WideInside(alarm.clone(), widest))
+    };
+    // An alarm's place can move up or down with one more change, and is still that alarm. One that
+    // the base shows only when asked about that path is the base's too.
+    let is_inherited = |alarm: &Alarm| {
+        let asked = [&alarm.path, &alarm.series].map(|path| base.alarms_at(path, before));
+        before.alarms.iter().chain(asked.iter().flatten()).any(|old| old.path.overlaps(&alarm.path))
+    };
+    let mut offences: Vec<_> = before.alarms.iter().filter_map(wide_inside).collect();
     for &moment in own.iter().rev().take(TRIED) {
         for alarm in Timeline::until(landed.clone(), moment + 1).assess(config).alarms {
-            // An alarm's place can move up or down with one more change, and is still that alarm.
-            let is_known = known.iter().any(|other| other.path.overlaps(&alarm.path));
-            if !is_known && alarm.evidence.wide_changes.iter().any(|change| change.moment >= first)
-            {
-                known.push(alarm.clone());
+            let is_judged = before.alarms.iter().any(|old| old.path.contains(&alarm.path))
+                || offences.iter().any(|offence| offence.alarm().path.overlaps(&alarm.path));
+            if is_judged || alarm.evidence.wide_changes.iter().all(|change| change.moment < first) {
+                continue;
+            }
+            if is_inherited(&alarm) {
+                offences.extend(wide_inside(&alarm));
+            } else {
                 offences.push(Offence::Starts(alarm));
             }
         }

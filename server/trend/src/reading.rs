@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tornado_base::RelPath;
 
-use crate::alarm::Alarm;
+use crate::alarm::{Alarm, AlarmKind};
 use crate::assessment::Assessment;
 use crate::evidence::Evidence;
 use crate::repair::Repair;
@@ -27,7 +27,7 @@ pub struct Reading {
     pub dormant: bool,
     pub blind_spot: Option<BlindSpot>,
     pub settled: Option<Settled>,
-    /// Those at, below and above the path. Only its own decide the verdict.
+    /// Those at and below the path, and any climb above that it is part of. One makes the verdict.
     pub alarms: Vec<Alarm>,
     pub repairs: Vec<Repair>,
     /// The widest of its recent changes.
@@ -48,20 +48,40 @@ fn scrutiny_of(path: &RelPath) -> Scrutiny {
 }
 
 impl Timeline {
+    /// What is shown to someone who asks about one path.
+    pub fn alarms_at(&self, path: &RelPath, assessment: &Assessment) -> Vec<Alarm> {
+        let series = self.series(path);
+        let is_active = !self.is_dormant(&series.moments);
+        let takes_part = |alarm: &Alarm| {
+            let mut wide = alarm.evidence.wide_changes.iter();
+            alarm.kind == AlarmKind::Climb
+                && alarm.path.contains(path)
+                && wide.any(|change| series.moments.binary_search(&change.moment).is_ok())
+        };
+        let watched = assessment.alarms.iter();
+        let mut alarms: Vec<_> = watched
+            .filter(|alarm| path.contains(&alarm.path) || (is_active && takes_part(alarm)))
+            .cloned()
+            .collect();
+        if alarms.is_empty() && is_active {
+            // Asked about alone, a path needs less evidence than when all are watched.
+            let thresholds = &assessment.thresholds;
+            let judgement = series.judge_at(series.widths.len(), thresholds, scrutiny_of(path));
+            alarms
+                .extend(self.place(path, &series, &judgement, thresholds).map(|(alarm, _)| alarm));
+        }
+        alarms
+    }
+
     pub fn read(&self, path: &RelPath, assessment: &Assessment) -> Reading {
         let (series, thresholds) = (self.series(path), assessment.thresholds);
         let mut judgement = series.judge_at(series.widths.len(), &thresholds, scrutiny_of(path));
         let dormant = !series.moments.is_empty() && self.is_dormant(&series.moments);
-        let mut alarms: Vec<_> =
-            assessment.alarms.iter().filter(|alarm| path.overlaps(&alarm.path)).cloned().collect();
-        if !path.is_root() && alarms.iter().any(|alarm| alarm.path == *path) {
+        let alarms = self.alarms_at(path, assessment);
+        if !alarms.is_empty() {
             judgement.verdict = Verdict::Alarm;
         } else if dormant && judgement.is_alarm() {
             judgement.verdict = Verdict::Ok;
-        } else if alarms.is_empty() {
-            // Asked about alone, a path needs less evidence than when all are watched.
-            alarms
-                .extend(self.place(path, &series, &judgement, &thresholds).map(|(alarm, _)| alarm));
         }
         if self.is_cut_short() && judgement.verdict == Verdict::Ok {
             judgement.verdict = Verdict::InsufficientHistory;

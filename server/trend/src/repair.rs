@@ -43,14 +43,21 @@ pub struct Repair {
 impl Timeline {
     /// One for each path, from its newest hand-off.
     pub(crate) fn repairs(&self, config: &Config, alarms: &[Alarm]) -> Vec<Repair> {
+        // After a merge, the order in the file says nothing of which is newer.
+        let mut hand_offs: Vec<_> = config.handed_on.iter().collect();
+        hand_offs.sort_by_key(|hand_off| hand_off.time);
         let mut seen = FxHashSet::default();
-        let newest = config.handed_on.iter().rev().filter(|hand_off| seen.insert(&hand_off.path));
+        let newest = hand_offs.into_iter().rev().filter(|hand_off| seen.insert(&hand_off.path));
         newest.map(|hand_off| self.repair(hand_off, config, alarms)).collect()
+    }
+
+    fn widths_after(&self, hand_off: &HandOff) -> Vec<u32> {
+        self.series_after(&hand_off.path, &hand_off.after, hand_off.time.as_second()).widths
     }
 
     fn repair(&self, hand_off: &HandOff, config: &Config, alarms: &[Alarm]) -> Repair {
         let path = &hand_off.path;
-        let later = self.series_after(path, &hand_off.after, hand_off.time.as_second()).widths;
+        let later = self.widths_after(hand_off);
         let runs = [RECOVERY, LONG_RUN].map(|count| last(&later, count));
         let within = |level: f64| runs.into_iter().find(|run| is_back_within(run, level));
         let verifying = within(hand_off.baseline.get());
@@ -73,11 +80,14 @@ impl Timeline {
     }
 
     pub fn hand_on(&self, alarm: &Alarm, assessment: &Assessment, decision: String) -> HandOff {
-        // Handing on again must not swap a baseline that was never regained for a higher one.
-        let unmet = assessment
-            .repair_at(&alarm.path)
-            .filter(|repair| repair.state != RepairState::Accepted);
-        let unmet = unmet.map_or(f64::INFINITY, |repair| repair.hand_off.baseline.get());
+        let earlier = assessment.repair_at(&alarm.path);
+        let earlier = earlier.filter(|repair| repair.state != RepairState::Accepted);
+        let earlier = earlier.map(|repair| &repair.hand_off);
+        // Until its baseline has been regained, handing on again only corrects the sentence.
+        if let Some(open) = earlier.filter(|earlier| !self.was_regained(earlier)) {
+            return HandOff { decision, ..open.clone() };
+        }
+        let regained = earlier.map_or(f64::INFINITY, |earlier| earlier.baseline.get());
         let (after, time) = self
             .changes()
             .last()
@@ -87,11 +97,16 @@ impl Timeline {
             path: alarm.path.clone(),
             decision,
             baseline: Positive::of_width(
-                self.own_baseline(alarm).unwrap_or(alarm.baseline).min(unmet),
+                self.own_baseline(alarm).unwrap_or(alarm.baseline).min(regained),
             ),
             after,
             time: Timestamp::from_second(time).unwrap_or_default(),
         }
+    }
+
+    fn was_regained(&self, hand_off: &HandOff) -> bool {
+        let later = self.widths_after(hand_off);
+        later.windows(RECOVERY).any(|run| is_back_within(run, hand_off.baseline.get()))
     }
 
     /// A folder's changes are wider than those of the folders above it, so an alarm that came from

@@ -29,11 +29,6 @@ impl Snapshot {
     /// What the current change would do to the alarm.
     pub fn offences(&self) -> Result<Vec<Offence>> {
         let trend = self.trend()?;
-        Ok(offences(
-            &self.landed()?,
-            trend.timeline.changes().len(),
-            &trend.assessment.alarms,
-            &self.config().trend,
-        ))
+        Ok(offences(&self.landed()?, &trend.timeline, &trend.assessment, &self.config().trend))
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_render::trend::Answer;
+use tornado_trend::config::HandOff;
 use tornado_trend::{Alarm, Sample};
 use tornado_workspace::Events;
 use tornado_workspace::trend::Trend;
@@ -38,8 +39,16 @@ impl Command for HandOn {
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
         let trend = snapshot.trend()?;
-        let alarm = find_alarm(context, &trend, self.path)?;
-        let hand_off = trend.timeline.hand_on(&alarm, &trend.assessment, self.decision);
+        let Trend { timeline, assessment, .. } = &*trend;
+        let path = named_or_only(context, self.path, hand_off_places(&trend).into_iter())?;
+        let hand_off = match (alarm_at(&trend, &path), assessment.repair_at(&path)) {
+            (Ok(alarm), _) => timeline.hand_on(&alarm, assessment, self.decision),
+            // A sentence can be corrected after its alarm has ended.
+            (Err(_), Some(repair)) => {
+                HandOff { decision: self.decision, ..repair.hand_off.clone() }
+            }
+            (Err(error), None) => return Err(error),
+        };
         snapshot.save_hand_off(&hand_off)?;
         Ok(Answer::HandedOn(hand_off))
     }
@@ -49,17 +58,17 @@ impl Command for HandOn {
     }
 }
 
-/// Explain an alarm's wide changes away, so that they leave every later window
+/// Explain an alarm's wide changes away, all or those named, so that they leave every later window
 #[derive(clap::Args)]
 pub struct Dismiss {
     /// Where the alarm is [default: the only one]
     path: Option<PathBuf>,
+    /// A wide change to dismiss; may be repeated
+    #[arg(long, value_name = "ID")]
+    commit: Vec<String>,
     /// The look-alike that explains them, such as a sweep or a cross-cutting feature
     #[arg(long, value_name = "TEXT", value_parser = text::prose)]
     reason: String,
-    /// Only this one of its wide changes; may be repeated
-    #[arg(long, value_name = "ID")]
-    commit: Vec<String>,
 }
 
 impl Command for Dismiss {
@@ -69,7 +78,8 @@ impl Command for Dismiss {
         "src/billing --reason \"a sweep: the new logging API\"",
         "--commit 9c02aa57 --reason \"a new locale\"",
     ];
-    const ASKS: &[&str] = &["path"];
+    const ASKS: &[&str] = &["path", "commit"];
+    const PICKS_SEVERAL: Option<&str> = Some("commit");
     const WRITES: bool = true;
     type Output = Answer;
 
@@ -77,15 +87,29 @@ impl Command for Dismiss {
         let snapshot = context.snapshot()?;
         let alarm = find_alarm(context, &*snapshot.trend()?, self.path)?;
         let changes = chosen_changes(&alarm, &self.commit)?;
+        if self.commit.is_empty() && !context.host.is_terminal() {
+            let all = changes.iter().map(change_choice);
+            context.host.confirm(&format!(
+                "Dismiss every wide change in {} as \"{}\"? That is {}.",
+                place(&alarm.path),
+                self.reason,
+                text::list(all.map(|it| format!("{} ({})", it.value, it.detail)), usize::MAX)
+            ))?;
+        }
         snapshot.save_dismissal(&changes, &self.reason)?;
         let after = snapshot.after(Events::everything()).trend()?;
-        let is_still_on = after.assessment.alarm_over(&alarm.path).is_some();
+        let is_still_on = !after.timeline.alarms_at(&alarm.path, &after.assessment).is_empty();
         Ok(Answer::Dismissed { path: alarm.path, reason: self.reason, changes, is_still_on })
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         match argument {
             "path" => alarm_places(context),
+            "commit" => {
+                let path = known.get("path").and_then(|path| path.as_str()).map(PathBuf::from);
+                let alarm = find_alarm(context, &*context.snapshot()?.trend()?, path)?;
+                Ok(alarm.evidence.wide_changes.iter().map(change_choice).collect())
+            }
             "reason" => Ok(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail)).into()),
             _ => Ok(Vec::new()),
         }
@@ -137,6 +161,19 @@ fn level_choice((path, level): (&RelPath, f64)) -> Choice {
     Choice::new(path, format!("{level:.1} files/change"))
 }
 
+fn change_choice(change: &Sample) -> Choice {
+    let (files, subject) = (text::count(change.files, "file"), text::shorten(&change.subject, 72));
+    Choice::new(&change.id[..8], format!("{files}: {}", text::printable(&subject)))
+}
+
+/// Where there is an alarm or, with none, a hand-off to correct.
+fn hand_off_places(Trend { assessment, .. }: &Trend) -> Vec<&RelPath> {
+    match &assessment.alarms[..] {
+        [] => assessment.repairs.iter().map(|repair| &repair.hand_off.path).collect(),
+        alarms => alarms.iter().map(|alarm| &alarm.path).collect(),
+    }
+}
+
 fn alarm_places(context: &Context) -> Result<Vec<Choice>> {
     let trend = context.snapshot()?.trend()?;
     Ok(trend
@@ -163,14 +200,18 @@ fn named_or_only<'a>(
     }
 }
 
-/// The alarm that `tornado trend PATH` shows.
 fn find_alarm(context: &Context, trend: &Trend, typed: Option<PathBuf>) -> Result<Alarm> {
     let path =
         named_or_only(context, typed, trend.assessment.alarms.iter().map(|alarm| &alarm.path))?;
-    let mut alarms = trend.timeline.read(&path, &trend.assessment).alarms;
-    match alarms.iter().position(|alarm| alarm.path == path) {
+    alarm_at(trend, &path)
+}
+
+/// The alarm that `tornado trend PATH` shows.
+fn alarm_at(trend: &Trend, path: &RelPath) -> Result<Alarm> {
+    let mut alarms = trend.timeline.alarms_at(path, &trend.assessment);
+    match alarms.iter().position(|alarm| alarm.path == *path) {
         Some(index) => Ok(alarms.swap_remove(index)),
-        None => Err(Error::new(format!("there is no alarm on {}", place(&path))).next(
+        None => Err(Error::new(format!("there is no alarm on {}", place(path))).next(
             match &alarms[..] {
                 [] => "tornado trend shows how things stand".into(),
                 near => format!(
@@ -195,5 +236,6 @@ fn chosen_changes(alarm: &Alarm, ids: &[String]) -> Result<Vec<Sample>> {
                 .next(format!("tornado trend {} lists them", alarm.path))
         })
     };
-    ids.iter().map(find).collect()
+    let chosen = ids.iter().map(find).collect::<Result<Vec<_>>>()?;
+    Ok(wide.iter().filter(|change| chosen.contains(change)).cloned().collect())
 }

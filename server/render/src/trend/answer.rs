@@ -29,17 +29,17 @@ pub(super) fn accept(path: &RelPath) -> Action {
 }
 
 pub(super) fn actions(alarm: &Alarm) -> Vec<Action> {
-    let (place, arguments) = (place(&alarm.path), json!({"path": alarm.path}));
+    let place = place(&alarm.path);
     let mut actions = vec![
         Action::new(
             format!("Name the decision and hand on the alarm in {place}"),
             "alarm hand-on",
-            arguments.clone(),
+            json!({"path": alarm.path}),
         ),
         Action::new(
             format!("Dismiss the alarm in {place} as a look-alike"),
             "alarm dismiss",
-            arguments,
+            json!({"path": alarm.path, "commit": null}),
         ),
         draft_action(Builtin::FilesPerChange, &alarm.path),
     ];
@@ -66,15 +66,18 @@ impl Present for Answer {
                 baseline.get()
             ),
             Self::Dismissed { path, changes, is_still_on, .. } => format!(
-                "Dismissed {} in {}. The alarm is {}",
+                "Dismissed {} in {} ({}). The alarm is {}",
                 text::count(changes.len(), "change"),
                 place(path),
+                text::list(changes.iter().map(|change| &change.id[..8]), 5),
                 if *is_still_on { "still on" } else { "off" }
             ),
             Self::Accepted(Accepted { path, level, .. }) => {
                 format!("Accepted {:.1} files a change in {}", level.get(), place(path))
             }
         };
-        Presentation::Message(format!("{outcome}. Saved in tornado.toml: commit it to share this."))
+        Presentation::Message(format!(
+            "{outcome}. Saved in tornado.toml: commit it, with .gitattributes, to share this."
+        ))
     }
 }

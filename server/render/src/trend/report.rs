@@ -86,22 +86,17 @@ impl TrendReport {
                 text::count(*changes, "measured change"),
                 thresholds.changes_needed()
             ),
-            (Verdict::Alarm, Some(alarm))
-                if alarm.path == *path || alarms.len() == 1 && path.contains(&alarm.path) =>
-            {
+            (Verdict::Alarm, Some(alarm)) if alarm.path == *path || alarms.len() == 1 => {
                 words::alarm(alarm)
             }
-            (Verdict::Alarm, _) => format!("Changes in {place} are getting wider"),
+            (Verdict::Alarm, _) => format!(
+                "Changes are getting wider in {}",
+                text::list(alarms.iter().map(|alarm| words::place(&alarm.path)), 3)
+            ),
             (Verdict::Ok, _) if self.reading.dormant => {
                 format!("none of the last {LATELY} changes touched {place}, so it raises nothing")
             }
-            (Verdict::Ok, Some(_)) => {
-                format!(
-                    "no climb in {place} as a whole, but there is an alarm on {}",
-                    text::list(alarms.iter().map(|alarm| words::place(&alarm.path)), 3)
-                )
-            }
-            (Verdict::Ok, None) => match (self.reading.settled, judgement.excuse) {
+            (Verdict::Ok, _) => match (self.reading.settled, judgement.excuse) {
                 (Some(settled), _) => format!(
                     "{place} has settled at a higher level: {:.1} files a change, against {:.1} before an alarm that aged out",
                     settled.level, settled.baseline
@@ -116,6 +111,13 @@ impl TrendReport {
     fn notes(&self) -> Vec<Line> {
         let mut notes: Vec<Line> =
             self.reading.judgement.excuse.iter().map(checks::excuse).collect();
+        let Reading { path, judgement, alarms, .. } = &self.reading;
+        if !alarms.is_empty()
+            && alarms.iter().all(|alarm| alarm.path != *path)
+            && judgement.checks.iter().all(|check| !check.breached)
+        {
+            notes.push(format!("Taken as a whole, {} shows no climb.", words::place(path)).into());
+        }
         notes.extend(self.reading.blind_spot.iter().map(|spot| checks::blind_spot(spot).into()));
         if self.end == HistoryEnd::Shallow {
             notes.push(toned(Tone::Unknown, format!("The {}.", words::SHALLOW)));
