@@ -8,6 +8,11 @@ use tornado_base::{Error, Result, text};
 
 const WIDEST: u32 = 1_000_000;
 const LONGEST_ID: usize = 64;
+/// What spreadsheets call a row that sums the others up.
+const SUMMARIES: [&str; 8] =
+    ["total", "totals", "subtotal", "grandtotal", "sum", "average", "mean", "median"];
+/// Among fewer, one row is often the sum of the rest by chance.
+const FEWEST_SUMMED: usize = 5;
 const BYTE_ORDER_MARKS: [&[u8]; 3] = [b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"];
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -26,6 +31,7 @@ impl Rows {
         }
         let input = text::decode(bytes)?;
         let mut rows = Self::default();
+        let mut words = Vec::new();
         let mut first_lines = FxHashMap::default();
         for (number, line) in (1_usize..).zip(input.lines()) {
             if is_skipped(line) {
@@ -48,9 +54,31 @@ impl Rows {
                     ));
                 }
             };
+            // A change's id has a digit, nearly always.
+            if !id.contains(|c: char| c.is_ascii_digit()) {
+                words.push((number, id, width));
+            }
             rows.widths.push(width);
         }
+        rows.refuse_summaries(&words)?;
         Ok(rows)
+    }
+
+    /// A total is known by its name or, in any language, by being the sum of all other rows.
+    fn refuse_summaries(&self, words: &[(usize, &str, u32)]) -> Result<()> {
+        let all: u64 = self.widths.iter().copied().map(u64::from).sum();
+        for &(line, id, width) in words {
+            let name = id.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
+            let is_sum = self.widths.len() > FEWEST_SUMMED && 2 * u64::from(width) == all;
+            if is_sum || SUMMARIES.contains(&name.as_str()) {
+                return Err(Error::new(format!(
+                    "line {line}: {} looks like a summary of the other rows, not a change",
+                    quoted(id)
+                ))
+                .next("Remove the row. If it is a change, put a digit in its id"));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -110,6 +138,20 @@ mod tests {
         ] {
             assert_eq!(Rows::parse(input.as_bytes()).unwrap_err().cause, cause);
         }
+    }
+
+    #[test]
+    fn a_spreadsheets_total_is_no_change() {
+        let changes = "a1\t1\na2\t2\na3\t3\na4\t4\na5\t5\n";
+        for (input, line) in [
+            (format!("{changes}Total\t15"), 6),
+            (format!("{changes}Grand_Total:\t99\nAverage\t3"), 6),
+            (format!("Gesamt\t15\n{changes}"), 1),
+        ] {
+            let cause = Rows::parse(input.as_bytes()).unwrap_err().cause;
+            assert!(cause.starts_with(&format!("line {line}: ")) && cause.contains("summary"));
+        }
+        assert_eq!(Rows::parse(format!("{changes}a6\t15").as_bytes()).unwrap().widths.len(), 6);
     }
 
     #[test]

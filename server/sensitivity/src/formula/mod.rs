@@ -1,5 +1,6 @@
 //! Formulas: arithmetic, powers and six functions. Nothing else can be expressed.
 
+mod commas;
 mod evaluation;
 mod parser;
 mod spreadsheet;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use tornado_base::text;
 
+use super::commas::Joined;
 use super::tokens::{Token, tokens};
 use super::{Formula, Function, Mistake, Operator, Step};
 use crate::problem::{Place, quoted};
@@ -17,6 +18,7 @@ const MOST_ARGUMENTS: usize = 255;
 const RUN: usize = 16;
 
 struct Parser<'s> {
+    source: &'s str,
     names: &'s [&'s str],
     numbers: HashMap<&'s str, usize>,
     /// By [`text::folded`] name. None where that is the name of several.
@@ -42,6 +44,7 @@ impl Formula {
             entry.and_modify(|shared| *shared = None).or_insert(Some(number));
         }
         let mut parser = Parser {
+            source,
             loose_numbers,
             names,
             numbers: names.iter().copied().zip(0..).collect(),
@@ -156,10 +159,16 @@ impl<'s> Parser<'s> {
                 ));
             }
         };
-        let mut arguments = 0;
+        let (mut arguments, mut doubtful) = (0, None);
         while arguments == 0 || self.take(Token::Comma) {
             self.sum()?;
             arguments += 1;
+            doubtful = doubtful.or(Joined::at(self.source, &self.tokens, self.next));
+        }
+        // The only comma of `max(0,1-x)` has to be the one between its arguments.
+        let is_needed = arguments == 2 && matches!(function, Function::Min | Function::Max);
+        if let Some(joined) = doubtful.filter(|joined| !is_needed || joined.is_padded()) {
+            return Err(joined.mistake(self.source));
         }
         self.expect(Token::Close, "an operator, a comma or a closing bracket")?;
         if arguments > most {
@@ -201,6 +210,9 @@ impl<'s> Parser<'s> {
     fn expect(&mut self, token: Token<'s>, wanted: &str) -> Parsed {
         if self.take(token) {
             return Ok(());
+        }
+        if let Some(joined) = Joined::at(self.source, &self.tokens, self.next) {
+            return Err(joined.mistake(self.source));
         }
         let place = self.place();
         let message = match &self.formula.source[place.clone()] {
