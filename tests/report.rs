@@ -89,3 +89,35 @@ fn an_editor_is_shown_one_kept_outside_the_repository() {
     assert!(std::fs::read_to_string(file).unwrap().starts_with("<!DOCTYPE html>"));
     assert_eq!(project.git("status --porcelain --ignored"), "");
 }
+
+#[test]
+fn a_page_that_someone_has_changed_is_not_replaced() {
+    let project = Project::without_git();
+    for (line, file) in [("report --output a.html", "a.html"), ("topology --output .", "report.md")]
+    {
+        project.tornado(line).exits(0);
+        project.tornado(line).exits(0);
+        let annotated = project.read(file).replacen("\n", "\nOur notes\n", 1);
+        project.write(file, &annotated).tornado(line).exits(2).says("has been changed since");
+        assert_eq!(project.read(file), annotated);
+    }
+}
+
+#[test]
+fn a_read_is_printed_with_every_digit() {
+    let project = Project::with_git();
+    project.commit("Start", &["a.rs"]);
+    let draft = "intent = 'Fewer bytes'\n\
+        objective = { metric = 'bytes', comparator = '<=', target = 1000, baseline = 2000000 }\n\
+        wall = [{ metric = 'errors', comparator = '<=', threshold = 5, kind = 'tripwire' }]\n\
+        metric.bytes = { manual = 'the build', max_age = '1d' }\n\
+        metric.errors = { manual = 'the log', max_age = '1d' }\n";
+    project
+        .write("../draft.toml", draft)
+        .tornado("okr frame record ../draft.toml --run r")
+        .exits(0);
+    project.tornado("okr read bytes --value 1534567").exits(0);
+    project.tornado("okr read errors --value 4.9999999").exits(0);
+    let html = report(&project);
+    assert!(html.contains(">1,534,567</b>") && html.contains(">4.9999999</b>"));
+}

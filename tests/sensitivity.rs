@@ -115,6 +115,53 @@ fn a_workbook_never_replaces_another_kind_of_file() {
 }
 
 #[test]
+fn only_an_untouched_workbook_is_replaced_without_asking() {
+    let (project, line) = (with_model(LTV), format!("{MODEL} --xlsx out.xlsx"));
+    let export = || project.tornado(&format!("sensitivity {line}"));
+    let bytes = || std::fs::read(project.path("out.xlsx")).unwrap();
+    export().exits(0);
+    project.write(MODEL, LTV.replace("LTV/CAC", "Payback"));
+    export().exits(0);
+    assert!(part_of_workbook(&project, "out.xlsx", "xl/sharedStrings.xml").contains("Payback"));
+
+    let mut changed = bytes();
+    changed[100] ^= 1;
+    project.write("out.xlsx", &changed);
+    export().exits(2).says("has been changed since");
+    let mut editor = Editor::start(&project);
+    editor.answers.extend(["Cancel", "Confirm"].map(String::from));
+    editor.execute("tornado.sensitivity", line.as_str()).unwrap_err();
+    assert_eq!(bytes(), changed);
+    editor.execute("tornado.sensitivity", line.as_str()).unwrap();
+    assert_ne!(bytes(), changed);
+}
+
+#[test]
+fn a_comma_that_may_be_inside_a_number_is_refused() {
+    let run = |formula: &str| {
+        with_model(&LTV.replace("(arpu * margin * lifetime) / cac", formula))
+            .tornado(&format!("sensitivity {MODEL} --format json"))
+    };
+    for formula in [
+        "min(arpu * 20, 1,000)",
+        "min(arpu, 2,500.75)",
+        "min(arpu, 1.200,5)",
+        "min(arpu, 1, 000)",
+        "max(arpu * 0,5, 2)",
+        "max(arpu * 1,000)",
+        "log(arpu * 1,5)",
+        "arpu * 0,5",
+    ] {
+        run(formula).exits(2).says("could be part of a number");
+    }
+    for (formula, base) in
+        [("max(0,50-arpu)", 10.0), ("min(arpu,1, 500)", 1.0), ("max(0,0.5,arpu)", 40.0)]
+    {
+        assert_eq!(run(formula).exits(0).json()["base"], base);
+    }
+}
+
+#[test]
 fn an_editor_ranks_and_checks_a_model_as_it_is_typed() {
     let project = with_model(LTV);
     let mut editor = Editor::start(&project);
@@ -134,8 +181,11 @@ fn an_editor_ranks_and_checks_a_model_as_it_is_typed() {
 
     editor.type_text(MODEL, &LTV.replace("55", "550"));
     editor.await_no_diagnostic(MODEL, "invalid_model");
-    editor.await_lens(MODEL, "#1 arpu");
-    editor.await_lens(MODEL, "save for actions");
+    let lens = editor.await_lens(MODEL, "#1 arpu");
+    assert_eq!(editor.click(&lens).unwrap()["drivers"][0]["name"], "arpu");
+    editor.close(MODEL);
+    let saved = editor.execute("tornado.sensitivity", MODEL).unwrap();
+    assert_eq!(saved["drivers"][0]["name"], "lifetime");
 }
 
 #[test]

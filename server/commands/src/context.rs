@@ -107,20 +107,6 @@ impl Context {
         self.folder.join(typed)
     }
 
-    /// Where to write a file of the kind that `extension` names. A slip of the keyboard must not
-    /// replace a file of another kind.
-    pub fn output_file(&self, typed: &Path, extension: &str) -> Result<PathBuf> {
-        let file = tornado_workspace::real_path(&self.file(typed));
-        let is_same_kind = file.extension().is_some_and(|its| its.eq_ignore_ascii_case(extension));
-        match file.metadata() {
-            Ok(there) if !there.is_file() || (there.len() > 0 && !is_same_kind) => {
-                Err(Error::new(format!("{} exists, and is no .{extension} file", typed.display()))
-                    .next("Give another name"))
-            }
-            _ => Ok(file),
-        }
-    }
-
     /// A typed path within the project: from the working folder if it exists there, else from the root.
     pub fn path(&self, typed: impl AsRef<Path>) -> Result<RelPath> {
         let (root, typed) = (self.snapshot()?.root(), typed.as_ref());

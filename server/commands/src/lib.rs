@@ -5,6 +5,7 @@ mod arguments;
 mod changes;
 mod check;
 mod context;
+mod export;
 mod hunt;
 mod init;
 mod okr;
@@ -20,6 +21,7 @@ mod trend;
 
 pub use arguments::{Arguments, Description, Field, FieldKind};
 pub use context::{Confirmed, Context, Host, Place};
+pub use export::Export;
 pub use table::{Choice, Command, Entry, Reply};
 pub use tornado_workspace::okr::exit_with_programs;
 

@@ -4,7 +4,7 @@ use tornado_base::{Result, store};
 use tornado_render::report::{self, Written};
 use tornado_workspace::outside;
 
-use crate::{Command, Context};
+use crate::{Command, Context, Export};
 
 /// Write one self-contained HTML page: what needs attention, with the charts behind it
 #[derive(clap::Args)]
@@ -22,12 +22,15 @@ impl Command for Report {
 
     fn run(self, context: &Context) -> Result<Written> {
         let snapshot = context.snapshot()?;
-        let file = match self.output {
-            Some(typed) => context.output_file(&typed, "html")?,
-            None => outside::folder(snapshot.root())?.join("report.html"),
-        };
         let report = report::Report::of(snapshot)?;
-        store::replace(&file, report.html.as_bytes())?;
+        let file = match self.output {
+            Some(typed) => context.export(&typed, Export::Html(report.html))?,
+            None => {
+                let file = outside::folder(snapshot.root())?.join("report.html");
+                store::replace(&file, report.html.as_bytes())?;
+                file
+            }
+        };
         Ok(Written { file, headline: report.headline })
     }
 }

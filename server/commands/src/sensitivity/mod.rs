@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use tornado_base::{Error, Result, store, text};
+use tornado_base::{Error, Result, text};
 use tornado_render::sensitivity::{Ranking, actions};
 use tornado_sensitivity::Problem;
 use tornado_workspace::sensitivity::ModelFile;
 
-use crate::{Arguments, Choice, Command, Context, Entry};
+use crate::{Arguments, Choice, Command, Context, Entry, Export};
 
 pub(crate) const COMMANDS: &[Entry] = &[Entry::of::<Sensitivity>()];
 
@@ -30,12 +30,17 @@ impl Command for Sensitivity {
     type Output = Ranking;
 
     fn run(self, context: &Context) -> Result<Ranking> {
-        let analysis = ModelFile::read(&context.file(&self.model))?.analysis;
+        let file = context.file(&self.model);
+        let ModelFile { analysis, .. } =
+            match context.host.open_text(&tornado_workspace::real_path(&file)) {
+                Some(text) => ModelFile::with_text(&file, text),
+                None => ModelFile::read(&file)?,
+            };
         let tornado = analysis.tornado.ok_or_else(|| refusal(&self.model, &analysis.problems))?;
-        let workbook = self.xlsx.map(|typed| context.output_file(&typed, "xlsx")).transpose()?;
-        if let Some(file) = &workbook {
-            store::replace(file, &tornado.workbook()?)?;
-        }
+        let workbook = match self.xlsx {
+            Some(typed) => Some(context.export(&typed, Export::Workbook(tornado.workbook()?))?),
+            None => None,
+        };
         let in_editor = !context.host.is_terminal();
         let actions = match in_editor.then(|| context.path(&self.model)) {
             Some(Ok(path)) => actions(context.snapshot()?, &path, &tornado),

@@ -5,7 +5,7 @@ use tornado_render::topology::Report;
 use tornado_topology::{Artifacts, Detection, Language, Level, MinSize, Request};
 use tornado_workspace::topology::{Clusters, Survey};
 
-use crate::{Command, Context};
+use crate::{Command, Context, Export};
 
 const ARTIFACT_LIMIT: u64 = 1 << 30;
 /// Opening a file costs several times what listing it does, so past this many only members are.
@@ -96,21 +96,22 @@ fn write_artifacts(
         ("detections.jsonl", made.detections_jsonl),
         ("findings.json", made.findings_json),
         ("scan.json", made.scan_json),
-        ("report.md", report.to_markdown(shown.outcome, &made.language)),
     ];
     for (name, _) in &files {
         let file = folder.join(name);
         let there = store::read(&context.file(&file), ARTIFACT_LIMIT)?.unwrap_or_default();
         let there = String::from_utf8_lossy(&there);
-        if !Artifacts::recognises(&there) && !Report::recognises(&there) {
+        if !Artifacts::recognises(&there) {
             return Err(Error::new(format!("tornado did not write {}", file.display()))
                 .next("Move it away, or give another folder"));
         }
     }
+    let page = folder.join("report.md");
+    context.export(&page, Export::Markdown(report.to_markdown(shown.outcome, &made.language)))?;
     let write = |(name, content): (&str, String)| {
         let file = folder.join(name);
         store::replace(&context.file(&file), content.as_bytes())
             .map(|()| file.display().to_string())
     };
-    files.into_iter().map(write).collect()
+    files.into_iter().map(write).chain([Ok(page.display().to_string())]).collect()
 }

@@ -130,7 +130,7 @@ fn plot(
         Mark::new(
             class,
             place(point),
-            format!("{} · {how} · {}", number(value), time(at, "%-d %b %Y, %H:%M UTC")),
+            format!("{} · {how} · {}", figure::exact(value), time(at, "%-d %b %Y, %H:%M UTC")),
         )
     };
     let moments = [first + (now - first) / 8, now - (now - first) / 8];
@@ -153,8 +153,4 @@ fn plot(
         marks: points.iter().map(mark).collect(),
         ..Plot::default()
     })
-}
-
-fn number(value: f64) -> String {
-    figure::exact(format!("{value:.5e}").parse().unwrap_or(value))
 }

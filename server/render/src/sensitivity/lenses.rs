@@ -15,22 +15,12 @@ const MOST_ON_A_CARD: usize = 8;
 
 pub(super) fn of(snapshot: &Snapshot, document: &Document, model: &ModelFile) -> Option<Vec<Lens>> {
     let (path, tornado) = (document.path.as_ref()?, model.analysis.tornado.as_ref()?);
-    let saved = snapshot.models().ok().and_then(|models| models.saved.get(path)?.clone().ok());
-    // Commands read the saved file, and would answer for another model than the one on screen.
-    let is_saved = saved.is_none_or(|saved| {
-        saved.text == model.text || saved.text.split_whitespace().eq(model.text.split_whitespace())
-    });
-    let actions = if is_saved {
-        [vec![show(path)], actions(snapshot, path, tornado)].concat()
-    } else {
-        Vec::new()
-    };
+    let actions = [vec![show(path)], actions(snapshot, path, tornado)].concat();
     let title = format!(
-        "{} = {} · {}{}",
+        "{} = {} · {}",
         tornado.model.output,
         tornado.figure(tornado.base),
-        leader(tornado),
-        if is_saved { "" } else { " · save for actions" }
+        leader(tornado)
     );
     let card = model_card(tornado);
     let mut lenses =

@@ -74,13 +74,6 @@ impl Report {
         }
     }
 
-    /// Whether `text` came from [`Self::to_markdown`].
-    pub fn recognises(text: &str) -> bool {
-        let mut lines = text.lines().filter(|line| !line.is_empty());
-        lines.next().and_then(|line| line.strip_prefix("# ")) == Some(MARKDOWN_TITLE)
-            && lines.next().is_some_and(|line| line.starts_with("- Outcome: `"))
-    }
-
     /// `report.md`, which stands alone.
     pub fn to_markdown(&self, outcome: Outcome, language: &str) -> String {
         let mut page = Page::new(MARKDOWN_TITLE);

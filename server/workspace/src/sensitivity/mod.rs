@@ -29,7 +29,7 @@ impl ModelFile {
         Ok(Self::with_text(file, text))
     }
 
-    fn with_text(file: &Path, text: String) -> Self {
+    pub fn with_text(file: &Path, text: String) -> Self {
         Self { analysis: analyse(&text, Syntax::of(file)), text }
     }
 }
