@@ -151,7 +151,7 @@ fn the_changes_to_dismiss_are_shown_and_ticked_one_by_one() {
     editor.open(file);
     editor.answers.push_back(newest.clone());
     assert_eq!(editor.act(file, 0, "Dismiss"), Ok(json!(null)));
-    let choices = &editor.take("tornado/prompt")["choices"];
+    let choices = &editor.all("tornado/prompt")[0]["choices"];
     assert_eq!(choices[0], json!({"value": newest, "detail": "[ ] 7 files: Work"}));
     assert!(!project.path("tornado.toml").exists());
 
@@ -207,6 +207,8 @@ fn whatever_two_teammates_answer_merges_with_plain_git() {
         (None, "-c merge.conflictStyle=diff3 pull --rebase"),
         (Some("[trend]\r\nclimb = 1.5\r\n# The end\r\n"), "pull --rebase"),
         (Some(listed), "pull --no-rebase --no-edit"),
+        (Some(listed), "-c merge.conflictStyle=diff3 pull --rebase"),
+        (Some("# ours\ntopology = { show = 'weak', accepted = [] }"), "pull --rebase"),
     ] {
         let ours = climbing();
         if let Some(start) = start {
@@ -232,6 +234,7 @@ fn whatever_two_teammates_answer_merges_with_plain_git() {
         }
         ours.git(&format!("{pull} --quiet ../theirs main"));
         let merged = ours.read("tornado.toml");
+        assert_eq!(merged.contains("# ours"), start.is_some_and(|it| it.contains("# ours")));
         assert_eq!(dismissed(&ours).len(), 2, "{merged}");
         assert_eq!(merged.matches("[[trend.handed-on]]").count(), 2, "{merged}");
         let silenced = ours.json("topology")["silenced"].take();
@@ -244,19 +247,20 @@ fn whatever_two_teammates_answer_merges_with_plain_git() {
 #[test]
 fn a_branch_inherits_an_alarm_that_its_base_shows_only_when_asked() {
     let project = Project::with_git();
-    let others = [("web", 1), ("web", 14), ("cli", 2), ("web", 12), ("cli", 2), ("cli", 1)];
+    let others =
+        [("web", 1), ("web", 7), ("cli", 2), ("web", 3), ("cli", 8), ("cli", 1), ("web", 2)];
     let round = |width| [&others[..], &[("api", width)]].concat();
-    land(&project, 10, &[4, 5, 6, 5].map(round).concat());
+    land(&project, 10, &[2, 3, 4, 3].map(round).concat());
     // Wider changes land until one more would make the watch over all folders notice.
     let is_noticed = |_| {
-        land(&project, 1, &round(9));
-        !alarm_places(&project).is_empty()
+        land(&project, 1, &round(7));
+        alarm_places(&project) == ["api"]
     };
     assert!((0..20).any(is_noticed));
     project.git("reset --quiet --hard HEAD~1");
     project.tornado("trend api").exits(1);
     project.git("switch --quiet --create topic");
-    project.edit(files("api", 9)).tornado("check").exits(0);
+    project.edit(files("api", 5)).tornado("check").exits(0);
     project.edit(files("api", 20)).tornado("check").exits(1).says("20 files inside an alarm");
 }
 

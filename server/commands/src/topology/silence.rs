@@ -6,7 +6,7 @@ use toml_edit::{Table, value};
 use tornado_base::{Error, Result};
 use tornado_render::topology::{AcceptedAll, Dismissed, STOCK_REASONS};
 use tornado_topology::{Accepted, Dismissal, Request, Standing};
-use tornado_workspace::config::{push_table, remove_table};
+use tornado_workspace::config::{entries_of, push_table};
 
 use crate::{Arguments, Choice, Command, Context};
 
@@ -89,7 +89,7 @@ impl Command for Accept {
             // Entries that still hold are left alone, so that a diff shows what was accepted.
             let before = &config.topology.accepted;
             for index in (0..before.len()).rev().filter(|&at| !accepted.contains(&before[at])) {
-                remove_table(document, "topology", "accepted", index);
+                entries_of(document, "topology", "accepted")?.remove(index);
             }
             let mut new = accepted.iter().filter(|it| !before.contains(it));
             new.try_for_each(|it| push_table(document, "topology", "accepted", entry(it)))

@@ -1,7 +1,7 @@
 //! Changing `tornado.toml` while keeping its comments and layout.
 
 use toml_edit::visit_mut::{self, VisitMut};
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
+use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
 use tornado_base::store::{self, Lock};
 use tornado_base::{Context, Error, Finding, RelPath, Result, text};
 
@@ -53,9 +53,10 @@ fn put_new_tables_last(document: &mut DocumentMut) {
             if has_header && table.position().is_none() {
                 table.set_position(Some(isize::MAX));
                 if !self.0.is_empty() {
-                    table
-                        .decor_mut()
-                        .set_prefix(format!("{}\n\n", std::mem::take(&mut self.0).trim_end()));
+                    let own = table.decor().prefix().and_then(|own| own.as_str()).unwrap_or("");
+                    let closing = std::mem::take(&mut self.0);
+                    let prefix = format!("{}\n\n{}", closing.trim_end(), own.trim_start());
+                    table.decor_mut().set_prefix(prefix);
                 }
             }
             visit_mut::visit_table_mut(self, table);
@@ -72,40 +73,43 @@ fn refusal(mistake: &Finding) -> Error {
         .next(format!("Correct {FILE} and try again"))
 }
 
-/// Adds a `[[section.key]]` entry, in whichever of TOML's two spellings the file already uses.
+/// Adds a `[[section.key]]` entry.
 pub fn push_table(
     document: &mut DocumentMut,
     section: &str,
     key: &str,
     entry: Table,
 ) -> Result<()> {
-    let is_inline = document.get(section).is_some_and(Item::is_inline_table);
-    let empty =
-        if is_inline { Array::new().into() } else { Item::ArrayOfTables(ArrayOfTables::new()) };
-    match section_of(document, section)?.entry(key).or_insert(empty) {
-        Item::ArrayOfTables(entries) => entries.push(merging::marked(entry)),
-        Item::Value(Value::Array(entries)) => merging::push_line(entries, entry),
-        _ => return Err(Error::new(format!("{section}.{key} in {FILE} is not a list"))),
-    }
+    entries_of(document, section, key)?.push(merging::marked(entry));
     Ok(())
 }
 
-/// Removes the entry at `index` of the list `section.key`, which has to have one there.
-pub fn remove_table(document: &mut DocumentMut, section: &str, key: &str, index: usize) {
-    match &mut document[section][key] {
-        Item::ArrayOfTables(entries) => _ = entries.remove(index),
-        Item::Value(Value::Array(entries)) => _ = entries.remove(index),
-        _ => {}
-    }
-}
-
-fn section_of<'d>(document: &'d mut DocumentMut, section: &str) -> Result<&'d mut dyn TableLike> {
-    if !document.contains_key(section) {
+/// The `[[section.key]]` entries, however the file spelled them until now.
+pub fn entries_of<'d>(
+    document: &'d mut DocumentMut,
+    section: &str,
+    key: &str,
+) -> Result<&'d mut ArrayOfTables> {
+    let not_a_list = || Error::new(format!("{section}.{key} in {FILE} is not a list of tables"));
+    if !document.get(section).is_some_and(Item::is_table) {
         let mut table = Table::new();
+        if let Some((name, inline)) = document.remove_entry(section) {
+            table = inline.into_table().map_err(|_| not_a_list())?;
+            *table.decor_mut() = name.leaf_decor().clone();
+            table.decor_mut().set_suffix("");
+        }
         table.set_implicit(true);
         document.insert(section, Item::Table(table));
     }
-    document[section]
-        .as_table_like_mut()
-        .ok_or_else(|| Error::new(format!("{section} in {FILE} is not a table")))
+    let table = document[section].as_table_mut().ok_or_else(not_a_list)?;
+    if let Some((name, Item::Value(Value::Array(list)))) = table.get_key_value(key) {
+        if !list.iter().all(Value::is_inline_table) {
+            return Err(not_a_list());
+        }
+        let entries = merging::spelled_out(name, list);
+        table.remove(key);
+        table.insert(key, Item::ArrayOfTables(entries));
+    }
+    let entries = table.entry(key).or_insert(Item::ArrayOfTables(ArrayOfTables::new()));
+    entries.as_array_of_tables_mut().ok_or_else(not_a_list)
 }

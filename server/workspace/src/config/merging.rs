@@ -4,7 +4,7 @@
 //! still folds the lines that the sides share, which would run two entries into one. So no two
 //! entries share a line.
 
-use toml_edit::{Array, Table, Value};
+use toml_edit::{Array, ArrayOfTables, InlineTable, Key, RawString, Table, Value};
 use tornado_base::{RelPath, Result, store};
 
 use super::{FILE, SIZE_LIMIT};
@@ -49,19 +49,26 @@ pub(super) fn marked(mut entry: Table) -> Table {
     entry
 }
 
-/// Adds an entry to a list in brackets, on a line of its own.
-pub(super) fn push_line(entries: &mut Array, entry: Table) {
-    // A comment after the last entry stays beside it.
-    let mut comment = entries.trailing().as_str().unwrap_or_default().to_owned();
-    if !entries.trailing_comma()
-        && let Some(last) = entries.iter_mut().last()
-    {
-        let suffix = last.decor().suffix().and_then(|suffix| suffix.as_str());
-        comment.insert_str(0, suffix.unwrap_or_default());
-        last.decor_mut().set_suffix("");
+/// A list in brackets as `[[section.key]]` entries, each below its comments. Two sides that both
+/// add inside the brackets and after them would each keep a closing bracket.
+pub(super) fn spelled_out(key: &Key, list: &Array) -> ArrayOfTables {
+    let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
+    let mut comments = vec![text(key.leaf_decor().prefix())];
+    for (index, item) in list.iter().enumerate() {
+        let before = text(item.decor().prefix());
+        // What follows a comma on its line is about the entry before.
+        let (beside, above) = before.split_once('\n').unwrap_or((&before, ""));
+        comments[index.saturating_sub(1)] += &format!("\n{beside}");
+        comments[index] += &format!("\n{above}\n{}", text(item.decor().suffix()));
+        comments.push(String::new());
     }
-    let prefix = format!("{}\n  ", comment.trim_end());
-    entries.push_formatted(Value::from(entry.into_inline_table()).decorated(prefix, ""));
-    entries.set_trailing_comma(true);
-    entries.set_trailing("\n");
+    comments[list.len().saturating_sub(1)] +=
+        &format!("\n{}\n{}", text(Some(list.trailing())), text(list.decor().suffix()));
+    let entry = |(item, comments): (&InlineTable, String)| {
+        let lines = comments.lines().map(str::trim).filter(|line| !line.is_empty());
+        let mut entry = marked(item.clone().into_table());
+        entry.decor_mut().set_prefix(lines.fold("\n".to_owned(), |all, line| all + line + "\n"));
+        entry
+    };
+    list.iter().filter_map(Value::as_inline_table).zip(comments).map(entry).collect()
 }

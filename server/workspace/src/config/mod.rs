@@ -7,7 +7,7 @@ mod roots;
 
 use std::sync::Arc;
 
-pub use edit::{push_table, remove_table};
+pub use edit::{entries_of, push_table};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tornado_base::text::{self, is_conflict_marker};
