@@ -99,6 +99,28 @@ fn an_area_too_large_for_one_pass_is_released_only_part_by_part() {
 }
 
 #[test]
+fn a_crowded_folder_is_cut_into_runs_that_stay_put_once_probed() {
+    let project = project();
+    project.edit((100..260).map(|number| format!("flat/{number}.rs")));
+    project.commit("Grow", &["flat/tests/one.rs"]);
+    let parts = || area(&project, "flat")["parts"].clone();
+    let [first, second, third] = ["100.rs to 174.rs", "175.rs to 249.rs", "250.rs to 259.rs"]
+        .map(|it| format!("flat/*({it})"));
+    probe(&project, "flat --lens drift");
+    assert_eq!(parts(), json!([first, second, third, "flat/tests"]));
+    assert!(column(&project.json("hunt next")["areas"], "area").to_string().contains("flat/tests"));
+
+    assert_eq!(probe(&project, &format!("'{second}' --lens drift"))["files"], 75);
+    project.commit("Add", &["flat/000.rs"]);
+    assert_eq!(
+        parts(),
+        json!(["flat/*(000.rs to 173.rs)", second, third, "flat/174.rs", "flat/tests"])
+    );
+    project.git("mv flat wide");
+    assert_eq!(standing(&project, "'wide/*(175.rs to 249.rs)'"), "hunting 1/9");
+}
+
+#[test]
 fn a_few_long_files_are_too_large_too_and_each_is_a_part() {
     let project = project();
     for file in ["long/a.rs", "long/b.rs"] {

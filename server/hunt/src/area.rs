@@ -4,8 +4,8 @@ use tornado_base::{Error, PathSet, RelPath, Result, text};
 
 use crate::fingerprint::{Seen, file_hash};
 use crate::moves::rebased;
+use crate::own_files::{self, base, covers};
 use crate::parts::is_too_large;
-use crate::tree::{base, covers, own_files_of};
 use crate::{Contents, Fingerprint, Tree};
 
 #[derive(Clone, Debug)]
@@ -70,7 +70,9 @@ impl Area {
     pub(crate) fn is_unseen(&self, contents: &dyn Contents) -> bool {
         self.files.is_empty()
             && match &self.scope {
-                Scope::Path(path) => own_files_of(path).is_some() || contents.is_ignored(path),
+                Scope::Path(path) => {
+                    own_files::folder_of(path).is_some() || contents.is_ignored(path)
+                }
                 Scope::Globs(_) | Scope::Ambiguous(_) => true,
             }
     }

@@ -8,7 +8,7 @@ use tornado_base::{RelPath, text};
 
 use crate::area::{Scope, tidy};
 use crate::ledger::Probe;
-use crate::tree::own_files_of;
+use crate::own_files;
 use crate::{Area, HuntConfig, Moves, Tree};
 
 /// What a name stands for.
@@ -25,7 +25,7 @@ pub(crate) struct Areas {
     by_name: FxHashMap<String, usize>,
     by_path: FxHashMap<RelPath, usize>,
     /// The areas of a folder's own files, by that folder.
-    by_own_files: FxHashMap<RelPath, usize>,
+    by_own_files: FxHashMap<RelPath, Vec<usize>>,
     with_globs: Vec<usize>,
     /// How many of the list, from its start, come from config.
     pub configured: usize,
@@ -78,8 +78,8 @@ impl Areas {
     fn push(&mut self, area: Area) -> usize {
         if let Scope::Path(path) = &area.scope {
             self.by_path.insert(path.clone(), self.list.len());
-            if let Some(folder) = own_files_of(path) {
-                self.by_own_files.insert(folder, self.list.len());
+            if let Some(folder) = own_files::folder_of(path) {
+                self.by_own_files.entry(folder).or_default().push(self.list.len());
             }
         }
         self.list.push(area);
@@ -144,11 +144,14 @@ impl Areas {
     }
 
     pub fn containing<'a>(&'a self, place: &'a RelPath) -> impl Iterator<Item = usize> + 'a {
-        let paths = || [place.as_bytes()].into_iter().chain(place.folders());
+        let paths = [place.as_bytes()].into_iter().chain(place.folders());
         let globs = self.with_globs.iter().filter(|&&index| self.list[index].contains(place));
-        // The place is a file in its folder, or is itself a folder.
-        let own_files = paths().take(2).filter_map(|path| self.by_own_files.get(path));
-        own_files.chain(paths().filter_map(|path| self.by_path.get(path))).chain(globs).copied()
+        let own_files = |folder| self.by_own_files.get(folder).into_iter().flatten();
+        let beside = place.folders().take(1).flat_map(own_files);
+        let beside = beside.filter(|&&index| self.list[index].contains(place));
+        let above = paths.filter_map(|path| self.by_path.get(path));
+        // The place may itself be a folder.
+        own_files(place.as_bytes()).chain(beside).chain(above).chain(globs).copied()
     }
 
     /// The areas that a find with no place in this one resets: those that hold the whole of it, or

@@ -13,6 +13,7 @@ mod lens;
 mod moves;
 pub mod next;
 mod outline;
+mod own_files;
 mod parts;
 mod replay;
 mod silence;

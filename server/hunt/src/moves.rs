@@ -7,7 +7,7 @@ use tornado_base::RelPath;
 
 use crate::area::tidy;
 use crate::ledger::Ledger;
-use crate::tree::{OWN_FILES, base, covers, own_files_of};
+use crate::own_files::{self, base, covers};
 use crate::{HuntConfig, Tree};
 
 /// A folder with more than this many files for each one that was moved in is another folder.
@@ -102,7 +102,7 @@ fn trail(path: &RelPath, changes: &[Vec<Departure>], tree: &Tree) -> Option<RelP
         }
     }
     let (to, arrived) = arrivals.into_iter().max_by_key(|(_, files)| files.len())?;
-    let to = if own_files_of(path).is_some() { to.join(OWN_FILES) } else { to };
+    let to = if own_files::folder_of(path).is_some() { to.join(path.name()) } else { to };
     if 2 * arrived.len() < left.len() || tree.below(&to).count() > GROWTH * arrived.len() {
         return None;
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use tornado_base::{FileKind, RelPath};
 
-use crate::tree::OWN_FILES;
+use crate::own_files::{self, covers};
 use crate::{Area, AreaState, AreaStatus, Hunt, Tree};
 
 /// The most that one pass covers, counting source, tests and prose.
@@ -23,23 +23,66 @@ pub(crate) fn is_too_large<'f>(files: impl IntoIterator<Item = &'f RelPath>, tre
     files.len() > PASS_FILES || (files.len() > 1 && bytes() > PASS_BYTES)
 }
 
-/// The area of a folder's own files. None where each file stands alone: at the root, which is the
-/// whole project, and where they are too many.
-fn shared_home(folder: &RelPath, tree: &Tree) -> Option<RelPath> {
-    let own_files = folder.join(OWN_FILES);
-    if folder.is_root() || is_too_large(tree.below(&own_files), tree) {
-        return None;
-    }
-    let has_subfolders = tree.below(folder).count() > tree.below(&own_files).count();
-    Some(if has_subfolders { own_files } else { folder.clone() })
-}
+/// The areas that a folder's own files fall into, in order, each after the last file that it holds.
+pub(crate) type Homes = Vec<(RelPath, RelPath)>;
 
 impl Hunt {
     /// The area of a file that is in no configured or recorded one.
     pub(crate) fn home(&self, file: &RelPath) -> RelPath {
-        let mut homes = self.homes.lock();
-        let home = homes.entry(file.folder()).or_insert_with_key(|it| shared_home(it, &self.tree));
-        home.as_ref().unwrap_or(file).clone()
+        let mut by_folder = self.homes.lock();
+        let homes = by_folder.entry(file.folder()).or_insert_with_key(|it| self.homes_in(it));
+        let home = homes.get(homes.partition_point(|(last, _)| last < file)).or(homes.last());
+        home.map(|(_, home)| home).filter(|home| covers(home, file)).unwrap_or(file).clone()
+    }
+
+    fn homes_in(&self, folder: &RelPath) -> Homes {
+        // That folder is the whole project, so each file at the root stands alone.
+        if folder.is_root() {
+            return Homes::new();
+        }
+        let all = own_files::all(folder);
+        let files: Vec<_> = self.tree.below(&all).collect();
+        if is_too_large(files.iter().copied(), &self.tree) {
+            return self.runs(&files);
+        }
+        let has_subfolders = self.tree.below(folder).count() > files.len();
+        let last = files.last().copied().unwrap_or(folder).clone();
+        vec![(last, if has_subfolders { all } else { folder.clone() })]
+    }
+
+    /// Cuts the files that are in no area yet into runs, each with room to grow by a third.
+    fn runs(&self, files: &[&RelPath]) -> Homes {
+        let mut runs: Vec<(&RelPath, &RelPath)> = Vec::new();
+        let mut load = None;
+        for &file in files {
+            if self.areas.most_specific(file).is_some() {
+                load = None;
+                continue;
+            }
+            let (number, size) =
+                if needs_reading(&file) { (1, (self.tree.size_of)(file)) } else { (0, 0) };
+            let fits = |(files, bytes): &(usize, u64)| {
+                *files <= PASS_FILES * 3 / 4 && *bytes <= PASS_BYTES * 3 / 4
+            };
+            load = load.map(|(files, bytes)| (files + number, bytes + size)).filter(fits);
+            match runs.last_mut().filter(|_| load.is_some()) {
+                Some((_, last)) => *last = file,
+                None => {
+                    runs.push((file, file));
+                    load = Some((number, size));
+                }
+            }
+        }
+        let home = |(first, last): (&RelPath, &RelPath)| {
+            (last.clone(), if first == last { last.clone() } else { own_files::run(first, last) })
+        };
+        runs.into_iter().map(home).collect()
+    }
+
+    /// Whether the release of an area that is too large waits for this file's.
+    pub(crate) fn is_in_a_part(&self, file: &RelPath) -> bool {
+        self.areas.containing(file).any(|index| self.areas.list[index].is_too_large)
+            && needs_reading(&file)
     }
 
     /// What a probe made from within `file` covers: an area that config names, or else nothing

@@ -10,6 +10,7 @@ use tornado_base::{Error, RelPath, Result};
 use crate::area::check_recordable;
 use crate::areas::{Areas, Meaning};
 use crate::ledger::{Find, Ledger, Probe};
+use crate::parts::Homes;
 use crate::tally::{Tally, tally};
 use crate::value::Values;
 use crate::{Area, AreaStatus, Budget, Contents, HuntConfig, Moves, OpenFind, Tree, silence};
@@ -25,7 +26,7 @@ pub struct Hunt {
     /// One for each of `areas`.
     pub(crate) statuses: Vec<AreaStatus>,
     /// By folder, as they are asked for.
-    pub(crate) homes: Mutex<FxHashMap<RelPath, Option<RelPath>>>,
+    pub(crate) homes: Mutex<FxHashMap<RelPath, Homes>>,
     pub(crate) values: Values,
     /// How many probes of each area were suspect.
     pub(crate) suspect: FxHashMap<String, usize>,

@@ -7,8 +7,7 @@ use bstr::ByteSlice;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use tornado_base::{RelPath, kind, text};
 
-/// `src/*` stands for the files in `src` itself, without its subfolders.
-pub(crate) const OWN_FILES: &str = "*";
+use crate::own_files::{self, base, covers};
 
 /// Every file that an area can hold, in order. Our own state is in none.
 pub struct Tree {
@@ -53,8 +52,8 @@ impl Tree {
         if self.has(name) {
             return vec![name.clone()];
         }
-        if let Some(folder) = own_files_of(name) {
-            return self.resolve(&folder).iter().map(|folder| folder.join(OWN_FILES)).collect();
+        if let Some(folder) = own_files::folder_of(name) {
+            return self.resolve(&folder).iter().map(|folder| folder.join(name.name())).collect();
         }
         let namesakes = self.by_name.get_or_init(|| self.index()).get(&name_key(name));
         let name = name.composed();
@@ -96,25 +95,6 @@ fn fold(name: &[u8]) -> String {
     text::folded(&name.to_str_lossy())
 }
 
-/// `src` for `src/*`.
-pub(crate) fn own_files_of(path: &RelPath) -> Option<RelPath> {
-    (path.name() == OWN_FILES.as_bytes()).then(|| path.folder())
-}
-
-/// The file or folder that an area's path is about.
-pub(crate) fn base(path: &RelPath) -> RelPath {
-    own_files_of(path).unwrap_or_else(|| path.clone())
-}
-
-/// Whether `file` is at or below `path`, or is one of the own files that it stands for.
-pub(crate) fn covers(path: &RelPath, file: &RelPath) -> bool {
-    if path.name() == OWN_FILES.as_bytes() {
-        path.folders().next() == file.folders().next()
-    } else {
-        path.contains(file)
-    }
-}
-
 /// The items of a list sorted by path that `path` [covers].
 pub(crate) fn below<'a, T>(
     sorted: &'a [T],
@@ -125,7 +105,7 @@ pub(crate) fn below<'a, T>(
     let prefix = base(path).join("");
     let rest = &sorted[sorted.partition_point(|item| *path_of(item) < prefix)..];
     let end = rest.partition_point(|item| path_of(item).as_bytes().starts_with(prefix.as_bytes()));
-    let itself = itself.filter(|_| own_files_of(path).is_none());
+    let itself = itself.filter(|_| own_files::folder_of(path).is_none());
     let path = path.clone();
     let inside = rest[..end].iter().filter(move |item| covers(&path, path_of(item)));
     itself.map(|index| &sorted[index]).into_iter().chain(inside)

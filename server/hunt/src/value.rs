@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::area::Scope;
 use crate::areas::Areas;
 use crate::ledger::Ledger;
-use crate::tree::own_files_of;
+use crate::own_files;
 use crate::{Area, HuntConfig, Tree};
 
 /// Absorbs the rounding in sums such as nine times two thirds.
@@ -91,7 +91,7 @@ impl Values {
     pub fn of_area(&self, area: &Area, areas: &Areas) -> (Value, ValueSource) {
         let of_folder = || {
             let Scope::Path(path) = &area.scope else { return None };
-            self.by_area.get(areas.name_for(&own_files_of(path)?.to_text()))
+            self.by_area.get(areas.name_for(&own_files::folder_of(path)?.to_text()))
         };
         let of_whole = || {
             let around = areas.containing(area.files.first()?).map(|index| &areas.list[index]);

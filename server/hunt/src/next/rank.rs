@@ -111,7 +111,8 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, 
             || config.load_bearing.matches(file)
             || config.uneasy.matches(file)
             || signals.load_bearing.has_file(file)
-            || signals.uneasy.has_file(file);
+            || signals.uneasy.has_file(file)
+            || hunt.is_in_a_part(file);
         let has_signal = id.is_some() || alarmed.iter().any(|path| path.contains(file));
         let has_room =
             || areas.get(&name).is_none_or(|area| area.files.len() < FILES_TO_START_WITH);

@@ -59,7 +59,7 @@ pub(super) fn card(
         facts.push(format!("{finds} in {probes}: {rate:.2} a probe.{}", bound.unwrap_or_default()));
     }
     facts.push(words::rule(status));
-    if !status.lenses.is_empty() {
+    if !status.lenses.is_empty() && status.parts.is_empty() {
         facts.push(format!("Lenses used: {}.", list(&status.lenses, usize::MAX)));
     }
     facts.extend(words::remarks(status).iter().map(|remark| format!("Note: {remark}.")));

@@ -106,7 +106,7 @@ impl Next {
         }
         page.paragraph(line![
             "Record each pass: ",
-            code("tornado hunt probe AREA --lens LENS [--find TEXT]")
+            code("tornado hunt probe 'AREA' --lens LENS [--find TEXT]")
         ]);
         let arguments = json!({"area": first.area, "lens": first.next_lens, "find": null});
         page.actions.push(Action::new(

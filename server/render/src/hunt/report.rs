@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
-use tornado_base::text::count;
+use tornado_base::text::{count, list};
 use tornado_base::{History, Result};
 use tornado_hunt::ledger::{Probe, Problem, Recorder};
 use tornado_hunt::{Area, AreaState, AreaStatus, Budget, Hunt, OpenFind, Word};
@@ -98,7 +98,11 @@ fn every_area(hunt: &Hunt) -> Page {
         AreaState::Gone => "Deleted since they were probed",
     };
     for areas in areas.chunk_by(|one, next| one.state == next.state) {
-        let lens = if areas[0].released { "Lenses used" } else { "Next lens" };
+        let lens = match areas[0].state {
+            AreaState::Released => "Lenses used",
+            AreaState::TooLarge => "Parts to hunt",
+            _ => "Next lens",
+        };
         page.heading(group(areas[0]));
         let head = ["Area", "Probes", "Finds", "Silence", "Rate", "Bound", lens, ""];
         page.table(&head, areas.iter().map(|status| area_row(status)));
@@ -120,8 +124,12 @@ fn every_area(hunt: &Hunt) -> Page {
 
 fn area_row(status: &AreaStatus) -> Vec<Line> {
     let figure = |it: Option<f64>| it.map_or("–".into(), |it| format!("{it:.2}"));
-    let lens =
-        if status.released { words::lenses_used(status) } else { status.next_lens.to_string() };
+    let lens = match status.state {
+        AreaState::Released => words::lenses_used(status),
+        AreaState::TooLarge => list(status.unreleased_parts(), 3),
+        AreaState::Gone => "–".into(),
+        _ => status.next_lens.to_string(),
+    };
     let waiting = [(status.open_finds, "open find"), (status.unverified_finds, "unverified find")];
     let waiting =
         waiting.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| count(number, noun));

@@ -97,8 +97,6 @@ pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
             .then(|| format!("no files: the name could be {}", list(&status.ambiguous, 3))),
         (changed && status.ambiguous.is_empty())
             .then(|| format!("changed since its {}", count(status.clean_probes, "clean probe"))),
-        (!status.unreleased_parts().is_empty())
-            .then(|| format!("parts to hunt: {}", list(status.unreleased_parts(), 3))),
         (status.commit_gone > 0)
             .then(|| format!("{} not counted: commit gone", count(status.commit_gone, "probe"))),
         (status.suspect_probes > 0)
