@@ -250,17 +250,17 @@ fn a_branch_inherits_an_alarm_that_its_base_shows_only_when_asked() {
     let others =
         [("web", 1), ("web", 7), ("cli", 2), ("web", 3), ("cli", 8), ("cli", 1), ("web", 2)];
     let round = |width| [&others[..], &[("api", width)]].concat();
-    land(&project, 10, &[2, 3, 4, 3].map(round).concat());
+    land(&project, 10, &[3, 4, 3, 4].map(round).concat());
     // Wider changes land until one more would make the watch over all folders notice.
     let is_noticed = |_| {
-        land(&project, 1, &round(7));
+        land(&project, 1, &round(8));
         alarm_places(&project) == ["api"]
     };
     assert!((0..20).any(is_noticed));
     project.git("reset --quiet --hard HEAD~1");
     project.tornado("trend api").exits(1);
     project.git("switch --quiet --create topic");
-    project.edit(files("api", 5)).tornado("check").exits(0);
+    project.edit(files("api", 6)).tornado("check").exits(0);
     project.edit(files("api", 20)).tornado("check").exits(1).says("20 files inside an alarm");
 }
 
