@@ -210,3 +210,16 @@ fn a_persons_appraisal_replaces_the_self_appraisal_of_the_same_repair() {
     project.commit("A third", &["src/a.rs"]);
     assert_eq!(appraise("--verdict disliked --appraiser user"), 4.0);
 }
+
+#[test]
+fn a_find_with_no_outline_is_followed_from_its_commit() {
+    let project = project();
+    project.write("src/a.rs", "a\nsend()\nb\nsend()\nc\n").commit("Send", &[]);
+    project.tornado("hunt probe src --lens drift --find twice --place src/a.rs:4").exits(0);
+    let mut line = lines(&project, LEDGER).remove(0);
+    line["tornado"]["finds"][0].as_object_mut().unwrap().remove("outline").unwrap();
+    project
+        .write(LEDGER, format!("{line}\n"))
+        .write("src/a.rs", "1\n2\na\nsend()\nb\nsend()?\nc\n");
+    assert_eq!(project.json("hunt status")["open_finds"][0]["line"], 6);
+}

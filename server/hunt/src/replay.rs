@@ -184,6 +184,7 @@ fn find_lines(finds: &mut [OpenFind], contents: &dyn Contents) {
     let mut texts = FxHashMap::default();
     for open in finds.iter_mut().filter(|open| open.find.line.is_some()) {
         let Some(path) = open.find.path.clone() else { continue };
+        open.as_recorded.recover_outline(|then| contents.text_at(open.head.as_ref()?, then));
         if let Some(text) = texts.entry(path).or_insert_with_key(|path| contents.text(path)) {
             open.find.line = open.as_recorded.line_in(text).map(|index| index + 1);
         }

@@ -18,6 +18,8 @@ pub trait Contents {
 
     fn text(&self, file: &RelPath) -> Option<String>;
 
+    fn text_at(&self, commit: &str, file: &RelPath) -> Option<String>;
+
     /// Whether `path` is on disk, but left out of the project's files.
     fn is_ignored(&self, path: &RelPath) -> bool;
 

@@ -1,5 +1,7 @@
 //! Where each area stands: what replay gives.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use tornado_base::RelPath;
 
@@ -107,6 +109,8 @@ pub struct OpenFind {
     pub find: Find,
     #[serde(skip)]
     pub as_recorded: Find,
+    #[serde(skip)]
+    pub(crate) head: Option<Arc<str>>,
     /// Its probe's ledger, and the line there from 0.
     #[serde(skip)]
     pub ledger_line: (&'static str, u32),

@@ -65,6 +65,7 @@ pub(crate) fn tally(
                     lens: probe.lens,
                     find: Find { path, outline: None, ..find.clone() },
                     as_recorded: find.clone(),
+                    head: probe.head.clone(),
                     ledger_line: (probe.file, probe.line),
                 });
             }

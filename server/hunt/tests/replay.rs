@@ -34,6 +34,10 @@ impl Contents for Project {
         None
     }
 
+    fn text_at(&self, _: &str, _: &RelPath) -> Option<String> {
+        None
+    }
+
     fn is_ignored(&self, _: &RelPath) -> bool {
         false
     }
@@ -263,13 +267,31 @@ fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
     for (extension, text) in EXPORTS {
         let expected = Bugs { open: vec![vec![RelPath::new(FILES[1])], vec![]], closed: 1 };
         let fenced = format!("```{extension}\r\n{text}\r\n```\r\n");
+        let quoted = format!("Here they are:\n\n{fenced}\nAnything else?\n");
         let coloured = text.replace("read.rs", "\u{1b}[31mread.rs\u{1b}[0m");
-        for (text, extension) in
-            [(text, extension), (&fenced, extension), (&fenced, "md"), (&coloured, extension)]
-        {
+        for (text, extension) in [
+            (text, extension),
+            (&fenced, extension),
+            (&fenced, "md"),
+            (&quoted, extension),
+            (&coloured, extension),
+        ] {
             assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected.clone()), "{text}");
         }
         assert!(Bugs::parse("\n", extension, &tree()).unwrap_err().cause.contains("empty"));
+    }
+}
+
+#[test]
+fn a_header_or_a_fence_within_a_bug_adds_no_bug_and_hides_none() {
+    for (extension, text) in [
+        ("csv", "Id,Title\n1,read.rs crashes\n2,slow\n"),
+        ("csv", "Title,State\n\"read.rs drops\n```csv\na,b\n```\n\",open\nslow,open\n"),
+        ("txt", "~~~\nread.rs crashes\nslow\n~~~\n"),
+        ("json", r#"[{"title":"\u001b[31mread.rs\u001b[0m"}, {"title":"slow"}]"#),
+    ] {
+        let expected = Bugs { open: vec![vec![RelPath::new(FILES[1])], vec![]], closed: 0 };
+        assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected), "{text}");
     }
 }
 

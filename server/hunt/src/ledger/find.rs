@@ -27,7 +27,7 @@ pub struct Find {
     /// From 1.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    /// A hash of that line, by which a find with no outline is followed.
+    /// A hash of that line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub anchor: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -82,6 +82,17 @@ impl Find {
         self.line = Some(line);
         self.anchor = text.lines().nth(index).map(anchor_for);
         self.outline = Outline::of(text, index).map(Box::new);
+    }
+
+    /// Gives a find with no outline that of `committed`, its file in its probe's commit, if its
+    /// line reads the same there.
+    pub(crate) fn recover_outline(&mut self, committed: impl FnOnce(&RelPath) -> Option<String>) {
+        let (None, Some(path), Some(line)) = (&self.outline, &self.path, self.line) else { return };
+        let mut recovered = self.clone();
+        recovered.place_on(line, &committed(path).unwrap_or_default());
+        if recovered.anchor == self.anchor {
+            *self = recovered;
+        }
     }
 
     /// Where its line is now in `text`, from 0.

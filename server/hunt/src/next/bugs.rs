@@ -1,5 +1,6 @@
 //! Open bugs exported from a tracker, placed by the paths that they mention.
 
+use anstream::adapter::strip_str;
 use serde_json::Value;
 use tornado_base::{Context, Error, RelPath, Result, text};
 
@@ -7,6 +8,7 @@ use crate::Tree;
 
 const FORMATS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const STATE_FIELDS: [&str; 2] = ["state", "status"];
+const TITLE_FIELDS: [&str; 4] = ["title", "summary", "subject", "description"];
 const CLOSED: [&str; 8] =
     ["closed", "done", "resolved", "fixed", "merged", "completed", "canceled", "cancelled"];
 
@@ -20,8 +22,8 @@ pub struct Bugs {
 impl Bugs {
     /// The extension says what `text` is: JSON, JSON Lines, CSV or TSV, else one bug a line.
     pub fn parse(text: &str, extension: &str, tree: &Tree) -> Result<Self> {
-        let plain = anstream::adapter::strip_str(text).to_string();
-        let (text, language) = unfenced(&plain);
+        let plain = strip_str(text).to_string();
+        let (text, language) = unfenced(&plain, extension);
         let mut formats = [extension, language].map(str::to_ascii_lowercase).into_iter();
         let entries = match formats.find(|it| FORMATS.contains(&&**it)).unwrap_or_default().as_str()
         {
@@ -52,16 +54,20 @@ impl Bugs {
 
 /// The text without the code fence that a chat or a page puts around an export, and the language
 /// that the fence names. A fence in a bug's own description names no path, and is not missed.
-fn unfenced(text: &str) -> (String, &str) {
-    let (mut inside, mut named) = (String::new(), None);
-    for line in text.split_inclusive(['\n', '\r']) {
-        match language_of_fence(line) {
-            Some(language) if inside.trim().is_empty() => named = named.or(Some(language)),
-            Some(_) => {}
-            None => inside += line,
-        }
-    }
-    (inside, named.unwrap_or_default())
+fn unfenced<'t>(text: &'t str, extension: &str) -> (String, &'t str) {
+    let lines: Vec<_> = text.split_inclusive(['\n', '\r']).collect();
+    let is_fence = |line: &&str| language_of_fence(line).is_some();
+    let Some(open) = lines.iter().position(is_fence) else { return (text.into(), "") };
+    let (before, language) = (lines[..open].concat(), language_of_fence(lines[open]).unwrap_or(""));
+    // After an odd number of quotes, the fence is in a table's cell.
+    let names_the_file = !language.is_empty()
+        && language.eq_ignore_ascii_case(extension)
+        && before.matches('"').count() % 2 == 0;
+    // What is said around such a fence is no part of the export.
+    let close = lines.iter().rposition(is_fence).filter(|&close| close > open);
+    let export = if names_the_file { &lines[open..close.unwrap_or(lines.len())] } else { &lines };
+    let export = export.iter().copied().filter(|line| !is_fence(line)).collect();
+    (export, if before.trim().is_empty() { language } else { "" })
 }
 
 fn language_of_fence(line: &str) -> Option<&str> {
@@ -119,7 +125,9 @@ fn from_table(text: &str) -> Result<Vec<Entry>> {
     let header = rows.iter().enumerate().find_map(|(row, cells)| {
         Some((row, cells.iter().position(|cell| is_among(&STATE_FIELDS, cell))?))
     });
-    let bugs = rows.iter().skip(header.map_or(0, |(row, _)| row + 1));
+    let has_title = |cells: &csv::StringRecord| cells.iter().any(|it| is_among(&TITLE_FIELDS, it));
+    let header_row = header.map(|(row, _)| row).or_else(|| rows.iter().position(has_title));
+    let bugs = rows.iter().skip(header_row.map_or(0, |row| row + 1));
     let entry = |cells: &csv::StringRecord| Entry {
         text: cells.iter().collect::<Vec<_>>().join("\n"),
         is_closed: header.and_then(|(_, at)| cells.get(at)).is_some_and(|it| is_among(&CLOSED, it)),
@@ -136,7 +144,8 @@ pub(super) fn words(text: &str) -> Vec<String> {
 
 /// A bare word is never a path: `core` in a sentence rarely means the folder.
 fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
-    let words = words(text);
+    // JSON holds its colour codes escaped, so they show only now.
+    let words = words(&strip_str(text).to_string());
     let words = words.iter().filter(|word| word.contains(['/', '.']));
     let mut paths: Vec<_> = words.filter_map(|word| mentioned(word, tree)).collect();
     paths.sort();

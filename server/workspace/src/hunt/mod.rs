@@ -125,6 +125,13 @@ impl tornado_hunt::Contents for Files<'_> {
         Some(String::from_utf8_lossy(&self.snapshot.source(file)?).into_owned())
     }
 
+    fn text_at(&self, commit: &str, file: &RelPath) -> Option<String> {
+        let repo = self.repo.as_ref()?;
+        let commit = repo.resolve(commit).ok()?;
+        let bytes = repo.with_blobs(|blobs| blobs.at(commit, file)).ok()??;
+        Some(String::from_utf8_lossy(&bytes).into_owned())
+    }
+
     fn is_ignored(&self, path: &RelPath) -> bool {
         self.snapshot.is_ignored(path)
     }

@@ -1,0 +1,34 @@
+local user = require('user')
+
+local function line_of_find()
+  for _, found in ipairs(vim.diagnostic.get(0)) do
+    if found.message:find('Sends twice', 1, true) then
+      return ('line %d.'):format(found.lnum + 1)
+    end
+  end
+  return 'nowhere'
+end
+
+local function type_lines(from, to, lines)
+  vim.api.nvim_buf_set_lines(0, from, to, false, lines)
+end
+
+user.test('a find recorded in an unsaved buffer stays on its code', function()
+  user.open('src/ingest/dedup.ts')
+  type_lines(0, 0, { 'open();', 'send(row);', 'close();', 'send(row);', 'done();' })
+  vim.api.nvim_win_set_cursor(0, { 4, 0 })
+  user.act('Record a find here', 'Sends twice')
+  user.sees(line_of_find, 'line 4.')
+  type_lines(0, 0, { '// one', '// two' })
+  user.sees(line_of_find, 'line 6.')
+  type_lines(5, 6, { '// Only once', 'if (!sent) send(row);' })
+  user.sees(line_of_find, 'line 7.')
+end)
+
+user.test('it goes with its file when the folder is renamed', function()
+  vim.cmd('silent write')
+  user.shell('git mv src/ingest src/intake')
+  user.open('src/intake/dedup.ts')
+  user.sees(user.lenses, 'hazard src/intake: 3 finds')
+  user.sees(line_of_find, 'line 7.')
+end)
