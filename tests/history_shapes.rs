@@ -77,10 +77,10 @@ fn a_branch_that_is_released_again_and_again_needs_no_pull_requests() {
     for release in 0..3 {
         project.git("switch -q work");
         project
-            .commit_many(files(&format!("r{release}"), 4).into_iter().map(|it| ("Do", vec![it])));
+            .commit_many(files(&format!("r{release}"), 5).into_iter().map(|it| ("Do", vec![it])));
         merge(&project, "work", "main", "Ship it");
     }
-    assert_eq!(measured(&project, "").len(), 12);
+    assert_eq!(measured(&project, "").len(), 15);
 }
 
 #[test]
@@ -90,7 +90,7 @@ fn a_topics_sequels_among_other_topics_are_one_change_each() {
     project.git("branch work");
     for sequel in 0..3 {
         project.git("switch -q work");
-        project.commit_many(files(&format!("s{sequel}"), 4).into_iter().map(|it| ("Do", vec![it])));
+        project.commit_many(files(&format!("s{sequel}"), 5).into_iter().map(|it| ("Do", vec![it])));
         merge(&project, "work", "main", "More");
     }
     assert_eq!(measured(&project, "").len(), 9);

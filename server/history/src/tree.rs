@@ -54,7 +54,7 @@ impl<'t> Entry<'t> {
     }
 
     /// git sorts a folder as if its name ended in a slash.
-    fn order(&self, other: &Self) -> Ordering {
+    pub fn order(&self, other: &Self) -> Ordering {
         let shared = self.name.len().min(other.name.len());
         let next =
             |entry: &Self| entry.name.get(shared).copied().or(entry.is_folder().then_some(b'/'));

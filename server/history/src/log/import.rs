@@ -81,8 +81,10 @@ fn folder_holding(reader: &mut Reader, project: Id, old: Id, new: Id) -> Result<
 /// How many of a project's entries a folder has: with the same content, and by name.
 fn likeness(folder: &[Entry], project: &[Entry]) -> (usize, usize) {
     let (mut same, mut named) = (0, 0);
+    let mut folder = folder.iter().peekable();
     for theirs in project {
-        if let Some(ours) = folder.iter().find(|ours| ours.name == theirs.name) {
+        while folder.next_if(|ours| ours.order(theirs).is_lt()).is_some() {}
+        if let Some(ours) = folder.next_if(|ours| ours.name == theirs.name) {
             same += usize::from(ours.id == theirs.id);
             named += 1;
         }

@@ -1,6 +1,7 @@
 //! From commits to changes: walk, compare trees, pair renames, follow files, set look-alikes aside.
 
 mod follow;
+mod glance;
 mod import;
 pub(crate) mod line;
 mod lookalike;

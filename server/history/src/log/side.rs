@@ -6,17 +6,15 @@
 use rustc_hash::FxHashSet;
 use tornado_base::{FileKind, MergeStyle, Result, SetAside};
 
-use super::line::{self, Line};
+use super::line::Line;
 use super::walk::Ancestors;
-use super::{Step, import, mainline};
+use super::{Step, glance, import, mainline};
 use crate::Id;
 use crate::commit::Commit;
 use crate::objects::Reader;
 
 /// A merge of fewer files misleads nobody, and is not worth reading the commits behind it.
-const FEWEST_FILES: usize = 4;
-/// So many commits are read before anything dearer is.
-const GLANCE: usize = 200;
+const FEWEST_FILES: usize = 5;
 const NESTING_LIMIT: usize = 16;
 
 /// A commit, with the reason to set it aside where only the graph shows one.
@@ -64,6 +62,9 @@ impl Side {
         let merge = reader.commit(id)?;
         let &[first, second] = &merge.parents[..] else { return Ok(Self::Topic) };
         let tip = reader.commit(if before == first { second } else { first })?;
+        if tip.tree != merge.tree && glance::is_another_project(reader, step, &tip, mainline)? {
+            return Ok(Self::Import);
+        }
         // A mainline that only takes releases has nothing of its own to add to them.
         let last_release = match tip.tree == merge.tree {
             true => Some(reader.commit(before)?).filter(|it| it.parents.len() > 1),
@@ -71,7 +72,7 @@ impl Side {
         };
         let last_release = last_release.filter(|it| it.time <= tip.time);
         if prior == Prior::Unknown
-            && is_plainly_a_topic(reader, &tip, last_release.as_ref(), mainline)?
+            && glance::is_plainly_a_topic(reader, step, &tip, last_release.as_ref(), mainline)?
         {
             return Ok(Self::Topic);
         }
@@ -93,28 +94,6 @@ impl Side {
         changes.reverse();
         Ok(if changes.is_empty() { Self::Topic } else { side(changes) })
     }
-}
-
-/// Settles nearly every merge from the branch's own few commits.
-fn is_plainly_a_topic(
-    reader: &mut Reader,
-    tip: &Commit,
-    last_release: Option<&Commit>,
-    mainline: &FxHashSet<Id>,
-) -> Result<bool> {
-    let (mut commit, mut marks) = (tip.clone(), Vec::new());
-    while marks.len() < GLANCE && line::count(&marks) < line::ESTABLISHED {
-        marks.push(line::landing_mark(&commit).is_some());
-        if last_release.is_some_and(|last| commit.time <= last.time) {
-            break;
-        }
-        match commit.parents.first() {
-            Some(parent) if mainline.contains(parent) => return Ok(!line::takes_in_work(&marks)),
-            Some(&parent) => commit = reader.commit(parent)?,
-            None => break,
-        }
-    }
-    Ok(false)
 }
 
 /// Another project has a first commit of its own, and is added to what was there.
@@ -152,13 +131,15 @@ fn unfold(
                 let tip = reader.commit(second)?;
                 let inner = Line::since(reader, tip, landed)?;
                 let is_sync = commit.message().next().is_some_and(|it| mainline::is_sync(&it));
-                if is_import(commit, &inner) || import::place(reader, commit)?.is_some() {
-                    changes.push((commit.id, Some(SetAside::Import)));
-                } else if is_sync
+                let is_many = is_sync
                     || inner.commits.is_empty()
                     || inner.takes_in_work()
-                    || repeats_landed_work(reader, &inner, first, &own)?
+                    || repeats_landed_work(reader, &inner, first, &own)?;
+                if is_import(commit, &inner)
+                    || (is_many && import::place(reader, commit)?.is_some())
                 {
+                    changes.push((commit.id, Some(SetAside::Import)));
+                } else if is_many {
                     unfold(reader, inner, landed, depth + 1, changes)?;
                 } else {
                     changes.push((commit.id, None));
