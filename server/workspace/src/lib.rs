@@ -1,5 +1,6 @@
 //! A project as it stands: its configuration, and the snapshot that hands each analysis its inputs.
 
+pub mod clock;
 pub mod config;
 mod edits;
 mod events;

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, Result};
 
-use crate::Events;
+use crate::{Events, clock};
 
 /// One piece of a snapshot, computed at most once in it.
 ///
@@ -89,7 +89,7 @@ impl Snapshot {
     ) -> Self {
         let shared = Shared {
             root,
-            now: Timestamp::now(),
+            now: clock::now(),
             events,
             base,
             parts: Mutex::default(),

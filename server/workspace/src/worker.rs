@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use jiff::Timestamp;
 
 use crate::watch::{self, Watch};
-use crate::{Events, Snapshot};
+use crate::{Events, Snapshot, clock};
 
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
@@ -132,7 +132,7 @@ impl Due {
 
     fn sleep(&self) -> Duration {
         let poll = self.poll.map(|poll| poll.saturating_duration_since(Instant::now()));
-        let left = |time| Duration::try_from(Timestamp::now().duration_until(time));
+        let left = |time| Duration::try_from(clock::now().duration_until(time));
         let expiry = self.expiry.map(|time| left(time).unwrap_or_default().min(CLOCK_INTERVAL));
         poll.into_iter().chain(expiry).min().unwrap_or(Duration::MAX)
     }

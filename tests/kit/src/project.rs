@@ -20,6 +20,8 @@ pub struct Project {
     scratch: Arc<tempfile::TempDir>,
     /// The time of the last commit. It starts a year ago, and each commit is an hour later.
     clock: Arc<AtomicU64>,
+    /// What tornado takes for the present. None leaves it the real clock.
+    now: Option<String>,
 }
 
 impl Project {
@@ -36,6 +38,7 @@ impl Project {
             home,
             scratch: scratch.into(),
             clock: Arc::new((now - 365 * 24 * HOUR).into()),
+            now: None,
         }
     }
 
@@ -48,7 +51,17 @@ impl Project {
 
     /// The demo repository, in which every feature has something to show.
     pub fn demo() -> Self {
-        let project = Self::without_git();
+        Self::without_git().with_demo()
+    }
+
+    /// Stops tornado's clock at a time such as `2030-01-31T12:00:00Z`.
+    pub fn at_time(self, now: &str) -> Self {
+        Self { now: Some(now.into()), ..self }
+    }
+
+    /// Builds the demo in an empty project.
+    pub fn with_demo(self) -> Self {
+        let project = self;
         Run::of(
             project
                 .command("bash")
@@ -69,6 +82,7 @@ impl Project {
             home: self.home.clone(),
             scratch: self.scratch.clone(),
             clock: self.clock.clone(),
+            now: self.now.clone(),
         }
     }
 
@@ -203,6 +217,7 @@ impl Project {
             .env("LANG", "C.UTF-8")
             .env("TZ", "UTC");
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.scratch.path());
+        command.envs(self.now.iter().map(|now| ("TORNADO_NOW", now)));
         command
     }
 }

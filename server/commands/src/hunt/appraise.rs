@@ -1,9 +1,8 @@
-use jiff::Timestamp;
 use tornado_base::text::prose;
 use tornado_base::{Error, Result};
 use tornado_hunt::ledger::{NewAppraisal, Verdict};
 use tornado_render::hunt::Done;
-use tornado_workspace::Snapshot;
+use tornado_workspace::{Snapshot, clock};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
@@ -84,7 +83,7 @@ impl Command for Appraise {
             Ok(appraisal)
         };
         let (writing, appraisal) = Writing::start(context, decide)?;
-        writing.writer.appraisal(appraisal, Timestamp::now())?;
+        writing.writer.appraisal(appraisal, clock::now())?;
         writing.done("Recorded the appraisal".into(), Some(&name))
     }
 

@@ -1,10 +1,9 @@
-use jiff::Timestamp;
 use tornado_base::text::prose;
 use tornado_base::{Result, text};
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
 use tornado_hunt::{ProbeId, Word};
 use tornado_render::hunt::Done;
-use tornado_workspace::Snapshot;
+use tornado_workspace::{Snapshot, clock};
 
 use super::arguments::{find_choices, one_of};
 use super::writing::{Writing, commit};
@@ -54,7 +53,7 @@ impl Command for Mark {
                 late: None,
                 repeats: Some(id),
             };
-            writing.writer.probe(repeat, Timestamp::now())?;
+            writing.writer.probe(repeat, clock::now())?;
         }
         let done = format!("Marked as {}: {}", self.state.name(), text::shorten(&find.text, 60));
         writing.done(done, Some(&probe.area))

@@ -1,10 +1,9 @@
-use jiff::Timestamp;
 use tornado_base::text::prose;
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_hunt::ledger::{Find, FindState, NewProbe, Note};
 use tornado_hunt::{FindId, Lens, ProbeId};
 use tornado_render::hunt::Recorded;
-use tornado_workspace::Snapshot;
+use tornado_workspace::{Snapshot, clock};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
@@ -85,7 +84,7 @@ impl Command for Probe {
                 let (reason, by) = (why.clone(), Some(probe.by));
                 writing.note(Note::Suspect { area: area.clone(), lens, reason, by })?
             }
-            None => writing.writer.probe(probe, Timestamp::now())?,
+            None => writing.writer.probe(probe, clock::now())?,
         }
         let (hunt, is_first_write) = writing.finish()?;
         Ok(Recorded {

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use jiff::Timestamp;
 use tornado_base::Result;
 use tornado_hunt::Hunt;
 use tornado_hunt::ledger::{FOLDER, Note, Writer};
 use tornado_render::hunt::Done;
-use tornado_workspace::{Events, Snapshot};
+use tornado_workspace::{Events, Snapshot, clock};
 
 use crate::Context;
 
@@ -33,7 +32,7 @@ impl Writing {
     }
 
     pub fn note(&self, note: Note) -> Result<()> {
-        self.writer.note(note, Timestamp::now())
+        self.writer.note(note, clock::now())
     }
 
     /// The hunt as it now is, and whether this was the project's first write.
@@ -41,7 +40,7 @@ impl Writing {
         let Self { writer, snapshot } = self;
         let mut after = snapshot.after(Events::own_state());
         if after.hunt()?.ledger.misleads_other_tools() {
-            writer.put_false_silence_aside(Timestamp::now())?;
+            writer.put_false_silence_aside(clock::now())?;
             after = after.after(Events::own_state());
         }
         Ok((after.hunt()?, writer.is_first))

@@ -1,13 +1,12 @@
 //! Gives a rule its surroundings: the clock, git, the built-in metrics, and a person to ask.
 
-use jiff::Timestamp;
 use tornado_base::Result;
 use tornado_okr::rules::{Human, Setting};
 use tornado_okr::state::Seen;
 use tornado_okr::store::Written;
 use tornado_okr::{Decision, Run, Stop, Store, Turn};
 use tornado_render::okr::Answer;
-use tornado_workspace::{Events, Snapshot};
+use tornado_workspace::{Events, Snapshot, clock};
 
 use crate::{Confirmed, Context};
 
@@ -51,7 +50,7 @@ pub(super) fn decide_with<T: Into<Answer>>(
         let snapshot = context.snapshot()?.after(Events::everything());
         let head = snapshot.repo().and_then(|repo| repo.head()).ok();
         let setting = Setting {
-            now: Timestamp::now(),
+            now: clock::now(),
             human,
             gauge: &|builtin, path, since| snapshot.measure(builtin, path, since),
             content: &|| Ok(snapshot.content()?.digest.clone()),

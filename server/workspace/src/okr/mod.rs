@@ -15,7 +15,7 @@ use tornado_base::Result;
 use tornado_okr::state::PriorWall;
 use tornado_okr::{Run, Status, Store, store};
 
-use crate::{Events, Part, Snapshot};
+use crate::{Events, Part, Snapshot, clock};
 
 /// What the store holds.
 pub struct Runs {
@@ -42,7 +42,7 @@ impl Snapshot {
     /// With the live values of its built-in metrics.
     pub fn goal_status(&self, run: &Run) -> Status {
         let gauge = |builtin, path: &_, since: &_| self.measure(builtin, path, since);
-        Status::of(run, jiff::Timestamp::now(), Some(&gauge), &|seen| self.is_as_seen(seen))
+        Status::of(run, clock::now(), Some(&gauge), &|seen| self.is_as_seen(seen))
     }
 }
 
