@@ -9,7 +9,7 @@ use crate::measure::{once, percentile, rounds, time};
 pub fn run(clone: &Path) {
     let gits = format!("git log -{EDITS_READ} --first-parent -p -U0");
     let round = |_| {
-        let (snapshot, mut edits) = (Snapshot::new(clone.into()), None);
+        let (snapshot, mut edits) = (Snapshot::new(clone.into(), tornado_overview::FEATURES), None);
         let ours = time(|| {
             let query = Query { limit: EDITS_READ, ..snapshot.query(None, None).unwrap() };
             let history = snapshot.read_log(query).unwrap().history;

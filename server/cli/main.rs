@@ -9,8 +9,9 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use tornado_base::{Context as _, Result};
-use tornado_commands::{Context, Entry, exit_with_programs};
-use tornado_render::Verdict;
+use tornado_overview::FEATURES;
+use tornado_workspace::process::exit_with_programs;
+use tornado_workspace::{Context, Entry, Verdict};
 
 use crate::output::Format;
 
@@ -37,7 +38,9 @@ fn run() -> Result<u8> {
     })
     .context("cannot catch interrupts")?;
     match parser::chosen(&matches) {
-        parser::Chosen::Server => tornado_protocol::serve().context("cannot start the server"),
+        parser::Chosen::Server => {
+            tornado_protocol::serve(FEATURES).context("cannot start the server")
+        }
         parser::Chosen::Completions(shell) => {
             output::deliver(&parser::completions(shell), false).map(|()| 0)
         }
@@ -48,15 +51,10 @@ fn run() -> Result<u8> {
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     let folder =
         arguments.get_one::<PathBuf>(parser::FOLDER).cloned().unwrap_or_else(|| ".".into());
-    let context = Context::in_terminal(folder, Box::new(terminal::Terminal));
-    let reply = terminal::with_progress(entry.words, || (entry.run)(arguments, &context))?;
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
-    output::deliver(&output::render(&*reply, format)?, entry.awaits_reader)?;
-    if entry.writes
-        && let Some(warning) = context.ignored_records()
-    {
-        output::warn(&warning);
-    }
+    let host = terminal::Terminal { format, awaits_reader: entry.awaits_reader };
+    let context = Context::in_folder(folder, FEATURES, Box::new(host));
+    let reply = terminal::with_progress(entry.words, || entry.perform(arguments, &context))?;
     let status = reply.outcome() as u8;
     // Freeing a whole history takes longer than exiting does.
     std::mem::forget((reply, context));

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use anstream::{AutoStream, ColorChoice};
 use tornado_base::{Context, Error, Result, text};
-use tornado_commands::Reply;
-use tornado_render::page::Flavour;
-use tornado_render::{Page, Presentation, annotations};
+use tornado_overview::annotations;
+use tornado_workspace::page::Flavour;
+use tornado_workspace::{Page, Presentation, Reply};
 
 use crate::{NO_VERDICT, streams};
 

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
-use tornado_commands::Entry;
+use tornado_overview::FEATURES;
+use tornado_workspace::Entry;
 
 use crate::output::Format;
 
@@ -54,13 +55,15 @@ pub fn build() -> Command {
 
 /// Adds the commands whose words start with `prefix`.
 fn branch(mut parent: Command, prefix: &str) -> Command {
-    for entry in tornado_commands::table() {
+    for entry in FEATURES.commands() {
         let Some(rest) = entry.words.strip_prefix(prefix) else { continue };
         match rest.split_once(' ') {
             None => parent = parent.subcommand(entry.parser()),
             Some((word, _)) if parent.find_subcommand(word).is_none() => {
                 let words = format!("{prefix}{word}");
-                let about = tornado_commands::groups()
+                let about = FEATURES
+                    .iter()
+                    .flat_map(|feature| feature.command_groups())
                     .find(|(group, _)| *group == words)
                     .map(|(_, about)| *about);
                 parent = parent.subcommand(branch(
@@ -83,7 +86,7 @@ pub fn chosen(mut matches: &ArgMatches) -> Chosen<'_> {
         words.push(word);
         matches = rest;
     }
-    match tornado_commands::table().find(|entry| entry.words == words.join(" ")) {
+    match FEATURES.commands().find(|entry| entry.words == words.join(" ")) {
         Some(entry) => Chosen::Command(entry, matches),
         None => matches
             .try_get_one("shell")

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 use tornado_base::{Context, Error, Result, text};
-use tornado_commands::{Confirmed, Host};
+use tornado_workspace::{Confirmed, Events, Host, Person, Reply};
 
+use crate::output::{self, Format};
 use crate::streams;
 
 const PROGRESS_DELAY: Duration = Duration::from_millis(500);
@@ -16,11 +17,14 @@ const ERASE_LINE: &str = "\r\x1b[K";
 /// Set once the user is being asked for something, after which progress would write over them.
 static IS_ASKING: Mutex<bool> = Mutex::new(false);
 
-pub struct Terminal;
+pub struct Terminal {
+    pub format: Format,
+    pub awaits_reader: bool,
+}
 
 impl Host for Terminal {
     fn confirm(&self, question: &str) -> Result<Confirmed> {
-        if !self.can_ask() {
+        if self.person() == Person::Absent {
             return Err(Error::new(format!(
                 "a person has to confirm this, and no flag can: {question}"
             ))
@@ -38,17 +42,29 @@ impl Host for Terminal {
         }
     }
 
-    fn can_ask(&self) -> bool {
-        io::stdin().is_terminal() && io::stderr().is_terminal()
+    fn person(&self) -> Person {
+        let is_watched = io::stdin().is_terminal() && io::stderr().is_terminal();
+        if is_watched { Person::Present } else { Person::Absent }
     }
 
     fn is_trusted(&self) -> bool {
         true
     }
 
-    fn is_terminal(&self) -> bool {
-        true
+    fn keeps_pages_open(&self) -> bool {
+        false
     }
+
+    fn show(&self, reply: &dyn Reply, warning: Option<String>) -> Result<()> {
+        stop_progress();
+        output::deliver(&output::render(reply, self.format)?, self.awaits_reader)?;
+        if let Some(warning) = warning {
+            output::warn(&warning);
+        }
+        Ok(())
+    }
+
+    fn refresh(&self, _: Events) {}
 
     fn input(&self) -> Result<Box<dyn io::Read>> {
         streams::require_input()?;

@@ -15,7 +15,7 @@ mod units;
 mod whole_goal;
 
 use serde_json::Value;
-use tornado_okr::sha256;
+use tornado_base::sha256;
 use tornado_testkit::{Editor, Project, Run};
 
 const DRAFT: &str = r#"intent = "Sell more"

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::RelPath;
+use crate::{Diagnostic, RelPath};
 
 /// Most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -77,31 +77,24 @@ pub struct Related {
 }
 
 /// A command to offer, with the arguments already known. Editors ask for any that it lacks.
+///
+/// Make one with `tornado_workspace::action!`, which checks both against the command's type.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Action {
     pub title: String,
     /// The command's words, such as `hunt probe`.
     pub command: &'static str,
-    pub arguments: serde_json::Value,
+    /// By name. A null is asked for, even if the command could do without it.
+    pub arguments: serde_json::Map<String, serde_json::Value>,
     /// The same with a usual answer filled in, for an editor that cannot ask.
     #[serde(skip)]
     pub shortcuts: Vec<Action>,
 }
 
-impl Action {
-    pub fn new(
-        title: impl Into<String>,
-        command: &'static str,
-        arguments: serde_json::Value,
-    ) -> Self {
-        Self { title: title.into(), command, arguments, shortcuts: Vec::new() }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
-    /// Stable, in snake case; each has a page in `docs/diagnostics/`.
-    pub code: &'static str,
+    #[serde(rename = "code")]
+    pub kind: &'static Diagnostic,
     pub severity: Severity,
     pub path: RelPath,
     /// One line with the evidence and a next step. On a folder, it names the folder.
@@ -118,15 +111,10 @@ pub struct Finding {
 }
 
 impl Finding {
-    pub fn new(
-        code: &'static str,
-        severity: Severity,
-        path: RelPath,
-        message: impl Into<String>,
-    ) -> Self {
+    pub fn new(kind: &'static Diagnostic, path: RelPath, message: impl Into<String>) -> Self {
         Self {
-            code,
-            severity,
+            kind,
+            severity: kind.severity,
             path,
             message: message.into(),
             span: None,
@@ -134,6 +122,11 @@ impl Finding {
             reach: Reach::default(),
             actions: Vec::new(),
         }
+    }
+
+    #[must_use]
+    pub fn graded(self, severity: Severity) -> Self {
+        Self { severity, ..self }
     }
 
     #[must_use]

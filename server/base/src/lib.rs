@@ -1,21 +1,28 @@
 //! What every part of tornado shares. Nothing here knows git, the protocol or the clock.
 
 mod change;
+mod diagnostic;
+mod digest;
 mod edit;
 mod error;
+pub mod figure;
 mod finding;
 mod from_text;
 pub mod kind;
 mod name;
 mod path;
 mod path_set;
+mod period;
 pub mod records;
 pub mod store;
 pub mod text;
+mod words;
 
 pub use change::{
     BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside, Versions,
 };
+pub use diagnostic::Diagnostic;
+pub use digest::{file_hash, sha256};
 pub use edit::{Depth, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
 pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
@@ -24,3 +31,4 @@ pub use kind::FileKind;
 pub use name::Name;
 pub use path::RelPath;
 pub use path_set::{PathPattern, PathSet};
+pub use period::Period;

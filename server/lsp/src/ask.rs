@@ -5,7 +5,7 @@ use std::sync::Arc;
 use lsp_types::{MessageActionItem, MessageType};
 use serde_json::{Value, json};
 use tornado_base::{Context as _, Result};
-use tornado_commands::{Arguments, Choice, Context, Entry, Field, FieldKind};
+use tornado_workspace::{Arguments, Choice, Context, Entry, Field, FieldKind};
 
 use crate::extensions::{Prompt, Question};
 use crate::state::State;

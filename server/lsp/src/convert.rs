@@ -5,7 +5,7 @@ use lsp_types::{
     NumberOrString, Range,
 };
 use tornado_base::{Action, Finding, Severity, Span, store, text};
-use tornado_commands::Entry;
+use tornado_workspace::Entry;
 
 use crate::columns::Columns;
 use crate::editor::Abilities;
@@ -13,6 +13,7 @@ use crate::projects::Project;
 
 /// The argument that says which project a command is for.
 pub(crate) const REPOSITORY: &str = "repository";
+const SOURCE: &str = "tornado";
 const RELATED_LIMIT: usize = 50;
 const TEXT_LIMIT: u64 = 4 << 20;
 
@@ -44,8 +45,8 @@ pub(crate) fn diagnostic(
             Severity::Information => DiagnosticSeverity::INFORMATION,
             Severity::Hint => DiagnosticSeverity::HINT,
         }),
-        code: Some(NumberOrString::String(finding.code.into())),
-        source: Some("tornado".into()),
+        code: Some(NumberOrString::String(finding.kind.code.into())),
+        source: Some(SOURCE.into()),
         message: text::printable(&finding.message).into(),
         related_information: Some(related.collect::<Vec<_>>())
             .filter(|related| !related.is_empty()),
@@ -53,8 +54,20 @@ pub(crate) fn diagnostic(
     }
 }
 
+/// A lens, for an editor that has none.
+pub(crate) fn hint(kind: &str, line: u32, title: &str) -> Diagnostic {
+    Diagnostic {
+        range: Columns::Utf16.range(Span::line(line), ""),
+        severity: Some(DiagnosticSeverity::HINT),
+        code: Some(NumberOrString::String(kind.into())),
+        source: Some(SOURCE.into()),
+        message: title.into(),
+        ..Diagnostic::default()
+    }
+}
+
 pub(crate) fn command(project: &Project, action: &Action) -> Command {
-    let mut arguments = action.arguments.as_object().cloned().unwrap_or_default();
+    let mut arguments = action.arguments.clone();
     arguments.insert(REPOSITORY.into(), project.root.to_string_lossy().into());
     Command::new(
         text::printable(&action.title).into(),

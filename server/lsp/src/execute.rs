@@ -8,38 +8,25 @@ use serde::Deserialize;
 use serde_json::Value;
 use tokio::task::JoinHandle;
 use tornado_base::{Context as _, Error, Result, text};
-use tornado_commands::{Arguments, Context, Entry, Place, editor_table};
-use tornado_render::{Presentation, Verdict};
-use tornado_workspace::Events;
+use tornado_workspace::{Arguments, Context, Entry, Place, Presentation, Reply};
 
-use crate::confirm::Editor;
+use crate::call::{CONFIRM, Call, MENU, SUBMIT};
 use crate::convert::REPOSITORY;
 use crate::documents::file_of;
-use crate::projects::Project;
+use crate::host::{Awaited, Editor};
 use crate::state::State;
-use crate::{ask, forms, lenses, progress, publish, show, target};
+use crate::{ask, forms, lenses, show, target};
 
-/// Offers a lens's actions.
-pub(crate) const MENU: &str = "tornado.editor.menu";
-pub(crate) const SUBMIT: &str = "tornado.editor.submit";
-pub(crate) const CONFIRM: &str = "tornado.editor.confirm";
 const BUG: &str = "a bug in tornado stopped the command";
 
-/// A command of the table, about to run.
-#[derive(Clone)]
-pub(crate) struct Call {
-    pub entry: &'static Entry,
-    pub arguments: Arguments,
-    pub project: Arc<Project>,
-    /// The questions that the user has already said yes to.
-    pub confirmed: Vec<String>,
+pub(crate) fn ids(state: &State) -> Vec<String> {
+    state
+        .features
+        .editor_commands()
+        .map(Entry::id)
+        .chain([MENU, SUBMIT, CONFIRM].map(Into::into))
+        .collect()
 }
-
-pub(crate) fn ids() -> Vec<String> {
-    editor_table().map(Entry::id).chain([MENU, SUBMIT, CONFIRM].map(Into::into)).collect()
-}
-
-type IsCancelled<'c> = &'c (dyn Fn() -> bool + Sync);
 
 /// The command's JSON, or null if the user gave up on it. Once cancelled it starts no work, and
 /// shows no result unless it has written something.
@@ -47,7 +34,7 @@ pub(crate) async fn execute(
     state: &Arc<State>,
     id: &str,
     arguments: Vec<Value>,
-    is_cancelled: IsCancelled<'_>,
+    awaited: &Awaited,
 ) -> Result<Value> {
     let outcome = async {
         let call = match id {
@@ -57,7 +44,7 @@ pub(crate) async fn execute(
             _ => from_table(state, id, arguments).await?,
         };
         match call {
-            Some(call) => run(state, call, is_cancelled).await,
+            Some(call) => run(state, call, awaited).await,
             None => Ok(Value::Null),
         }
     };
@@ -65,7 +52,7 @@ pub(crate) async fn execute(
     // Helix only logs a command's error.
     if let Err(error) = &outcome
         && !state.abilities().plugin
-        && !is_cancelled()
+        && !awaited.is_cancelled()
     {
         show::message(state, MessageType::ERROR, &error.to_string()).await;
     }
@@ -116,7 +103,8 @@ fn from_form(state: &State, Submission { form }: Submission) -> Result<Call> {
         .iter()
         .find(|document| document.file == form)
         .map(|document| document.text.clone());
-    let (entry, arguments) = forms::read(&form, typed.as_deref().map(String::as_str))?;
+    let (entry, arguments) =
+        forms::read(state.features, &form, typed.as_deref().map(String::as_str))?;
     Ok(Call { entry, arguments, project, confirmed: Vec::new() })
 }
 
@@ -132,7 +120,9 @@ fn from_confirmation(state: &State, Confirmation { token }: Confirmation) -> Res
 }
 
 async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<Option<Call>> {
-    let entry = editor_table()
+    let entry = state
+        .features
+        .editor_commands()
         .find(|entry| entry.id() == id)
         .ok_or_else(|| Error::new(format!("there is no command {id}")))?;
     let mut arguments = match &given[..] {
@@ -154,41 +144,40 @@ async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<O
     Ok(project.map(|project| Call { entry, arguments, project, confirmed: Vec::new() }))
 }
 
-async fn context(state: &Arc<State>, call: &Call, cursor: Option<Place>) -> Result<Arc<Context>> {
+async fn context(
+    state: &Arc<State>,
+    call: &Call,
+    cursor: Option<Place>,
+    awaited: &Awaited,
+) -> Result<Arc<Context>> {
     let published =
         call.project.ready().await.ok_or_else(|| Error::new("the project has been closed"))?;
     let host = Editor {
         state: state.clone(),
         runtime: tokio::runtime::Handle::current(),
         call: call.clone(),
+        awaited: awaited.clone(),
     };
-    Ok(Arc::new(Context::in_editor(&published.snapshot, Box::new(host), cursor)))
+    Ok(Arc::new(Context::from_snapshot(&published.snapshot, Box::new(host), cursor)))
 }
 
-async fn run(state: &Arc<State>, mut call: Call, is_cancelled: IsCancelled<'_>) -> Result<Value> {
-    if !complete(state, &mut call).await? || is_cancelled() {
+async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Value> {
+    if !complete(state, &mut call, awaited).await? || awaited.is_cancelled() {
         return Ok(Value::Null);
     }
-    let outcome = progress::during(state, call.entry.words.into(), work(state, &call).await?).await;
-    if call.entry.writes {
-        call.project.refresh(Events::own_state()).await;
-        publish::publish(state).await;
-    }
-    let (json, presentation, verdict, warning) = outcome.context(BUG)??;
-    if call.entry.writes || !is_cancelled() {
-        show::result(state, &call, presentation, verdict, warning).await?;
-    }
-    Ok(json)
+    let work = work(state, &call, awaited).await?;
+    let reply = state.progress().during(call.entry.words.into(), work).await.context(BUG)??;
+    reply.to_json().context("cannot write the result")
 }
 
 /// Gets the arguments that are missing, by prompts or else by a form. False if the user gave up.
-async fn complete(state: &Arc<State>, call: &mut Call) -> Result<bool> {
+async fn complete(state: &Arc<State>, call: &mut Call, awaited: &Awaited) -> Result<bool> {
     let entry = call.entry;
     if let Some(which) =
         entry.fields().into_iter().find(|field| Some(field.name.as_str()) == entry.asks_which)
         && !call.arguments.contains_key(&which.name)
     {
-        let context = context(state, call, None).await?;
+        let context = context(state, call, None, awaited).await?;
         if ask::choices(entry, &which, &call.arguments, &context).await.len() > 1 {
             call.arguments.insert(which.name, Value::Null);
         }
@@ -198,7 +187,7 @@ async fn complete(state: &Arc<State>, call: &mut Call) -> Result<bool> {
         return Ok(true);
     }
     entry.check_so_far(&call.arguments)?;
-    let context = context(state, call, target::cursor(state).await).await?;
+    let context = context(state, call, target::cursor(state).await, awaited).await?;
     if state.abilities().plugin {
         return ask::complete(state, entry, &mut call.arguments, &context).await;
     }
@@ -215,19 +204,11 @@ async fn complete(state: &Arc<State>, call: &mut Call) -> Result<bool> {
 async fn work(
     state: &Arc<State>,
     call: &Call,
-) -> Result<JoinHandle<Result<(Value, Presentation, Verdict, Option<String>)>>> {
+    awaited: &Awaited,
+) -> Result<JoinHandle<Result<Box<dyn Reply>>>> {
     let (entry, matches) = (call.entry, call.entry.parse(&call.arguments)?);
-    let context = context(state, call, None).await?;
-    Ok(tokio::task::spawn_blocking(move || {
-        // What is only shown may go by the last good configuration, but not what is recorded.
-        if entry.writes {
-            context.snapshot()?.require_valid_config()?;
-        }
-        let reply = (entry.run)(&matches, &context)?;
-        let json = reply.to_json().context("cannot write the result")?;
-        let warning = if entry.writes { context.ignored_records() } else { None };
-        Ok((json, reply.presentation(), reply.outcome(), warning))
-    }))
+    let context = context(state, call, None, awaited).await?;
+    Ok(tokio::task::spawn_blocking(move || entry.perform(&matches, &context)))
 }
 
 /// Runs a page's command again, and gives the address of what it says now.
@@ -237,9 +218,11 @@ pub(crate) async fn refresh_page(state: &Arc<State>, page: &Url) -> Result<Optio
         Some(Call { entry, arguments, project: state.project_of(&file)?, confirmed: Vec::new() })
     };
     let Some(call) = file_of(page).and_then(source) else { return Ok(None) };
-    let page = match work(state, &call).await?.await.context(BUG)?? {
-        (_, Presentation::Page(page), ..) => page,
-        (_, Presentation::Message(said), ..) => return Err(Error::new(said)),
+    // Nobody is waiting to be shown it, so it opens nothing.
+    let reply = work(state, &call, &Awaited::default()).await?.await.context(BUG)??;
+    let page = match reply.presentation() {
+        Presentation::Page(page) => page,
+        Presentation::Message(said) => return Err(Error::new(said)),
         _ => return Ok(None),
     };
     Ok(call.project.uri_of_file(&show::write_result(state, &call, page)?))

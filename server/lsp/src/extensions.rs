@@ -4,7 +4,7 @@
 use lsp_types::Url;
 use lsp_types::request::Request;
 use serde::{Deserialize, Serialize};
-use tornado_commands::{Choice, FieldKind};
+use tornado_workspace::{Choice, FieldKind};
 
 /// From the editor: the command table, for its palette and its completion.
 pub(crate) const LIST_COMMANDS: &str = "tornado/commands";

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use lsp_types::{Command, Position};
 use serde_json::{Value, json};
 use tornado_base::{Context as _, Error, Result, store, text};
-use tornado_commands::{Arguments, Context, Entry, FieldKind};
-use tornado_workspace::outside;
+use tornado_workspace::{Arguments, Context, Entry, Features, FieldKind, outside};
 
 use crate::projects::Project;
-use crate::{ask, execute, show};
+use crate::{ask, call, show};
 
 const FORMS: &str = "forms";
 const FORMS_KEPT: usize = 50;
@@ -77,26 +76,30 @@ pub(crate) async fn write(
     Ok((file, first_blank.unwrap_or_default()))
 }
 
-fn entry_of(file: &Path) -> Option<&'static Entry> {
+fn entry_of(features: Features, file: &Path) -> Option<&'static Entry> {
     file.parent().filter(|folder| folder.ends_with(FORMS))?;
     let (words, _) = file.file_name()?.to_str()?.split_once('.')?;
-    tornado_commands::editor_table().find(|entry| entry.words.replace(' ', "-") == words)
+    features.editor_commands().find(|entry| entry.words.replace(' ', "-") == words)
 }
 
 /// None if `file` is not a form.
-pub(crate) fn submit_command(file: &Path) -> Option<Command> {
-    entry_of(file)?;
+pub(crate) fn submit_command(features: Features, file: &Path) -> Option<Command> {
+    entry_of(features, file)?;
     Some(Command::new(
         "Submit this form".into(),
-        execute::SUBMIT.into(),
+        call::SUBMIT.into(),
         Some(vec![json!({"form": file})]),
     ))
 }
 
 /// The command that a filled form stands for. `typed` is the editor's text, if it has the form open.
-pub(crate) fn read(file: &Path, typed: Option<&str>) -> Result<(&'static Entry, Arguments)> {
-    let entry =
-        entry_of(file).ok_or_else(|| Error::new(format!("{} is not a form", file.display())))?;
+pub(crate) fn read(
+    features: Features,
+    file: &Path,
+    typed: Option<&str>,
+) -> Result<(&'static Entry, Arguments)> {
+    let entry = entry_of(features, file)
+        .ok_or_else(|| Error::new(format!("{} is not a form", file.display())))?;
     let text = typed.map_or_else(
         || store::read_text(file, SIZE_LIMIT).map(Option::unwrap_or_default),
         |typed| Ok(typed.into()),

@@ -5,16 +5,15 @@ use std::time::Duration;
 
 use lsp_types::*;
 use serde_json::Value;
-use tokio::sync::oneshot;
-use tornado_commands::{Description, Entry, editor_table};
-use tornado_workspace::Events;
+use tornado_workspace::{Description, Entry, Events, Features};
 use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 use tower_lsp::{Client, LanguageServer};
 
 use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
+use crate::host::Awaited;
 use crate::state::{Located, State};
-use crate::{execute, lenses, lifeline, publish, show};
+use crate::{execute, findings, lenses, lifeline, publish, show};
 
 /// How long a request waits for a project's first snapshot. A refresh follows one that is later.
 const FIRST_SNAPSHOT_WAIT: Duration = Duration::from_secs(3);
@@ -23,12 +22,12 @@ const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
 pub(crate) struct Handlers(Arc<State>);
 
 impl Handlers {
-    pub fn new(client: Client) -> Self {
-        Self(Arc::new(State::new(client)))
+    pub fn new(client: Client, features: Features) -> Self {
+        Self(Arc::new(State::new(client, features)))
     }
 
     pub async fn list_commands(&self, _: Value) -> Result<Vec<Description>> {
-        Ok(editor_table().map(Entry::describe).collect())
+        Ok(self.0.features.editor_commands().map(Entry::describe).collect())
     }
 
     pub async fn refresh_page(&self, page: TextDocumentIdentifier) -> Result<Option<Url>> {
@@ -88,7 +87,7 @@ impl LanguageServer for Handlers {
         self.0.change_folders(&[], &folders);
         let server_info =
             ServerInfo { name: "tornado".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
-        let capabilities = capabilities(self.0.abilities());
+        let capabilities = capabilities(self.0.abilities(), execute::ids(&self.0));
         Ok(InitializeResult { capabilities, server_info: Some(server_info) })
     }
 
@@ -132,7 +131,7 @@ impl LanguageServer for Handlers {
             self.0.note_place(&document.file, edited.map_or(0, |range| range.start.line));
             notice.content_changes.into_iter().for_each(|change| document.apply(change, columns));
         }
-        if self.0.locate(uri).is_some_and(|located| publish::follows_typing(&located)) {
+        if self.0.locate(uri).is_some_and(|located| findings::follows_typing(&located)) {
             self.0.outdated.notify_one();
         }
     }
@@ -177,15 +176,13 @@ impl LanguageServer for Handlers {
 
     async fn execute_command(&self, request: ExecuteCommandParams) -> Result<Option<Value>> {
         // In a task of its own, so that a cancelled request still finishes what it began to write.
-        let (answer, answered) = oneshot::channel();
-        let state = self.0.clone();
-        tokio::spawn(async move {
-            let is_cancelled = || answer.is_closed();
-            let outcome =
-                execute::execute(&state, &request.command, request.arguments, &is_cancelled).await;
-            _ = answer.send(outcome);
+        let (state, waiting) = (self.0.clone(), Arc::new(()));
+        let awaited = Awaited(Arc::downgrade(&waiting));
+        let running = tokio::spawn(async move {
+            execute::execute(&state, &request.command, request.arguments, &awaited).await
         });
-        let outcome = answered.await.map_err(|_| Error::internal_error())?;
+        let outcome = running.await.map_err(|_| Error::internal_error())?;
+        drop(waiting);
         outcome.map(Some).map_err(failure)
     }
 }
@@ -198,7 +195,7 @@ fn failure(error: tornado_base::Error) -> Error {
     Error { code: REQUEST_FAILED, message: show::one_line(&error.to_string()).into(), data: None }
 }
 
-fn capabilities(editor: Abilities) -> ServerCapabilities {
+fn capabilities(editor: Abilities, commands: Vec<String>) -> ServerCapabilities {
     let synchronisation = TextDocumentSyncOptions {
         open_close: Some(true),
         change: Some(TextDocumentSyncKind::INCREMENTAL),
@@ -223,10 +220,7 @@ fn capabilities(editor: Abilities) -> ServerCapabilities {
         } else {
             true.into()
         }),
-        execute_command_provider: Some(ExecuteCommandOptions {
-            commands: execute::ids(),
-            ..Default::default()
-        }),
+        execute_command_provider: Some(ExecuteCommandOptions { commands, ..Default::default() }),
         workspace: Some(WorkspaceServerCapabilities {
             workspace_folders: Some(folders),
             file_operations: None,

@@ -6,11 +6,11 @@ use lsp_types::{
 };
 use serde_json::json;
 use tornado_base::{RelPath, Span, text};
-use tornado_render::page::Flavour;
-use tornado_render::{Page, VIEWS};
+use tornado_workspace::Page;
+use tornado_workspace::page::Flavour;
 
 use crate::state::{Located, State};
-use crate::{convert, execute, forms, publish, show};
+use crate::{call, convert, findings, forms, show};
 
 /// So many of a page's actions are lenses; all are code actions.
 const PAGE_LENS_LIMIT: usize = 5;
@@ -27,7 +27,7 @@ pub(crate) struct Shown {
 
 /// The lenses that the user has not switched off.
 pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Vec<Shown> {
-    if let Some(commands) = own_commands(located) {
+    if let Some(commands) = own_commands(state, located) {
         let button = |command: Command| Shown {
             kind: "action",
             line: 0,
@@ -40,7 +40,8 @@ pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Ve
     }
     let Some(published) = located.project.newest() else { return Vec::new() };
     let document = located.document(cursor);
-    let lenses = VIEWS.iter().flat_map(|view| view.lenses(&published.snapshot, &document));
+    let lenses =
+        state.features.iter().flat_map(|feature| feature.lenses(&published.snapshot, &document));
     let lenses =
         lenses.filter(|lens| state.settings.borrow().shows_lens(lens.kind)).map(|lens| Shown {
             kind: lens.kind,
@@ -58,19 +59,19 @@ pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Ve
 }
 
 /// What a page or a form of our own offers.
-fn own_commands(located: &Located) -> Option<Vec<Command>> {
+fn own_commands(state: &State, located: &Located) -> Option<Vec<Command>> {
     if located.file.starts_with(&located.project.root) {
         return None;
     }
     show::commands_of_page(&located.file)
-        .or_else(|| forms::submit_command(&located.file).map(|submit| vec![submit]))
+        .or_else(|| forms::submit_command(state.features, &located.file).map(|submit| vec![submit]))
 }
 
 pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<CodeLens> {
     let code_lens = |lens: Shown| {
         let (command, arguments) = match lens.commands.into_iter().next() {
             Some(_) if lens.is_menu => (
-                execute::MENU.into(),
+                call::MENU.into(),
                 Some(vec![json!({"uri": uri, "kind": lens.kind, "line": lens.line})]),
             ),
             Some(first) => (first.command, first.arguments),
@@ -115,11 +116,9 @@ pub(crate) fn code_actions(
             || span.covers_line(*lines.start())
             || (is_by_hand && span == Span::line(0))
     };
-    let mut commands = own_commands(located).unwrap_or_else(|| {
-        let findings = located
-            .project
-            .newest()
-            .map(|published| publish::findings_in(state, located, &published));
+    let mut commands = own_commands(state, located).unwrap_or_else(|| {
+        let findings =
+            located.project.newest().map(|published| findings::shown(state, located, &published));
         let findings = findings
             .iter()
             .flatten()

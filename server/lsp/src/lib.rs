@@ -1,16 +1,18 @@
 //! The language server. This crate alone knows tower-lsp and URIs, and it holds no rules.
 
 mod ask;
+mod call;
 mod columns;
-mod confirm;
 mod convert;
 mod documents;
 mod editor;
 mod execute;
 mod extensions;
+mod findings;
 mod forms;
 mod framing;
 mod handlers;
+mod host;
 mod leniency;
 mod lenses;
 mod lifeline;
@@ -23,14 +25,15 @@ mod state;
 mod target;
 mod transport;
 
+use tornado_workspace::Features;
 use tower_lsp::LspService;
 
 /// Serves standard input and output until the editor leaves, and returns the exit status.
-pub fn serve() -> std::io::Result<u8> {
+pub fn serve(features: Features) -> std::io::Result<u8> {
     // gix opens nothing once the working folder is gone, and editors start us in the project.
     _ = std::env::set_current_dir("/");
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    let (service, socket) = LspService::build(handlers::Handlers::new)
+    let (service, socket) = LspService::build(|client| handlers::Handlers::new(client, features))
         .custom_method(extensions::LIST_COMMANDS, handlers::Handlers::list_commands)
         .custom_method(extensions::REFRESH_PAGE, handlers::Handlers::refresh_page)
         .finish();

@@ -16,7 +16,7 @@ pub(crate) fn end_with_process(id: u32) {
         while !is_gone(process) {
             std::thread::sleep(INTERVAL);
         }
-        tornado_commands::exit_with_programs(1);
+        tornado_workspace::process::exit_with_programs(1);
     });
 }
 

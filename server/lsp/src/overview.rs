@@ -4,7 +4,7 @@ use lsp_types::notification::Notification;
 use lsp_types::{Command, Url};
 use serde::Serialize;
 use tornado_base::{RelPath, text};
-use tornado_render::{Board, Section, Tone};
+use tornado_workspace::{Board, Section, Tone};
 
 use crate::convert;
 use crate::projects::Project;

@@ -1,7 +1,6 @@
 //! Work-done progress, for work that turns out to be long.
 
 use std::pin::pin;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
 
@@ -12,56 +11,64 @@ use lsp_types::{
     WorkDoneProgressCreateParams, WorkDoneProgressEnd,
 };
 use tokio::sync::watch;
-
-use crate::state::State;
+use tower_lsp::Client;
 
 /// Anything quicker would only flicker.
 const PATIENCE: Duration = Duration::from_millis(300);
 
-/// Awaits `work`, showing progress if it takes long.
-pub(crate) async fn during<T>(state: &State, doing: String, work: impl Future<Output = T>) -> T {
-    static TOKENS: AtomicU32 = AtomicU32::new(0);
-    let mut work = pin!(work);
-    if let Ok(done) = tokio::time::timeout(PATIENCE, &mut work).await {
-        return done;
-    }
-    let token =
-        NumberOrString::String(format!("tornado/{}", TOKENS.fetch_add(1, Ordering::Relaxed)));
-    if !state.abilities().progress {
-        return work.await;
-    }
-    // In a task of its own: tower-lsp panics on the answer to a request that was given up on.
-    let (client, request) =
-        (state.client.clone(), WorkDoneProgressCreateParams { token: token.clone() });
-    let created =
-        tokio::spawn(async move { client.send_request::<WorkDoneProgressCreate>(request).await });
-    if !matches!(tokio::time::timeout(PATIENCE, created).await, Ok(Ok(Ok(())))) {
-        return work.await;
-    }
-    let report = |step| {
-        state.client.send_notification::<Progress>(ProgressParams {
-            token: token.clone(),
-            value: ProgressParamsValue::WorkDone(step),
-        })
-    };
-    report(WorkDoneProgress::Begin(WorkDoneProgressBegin {
-        title: "tornado".into(),
-        message: Some(doing),
-        ..Default::default()
-    }))
-    .await;
-    let done = work.await;
-    report(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
-    done
+pub(crate) struct Reporter {
+    pub client: Client,
+    /// Whether the editor can show progress.
+    pub is_wanted: bool,
 }
 
-/// Shows each long refresh of a project, until the project stops.
-pub(crate) async fn follow(state: Arc<State>, name: String, mut is_busy: watch::Receiver<bool>) {
-    _ = state.is_initialized.subscribe().wait_for(|is_initialized| *is_initialized).await;
-    while is_busy.wait_for(|is_busy| *is_busy).await.is_ok() {
-        let finished = async { is_busy.wait_for(|is_busy| !is_busy).await.is_ok() };
-        if !during(&state, format!("reading {name}"), finished).await {
-            break;
+impl Reporter {
+    /// Awaits `work`, showing progress if it takes long.
+    pub async fn during<T>(&self, doing: String, work: impl Future<Output = T>) -> T {
+        static TOKENS: AtomicU32 = AtomicU32::new(0);
+        let mut work = pin!(work);
+        if let Ok(done) = tokio::time::timeout(PATIENCE, &mut work).await {
+            return done;
+        }
+        let token =
+            NumberOrString::String(format!("tornado/{}", TOKENS.fetch_add(1, Ordering::Relaxed)));
+        if !self.is_wanted {
+            return work.await;
+        }
+        // In a task of its own: tower-lsp panics on the answer to a request that was given up on.
+        let (client, request) =
+            (self.client.clone(), WorkDoneProgressCreateParams { token: token.clone() });
+        let created =
+            tokio::spawn(
+                async move { client.send_request::<WorkDoneProgressCreate>(request).await },
+            );
+        if !matches!(tokio::time::timeout(PATIENCE, created).await, Ok(Ok(Ok(())))) {
+            return work.await;
+        }
+        let report = |step| {
+            self.client.send_notification::<Progress>(ProgressParams {
+                token: token.clone(),
+                value: ProgressParamsValue::WorkDone(step),
+            })
+        };
+        report(WorkDoneProgress::Begin(WorkDoneProgressBegin {
+            title: "tornado".into(),
+            message: Some(doing),
+            ..Default::default()
+        }))
+        .await;
+        let done = work.await;
+        report(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+        done
+    }
+
+    /// Shows each long refresh of a project, until the project stops.
+    pub async fn follow(&self, doing: String, mut is_busy: watch::Receiver<bool>) {
+        while is_busy.wait_for(|is_busy| *is_busy).await.is_ok() {
+            let finished = async { is_busy.wait_for(|is_busy| !is_busy).await.is_ok() };
+            if !self.during(doing.clone(), finished).await {
+                break;
+            }
         }
     }
 }

@@ -6,8 +6,7 @@ use std::sync::Arc;
 use lsp_types::Url;
 use tokio::sync::{oneshot, watch};
 use tornado_base::RelPath;
-use tornado_render::Board;
-use tornado_workspace::{Events, Snapshot, Worker};
+use tornado_workspace::{Board, Events, Snapshot, Worker};
 
 #[derive(Clone)]
 pub(crate) struct Published {
@@ -26,8 +25,9 @@ pub(crate) struct Project {
 }
 
 impl Project {
-    /// `shown` is the editor's spelling of `root` or of something below it.
-    pub fn start(root: PathBuf, shown: &Path, on_publish: impl Fn() + Send + 'static) -> Self {
+    /// `shown` is the editor's spelling of the root or of something below it.
+    pub fn start(first: Snapshot, shown: &Path, on_publish: impl Fn() + Send + 'static) -> Self {
+        let root = first.root().to_owned();
         let shown_root = shown
             .ancestors()
             .find(|folder| tornado_workspace::real_path(folder) == root)
@@ -35,7 +35,7 @@ impl Project {
             .to_owned();
         let ((publisher, published), (activity, is_busy)) =
             (watch::channel(None), watch::channel(true));
-        let worker = Worker::start(root.clone(), move |snapshot| {
+        let worker = Worker::start(first, move |snapshot| {
             activity.send_replace(true);
             let board = snapshot.get::<Board>().inspect_err(|error| tracing::error!("{error}"));
             activity.send_replace(false);

@@ -1,31 +1,19 @@
 //! Telling the editor what has changed: diagnostics, lenses and the overview.
 
-use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::collections::HashSet;
+use std::path::Path;
 use std::sync::Arc;
 
-use lsp_types::{Diagnostic, Url};
-use serde_json::{Value, json};
-use tornado_base::{Finding, Reach, RelPath, Severity, Span};
-use tornado_render::VIEWS;
+use serde_json::json;
+use tornado_base::{Reach, RelPath};
 
-use crate::convert;
-use crate::overview::{self, Overview};
+use crate::overview::Overview;
 use crate::projects::{Project, Published};
-use crate::state::{Located, State};
+use crate::state::{Diagnostics, Sent, State};
+use crate::{convert, findings, overview};
 
 /// Neovim makes a buffer for each, and keeps it.
 const UNOPENED_LIMIT: usize = 500;
-
-type Shown = BTreeMap<PathBuf, (Url, Vec<Diagnostic>)>;
-
-/// What the editor was last told.
-#[derive(Default)]
-pub(crate) struct Sent {
-    diagnostics: Shown,
-    lens_titles: BTreeMap<PathBuf, Vec<String>>,
-    overview: Value,
-}
 
 pub(crate) async fn keep_publishing(state: Arc<State>) {
     loop {
@@ -80,32 +68,16 @@ fn wanted(state: &State) -> Sent {
     for (file, uri) in open {
         let Some(located) = state.locate(&uri) else { continue };
         let lenses = crate::lenses::shown(state, &located, None);
-        let mut findings = located
-            .project
-            .newest()
-            .map(|published| findings_in(state, &located, &published))
-            .unwrap_or_default();
+        let findings = located.project.newest().map(|it| findings::shown(state, &located, &it));
+        let diagnostic = |finding| {
+            convert::diagnostic(&located.project, finding, Some(&located.text), state.abilities())
+        };
+        let mut diagnostics: Vec<_> = findings.iter().flatten().map(diagnostic).collect();
         if !state.abilities().lenses {
-            let hint = |lens: &crate::lenses::Shown| {
-                Finding::new(lens.kind, Severity::Hint, RelPath::root(), &lens.title)
-                    .at(Span::line(lens.line))
-            };
-            findings.extend(lenses.iter().map(hint));
+            diagnostics.extend(lenses.iter().map(|it| convert::hint(it.kind, it.line, &it.title)));
         }
-        wanted
-            .lens_titles
-            .insert(file.clone(), lenses.into_iter().map(|lens| lens.title).collect());
-        let diagnostics: Vec<_> = findings
-            .iter()
-            .map(|finding| {
-                convert::diagnostic(
-                    &located.project,
-                    finding,
-                    Some(&located.text),
-                    state.abilities(),
-                )
-            })
-            .collect();
+        let titles = lenses.into_iter().map(|lens| lens.title).collect();
+        wanted.lens_titles.insert(file.clone(), titles);
         if !diagnostics.is_empty() {
             wanted.diagnostics.insert(file, (uri, diagnostics));
         }
@@ -117,53 +89,11 @@ fn wanted(state: &State) -> Sent {
     wanted
 }
 
-/// The findings of an open file that the user wants to see.
-pub(crate) fn findings_in(state: &State, located: &Located, published: &Published) -> Vec<Finding> {
-    let saved = located
-        .document(None)
-        .path
-        .map(|path| published.board.findings_at(&path))
-        .unwrap_or_default();
-    let mut findings = match typed_findings(located, published) {
-        // Those with a place are about the saved text.
-        Some(typed) => saved
-            .iter()
-            .filter(|finding| finding.span.is_none() && finding.severity != Severity::Error)
-            .cloned()
-            .chain(typed)
-            .collect(),
-        None => saved.to_vec(),
-    };
-    let moved = moved_findings(located, published);
-    findings.retain(|finding| moved.iter().all(|it| it.code != finding.code));
-    findings.extend(moved);
-    findings.retain(|finding| state.settings.borrow().shows_diagnostic(finding.code));
-    findings
-}
-
-/// Whether an edit can change the findings of an open file before it is saved.
-pub(crate) fn follows_typing(located: &Located) -> bool {
-    located.project.newest().is_some_and(|published| {
-        typed_findings(located, &published).is_some()
-            || !moved_findings(located, &published).is_empty()
-    })
-}
-
-fn moved_findings(located: &Located, published: &Published) -> Vec<Finding> {
-    let document = located.document(None);
-    VIEWS.iter().flat_map(|view| view.moved_findings(&published.snapshot, &document)).collect()
-}
-
-fn typed_findings(located: &Located, published: &Published) -> Option<Vec<Finding>> {
-    let document = located.document(None);
-    VIEWS.iter().find_map(|view| view.typed_findings(&published.snapshot, &document))
-}
-
 fn on_unopened_paths(
     state: &State,
     projects: &[(Published, Arc<Project>)],
     is_open: impl Fn(&Path) -> bool,
-) -> Shown {
+) -> Diagnostics {
     let settings = state.settings.borrow().clone();
     let mut candidates = Vec::new();
     for (published, project) in projects {
@@ -178,13 +108,13 @@ fn on_unopened_paths(
         };
         let shown = published.board.findings.iter().filter(|finding| {
             finding.reach != Reach::WhileOpen
-                && settings.shows_diagnostic(finding.code)
+                && settings.shows_diagnostic(finding.kind.code)
                 && is_in_view(&finding.path)
         });
         candidates.extend(shown.map(|finding| (finding, project)));
     }
     candidates.sort_by_key(|(finding, _)| (finding.reach != Reach::Everywhere, finding.severity));
-    let mut shown = Shown::new();
+    let mut shown = Diagnostics::new();
     for (finding, project) in candidates {
         let file = finding.path.on_disk(&project.root);
         if is_open(&file) || (shown.len() == UNOPENED_LIMIT && !shown.contains_key(&file)) {

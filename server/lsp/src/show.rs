@@ -4,12 +4,11 @@ use std::path::{Path, PathBuf};
 
 use lsp_types::{Command, MessageType, Position, Range, ShowDocumentParams};
 use tornado_base::{Context, RelPath, Result, store, text};
-use tornado_render::page::Flavour;
-use tornado_render::{Page, Presentation, Verdict};
-use tornado_workspace::outside;
+use tornado_workspace::page::Flavour;
+use tornado_workspace::{Page, Presentation, Verdict, outside};
 
+use crate::call::Call;
 use crate::convert;
-use crate::execute::Call;
 use crate::projects::Project;
 use crate::state::State;
 
@@ -88,7 +87,7 @@ pub(crate) fn write_result(state: &State, call: &Call, page: Page) -> Result<Pat
     let commands: Vec<_> =
         page.actions.iter().map(|action| convert::command(&call.project, action)).collect();
     let file = write_page(state, &call.project, call.entry.words, page, &commands)?;
-    if call.entry.only_reads(&call.arguments) {
+    if call.entry.parse(&call.arguments).is_ok_and(|parsed| (call.entry.only_reads)(&parsed)) {
         state.page_sources.retain(|page, _| page.exists());
         state.page_sources.insert(file.clone(), (call.entry, call.arguments.clone()));
     }

@@ -1,25 +1,27 @@
 //! All that the server remembers, and which project a file belongs to.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use dashmap::{DashMap, DashSet};
-use lsp_types::Url;
+use lsp_types::{Diagnostic, Url};
 use tokio::sync::{Mutex, Notify, watch};
 use tornado_base::RelPath;
-use tornado_commands::{Arguments, Entry, Place};
-use tornado_render::Document;
-use tornado_workspace::{Repo, find_root, outside, real_path};
+use tornado_workspace::{
+    Arguments, Document, Entry, Features, Place, Repo, Snapshot, find_root, outside, real_path,
+};
 use tower_lsp::Client;
 
+use crate::call::Call;
 use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
-use crate::execute::Call;
+use crate::progress::Reporter;
 use crate::projects::Project;
-use crate::publish::Sent;
 
 pub(crate) struct State {
     pub client: Client,
+    pub features: Features,
     pub abilities: OnceLock<Abilities>,
     pub is_trusted: OnceLock<bool>,
     pub is_initialized: watch::Sender<bool>,
@@ -45,6 +47,16 @@ pub(crate) struct State {
     pub page_sources: DashMap<PathBuf, (&'static Entry, Arguments)>,
 }
 
+pub(crate) type Diagnostics = BTreeMap<PathBuf, (Url, Vec<Diagnostic>)>;
+
+/// What the editor was last told.
+#[derive(Default)]
+pub(crate) struct Sent {
+    pub diagnostics: Diagnostics,
+    pub lens_titles: BTreeMap<PathBuf, Vec<String>>,
+    pub overview: serde_json::Value,
+}
+
 /// A file with its project and its text.
 pub(crate) struct Located {
     pub project: Arc<Project>,
@@ -65,9 +77,10 @@ impl Located {
 }
 
 impl State {
-    pub fn new(client: Client) -> Self {
+    pub fn new(client: Client, features: Features) -> Self {
         Self {
             client,
+            features,
             abilities: OnceLock::new(),
             is_trusted: OnceLock::new(),
             is_initialized: watch::Sender::default(),
@@ -87,6 +100,10 @@ impl State {
 
     pub fn abilities(&self) -> Abilities {
         self.abilities.get().copied().unwrap_or_default()
+    }
+
+    pub fn progress(&self) -> Reporter {
+        Reporter { client: self.client.clone(), is_wanted: self.abilities().progress }
     }
 
     pub fn change_folders(self: &Arc<Self>, removed: &[Url], added: &[Url]) {
@@ -130,12 +147,16 @@ impl State {
     pub fn project_at(self: &Arc<Self>, root: PathBuf, shown: &Path) -> Arc<Project> {
         let start = || {
             let outdated = self.outdated.clone();
-            let project = Project::start(root.clone(), shown, move || outdated.notify_one());
-            tokio::spawn(crate::progress::follow(
-                self.clone(),
-                project.name(),
-                project.is_busy.clone(),
-            ));
+            let project =
+                Project::start(Snapshot::new(root.clone(), self.features), shown, move || {
+                    outdated.notify_one()
+                });
+            let (progress, mut is_initialized) = (self.progress(), self.is_initialized.subscribe());
+            let (doing, is_busy) = (format!("reading {}", project.name()), project.is_busy.clone());
+            tokio::spawn(async move {
+                _ = is_initialized.wait_for(|is_initialized| *is_initialized).await;
+                progress.follow(doing, is_busy).await;
+            });
             Arc::new(project)
         };
         self.projects.entry(root.clone()).or_insert_with(start).clone()

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use lsp_types::Url;
 use serde_json::json;
 use tornado_base::{Error, Result};
-use tornado_commands::Place;
-use tornado_workspace::find_root;
+use tornado_workspace::{Place, find_root};
 
 use crate::ask;
 use crate::documents::file_of;

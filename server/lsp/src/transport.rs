@@ -14,7 +14,8 @@ use tower::{Service, ServiceExt};
 use tower_lsp::jsonrpc::{Error, Id, Response};
 use tower_lsp::{ClientSocket, ExitedError, LanguageServer, LspService};
 
-use crate::framing::{self, Incoming};
+use crate::framing;
+use crate::framing::Incoming;
 
 /// How long answers that are ready may take to leave, once the server is ending.
 const PARTING: Duration = Duration::from_millis(200);

@@ -142,7 +142,7 @@ mod tests {
         project.git("add --all");
         project.git(&format!("update-index --add --cacheinfo 160000,{},sub", "1".repeat(40)));
         project.git("commit --quiet --message Several");
-        let snapshot = Snapshot::new(project.root.clone());
+        let snapshot = Snapshot::new(project.root.clone(), crate::Features(&[]));
         let edits = newest(&snapshot);
         assert_eq!(
             edits.iter().map(|(path, edit)| (path.as_str(), outline(edit))).collect::<Vec<_>>(),
@@ -165,7 +165,7 @@ mod tests {
     #[test]
     fn the_current_change_follows_each_save_and_history_is_not_read_again() {
         let project = started();
-        let before = Snapshot::new(project.root.clone());
+        let before = Snapshot::new(project.root.clone(), crate::Features(&[]));
         let current = |snapshot: &Snapshot| -> Vec<_> {
             snapshot.current_edits().unwrap().iter().map(|(_, edit)| outline(edit)).collect()
         };
@@ -199,7 +199,7 @@ mod tests {
             project.root.display()
         ));
         let clone = project.at("../clone");
-        let snapshot = Snapshot::new(clone.root.clone());
+        let snapshot = Snapshot::new(clone.root.clone(), crate::Features(&[]));
         assert_eq!(newest(&snapshot), [("a.rs".into(), Err(Unread::Absent))]);
         assert_eq!(snapshot.edits().unwrap().with_absent_contents(), 2);
         assert!(snapshot.vocabulary().unwrap().absent > 0);

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use tornado_base::{Error, RelPath, Result};
+use tornado_base::{Error, RelPath, Result, store};
 use tornado_history::{Contents, Listing};
 
-use crate::snapshot::keep_if_equal;
-use crate::{Events, Part, Snapshot};
+use crate::{Events, Part, Snapshot, keep_if_equal};
+
+/// A larger file is not read as source.
+pub const SOURCE_LIMIT: u64 = 4 << 20;
 
 /// The outermost paths that git has and the disk lacks by design. In a bare repository, the root.
 #[derive(PartialEq)]
-pub(crate) struct LeftOut(pub Vec<RelPath>);
+pub struct LeftOut(pub Vec<RelPath>);
 
 impl Snapshot {
     /// The files that git does not ignore, folder by folder.
@@ -21,6 +23,17 @@ impl Snapshot {
     /// The id of what each file holds.
     pub fn contents(&self) -> Result<Arc<Contents>> {
         self.get()
+    }
+
+    /// Whether `path` is on disk but not listed: git ignores it, or it is another repository's.
+    pub fn is_ignored(&self, path: &RelPath) -> bool {
+        path.on_disk(self.root()).symlink_metadata().is_ok()
+            && self.listing().is_ok_and(|listing| !listing.contains(path))
+    }
+
+    /// A source file's bytes. None if it is missing, very large, or behind a symbolic link.
+    pub fn source(&self, file: &RelPath) -> Option<Vec<u8>> {
+        store::read(&store::confine(self.root(), file).ok()?, SOURCE_LIMIT).ok()?
     }
 
     /// Refuses state that is in git but not on disk. Read, it would seem empty; written, it would

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result};
 use tornado_history::{Base, Branch, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
 
-use crate::snapshot::keep_if_equal;
-use crate::{Config, Events, Part, Snapshot};
+use crate::{Config, Events, Part, Snapshot, keep_if_equal};
 
 /// Where the work tree stands.
 #[derive(Debug, PartialEq, Eq)]

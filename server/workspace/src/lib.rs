@@ -1,31 +1,41 @@
-//! A project as it stands: its configuration, and the snapshot that hands each analysis its inputs.
+//! A project as it stands, and what a feature is: the findings, lenses, commands, pages and
+//! report chapter that it makes of a snapshot. Nothing here knows any one feature.
 
+pub mod chart;
 pub mod clock;
+pub mod command;
 pub mod config;
 mod edits;
 mod events;
+mod feature;
 mod files;
-mod gate;
 mod git;
-pub mod hunt;
-pub mod okr;
 pub mod outside;
+pub mod page;
+pub mod process;
 mod root;
-pub mod sensitivity;
 mod snapshot;
-pub mod topology;
-pub mod trend;
 mod watch;
 mod worker;
 
-pub use config::Config;
+pub use command::{
+    Arguments, Choice, Command, Confirmed, Context, Description, Effect, Entry, Export, Field,
+    FieldKind, Host, Person, Place, Present, Presentation, Reply, Verdict,
+};
+pub use config::{Config, Settings};
 pub use edits::EDITS_READ;
 pub use events::Events;
+pub use feature::{
+    Board, Chapter, Condition, Document, Feature, Features, Gate, Lens, Row, Section, Since,
+    Switch, metric,
+};
+pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;
+pub use page::{Line, Page, Tone};
 pub use root::{find_root, real_path};
-pub use snapshot::{Part, Snapshot};
+pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
-    Base, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head, Id, Listing,
-    Log, Query, RawChange, Repo, read_raw,
+    Base, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head, Id,
+    Listing, Log, Query, RawChange, Repo, read_raw,
 };
 pub use worker::Worker;

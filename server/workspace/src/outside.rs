@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use etcetera::BaseStrategy;
-use tornado_base::{Context, Result, store};
+use tornado_base::{Context, Result, sha256, store};
 
 /// Holds the project's root, so that a file kept beside it can be traced back.
 const NAME_TAG: &str = "repository";
@@ -35,5 +35,5 @@ pub fn project_of(file: &Path) -> Option<PathBuf> {
 
 /// Twelve hexadecimal digits, for telling file names apart.
 pub fn fingerprint(content: &[u8]) -> String {
-    tornado_okr::sha256(content)[..12].into()
+    sha256(content)[..12].into()
 }

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, Result};
 
-use crate::{Events, clock};
+use crate::{Events, Features, clock};
 
 /// One piece of a snapshot, computed at most once in it.
 ///
@@ -40,6 +40,7 @@ struct Computed {
 }
 
 struct Shared {
+    features: Features,
     root: PathBuf,
     now: Timestamp,
     events: Events,
@@ -58,8 +59,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     /// Reads nothing yet. `root` comes from [`find_root`](crate::find_root).
-    pub fn new(root: PathBuf) -> Self {
-        Self::with_earlier(root, Events::everything(), None, FxHashMap::default())
+    pub fn new(root: PathBuf, features: Features) -> Self {
+        Self::with_earlier(root, features, Events::everything(), None, FxHashMap::default())
     }
 
     /// The next snapshot, which keeps what `events` leave valid.
@@ -78,16 +79,18 @@ impl Snapshot {
         let parts = self.shared.parts.lock();
         let earlier =
             parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
-        Self::with_earlier(self.shared.root.clone(), events, base, earlier)
+        Self::with_earlier(self.shared.root.clone(), self.features(), events, base, earlier)
     }
 
     fn with_earlier(
         root: PathBuf,
+        features: Features,
         events: Events,
         base: Option<String>,
         earlier: FxHashMap<TypeId, Computed>,
     ) -> Self {
         let shared = Shared {
+            features,
             root,
             now: clock::now(),
             events,
@@ -100,6 +103,10 @@ impl Snapshot {
 
     pub fn root(&self) -> &Path {
         &self.shared.root
+    }
+
+    pub fn features(&self) -> Features {
+        self.shared.features
     }
 
     /// The revision given to [`Self::against`].
@@ -169,7 +176,7 @@ impl Snapshot {
 }
 
 /// `value` in the `Arc` that it had before, if it has not changed.
-pub(crate) fn keep_if_equal<P: PartialEq>(value: P, earlier: Option<Arc<P>>) -> Arc<P> {
+pub fn keep_if_equal<P: PartialEq>(value: P, earlier: Option<Arc<P>>) -> Arc<P> {
     earlier.filter(|earlier| **earlier == value).unwrap_or_else(|| Arc::new(value))
 }
 
@@ -206,7 +213,7 @@ mod tests {
 
     #[test]
     fn a_part_is_computed_again_only_when_what_it_read_has_changed() {
-        let mut snapshot = Snapshot::new(PathBuf::new());
+        let mut snapshot = Snapshot::new(PathBuf::new(), Features(&[]));
         let git_alone = Events { git: true, ..Events::default() };
         let counts =
             [Events::default(), Events::everything(), git_alone, Events::default()].map(|events| {

@@ -1,14 +1,13 @@
 //! One thread for each project, which turns events into snapshots.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::PathBuf;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
-use crate::watch::{self, Watch};
-use crate::{Events, Snapshot, clock};
+use crate::watch::Watch;
+use crate::{Events, Snapshot, clock, watch};
 
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
@@ -38,7 +37,7 @@ impl Worker {
     /// Calls `publish` with the first snapshot and after each change. It answers with the time at
     /// which what it published goes out of date by itself, if there is one.
     pub fn start(
-        root: PathBuf,
+        first: Snapshot,
         publish: impl FnMut(&Snapshot) -> Option<Timestamp> + Send + 'static,
     ) -> Self {
         let (sender, messages) = mpsc::channel();
@@ -46,7 +45,7 @@ impl Worker {
         std::thread::spawn(move || {
             let watcher = watch::native(move |report| _ = reports.send(Message::Reported(report)));
             let watch = Watch::new(watcher);
-            work(Snapshot::new(root), watch, &messages, publish);
+            work(first, watch, &messages, publish);
         });
         Self(sender)
     }
@@ -189,7 +188,7 @@ mod tests {
         std::thread::spawn(move || {
             let watcher = stub.map(|stub| Box::new(stub) as _).ok_or(Error::generic("no inotify"));
             let watch = Watch::new(watcher);
-            work(Snapshot::new(root), watch, &messages, |snapshot| {
+            work(Snapshot::new(root, crate::Features(&[])), watch, &messages, |snapshot| {
                 _ = published.send(snapshot.listing().ok()?.contains(&RelPath::new("src/new.rs")));
                 None
             });

@@ -88,7 +88,10 @@ impl EditReader {
             let objects = Objects::open(repo)?;
             let (read, ()) = pipeline::run(
                 &objects,
-                |_, emit| Ok(unread.into_iter().for_each(emit)),
+                |_, emit| {
+                    unread.into_iter().for_each(emit);
+                    Ok(())
+                },
                 |reader, (file, is_on_disk)| {
                     let edit = read(reader, file, is_on_disk.then_some(repo));
                     Ok(((file.versions, Syntax::of(file.path)), edit.map(Arc::new)))

@@ -25,7 +25,10 @@ impl Repo {
         let vocabulary = Mutex::new(Vocabulary::default());
         pipeline::run(
             &Objects::open(self)?,
-            |_, emit| Ok(files.into_iter().for_each(emit)),
+            |_, emit| {
+                files.into_iter().for_each(emit);
+                Ok(())
+            },
             |reader, (path, id)| {
                 let text = content(reader, BlobId::new(id.as_bytes()));
                 match text.and_then(|text| compare::count_lines(&text).map(|_| text)) {

@@ -2,8 +2,8 @@
 
 use toml_edit::visit_mut::{self, VisitMut};
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table, Value};
-use tornado_base::store::{self, Lock};
-use tornado_base::{Context, Error, Finding, RelPath, Result, text};
+use tornado_base::store::Lock;
+use tornado_base::{Context, Error, Finding, RelPath, Result, store, text};
 
 use super::{Config, FILE, merging, read};
 use crate::{Snapshot, outside};
@@ -20,12 +20,13 @@ impl Snapshot {
             self.repo().map(|repo| repo.git_dir()).or_else(|_| outside::folder(self.root()))?;
         let _lock = Lock::acquire(&lock_folder.join("tornado-config-lock"))?;
         let before = read(self)?;
-        let config = Config::parse(&before).map_err(|mistake| refusal(&mistake))?;
+        let config =
+            Config::parse(&before, self.features()).map_err(|mistake| refusal(&mistake))?;
         let mut document: DocumentMut = before.parse().context(FILE)?;
         let answer = edit(&mut document, &config)?;
         put_new_tables_last(&mut document);
         let after = text::with_line_ends_of(&before, document.to_string());
-        Config::parse(&after).map_err(|mistake| {
+        Config::parse(&after, self.features()).map_err(|mistake| {
             Error::new(format!("cannot save that in {FILE}: {}", mistake.message))
         })?;
         if after != before {

@@ -4,7 +4,6 @@ use std::path::{Path, PathBuf};
 
 use tornado_base::RelPath;
 use tornado_base::kind::is_state;
-use tornado_topology::Descriptors;
 
 use crate::{Events, Snapshot, config, real_path};
 
@@ -21,11 +20,11 @@ impl Places {
     pub fn of(snapshot: &Snapshot) -> Self {
         let (root, repo) = (snapshot.root(), snapshot.repo().ok());
         let users = repo.iter().flat_map(|it| [it.users_ignore_file(), it.users_attributes_file()]);
-        let descriptors = [Descriptors::SCOPE, Descriptors::IGNORE].map(|name| root.join(name));
+        let own = snapshot.features().iter().flat_map(|feature| feature.rule_files());
+        let own = own.map(|name| root.join(name));
         let linked_config = Some(root.join(config::FILE)).filter(|file| file.is_symlink());
         let real = |file: PathBuf| dunce::canonicalize(&file).unwrap_or_else(|_| real_path(&file));
-        let rule_files =
-            users.flatten().flatten().chain(descriptors).chain(linked_config).map(real);
+        let rule_files = users.flatten().flatten().chain(own).chain(linked_config).map(real);
         Self {
             root: root.into(),
             git_dirs: repo.iter().flat_map(|repo| [repo.git_dir(), repo.common_dir()]).collect(),

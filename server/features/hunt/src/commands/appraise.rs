@@ -1,0 +1,93 @@
+use tornado_base::text::prose;
+use tornado_base::{Error, Result};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, clock};
+
+use super::arguments::{area_choices, area_name, one_of};
+use super::writing::{Writing, commit};
+use crate::ledger::{NewAppraisal, Verdict};
+use crate::part;
+use crate::view::Done;
+
+/// Record what a repair was worth, which sets how long its area is hunted
+#[derive(clap::Args)]
+pub struct Appraise {
+    /// The area whose finds were addressed
+    #[arg(value_parser = prose)]
+    pub area: String,
+    /// How the repair was received
+    #[arg(long, ignore_case = true, value_parser = one_of(|it: Verdict| format!("Stands for a worth of {}", it.anchor())))]
+    pub verdict: Verdict,
+    /// How many finds it addressed
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub finds: usize,
+    /// Its whole worth, in probes [default: what the verdict stands for]
+    #[arg(long, value_name = "PROBES", value_parser = worth)]
+    pub worth: Option<f64>,
+    /// The probes that it cost [default: the area's probes]
+    #[arg(long, value_name = "PROBES")]
+    pub spent: Option<usize>,
+    /// A commit of the repair [default: HEAD]
+    #[arg(long, value_name = "REV")]
+    pub commit: Vec<String>,
+    /// Whose verdict it is. Anyone's but self's replaces a self-appraisal of the same repair
+    #[arg(long, value_name = "WHO", default_value = "self", value_parser = prose)]
+    pub appraiser: String,
+    /// Why, for the record
+    #[arg(long, value_parser = prose)]
+    pub note: Option<String>,
+}
+
+fn worth(text: &str) -> Result<f64, &'static str> {
+    let worth = text.trim().parse().ok().filter(|worth| (0.0..=1e6).contains(worth));
+    worth.ok_or("give a number from 0 to 1000000")
+}
+
+impl Command for Appraise {
+    const WORDS: &str = "hunt appraise";
+    const TITLE: Option<&str> = Some("Hunt: Appraise a Repair");
+    const EXAMPLES: &[&str] =
+        &["src/ingest --verdict loved", "src/ingest --verdict fine --finds 2 --worth 10"];
+    const ASKS: &[&str] = &["finds", "worth"];
+    const EFFECT: Effect = Effect::Records;
+    type Output = Done;
+
+    fn run(self, context: &Context) -> Result<Done> {
+        let name = area_name(&self.area, context)?;
+        let decide = |snapshot: &Snapshot| {
+            let hunt = part::hunt(snapshot)?;
+            let (area, status) = hunt.named(&name)?;
+            let named = self.commit.iter().map(|revision| Some(revision.as_str()));
+            let revisions = named.chain(self.commit.is_empty().then_some(None));
+            let commits: Option<_> =
+                revisions.map(|it| commit(snapshot, it)).collect::<Result<_>>()?;
+            let mut appraisal = NewAppraisal {
+                area: status.area.clone(),
+                commits: commits.ok_or_else(|| {
+                    Error::new("an appraisal names a commit").next("Commit the repair first")
+                })?,
+                finds_addressed: self.finds,
+                probes_spent: self.spent.unwrap_or(status.probes),
+                verdict: self.verdict,
+                worth: self.worth,
+                appraiser: self.appraiser.clone(),
+                note: self.note.clone(),
+            };
+            // HEAD may have moved on since the repair, if only to commit the self-appraisal.
+            if self.commit.is_empty() && !appraisal.is_provisional() {
+                let earlier =
+                    hunt.ledger.last_self_appraised(|it| hunt.called(it).0.name == area.name);
+                if part::is_unchanged_since(snapshot, earlier, &area) {
+                    appraisal.commits = earlier.to_vec();
+                }
+            }
+            Ok(appraisal)
+        };
+        let (writing, appraisal) = Writing::start(context, decide)?;
+        writing.writer.appraisal(appraisal, clock::now())?;
+        writing.done("Recorded the appraisal".into(), Some(&name))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument == "area" { area_choices(context) } else { Ok(Vec::new()) }
+    }
+}

@@ -1,0 +1,34 @@
+//! The `[hunt]` table of `tornado.toml`.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use tornado_base::{PathSet, RelPath};
+
+use crate::rules::Value;
+
+/// The hazard hunt.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct HuntConfig {
+    /// What a find is worth, in probes, in an area with no value or appraisal of its own.
+    pub default_value: Value,
+    /// Areas by name.
+    pub areas: BTreeMap<String, AreaConfig>,
+    /// Paths that much depends on. They rank higher in `hunt next`.
+    pub load_bearing: PathSet,
+    /// Paths that you distrust. They rank higher in `hunt next`.
+    pub uneasy: PathSet,
+    /// A list of open bugs exported from a tracker: JSON, CSV, or text with one bug a line.
+    pub bugs: Option<RelPath>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct AreaConfig {
+    /// The area's files. Leave it out when the name is a path.
+    pub paths: PathSet,
+    /// What a find here is worth, in probes. Release takes three times as much silence.
+    pub value: Option<Value>,
+}

@@ -1,0 +1,169 @@
+//! The goal: its objective and each wall over time, beside the certainty quadrant.
+
+mod quadrant;
+
+use askama::Template;
+use quadrant::Quadrant;
+use tornado_base::{Result, figure};
+use tornado_workspace::chart::{Curve, Mark, Plot, Scale, Tick, time, time_format};
+use tornado_workspace::{Chapter, Snapshot, Tone};
+
+use crate::part;
+use crate::rules::frame::Bound;
+use crate::rules::status::{Progress, Reading, WallVerdict};
+use crate::rules::{Run, Status};
+use crate::view::summary::{wall_tone, wall_verdict};
+
+pub(crate) const CHAPTER: Chapter = Chapter {
+    id: "goal",
+    question: "Is the goal moving, without breaking what we protect?",
+    style: include_str!("../../templates/chapter.css"),
+    draw,
+};
+
+const MOST_RUNS: usize = 3;
+const MOST_READS: usize = 200;
+
+#[derive(Template)]
+#[template(path = "goal.html")]
+struct Goal<'r> {
+    status: &'r Status,
+    gauges: Vec<Gauge<'r>>,
+    quadrant: Option<Quadrant<'r>>,
+}
+
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = "<p class=\"aside\"><code>tornado okr frame draft</code> drafts one from what was found.</p>"
+)]
+struct NoGoal;
+
+struct Gauge<'r> {
+    role: &'static str,
+    metric: &'r str,
+    verdict: String,
+    tone: Tone,
+    reading: &'r Reading,
+    /// None before the first read.
+    plot: Option<Plot>,
+}
+
+/// The open runs, or else the last that ended.
+fn draw(snapshot: &Snapshot) -> Result<String> {
+    let runs = part::runs(snapshot)?;
+    let open = runs.all.iter().filter(|run| run.is_open()).take(MOST_RUNS);
+    let mut shown: Vec<_> = open.collect();
+    if shown.is_empty() {
+        shown.extend(runs.all.iter().find(|run| run.terminal.is_some()));
+    }
+    if shown.is_empty() {
+        return tornado_workspace::chart::render(&NoGoal);
+    }
+    shown
+        .into_iter()
+        .map(|run| {
+            tornado_workspace::chart::render(&Goal::of(run, &part::goal_status(snapshot, run)))
+        })
+        .collect()
+}
+
+impl<'r> Goal<'r> {
+    fn of(run: &'r Run, status: &'r Status) -> Self {
+        let aim = &status.objective;
+        let objective = Gauge {
+            role: "Objective",
+            metric: &aim.metric,
+            verdict: aim.verdict.to_string().replace('_', " "),
+            tone: match aim.verdict {
+                Progress::Reached | Progress::Moved => Tone::Good,
+                Progress::Flat | Progress::WaitingForMeasurement => Tone::Plain,
+                Progress::Worse => Tone::Warning,
+                Progress::Stale | Progress::Unread => Tone::Unknown,
+            },
+            reading: &aim.reading,
+            plot: plot(
+                run,
+                status,
+                &aim.metric,
+                &aim.reading,
+                aim.target.map(|target| ("target", target)),
+            ),
+        };
+        // Every run has the integrity wall, which is only news when it is breached.
+        let walls = status
+            .walls
+            .iter()
+            .filter(|wall| !wall.is_integrity() || wall.verdict != WallVerdict::Held);
+        let walls = walls.map(|wall| Gauge {
+            role: "Wall",
+            metric: wall.name(),
+            verdict: wall_verdict(wall).into(),
+            tone: wall_tone(wall),
+            reading: &wall.reading,
+            plot: plot(
+                run,
+                status,
+                &wall.metric,
+                &wall.reading,
+                wall.limit.map(|limit| ("limit", limit)),
+            ),
+        });
+        Self {
+            status,
+            gauges: std::iter::once(objective).chain(walls).collect(),
+            quadrant: Quadrant::of(run),
+        }
+    }
+}
+
+/// Up to now, so that a metric which nobody reads shows as a line that stops short.
+fn plot(
+    run: &Run,
+    status: &Status,
+    metric: &str,
+    reading: &Reading,
+    bound: Option<(&str, Bound)>,
+) -> Option<Plot> {
+    let recorded = run.reads.get(metric).into_iter().flat_map(|series| series.history(MOST_READS));
+    let recorded = recorded.map(|point| match point.provisional {
+        true => (point.at.as_second(), point.value, "read open", "provisional"),
+        false => (point.at.as_second(), point.value, "read", "read"),
+    });
+    let now = status.as_of.as_second();
+    let points: Vec<_> = recorded
+        .chain(reading.live.map(|value| (now, value, "read open", "measured now")))
+        .collect();
+    let first = points.first()?.0.min(now);
+    let across = Scale::around([first as f64, now as f64], 0.04);
+    let values = points.iter().map(|(_, value, ..)| *value);
+    let up = Scale::around(values.chain(bound.map(|(_, bound)| bound.value)), 0.15).upward();
+    let place = |&(at, value, ..): &(i64, f64, &str, &str)| (across.at(at as f64), up.at(value));
+    let mark = |point @ &(at, value, class, how): &(i64, f64, &'static str, &str)| {
+        Mark::new(
+            class,
+            place(point),
+            format!("{} · {how} · {}", figure::exact(value), time(at, "%-d %b %Y, %H:%M UTC")),
+        )
+    };
+    let moments = [first + (now - first) / 8, now - (now - first) / 8];
+    let mut dates =
+        Vec::from(moments.map(|at| Tick {
+            at: across.at(at as f64),
+            label: time(at, time_format(now - first)),
+        }));
+    dates.dedup_by(|next, one| next.label == one.label);
+    let rule = |(name, bound): (&str, Bound)| Tick {
+        at: up.at(bound.value),
+        label: format!("{name} {bound}"),
+    };
+    Some(Plot {
+        description: format!("{metric} over time"),
+        across: dates,
+        up: up.ticks(),
+        rules: bound.map(rule).into_iter().collect(),
+        curves: vec![Curve::through("level", points.iter().map(place))],
+        marks: points.iter().map(mark).collect(),
+        ..Plot::default()
+    })
+}

@@ -1,0 +1,95 @@
+//! The certainty quadrant: detail grows downward and certainty to the right.
+
+use askama::Template;
+use tornado_base::figure;
+use tornado_workspace::chart::{Band, Curve, Mark, Percent, Plot, Scale, Tick};
+
+use crate::rules::Run;
+use crate::rules::state::{Unit, UnitKind, UnitStatus};
+
+const MOST_UNITS: usize = 15;
+const CERTAINTY: Scale = Scale { from: -0.04, to: 1.04 };
+/// The three levels are 0, 1 and 2.
+const DETAIL: Scale = Scale { from: -0.5, to: 2.5 };
+
+#[derive(Template)]
+#[template(path = "quadrant.html")]
+pub(super) struct Quadrant<'r> {
+    plot: Plot,
+    units: Vec<&'r Unit>,
+    left_out: usize,
+}
+
+impl askama::filters::HtmlSafe for Quadrant<'_> {}
+
+impl<'r> Quadrant<'r> {
+    /// None for a run that has no units.
+    pub fn of(run: &'r Run) -> Option<Self> {
+        let mut units: Vec<_> =
+            run.units.iter().filter(|unit| unit.status != UnitStatus::Retired).collect();
+        let left_out = units.drain(..units.len().saturating_sub(MOST_UNITS)).count();
+        units.sort_by_key(|unit| unit.kind);
+        // Each unit has a lane of its own within its level, so that equal certainties do not collide.
+        let lane = |unit: &Unit| {
+            let peers: Vec<_> = units.iter().filter(|peer| peer.kind == unit.kind).collect();
+            let place = peers.iter().position(|peer| peer.id == unit.id)?;
+            Some(
+                DETAIL
+                    .at(unit.kind as usize as f64 - 0.5
+                        + (place + 1) as f64 / (peers.len() + 1) as f64),
+            )
+        };
+        let place = |unit: &Unit| Some((CERTAINTY.at(certainty(unit)?), lane(unit)?));
+        let mut plot = frame();
+        for unit in &units {
+            let Some(here @ (_, y)) = place(unit) else { continue };
+            let parent = unit.parent().and_then(|parent| place(run.unit(parent)?));
+            plot.curves.extend(parent.map(|parent| Curve::through("link", [parent, here])));
+            plot.curves.push(Curve::through(
+                "trail",
+                unit.certainty.iter().map(|(_, was)| (CERTAINTY.at(*was), y)),
+            ));
+            let class = if matches!(unit.status, UnitStatus::Accepted | UnitStatus::Done) {
+                "unit"
+            } else {
+                "unit open"
+            };
+            let hover = format!("{} · {} · {}", unit.title(), unit.status, shown_certainty(unit));
+            plot.marks.push(Mark {
+                label: tornado_base::text::shorten(&unit.id, 20).into(),
+                ..Mark::new(class, here, hover)
+            });
+        }
+        (!units.is_empty()).then_some(Self { plot, units, left_out })
+    }
+}
+
+fn frame() -> Plot {
+    let ends = [(0.1, "uncertain"), (0.5, "50%"), (0.9, "certain")];
+    let level = |kind: &UnitKind| Tick {
+        at: DETAIL.at(*kind as usize as f64),
+        label: kind.level().to_string(),
+    };
+    let reckless = "The reckless corner: detail committed without certainty".into();
+    Plot {
+        description: "Each unit's certainty, by its level of detail".into(),
+        across: ends
+            .map(|(certainty, label)| Tick { at: CERTAINTY.at(certainty), label: label.into() })
+            .into(),
+        up: UnitKind::ALL.iter().map(level).collect(),
+        bands: vec![Band::between(
+            (Percent(0.0), CERTAINTY.at(0.5)),
+            (DETAIL.at(1.5), Percent(100.0)),
+            reckless,
+        )],
+        ..Plot::default()
+    }
+}
+
+fn certainty(unit: &Unit) -> Option<f64> {
+    unit.certainty.last().map(|(_, certainty)| *certainty)
+}
+
+fn shown_certainty(unit: &Unit) -> String {
+    certainty(unit).map_or("not reported".into(), figure::percent)
+}

@@ -1,0 +1,107 @@
+//! The commands of the OKR loop.
+
+mod decide;
+pub mod frame;
+mod programs;
+pub mod read;
+pub mod rules;
+pub mod store;
+mod vouch;
+pub mod walls;
+
+use tornado_base::Result;
+use tornado_workspace::{Arguments, Choice, Context, Entry};
+
+use crate::part;
+use crate::rules::frame::Source;
+
+pub(crate) const COMMANDS: &[Entry] = &[
+    Entry::of::<frame::DraftFrame>(),
+    Entry::of::<frame::RecordFrame>(),
+    Entry::of::<rules::ApproveFrame>(),
+    Entry::of::<read::Read>(),
+    Entry::of::<store::ShowStatus>(),
+    Entry::of::<read::Allow>(),
+    Entry::of::<rules::AdmitMove>(),
+    Entry::of::<rules::CommitMove>(),
+    Entry::of::<rules::AcknowledgeFlag>(),
+    Entry::of::<rules::ResolveFlag>(),
+    Entry::of::<rules::WaiveFlag>(),
+    Entry::of::<rules::AddUnit>(),
+    Entry::of::<rules::PromoteUnit>(),
+    Entry::of::<rules::UpdateUnit>(),
+    Entry::of::<rules::EstimateUnit>(),
+    Entry::of::<rules::LinkUnits>(),
+    Entry::of::<rules::RetireUnit>(),
+    Entry::of::<rules::ShowPacket>(),
+    Entry::of::<rules::ReportProgress>(),
+    Entry::of::<rules::EmitSignal>(),
+    Entry::of::<rules::MakeClaim>(),
+    Entry::of::<rules::RecordCheckIn>(),
+    Entry::of::<rules::RecordIntrospection>(),
+    Entry::of::<rules::CloseRun>(),
+    Entry::of::<walls::ListWalls>(),
+    Entry::of::<walls::RetireWall>(),
+    Entry::of::<store::Verify>(),
+    Entry::of::<store::Repair>(),
+    Entry::of::<store::Switch>(),
+    Entry::of::<store::Doctor>(),
+    Entry::of::<store::CleanUp>(),
+];
+
+pub(crate) const GROUPS: &[(&str, &str)] = &[
+    ("okr", "Run a goal: an objective to move, and walls that must hold"),
+    ("okr frame", "Draft and record a goal's objective and walls"),
+    ("okr move", "Screen a move before it is made, and record it after"),
+    ("okr flag", "Answer a flag"),
+    ("okr unit", "Plan work as discovery, contribution and progression"),
+    ("okr wall", "The walls that ended goals leave behind"),
+];
+
+#[derive(clap::Args)]
+pub struct Which {
+    /// The goal's run; it may be left out when one is open
+    #[arg(long, value_name = "ID")]
+    pub run: Option<String>,
+}
+
+impl Which {
+    fn id(&self, context: &Context) -> Result<String> {
+        part::okr_store(context.snapshot()?)?.choose(self.run.as_deref())
+    }
+}
+
+/// The values that the open runs have for an argument of this name; with none open, the others.
+fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    let runs = part::runs(context.snapshot()?)?;
+    let named = known.get("run").and_then(|run| run.as_str());
+    let has_open = runs.all.iter().any(|run| run.is_open());
+    let mut choices = Vec::new();
+    for run in
+        runs.all.iter().filter(|run| named.map_or(run.is_open() || !has_open, |id| run.id == id))
+    {
+        let metrics = run.frame.metrics.iter();
+        match argument {
+            "run" => choices.push(Choice::new(&run.id, &run.frame.intent)),
+            "unit" | "under" | "from" | "to" => choices.extend(run.units.iter().map(|unit| {
+                Choice::new(&unit.id, format!("{} {}: {}", unit.status, unit.kind, unit.title()))
+            })),
+            "flag" => choices.extend(
+                run.all_flags()
+                    .into_iter()
+                    .filter(|flag| flag.is_unresolved())
+                    .map(|flag| Choice::new(flag.id, flag.cause)),
+            ),
+            "metric" => {
+                let fits = |source: &Source| !known.contains_key("value") || source.is_manual();
+                choices.extend(
+                    metrics
+                        .filter(|(_, metric)| fits(&metric.source))
+                        .map(|(id, metric)| Choice::new(id, metric.source.to_string())),
+                );
+            }
+            _ => {}
+        }
+    }
+    Ok(choices)
+}

@@ -1,0 +1,109 @@
+//! Closing and claiming, which vouch for the project as it is now.
+
+use tornado_base::{Error, Period, Result};
+use tornado_workspace::process::Failure;
+use tornado_workspace::{Context, Snapshot};
+
+use super::decide::decide_with;
+use super::programs::{Batch, allow};
+use crate::part;
+use crate::part::Program;
+use crate::rules::state::Seen;
+use crate::rules::turn::claims::{Claim, Replay};
+use crate::rules::turn::close::Close;
+use crate::rules::{Decision, Run, Turn};
+use crate::view::Answer;
+
+pub(super) const CHECKER_TIMEOUT: Period = Period::minutes(10);
+
+pub(super) fn close(context: &Context, id: &str, close: &Close) -> Result<Answer> {
+    let run = open_run(context, id)?;
+    // Giving up a light goal claims nothing.
+    if close.stop.is_some() && !run.frame.delegated {
+        return super::decide::write(context, id, |turn| turn.close(close));
+    }
+    let mut metrics: Vec<_> = run.frame.walls.iter().map(|wall| &*wall.metric).collect();
+    metrics.push(&run.frame.objective.metric);
+    let (batch, _) = read_again(context, &run, &metrics, None)?;
+    vouch(context, id, &batch, |turn| turn.close(close).map(Answer::from))
+}
+
+pub(super) fn claim(context: &Context, id: &str, claim: &Claim) -> Result<Answer> {
+    let (run, root) = (open_run(context, id)?, context.snapshot()?.root());
+    let metrics = run.metrics_behind(&claim.unit)?;
+    let timeout = claim.timeout.unwrap_or(CHECKER_TIMEOUT);
+    let checker = claim.checker.as_ref().map(|line| Program::checker(root, id, line, timeout));
+    let checker = checker.transpose()?;
+    if let Some(checker) = &checker {
+        allow(checker, context)?;
+    }
+    let (mut batch, outcome) = read_again(context, &run, &metrics, checker.as_ref())?;
+    let replay = checker.zip(outcome).map(|(checker, outcome)| match outcome {
+        Ok(_) => Ok(Replay { files: checker.files, content: batch.content.clone() }),
+        Err(Failure { error, printed }) => {
+            if !printed.is_empty() {
+                batch.failures.push(format!("The checker's last line was: {printed}"));
+            }
+            let hint = "Make it pass. If it is a script that is not executable, name what runs it, \
+                        as in --checker 'sh check.sh'";
+            Err(Error { next_step: error.next_step.or(Some(hint.into())), ..error })
+        }
+    });
+    vouch(context, id, &batch, |turn| {
+        let judgement = turn.claim(claim, replay.as_ref())?;
+        let message = format!("The claim on {} is {}", judgement.unit, judgement.decision);
+        Ok(Answer::new(message, judgement.refusals.clone(), judgement))
+    })
+}
+
+fn open_run(context: &Context, id: &str) -> Result<Run> {
+    let run = part::okr_store(context.snapshot()?)?.load(id)?;
+    run.require_open().map(|()| run)
+}
+
+/// Runs the programs among these metrics, and the checker. Where one may not run, its last read
+/// counts if it is of the present content.
+fn read_again(
+    context: &Context,
+    run: &Run,
+    metrics: &[&str],
+    checker: Option<&Program>,
+) -> Result<(Batch, Option<Result<String, Failure>>)> {
+    let snapshot = context.snapshot()?;
+    let (mut allowed, mut skipped) = (Vec::new(), Vec::new());
+    for (id, metric) in run.frame.metrics.iter().filter(|(id, _)| metrics.contains(&id.as_str())) {
+        let Some(program) = Program::of(snapshot.root(), &metric.source)? else { continue };
+        match allow(&program, context) {
+            Ok(()) => allowed.push((id, &metric.source, program)),
+            // An editor runs the command again, once its question is answered.
+            Err(error) if context.host.keeps_pages_open() && context.host.is_trusted() => {
+                return Err(error);
+            }
+            Err(error) => skipped.push(format!("{id} was not read again: {error}")),
+        }
+    }
+    let (mut batch, outcome) = Batch::run(snapshot, &allowed, checker.map(|it| || it.run()))?;
+    batch.failures.extend(skipped);
+    Ok((batch, outcome))
+}
+
+/// Decides on reads that name the content they measured, and on no others.
+fn vouch(
+    context: &Context,
+    id: &str,
+    batch: &Batch,
+    rule: impl Fn(&mut Turn) -> Decision<Answer>,
+) -> Result<Answer> {
+    let is_present = |snapshot: &Snapshot, seen: &Seen| match seen {
+        Seen::Content(digest) if batch.same_as.as_ref() == Some(digest) => {
+            part::is_as_seen(snapshot, &Seen::Content(batch.content.clone()))
+        }
+        Seen::Content(_) => part::is_as_seen(snapshot, seen),
+        Seen::Commit(_) | Seen::Time(_) => false,
+    };
+    let (mut answer, _) = decide_with(context, is_present, |store, setting| {
+        store.write(id, None, setting, |turn| batch.record(turn).and_then(|()| rule(turn)))
+    })?;
+    answer.notes.extend(batch.failures.iter().cloned());
+    Ok(answer)
+}

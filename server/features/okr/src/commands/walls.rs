@@ -1,0 +1,62 @@
+//! The walls that ended goals leave behind.
+
+use tornado_base::{Error, Result};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+
+use super::decide;
+use crate::part;
+use crate::rules::is_same_name;
+use crate::rules::state::PriorWall;
+use crate::rules::turn::memory::Retire;
+use crate::view::Answer;
+
+/// List the standing walls, and the library's candidates
+#[derive(clap::Args)]
+pub struct ListWalls {}
+
+impl Command for ListWalls {
+    const WORDS: &str = "okr wall list";
+    const TITLE: Option<&str> = Some("Show the Standing Walls");
+    const EXAMPLES: &[&str] = &[""];
+    const EFFECT: Effect = Effect::Reads;
+    type Output = crate::view::Library;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        Ok(Self::Output::of(&part::runs(context.snapshot()?)?.prior_walls))
+    }
+}
+
+/// Retire a standing wall; a person confirms this
+#[derive(clap::Args)]
+pub struct RetireWall {
+    #[command(flatten)]
+    pub request: Retire,
+}
+
+impl Command for RetireWall {
+    const WORDS: &str = "okr wall retire";
+    const TITLE: Option<&str> = Some("Retire a Standing Wall");
+    const EXAMPLES: &[&str] = &["test_minutes --reason 'billing moved to another repository'"];
+    const EFFECT: Effect = Effect::Records;
+    type Output = Answer;
+
+    fn run(self, context: &Context) -> Result<Answer> {
+        let (runs, metric) = (part::runs(context.snapshot()?)?, &self.request.metric);
+        let is_it =
+            |prior: &&PriorWall| prior.is_standing && is_same_name(&prior.wall.metric, metric);
+        let prior = runs.prior_walls.iter().find(is_it).ok_or_else(|| {
+            Error::new(format!("no wall {metric} is standing")).next("See `tornado okr wall list`")
+        })?;
+        let request = Retire { metric: prior.wall.metric.clone(), ..self.request.clone() };
+        decide::write(context, &prior.run, |turn| turn.retire_wall(&request))
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        let runs = part::runs(context.snapshot()?)?;
+        let standing =
+            runs.prior_walls.iter().filter(|prior| prior.is_standing && argument == "metric");
+        Ok(standing
+            .map(|prior| Choice::new(&prior.wall.metric, format!("from {}", prior.run)))
+            .collect())
+    }
+}

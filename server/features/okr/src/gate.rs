@@ -1,0 +1,20 @@
+//! What `tornado check` makes of goals.
+
+use tornado_base::{Finding, Result};
+use tornado_workspace::{Condition, Gate};
+
+use crate::diagnostics::{DAMAGE, FLAG};
+use crate::part;
+
+pub(crate) const CONDITIONS: &[Condition] = &[Condition {
+    name: "flags",
+    aliases: &["flag", "open-flags"],
+    help: "A goal's open flag",
+    is_default: false,
+    failures,
+}];
+
+fn failures(gate: &Gate) -> Result<Vec<Finding>> {
+    part::goals(gate.snapshot)?;
+    Ok([gate.findings_of(FLAG), gate.findings_of(DAMAGE)].concat())
+}

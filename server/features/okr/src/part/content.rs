@@ -1,0 +1,79 @@
+//! The content that a read measures: every file of the project but tornado's own records.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use tornado_base::{RelPath, Result, file_hash, kind};
+use tornado_workspace::{Part, Snapshot};
+
+use crate::rules::state::Seen;
+
+/// The same in every clone that has these files, whether or not they are committed.
+pub struct Content {
+    hashes: BTreeMap<RelPath, u64>,
+    pub digest: String,
+}
+
+impl Content {
+    /// The files that were added, edited or removed between the two.
+    pub fn differences<'c>(&'c self, other: &'c Self) -> impl Iterator<Item = &'c RelPath> {
+        let added = other.hashes.keys().filter(|file| !self.hashes.contains_key(*file));
+        let own = self.hashes.iter().filter(|(file, hash)| other.hashes.get(*file) != Some(hash));
+        own.map(|(file, _)| file).chain(added)
+    }
+}
+
+impl Part for Content {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (contents, listing) = (snapshot.contents()?, snapshot.listing()?);
+        let mut hashes = BTreeMap::new();
+        for file in contents.files().filter(|file| !kind::is_state(file)) {
+            let place = || file.on_disk(snapshot.root());
+            // Git's id for a submodule is the commit last staged, whatever it holds by now.
+            let id = if listing.file(&file).is_none() && place().join(".git").exists() {
+                content(&Snapshot::new(place(), snapshot.features()))?.digest.clone()
+            } else {
+                contents.id(&file).map(|id| id.to_string()).unwrap_or_default()
+            };
+            let hash = file_hash(&file, &id);
+            hashes.insert(file, hash);
+        }
+        let sum = hashes.values().copied().fold(0, u64::wrapping_add);
+        Ok(Arc::new(Self { hashes, digest: format!("{sum:016x}") }))
+    }
+}
+
+pub fn content(snapshot: &Snapshot) -> Result<Arc<Content>> {
+    snapshot.get()
+}
+
+/// Whether the files are as a read saw them, as far as its record lets one tell.
+pub fn is_as_seen(snapshot: &Snapshot, seen: &Seen) -> bool {
+    let compared = match seen {
+        Seen::Content(digest) => content(snapshot).map(|content| content.digest == *digest),
+        Seen::Commit(commit) => is_as_in(snapshot, commit),
+        Seen::Time(time) => is_unwritten_since(snapshot, *time),
+    };
+    compared.unwrap_or(false)
+}
+
+fn is_as_in(snapshot: &Snapshot, commit: &str) -> Result<bool> {
+    let mut is_same = false;
+    snapshot.repo()?.changed_since(&[commit], &*snapshot.contents()?, |_, changed| {
+        is_same = changed.keys().all(kind::is_state);
+    })?;
+    Ok(is_same)
+}
+
+/// A folder's time shows that a file has left it.
+fn is_unwritten_since(snapshot: &Snapshot, time: Timestamp) -> Result<bool> {
+    let (content, listing) = (content(snapshot)?, snapshot.listing()?);
+    let is_later = |path: &RelPath| {
+        let written = path.on_disk(snapshot.root()).symlink_metadata().and_then(|it| it.modified());
+        let written = written.ok().and_then(|written| Timestamp::try_from(written).ok());
+        written.is_some_and(|written| written.as_second() > time.as_second())
+    };
+    let folders = listing.folders().keys().filter(|folder| !kind::is_state(folder));
+    Ok(!content.hashes.keys().chain(folders).any(is_later))
+}

@@ -1,0 +1,84 @@
+//! The goals of a project, as a part of its snapshot.
+
+mod content;
+mod program;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub use content::{Content, content, is_as_seen};
+pub use program::Program;
+use tornado_base::Result;
+use tornado_workspace::{Events, Part, Snapshot, clock, metric};
+
+use crate::rules::state::PriorWall;
+use crate::rules::{Run, Status};
+use crate::store;
+use crate::store::Store;
+
+/// What the store holds.
+pub struct Runs {
+    pub all: Vec<Run>,
+    pub prior_walls: Vec<PriorWall>,
+}
+
+/// Each run that needs attention as it stands now, the newest first.
+pub struct Goals(pub Vec<Status>);
+
+pub fn okr_store(snapshot: &Snapshot) -> Result<Store> {
+    snapshot.require_checked_out(store::FOLDER).map(|()| Store::new(snapshot.root()))
+}
+
+pub fn runs(snapshot: &Snapshot) -> Result<Arc<Runs>> {
+    snapshot.get()
+}
+
+pub fn goals(snapshot: &Snapshot) -> Result<Arc<Goals>> {
+    snapshot.get()
+}
+
+/// With the live values of its built-in metrics.
+pub fn goal_status(snapshot: &Snapshot, run: &Run) -> Status {
+    let gauge = |builtin, path: &_, since: &_| metric::measure(snapshot, builtin, path, since);
+    Status::of(run, clock::now(), Some(&gauge), &|seen| is_as_seen(snapshot, seen))
+}
+
+impl Runs {
+    pub fn get(&self, id: &str) -> Option<&Run> {
+        self.all.iter().find(|run| run.id == id)
+    }
+}
+
+impl Part for Runs {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (store, events) = (okr_store(snapshot)?, snapshot.events());
+        // Any run may cite a shared blob; otherwise a write to one leaves the others as they were.
+        let earlier = earlier.filter(|_| !events.touch_within(store::BLOBS));
+        let earlier = earlier.iter().flat_map(|earlier| &earlier.all);
+        let is_kept = |run: &&Run| !events.touch_within(&Store::path_of(&run.id, "").to_text());
+        let kept: HashMap<_, _> = earlier.filter(is_kept).map(|run| (&run.id, run)).collect();
+        let load =
+            |id: &String| kept.get(id).map_or_else(|| store.load(id), |&run| Ok(run.clone()));
+        let ids = store.run_ids()?;
+        let mut all = ids.iter().map(load).collect::<Result<Vec<_>>>()?;
+        all.sort_by_key(|run| std::cmp::Reverse(run.started));
+        Ok(Arc::new(Self { prior_walls: store.prior_walls(&all), all }))
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        events.touch_within(store::FOLDER)
+    }
+}
+
+impl Part for Goals {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let runs = runs(snapshot)?;
+        let live = runs.all.iter().filter(|run| run.needs_attention());
+        Ok(Arc::new(Self(live.map(|run| goal_status(snapshot, run)).collect())))
+    }
+
+    /// Reads age.
+    fn is_touched(_: &Events) -> bool {
+        true
+    }
+}

@@ -1,0 +1,115 @@
+//! Proposes a frame from today's values.
+
+use tornado_workspace::metric::Builtin;
+
+use super::*;
+use crate::rules::state::PriorWall;
+
+/// What a goal is drafted from.
+pub struct Proposal<'a> {
+    pub intent: Option<String>,
+    /// The built-in metric to bring down; None for a goal that is measured some other way.
+    pub objective: Option<Builtin>,
+    pub path: RelPath,
+    pub delegated: bool,
+    /// Today's value of a built-in metric at `path`, where it has one.
+    pub today: &'a dyn Fn(Builtin) -> Option<f64>,
+    /// What the objective was before it got worse.
+    pub usual: Option<f64>,
+    pub prior: &'a [PriorWall],
+}
+
+impl Proposal<'_> {
+    /// The objective, and as walls the other built-in metrics held about where they are today.
+    pub fn frame(&self) -> Frame {
+        let mut frame = Frame { delegated: self.delegated, ..Frame::default() };
+        let mut define = |id: String, source| {
+            let metric =
+                Metric { source, max_age: Some(Period::days(1)), owner: None, definition: None };
+            frame.metrics.insert(id.clone(), metric);
+            id
+        };
+        let baseline = self.objective.and_then(self.today);
+        let (metric, target) = match self.objective {
+            Some(builtin) => (
+                define(self.name(builtin), Source::Builtin(builtin, self.path.clone())),
+                self.target(builtin, baseline),
+            ),
+            None => (define("outcome".into(), Source::Manual(String::new())), 0.0),
+        };
+        frame.objective = Objective { metric, target: Some(Bound::at_most(target)), baseline };
+
+        let others = Builtin::ALL.iter().filter(|&&builtin| Some(builtin) != self.objective);
+        // Probing raises no wall: finding bugs, and areas left open by a repair, are not harm.
+        let is_fair = |builtin| {
+            builtin != Builtin::UnreleasedAreas
+                && (builtin != Builtin::OpenFinds
+                    || self.objective != Some(Builtin::UnreleasedAreas))
+        };
+        for &builtin in others.filter(|&&builtin| is_fair(builtin)) {
+            let Some(today) = (self.today)(builtin) else { continue };
+            let (kind, threshold) = match builtin {
+                Builtin::FilesPerChange => (WallKind::Drift, (today * 1.5).ceil()),
+                _ => (WallKind::Tripwire, today),
+            };
+            frame.walls.push(Wall {
+                metric: define(self.name(builtin), Source::Builtin(builtin, self.path.clone())),
+                limit: Some(Bound::at_most(threshold)),
+                kind,
+                warn_at: None,
+                level: Level::Approach,
+                reducing_dkr: None,
+                guards: Vec::from_iter((!self.path.is_root()).then(|| self.path.clone())),
+            });
+        }
+        for prior in self.prior.iter().filter(|prior| prior.concerns(&self.path)) {
+            if prior.wall.metric != frame.objective.metric {
+                frame.walls.retain(|wall| wall.metric != prior.wall.metric);
+                frame.metrics.remove(&prior.wall.metric);
+                frame.inherit(prior);
+            }
+        }
+        let unreviewed = self
+            .prior
+            .iter()
+            .filter(|prior| self.delegated && frame.wall(&prior.wall.metric).is_none());
+        frame.reviews = unreviewed.map(|prior| prior.review(Disposition::Keep, "")).collect();
+        frame.intent = self.intent.clone().unwrap_or_else(|| self.usual_intent());
+        frame
+    }
+
+    fn name(&self, builtin: Builtin) -> String {
+        let place: String = self
+            .path
+            .to_text()
+            .chars()
+            .map(|c| if c.is_alphanumeric() { c } else { '_' })
+            .collect();
+        if self.path.is_root() { builtin.to_string() } else { format!("{place}_{builtin}") }
+    }
+
+    /// None of what is counted; for a width, what it used to be, or else a third less.
+    fn target(&self, builtin: Builtin, today: Option<f64>) -> f64 {
+        let Some(today) = today.filter(|_| builtin == Builtin::FilesPerChange) else {
+            return if builtin == Builtin::FilesPerChange { 3.0 } else { 0.0 };
+        };
+        self.usual
+            .map(f64::ceil)
+            .filter(|usual| *usual < today)
+            .unwrap_or((today / 1.5).floor())
+            .max(1.0)
+    }
+
+    fn usual_intent(&self) -> String {
+        let place = if self.path.is_root() { "the project".into() } else { self.path.to_text() };
+        match self.objective {
+            Some(Builtin::FilesPerChange) => format!("A change to {place} should touch few files"),
+            Some(Builtin::Clusters) => {
+                format!("Each module in {place} should have a folder of its own")
+            }
+            Some(Builtin::UnreleasedAreas) => format!("Look hard enough for bugs in {place}"),
+            Some(Builtin::OpenFinds) => format!("Fix the bugs found in {place}"),
+            None => String::new(),
+        }
+    }
+}

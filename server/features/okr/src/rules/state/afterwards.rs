@@ -1,0 +1,51 @@
+//! What reaches a run after its end, as a teammate's records do in a merge.
+
+use super::*;
+use crate::rules::frame::Wall;
+use crate::rules::json::Object;
+
+/// Under this key, an end and each answer to a `breaking` flag list the breaches that they knew of.
+/// A merge changes a record's number and hash, so a breach goes by what was read, and when.
+pub(crate) const BREACHES_SEEN: &str = "breaches_seen";
+
+impl Run {
+    /// Each read past a wall's threshold, under its name.
+    fn breaches<'r>(&'r self, wall: &'r Wall) -> impl Iterator<Item = (String, &'r Point)> {
+        let series = self.reads.get(&wall.metric).into_iter();
+        let points = series.flat_map(|series| series.points.iter().chain(&series.late));
+        points
+            .filter(|point| wall.limit.is_some_and(|limit| !limit.holds(point.value)))
+            .map(|point| (format!("{} {} {}", wall.metric, point.value, point.at), point))
+    }
+
+    pub(crate) fn breach_names<'r>(&self, walls: impl Iterator<Item = &'r Wall>) -> Vec<String> {
+        walls.flat_map(|wall| self.breaches(wall)).map(|(name, _)| name).collect()
+    }
+
+    pub(super) fn note_breaches_seen(&mut self, record: &Object) {
+        self.breaches_seen.extend(record.get::<Vec<String>>(&[BREACHES_SEEN]).unwrap_or_default());
+    }
+
+    /// The flag for a breach that neither the end nor any answer knew of.
+    pub(crate) fn unseen_breach(&self, wall: &Wall) -> Option<Flag> {
+        let (end, limit) = (self.terminal.as_ref()?, wall.limit?);
+        let (_, point) = self.breaches(wall).find(|(name, point)| {
+            !self.breaches_seen.contains(name) && end.saw_until.is_none_or(|at| point.at > at)
+        })?;
+        let cause = format!("{} read {}, and must be {limit}", wall.metric, point.value);
+        Some(Flag::new(FlagKind::Breaking, &wall.metric, self.ledger_seq(), cause))
+    }
+
+    /// The unresolved flags that the run's end did not know of.
+    pub fn flags_since_the_end(&self) -> Vec<Flag> {
+        let Some(end) = &self.terminal else { return Vec::new() };
+        let mut flags = self.all_flags();
+        flags.retain(|flag| flag.is_unresolved() && !end.flags_left_open.contains(&flag.id));
+        flags
+    }
+
+    /// Whether it is open, or has ended and has a new flag to answer.
+    pub fn needs_attention(&self) -> bool {
+        self.is_open() || !self.flags_since_the_end().is_empty()
+    }
+}

@@ -1,0 +1,80 @@
+//! A run's units, and the branches that they form.
+
+use serde_json::{Map, Value};
+use tornado_base::{Error, Result};
+
+use super::unit::Branch;
+use super::{Run, Unit, UnitKind, UnitStatus};
+use crate::rules::json::Object;
+
+impl Run {
+    pub fn unit(&self, id: &str) -> Option<&Unit> {
+        self.units.get(*self.unit_places.get(&key(id))?)
+    }
+
+    pub(crate) fn known_unit(&self, id: &str) -> Result<&Unit> {
+        self.unit(id).ok_or_else(|| {
+            Error::new(format!("run {} has no unit {id}", self.id)).next(
+                "See the board in `tornado okr status`, or add it with `tornado okr unit add`",
+            )
+        })
+    }
+
+    pub(super) fn unit_mut(&mut self, id: &str) -> Option<&mut Unit> {
+        self.units.get_mut(*self.unit_places.get(&key(id))?)
+    }
+
+    /// That of the DKR which a unit is, or rests on.
+    pub(super) fn branch_mut(&mut self, id: &str) -> Option<&mut Branch> {
+        let dkr = self.lineage(id).find(|unit| unit.kind == UnitKind::Dkr)?.id.clone();
+        Some(&mut self.unit_mut(&dkr)?.branch)
+    }
+
+    /// Adds a unit, or updates it with the fields given.
+    pub(crate) fn define_unit(
+        &mut self,
+        id: &str,
+        kind: UnitKind,
+        fields: Map<String, Value>,
+    ) -> &mut Unit {
+        let index = *self.unit_places.entry(key(id)).or_insert_with(|| {
+            self.units.push(Unit::new(id, kind));
+            self.units.len() - 1
+        });
+        self.units[index].fields.extend(fields);
+        &mut self.units[index]
+    }
+
+    /// Takes the units of a tree that another tool wrote.
+    pub(crate) fn adopt_tree(&mut self, tree: &Object) {
+        for &kind in UnitKind::ALL {
+            for fields in
+                tree.get::<Vec<Map<String, Value>>>(&[&format!("{kind}s")]).unwrap_or_default()
+            {
+                let Some(id) = fields.get("id").and_then(Value::as_str).map(str::to_owned) else {
+                    continue;
+                };
+                let unit = self.define_unit(&id, kind, fields);
+                unit.status = unit
+                    .text(&["status"])
+                    .and_then(UnitStatus::parse)
+                    .unwrap_or(UnitStatus::Active);
+            }
+        }
+    }
+
+    /// A unit, then its CKR, then its DKR.
+    pub(crate) fn lineage<'a>(&'a self, id: &str) -> impl Iterator<Item = &'a Unit> + use<'a> {
+        std::iter::successors(self.unit(id), |unit| {
+            self.unit(unit.parent()?).filter(|parent| parent.kind < unit.kind)
+        })
+    }
+
+    pub(crate) fn descends(&self, id: &str, ancestor: &str) -> bool {
+        self.lineage(id).any(|unit| unit.id == ancestor)
+    }
+}
+
+fn key(id: &str) -> String {
+    id.trim().to_ascii_lowercase()
+}

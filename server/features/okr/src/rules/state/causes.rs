@@ -1,0 +1,189 @@
+//! What in the records calls for each flag.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::*;
+use crate::rules::frame::{Bound, Wall};
+
+/// A DKR that comes back empty this often on one budget has stopped learning.
+const EMPTY_RETURNS: usize = 2;
+
+impl Run {
+    /// Everything that calls for a flag now.
+    pub(crate) fn causes(&self) -> Vec<Flag> {
+        let mut causes = Vec::from_iter(self.frame_drift());
+        if self.is_open() {
+            causes.extend(self.frame.walls.iter().filter_map(|wall| self.breaking(wall)));
+            let dkrs = self
+                .units
+                .iter()
+                .filter(|unit| unit.kind == UnitKind::Dkr && unit.status != UnitStatus::Retired);
+            causes.extend(dkrs.flat_map(|dkr| [cannot(dkr), self.stalled(dkr)]).flatten());
+            causes.extend(self.pointless().unwrap_or_default());
+        } else {
+            causes.extend(self.frame.walls.iter().filter_map(|wall| self.unseen_breach(wall)));
+        }
+        causes
+    }
+
+    pub(crate) fn frame_drift(&self) -> Option<Flag> {
+        let edit = self
+            .faults
+            .iter()
+            .find(|fault| fault.kind == FaultKind::EditedFrame)
+            .map(Fault::to_string);
+        let cause = self.rivalry().or(edit).or(self.unconfirmed_frame.map(|version| {
+            format!(
+                "frame {version} was written without a human's confirmation, and is not in force"
+            )
+        }))?;
+        Some(Flag::new(FlagKind::AuthorityDrift, FRAME_SCOPE, self.newest_version.into(), cause))
+    }
+
+    /// What the two sides of a fork disagree on, if each has changed the frame.
+    pub(crate) fn rivalry(&self) -> Option<String> {
+        let version = self.rival_frames.first()?.version;
+        let lost = match self.loosenings_of_rivals(&self.frame).join(", ") {
+            lost if lost.is_empty() => lost,
+            lost => format!(", and the one in force {lost}"),
+        };
+        Some(format!("two branches each recorded a frame {version}{lost}"))
+    }
+
+    pub(crate) fn loosenings_of_rivals(&self, frame: &Frame) -> Vec<String> {
+        let all = self.rival_frames.iter().flat_map(|rival| frame.loosenings(rival));
+        all.collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether the ledger has a frame that only a new version can overrule.
+    pub(crate) fn has_stray_frame(&self) -> bool {
+        self.unconfirmed_frame.is_some() || !self.rival_frames.is_empty()
+    }
+
+    fn breaking(&self, wall: &Wall) -> Option<Flag> {
+        let (limit, series) = (wall.limit?, self.reads.get(&wall.metric)?);
+        let ongoing = series.points.iter().rev().take_while(|point| !limit.holds(point.value));
+        let (first, last) = match ongoing.last() {
+            Some(first) => (first, series.points.last()?),
+            None => late_breach(series, limit).map(|late| (late, late))?,
+        };
+        let cause = format!("{} read {}, and must be {limit}", wall.metric, last.value);
+        Some(Flag::new(FlagKind::Breaking, &wall.metric, first.seq, cause))
+    }
+
+    fn stalled(&self, dkr: &Unit) -> Option<Flag> {
+        let cadence = &self.frame.cadence;
+        let window = &self.check_ins[self.check_ins.len().checked_sub(cadence.stall_window)?..];
+        let mut risks: Vec<f64> =
+            window.iter().map(|check_in| dkr.risk(check_in.ledger_seq)).collect::<Option<_>>()?;
+        // What was learned since the last check-in ends a stall, but starts none.
+        risks.extend(dkr.risk(u64::MAX));
+        let (first, from, to) = (*risks.first()?, window.first()?, window.last()?);
+        let is_flat =
+            risks[window.len() - 1..].iter().all(|risk| first - risk <= cadence.stall_drop + 1e-9);
+        let is_high = risks.iter().all(|risk| *risk >= cadence.stall_risk - 1e-9);
+        let within = from.ledger_seq.saturating_add(1)..=to.ledger_seq;
+        let has_committed = dkr.branch.commits.iter().any(|commit| within.contains(commit));
+        let cause = format!(
+            "the risk of {} stayed near {first:.2} over {} check-ins while moves were committed",
+            dkr.id,
+            window.len()
+        );
+        (is_flat && is_high && has_committed)
+            .then(|| Flag::new(FlagKind::Stalled, &dkr.id, self.check_ins.len() as u64, cause))
+    }
+
+    /// For each CKR, and for work outside any, the last finish that has had its time to show.
+    fn pointless(&self) -> Option<Vec<Flag>> {
+        let aim = &self.frame.objective;
+        let (target, series) = (aim.target?, self.reads.get(&aim.metric)?);
+        let now = series
+            .points
+            .last()
+            .filter(|point| !point.provisional && !target.holds(point.value))?;
+        let moved = self.moved_ckrs();
+        let (mut scopes, mut flags) = (HashSet::new(), Vec::new());
+        for finish in self.finishes.iter().rev().chain(&moved) {
+            let ckr = finish
+                .unit
+                .as_ref()
+                .and_then(|id| self.lineage(id).find(|unit| unit.kind == UnitKind::Ckr));
+            let scope = ckr.map_or("", |ckr| &ckr.id);
+            let has_had_time =
+                finish.ended < now.seq && self.frame.cadence.lag.after(finish.at) <= now.at;
+            if !has_had_time
+                || ckr.is_some_and(|ckr| ckr.status == UnitStatus::Retired)
+                || !scopes.insert(scope)
+            {
+                continue;
+            }
+            let before = series.value_before(finish.began).or(aim.baseline);
+            if let Some(before) =
+                before.filter(|before| target.shortfall(now.value) >= target.shortfall(*before))
+            {
+                let cause = format!(
+                    "work ended, and {} later {} is {}, against {before} before",
+                    self.frame.cadence.lag, aim.metric, now.value
+                );
+                flags.push(Flag::new(FlagKind::Pointless, scope, finish.ended, cause));
+            }
+        }
+        Some(flags)
+    }
+
+    /// The first improvement of each CKR's own metric.
+    fn moved_ckrs(&self) -> Vec<Finish> {
+        let moved = |ckr: &Unit| {
+            let (target, metric) = (
+                ckr.target()?,
+                ckr.metric().filter(|metric| *metric != self.frame.objective.metric)?,
+            );
+            let series = self.reads.get(metric)?;
+            let mut later = series.split_at(ckr.began).1.iter().filter(|point| !point.provisional);
+            let start =
+                series.value_before(ckr.began).or_else(|| later.next().map(|point| point.value))?;
+            let point =
+                later.find(|point| target.shortfall(point.value) < target.shortfall(start))?;
+            Some(Finish {
+                unit: Some(ckr.id.clone()),
+                began: ckr.began,
+                ended: point.seq,
+                at: point.at,
+                is_move: false,
+            })
+        };
+        self.units
+            .iter()
+            .filter(|unit| unit.kind == UnitKind::Ckr && unit.is_accepted())
+            .filter_map(moved)
+            .collect()
+    }
+}
+
+/// A breach that was entered late is answered only by a read both entered and observed after it.
+fn late_breach(series: &Series, limit: Bound) -> Option<&Point> {
+    let mut held_at = Timestamp::MIN;
+    let mut since_newest = series.late.iter().rev().take_while(|late| late.seq > series.record.seq);
+    since_newest.find(|late| {
+        if limit.holds(late.value) {
+            held_at = held_at.max(late.at);
+        }
+        late.at > held_at
+    })
+}
+
+fn cannot(dkr: &Unit) -> Option<Flag> {
+    // Finishing on the last of the budget is within it.
+    let is_spent = dkr
+        .spent
+        .share_of(dkr.budget())
+        .is_some_and(|share| share > 1.0 || (share == 1.0 && !dkr.is_finished));
+    let cause = if is_spent {
+        format!("{} spent {} of a budget of {}", dkr.id, dkr.spent, dkr.budget())
+    } else {
+        format!("{} came back empty {} times", dkr.id, dkr.empty_returns)
+    };
+    let is_stuck =
+        dkr.status == UnitStatus::Active && (is_spent || dkr.empty_returns >= EMPTY_RETURNS);
+    is_stuck.then(|| Flag::new(FlagKind::Cannot, &dkr.id, dkr.funded, cause))
+}

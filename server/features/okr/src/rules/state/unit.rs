@@ -1,0 +1,162 @@
+//! A unit of work.
+
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use tornado_base::words;
+
+use super::{Effort, Head};
+use crate::rules::frame::{Bound, Comparator, Level};
+
+words!(UnitKind {
+    /// Discovery: a probe at one uncertainty
+    Dkr = "dkr",
+    /// Contribution: a result with a metric of its own
+    Ckr = "ckr",
+    /// Progression: known work
+    Pkr = "pkr",
+});
+words!(UnitStatus {
+    Candidate = "candidate",
+    Active = "active",
+    Accepted = "accepted",
+    Done = "done",
+    HandedBack = "handed_back",
+    Retired = "retired",
+});
+words!(Signal {
+    Handback = "handback",
+    Regression = "regression",
+    Rework = "rework",
+    LateDiscovery = "late_discovery",
+    DkrEmpty = "dkr_empty",
+    UngovernedWrite = "ungoverned_write",
+});
+
+impl UnitKind {
+    pub fn level(self) -> Level {
+        Level::ALL[self as usize]
+    }
+
+    /// The kind one level up.
+    pub fn parent(self) -> Option<Self> {
+        (self as usize).checked_sub(1).map(|index| Self::ALL[index])
+    }
+}
+
+impl Signal {
+    pub(crate) fn counter(self) -> String {
+        format!(
+            "{}{self}_count",
+            if self == Self::Handback { "execution_to_discovery_" } else { "" }
+        )
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Unit {
+    pub id: String,
+    pub kind: UnitKind,
+    pub status: UnitStatus,
+    /// All that its definition says, under the store's names.
+    pub(crate) fields: Map<String, Value>,
+    /// The ledger positions at which it became active and was last funded.
+    pub(crate) began: u64,
+    pub funded: u64,
+    /// Each certainty reported, with its ledger position.
+    pub certainty: Vec<(u64, f64)>,
+    pub spent: Effort,
+    pub(crate) is_finished: bool,
+    /// Since it was last funded.
+    pub(crate) empty_returns: usize,
+    pub workers: BTreeSet<String>,
+    pub estimate: Option<(Head, Effort)>,
+    pub(crate) overrun: Option<f64>,
+    /// The record that accepted its checkpoint or its done claim.
+    pub(crate) acceptance: Option<String>,
+    pub(crate) is_dead: bool,
+    pub(crate) last_node: Value,
+    /// Empty unless it is a DKR.
+    pub(super) branch: Branch,
+}
+
+/// What happened on a DKR and on all that rests on it, in the ledger's order.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Branch {
+    pub certainty: Vec<(u64, f64)>,
+    /// The positions of its committed moves, discovery aside.
+    pub commits: Vec<u64>,
+}
+
+impl Unit {
+    pub(super) fn new(id: &str, kind: UnitKind) -> Self {
+        Self {
+            id: id.into(),
+            kind,
+            status: UnitStatus::Candidate,
+            fields: Map::new(),
+            began: 0,
+            funded: 0,
+            certainty: Vec::new(),
+            spent: Effort::default(),
+            is_finished: false,
+            empty_returns: 0,
+            workers: BTreeSet::new(),
+            estimate: None,
+            overrun: None,
+            acceptance: None,
+            is_dead: false,
+            last_node: Value::Null,
+            branch: Branch::default(),
+        }
+    }
+
+    /// One minus the certainty last reported on a DKR's branch, up to a position in the ledger.
+    pub(crate) fn risk(&self, ledger_seq: u64) -> Option<f64> {
+        let reports = &self.branch.certainty;
+        let known = reports.partition_point(|(seq, _)| *seq <= ledger_seq);
+        reports[..known].last().map(|(_, certainty)| 1.0 - certainty)
+    }
+
+    pub fn text(&self, keys: &[&str]) -> Option<&str> {
+        let mut values = keys.iter().filter_map(|key| self.fields.get(*key));
+        values.find_map(|value| value.as_str().or_else(|| value[0].as_str()))
+    }
+
+    pub fn title(&self) -> &str {
+        self.text(&["decision_target", "statement", "scope"]).unwrap_or_default()
+    }
+
+    pub fn parent(&self) -> Option<&str> {
+        match self.kind {
+            UnitKind::Dkr => None,
+            UnitKind::Ckr => self.text(&["source_dkr", "source_dkrs"]),
+            UnitKind::Pkr => self.text(&["linked_ckr", "source_ckrs"]),
+        }
+    }
+
+    pub(crate) fn metric(&self) -> Option<&str> {
+        self.text(&["metric_id", "contribution_metric"])
+    }
+
+    pub(crate) fn target(&self) -> Option<Bound> {
+        let comparator =
+            self.text(&["comparator"]).and_then(Comparator::parse).unwrap_or(Comparator::Exactly);
+        Some(Bound { comparator, value: self.fields.get("target")?.as_f64()? })
+    }
+
+    pub(crate) fn budget(&self) -> Effort {
+        self.fields
+            .get("budget")
+            .and_then(|budget| Effort::deserialize(budget).ok())
+            .unwrap_or_default()
+    }
+
+    /// Whether work one level down may rest on it.
+    pub(crate) fn is_accepted(&self) -> bool {
+        self.status == UnitStatus::Accepted
+            || (self.kind == UnitKind::Ckr
+                && matches!(self.status, UnitStatus::Active | UnitStatus::Done))
+    }
+}

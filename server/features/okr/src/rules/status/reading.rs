@@ -1,0 +1,271 @@
+//! Where each metric stands, and what that makes of the walls.
+
+use jiff::Timestamp;
+use serde::Serialize;
+use tornado_base::{Period, RelPath, Result, words};
+use tornado_workspace::metric::{Builtin, Mark, Measure};
+
+use crate::rules::Run;
+use crate::rules::frame::{Bound, Comparator, INTEGRITY, Source, Wall, WallKind};
+use crate::rules::state::{FRAME_SCOPE, FaultKind, FlagKind, Log, Seen};
+
+/// Measures a built-in metric now.
+pub type Gauge<'a> = &'a dyn Fn(Builtin, &RelPath, &Mark) -> Result<Measure>;
+
+/// Whether the project's files are now as a read saw them.
+pub type IsPresent<'a> = &'a dyn Fn(&Seen) -> bool;
+
+/// How far two machines' clocks may differ before a read counts as from the future.
+const CLOCK_SKEW: Period = Period::minutes(5);
+
+words!(Freshness { Fresh = "fresh", Stale = "stale", Unread = "unread" });
+words!(
+    /// Why a read that is young enough no longer speaks for the project.
+    Outdated { Moved = "moved", Changed = "changed", Untied = "untied" }
+);
+words!(WallVerdict { Held = "held", Breached = "breached", Stale = "stale", Unread = "unread" });
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Reading {
+    pub value: Option<f64>,
+    pub freshness: Freshness,
+    pub observed_at: Option<Timestamp>,
+    pub max_age: Option<Period>,
+    pub provisional: bool,
+    pub note: Option<String>,
+    /// None for a live value, which is on no record.
+    pub record: Option<String>,
+    /// What a built-in metric measures at this moment.
+    pub live: Option<f64>,
+    pub outdated: Option<Outdated>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct WallStatus {
+    pub metric: String,
+    pub verdict: WallVerdict,
+    pub kind: WallKind,
+    pub limit: Option<Bound>,
+    /// A drift gauge that is close to its threshold.
+    pub near: bool,
+    pub coverage: String,
+    #[serde(flatten)]
+    pub reading: Reading,
+}
+
+impl Outdated {
+    /// Follows the metric's name.
+    pub(crate) fn describe(self) -> &'static str {
+        match self {
+            Self::Moved => "was last read before the last move",
+            Self::Changed => "was last read when the project's files were different",
+            Self::Untied => "has no read that is known to be of the files as they are now",
+        }
+    }
+}
+
+impl WallStatus {
+    /// The wall that every frame has.
+    pub fn is_integrity(&self) -> bool {
+        self.metric == INTEGRITY
+    }
+
+    /// What people call it.
+    pub fn name(&self) -> &str {
+        if self.is_integrity() { "record integrity" } else { &self.metric }
+    }
+}
+
+impl Source {
+    /// None unless it is built in.
+    pub(crate) fn measure(&self, gauge: Gauge, since: &Mark) -> Option<Result<Measure>> {
+        if let Self::Builtin(builtin, path) = self {
+            Some(gauge(*builtin, path, since))
+        } else {
+            None
+        }
+    }
+}
+
+impl Run {
+    /// The last read, judged by its age alone.
+    pub fn last_read(&self, id: &str, now: Timestamp) -> Reading {
+        let (metric, series) = (self.frame.metrics.get(id), self.reads.get(id));
+        let (point, max_age) = (
+            series.and_then(|series| series.points.last()),
+            metric.and_then(|metric| metric.max_age),
+        );
+        let is_ahead = point.is_some_and(|point| point.at > CLOCK_SKEW.after(now));
+        let doubt = series
+            .and_then(|series| series.doubt.clone())
+            .or_else(|| is_ahead.then(|| "its last read is dated ahead of this clock".into()))
+            .or_else(|| {
+                let cause = "the frame gives it no max_age such as 12h, so no read of it is fresh";
+                (point.is_some() && max_age.is_none()).then(|| cause.into())
+            });
+        let is_fresh = |at| {
+            doubt.is_none()
+                && max_age.is_some_and(|age| age.after(at).as_second() >= now.as_second())
+        };
+        Reading {
+            value: point.map(|point| point.value),
+            freshness: point.map_or(Freshness::Unread, |point| {
+                if is_fresh(point.at) { Freshness::Fresh } else { Freshness::Stale }
+            }),
+            observed_at: point.map(|point| point.at),
+            max_age,
+            provisional: point.is_some_and(|point| point.provisional),
+            note: doubt.or_else(|| series?.note.clone()),
+            record: point.and(series).map(|series| series.record.reference(&Log::Ledger)),
+            live: None,
+            outdated: None,
+        }
+    }
+
+    /// With a gauge, a light goal takes the live value of a built-in metric, which never ages.
+    pub(crate) fn reading(
+        &self,
+        id: &str,
+        now: Timestamp,
+        gauge: Option<Gauge>,
+        is_present: IsPresent,
+    ) -> Reading {
+        let reading = self.measured(id, now, gauge);
+        if reading.record.is_none() || reading.freshness != Freshness::Fresh {
+            return reading;
+        }
+        Reading { outdated: self.outdated(id, is_present), ..reading }
+    }
+
+    fn measured(&self, id: &str, now: Timestamp, gauge: Option<Gauge>) -> Reading {
+        let (metric, recorded) = (self.frame.metrics.get(id), self.last_read(id, now));
+        let max_age = recorded.max_age;
+        match metric.zip(gauge).and_then(|(metric, gauge)| metric.source.measure(gauge, &self.mark))
+        {
+            None => recorded,
+            Some(Ok(live)) if self.frame.delegated => {
+                let meets = |value| self.frame.bound(id).is_some_and(|bound| bound.holds(value));
+                // The next decision would read it afresh, and find otherwise.
+                if recorded.value.is_some_and(meets) && !meets(live.value) {
+                    let note = Some(format!("it measures {} now", live.value));
+                    Reading {
+                        live: Some(live.value),
+                        freshness: Freshness::Stale,
+                        note,
+                        ..recorded
+                    }
+                } else {
+                    Reading { live: Some(live.value), ..recorded }
+                }
+            }
+            Some(Ok(Measure { value, note, provisional })) => {
+                Reading { note, provisional, max_age, ..Reading::live(value, now) }
+            }
+            Some(Err(error)) => Reading {
+                freshness: recorded.freshness.max(Freshness::Stale),
+                note: Some(error.cause),
+                ..recorded
+            },
+        }
+    }
+
+    /// The frame's walls, then the integrity wall.
+    pub(crate) fn walls(
+        &self,
+        now: Timestamp,
+        gauge: Option<Gauge>,
+        is_present: IsPresent,
+    ) -> Vec<WallStatus> {
+        let status = |wall: &Wall| {
+            let reading = self.reading(&wall.metric, now, gauge, is_present);
+            let is_outdated = reading.outdated.is_some() || self.unseen_breach(wall).is_some();
+            let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
+                (None, _) => WallVerdict::Unread,
+                (Some((limit, value)), Freshness::Fresh) if !limit.holds(value) => {
+                    WallVerdict::Breached
+                }
+                (_, Freshness::Fresh) if !is_outdated => WallVerdict::Held,
+                _ => WallVerdict::Stale,
+            };
+            let near = verdict == WallVerdict::Held
+                && reading.value.is_some_and(|value| wall.is_near(value));
+            let coverage = wall.coverage(self.frame.metrics.get(&wall.metric));
+            WallStatus {
+                metric: wall.metric.clone(),
+                verdict,
+                kind: wall.kind,
+                limit: wall.limit,
+                near,
+                coverage,
+                reading,
+            }
+        };
+        self.frame.walls.iter().map(status).chain([self.integrity(now)]).collect()
+    }
+
+    /// Counts damage to the records, unanswered drift of the frame, and what another tool reported.
+    fn integrity(&self, now: Timestamp) -> WallStatus {
+        let damage = self.faults.iter().filter(|fault| fault.kind != FaultKind::View).count();
+        let unrecorded = self.frame_drift().and_then(|cause| self.as_new_flag(cause));
+        let flags = self.unresolved_flags().chain(&unrecorded);
+        let drift = flags.filter(|flag| flag.subject() == (FlagKind::AuthorityDrift, FRAME_SCOPE));
+        let reported = self
+            .reads
+            .get(INTEGRITY)
+            .and_then(|series| series.points.last())
+            .map_or(0.0, |point| point.value);
+        let value = reported.max((damage + drift.count()) as f64);
+        WallStatus {
+            metric: INTEGRITY.into(),
+            verdict: if value == 0.0 { WallVerdict::Held } else { WallVerdict::Breached },
+            kind: WallKind::Tripwire,
+            limit: Some(Bound { comparator: Comparator::Exactly, value: 0.0 }),
+            near: false,
+            coverage: "readable".into(),
+            reading: Reading::live(value, now),
+        }
+    }
+
+    fn outdated(&self, metric: &str, is_present: IsPresent) -> Option<Outdated> {
+        let series = self.reads.get(metric)?;
+        if self.commits().next_back().is_some_and(|last| series.predates(last)) {
+            return Some(Outdated::Moved);
+        }
+        let seen = series.seen.as_ref()?;
+        let still_holds = match &self.terminal {
+            Some(end) => !end.outdated.iter().any(|id| id == metric),
+            None => is_present(seen),
+        };
+        match seen {
+            _ if still_holds => None,
+            Seen::Content(_) => Some(Outdated::Changed),
+            Seen::Commit(_) | Seen::Time(_) => Some(Outdated::Untied),
+        }
+    }
+
+    pub fn how_to_read(&self, id: &str) -> String {
+        match self.frame.metrics.get(id).map(|metric| &metric.source) {
+            Some(Source::Manual(source)) => {
+                format!("Look it up in {source}, and run `tornado okr read {id} --value N`")
+            }
+            Some(_) => format!("Run `tornado okr read {id}`"),
+            None => "Finish the DKR that makes it readable, and add its metric to the frame".into(),
+        }
+    }
+}
+
+impl Reading {
+    fn live(value: f64, now: Timestamp) -> Self {
+        Self {
+            value: Some(value),
+            freshness: Freshness::Fresh,
+            observed_at: Some(now),
+            max_age: None,
+            provisional: false,
+            note: None,
+            record: None,
+            live: Some(value),
+            outdated: None,
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! The end of a run.
+
+use tornado_base::text;
+use tornado_base::text::prose;
+
+use super::*;
+use crate::rules::state::{BREACHES_SEEN, Unit};
+use crate::rules::status::{WallStatus, WallVerdict};
+use crate::rules::words::is_same_name;
+
+#[derive(Clone, clap::Args)]
+pub struct Close {
+    /// End short of the target, for this reason
+    #[arg(long, value_name = "REASON", value_parser = prose)]
+    pub stop: Option<String>,
+    /// A wall that ends with the run, where the others stand; a person confirms it
+    #[arg(long, value_name = "METRIC")]
+    pub retire: Vec<String>,
+    /// The file or record in which someone else reviewed the result
+    #[arg(long, value_name = "EVIDENCE")]
+    pub second_opinion: Option<String>,
+}
+
+impl Turn<'_> {
+    pub fn close(&mut self, close: &Close) -> Decision<String> {
+        self.refresh()?;
+        let retired = close.retire.iter().map(|name| self.wall_named(name));
+        let retired = retired.collect::<Result<Vec<_>>>()?;
+        let walls = self.active_walls(None);
+        first_of(self.bars_to_closing(close, &walls))?;
+        self.require_if_delegated(&[("--second-opinion", close.second_opinion.is_some())])?;
+        let second_opinion = self.pin_all(close.second_opinion.as_slice())?;
+
+        let via = self.confirm_end(close, &retired)?;
+
+        let state = match (&close.stop, via, self.run.unresolved_flags().next()) {
+            (None, ..) => "target_reached",
+            (_, Some(_), _) => "stopped_by_human",
+            (_, None, flag) => flag.map_or("blocked", |flag| flag.kind.word()),
+        };
+        let standing =
+            walls.iter().filter(|it| !it.is_integrity() && !retired.contains(&it.metric));
+        let standing: Vec<_> = standing.map(|wall| &wall.metric).collect();
+        let class = |wall: &WallStatus| {
+            let class =
+                if retired.contains(&wall.metric) { "retired_with_run" } else { "standing" };
+            (wall.metric.clone(), class)
+        };
+        let metrics = self.run.frame.metrics.keys();
+        let outdated: Vec<_> = metrics.filter(|id| self.reading(id).outdated.is_some()).collect();
+        let terminal = json!({
+            "run_id": self.run.id,
+            "recorded_by": "tornado",
+            "terminal_state": state,
+            "terminalized_at": self.now,
+            "reason": close.stop,
+            "confirmed_via": via,
+            "commit": self.setting.commit,
+            "anti_goal_classification": walls.iter().map(class).collect::<Value>(),
+            "outdated_reads": outdated,
+            BREACHES_SEEN: self.run.breach_names(self.run.frame.walls.iter()),
+            "second_opinion": second_opinion,
+            "append_log_heads": self.log_heads(),
+        });
+        let memory = self.leave_memory(state, &walls, &standing);
+        self.publish("terminal_v1", "terminal/run-terminal.v1.json", merged(terminal, memory));
+        let left = match text::list(standing, 5) {
+            names if names.is_empty() => names,
+            names => format!(" Still standing: {names}"),
+        };
+        Ok(format!("Run {} ended as {state}.{left}", self.run.id))
+    }
+
+    fn wall_named(&self, name: &str) -> Result<String> {
+        let mut metrics = self.run.frame.walls.iter().map(|wall| &wall.metric);
+        let found = metrics.find(|metric| is_same_name(metric, name)).cloned();
+        found.ok_or_else(|| Error::new(format!("run {} has no wall {name}", self.run.id)))
+    }
+
+    fn confirm_end(&self, close: &Close, retired: &[String]) -> Decision<Option<&'static str>> {
+        let id = &self.run.id;
+        match (&close.stop, retired.join(", ")) {
+            (_, retired) if !retired.is_empty() => {
+                self.confirm(format!("Close {id}, and retire {retired} with it?")).map(Some)
+            }
+            (Some(reason), _) => {
+                self.ask_if_present(format!("Stop {id} short of its target, because {reason}?"))
+            }
+            (None, _) => Ok(None),
+        }
+    }
+
+    fn bars_to_closing(&self, close: &Close, walls: &[WallStatus]) -> Vec<Refusal> {
+        let (run, aim) = (&self.run, &self.run.frame.objective);
+        let mut bars = Vec::new();
+        if close.stop.is_none() {
+            let or_stop = |refusal: Refusal| Refusal {
+                next_step: format!("{}, or end short of it with --stop", refusal.next_step),
+                ..refusal
+            };
+            bars.extend(self.unmet(&aim.metric, aim.target).map(or_stop));
+            bars.extend(self.unheld(walls));
+            bars.extend(run.unresolved_flags().map(gates::blocked_by));
+        }
+        if run.frame.delegated {
+            let unread = walls.iter().filter(|wall| {
+                wall.verdict > WallVerdict::Breached && run.frame.metrics.contains_key(&wall.metric)
+            });
+            bars.extend(unread.filter_map(|wall| self.objection(wall)));
+            let is_due = run.introspected.is_none() || run.is_introspection_due();
+            bars.extend(is_due.then(|| {
+                Refusal::new(
+                    "cadence",
+                    "introspection is due before the end",
+                    "Run `tornado okr introspect`",
+                )
+            }));
+        }
+        let left_over = |unit: &Unit| {
+            let artifact = unit
+                .text(&["artifact"])
+                .filter(|artifact| unit.is_dead && self.pin(artifact).is_ok())?;
+            Some(Refusal::new(
+                "dead_work_is_removed",
+                format!("{artifact} belongs to the dead hypothesis {}", unit.id),
+                "Remove it",
+            ))
+        };
+        bars.extend(run.units.iter().filter_map(left_over));
+        bars
+    }
+}

@@ -1,0 +1,243 @@
+//! The rules of the loop. Each takes a request and a [`Turn`], and either appends records to the
+//! turn or stops with the rule that forbids it. The requests are also the commands' arguments.
+
+pub mod check_in;
+pub mod claims;
+pub mod close;
+mod envelope;
+pub mod flags;
+mod frames;
+mod gates;
+pub mod graph;
+pub mod introspection;
+pub mod memory;
+pub mod moves;
+mod packet;
+pub mod reads;
+mod review;
+pub mod units;
+pub mod workers;
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use serde::Serialize;
+use serde_json::{Value, json};
+use tornado_base::{Error, Result};
+
+use crate::rules::json::{canonical, document_text, merged};
+use crate::rules::state::{Fault, Log, Run};
+use crate::rules::status::{Gauge, IsPresent, Reading};
+use crate::store::{LEDGER_HASH, chain};
+
+pub type Decision<T> = std::result::Result<T, Stop>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Stop {
+    /// A verdict against. What the turn has appended is kept, since it records the attempt.
+    Refused(Refusal),
+    /// A person has to answer this, and then the rule is run again. Nothing is written.
+    Ask(String),
+    /// Nothing is written.
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, serde::Deserialize)]
+pub struct Refusal {
+    pub rule: String,
+    pub cause: String,
+    pub next_step: String,
+}
+
+impl Refusal {
+    pub fn new(rule: &str, cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { rule: rule.into(), cause: cause.into(), next_step: next_step.into() }
+    }
+}
+
+impl From<&Fault> for Refusal {
+    fn from(fault: &Fault) -> Self {
+        Self::new("store_is_intact", fault.to_string(), fault.next_step())
+    }
+}
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} (rule {}). {}", self.cause, self.rule, self.next_step)
+    }
+}
+
+fn refuse<T>(rule: &str, cause: impl Into<String>, next_step: impl Into<String>) -> Decision<T> {
+    Err(Stop::Refused(Refusal::new(rule, cause, next_step)))
+}
+
+/// Stops at the first of these, if there is any.
+fn first_of(refusals: impl IntoIterator<Item = Refusal>) -> Decision<()> {
+    refusals.into_iter().next().map_or(Ok(()), |refusal| Err(Stop::Refused(refusal)))
+}
+
+/// Who is there to confirm.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Human {
+    /// A script is calling.
+    Absent,
+    /// Can be asked, but not in passing, so only when nothing else will do.
+    Reachable,
+    Present,
+    /// Said yes to this very question, in a `terminal` or an `editor`.
+    Confirmed {
+        question: String,
+        via: &'static str,
+    },
+}
+
+impl Human {
+    /// How a person confirmed it, or None if nobody can.
+    pub(crate) fn ask(&self, question: String) -> Decision<Option<&'static str>> {
+        match self {
+            Self::Absent => Ok(None),
+            Self::Confirmed { question: answered, via } if *answered == question => Ok(Some(via)),
+            _ => Err(Stop::Ask(question)),
+        }
+    }
+}
+
+/// All that a rule knows besides the run.
+pub struct Setting<'a> {
+    pub now: Timestamp,
+    pub human: Human,
+    pub gauge: Gauge<'a>,
+    /// The digest of the project's files.
+    pub content: &'a dyn Fn() -> Result<String>,
+    pub is_present: IsPresent<'a>,
+    /// Where git's HEAD is.
+    pub commit: Option<String>,
+    pub branch: Option<String>,
+}
+
+/// Turns what a person cites into a reference that pins it by hash, if it exists.
+pub type Resolver<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+/// One command's work on a run. What it appends counts at once in `run`, and reaches the disk
+/// only after the rule has ended.
+pub struct Turn<'a> {
+    pub run: Run,
+    pub now: Timestamp,
+    pub(crate) setting: &'a Setting<'a>,
+    resolve: Resolver<'a>,
+    pub(crate) lines: BTreeMap<Log, String>,
+    /// Whole files, by their path from `.okra`.
+    pub(crate) files: Vec<(String, String)>,
+}
+
+impl<'a> Turn<'a> {
+    pub(crate) fn new(run: Run, setting: &'a Setting<'a>, resolve: Resolver<'a>) -> Self {
+        let now = Timestamp::from_second(setting.now.as_second()).unwrap_or(setting.now);
+        Self { run, now, setting, resolve, lines: BTreeMap::new(), files: Vec::new() }
+    }
+
+    /// Returns the new record's reference.
+    pub(crate) fn append(&mut self, log: Log, kind: &str, payload: Value) -> String {
+        // After a merge, this tells which side's units a record of another log speaks of.
+        let ledger = self.run.heads.get(&Log::Ledger).filter(|_| log != Log::Ledger);
+        let place = json!({LEDGER_HASH: ledger.map(|head| &head.record_hash)});
+        let common = merged(json!({"type": kind, "observed_at": self.now}), place);
+        let payload = canonical(&merged(common, payload));
+        let head = self.run.heads.entry(log.clone()).or_default();
+        let line = chain::seal(head, &payload, self.now);
+        let head = head.clone();
+        self.run.apply_sealed(&log, &head, &payload, self.now);
+        self.lines.entry(log.clone()).or_default().push_str(&line);
+        head.reference(&log)
+    }
+
+    pub(crate) fn record(&mut self, kind: &str, payload: Value) -> String {
+        self.append(Log::Ledger, kind, payload)
+    }
+
+    /// As the records have it.
+    fn reading(&self, metric: &str) -> Reading {
+        self.run.reading(metric, self.now, None, self.setting.is_present)
+    }
+
+    fn log_heads(&self) -> Value {
+        self.run
+            .heads
+            .iter()
+            .filter(|(_, head)| head.seq > 0)
+            .map(|(log, head)| (log.to_string(), json!(head)))
+            .collect()
+    }
+
+    fn save(&mut self, path: &str, content: String) {
+        self.files.push((format!("runs/{}/{path}", self.run.id), content));
+    }
+
+    /// Writes a document, and the ledger's copy of it that later shows any edit.
+    fn publish(&mut self, kind: &str, path: &str, document: Value) {
+        let text = document_text(&document);
+        self.record(
+            kind,
+            json!({"document": document, "view_path": path, "view_sha256": tornado_base::sha256(&text)}),
+        );
+        self.save(path, text);
+    }
+
+    /// How a person confirmed what may also go ahead without one.
+    fn ask_if_present(&self, question: String) -> Decision<Option<&'static str>> {
+        let human = &self.setting.human;
+        if *human == Human::Reachable { Ok(None) } else { human.ask(question) }
+    }
+
+    pub(crate) fn confirm(&self, question: String) -> Decision<&'static str> {
+        let cause = format!("a person has to confirm this, and no flag can: {question}");
+        let next = "Run it yourself, in a terminal or an editor";
+        self.setting.human.ask(question)?.map_or_else(|| refuse("human_only", cause, next), Ok)
+    }
+
+    fn pin(&self, cited: &str) -> std::result::Result<String, Refusal> {
+        (self.resolve)(cited.trim()).ok_or_else(|| {
+            let cause = format!("the evidence {cited} does not resolve");
+            let next = "Cite a file of the project, a record such as ledger.jsonl#seq=5, \
+                        or a stored sha256:HASH";
+            Refusal::new("evidence_resolves", cause, next)
+        })
+    }
+
+    fn pin_all(&self, cited: &[String]) -> Decision<Vec<String>> {
+        cited.iter().map(|cited| self.pin(cited).map_err(Stop::Refused)).collect()
+    }
+
+    /// Refuses a delegated run's request if it lacks any of these arguments.
+    fn require_if_delegated(&self, arguments: &[(&str, bool)]) -> Decision<()> {
+        let missing: Vec<_> =
+            arguments.iter().filter(|(_, is_given)| !is_given).map(|(name, _)| *name).collect();
+        if !self.run.frame.delegated || missing.is_empty() {
+            return Ok(());
+        }
+        refuse(
+            "delegated",
+            "a delegated run needs the full record",
+            format!("Add {}", missing.join(", ")),
+        )
+    }
+}
+
+impl Run {
+    pub fn require_open(&self) -> Result<()> {
+        let Run { id, terminal, frame, .. } = self;
+        match terminal {
+            Some(end) => Err(Error::new(format!("run {id} ended as {}", end.state))
+                .next("Start a successor with `tornado okr frame draft`")),
+            None if frame.version == 0 => Err(Error::new(format!("run {id} has no frame"))
+                .next("Record one with `tornado okr frame record`")),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Moves: screened before, read after, and done once for each key.
+
+use tornado_base::RelPath;
+use tornado_base::text::prose;
+
+use super::*;
+use crate::rules::state::{FlagKind, MOVE_SCOPE};
+use crate::rules::status::{WallStatus, WallVerdict};
+use crate::rules::words::{number, pair};
+use crate::store::{move_file, move_text};
+
+#[derive(Clone, clap::Args)]
+pub struct Admit {
+    /// A stable name for the move. Without one this is a dry run, which records nothing
+    #[arg(value_parser = prose)]
+    pub key: Option<String>,
+    /// What a wall's metric would be afterwards
+    #[arg(long, value_name = "METRIC=N", value_parser = |text: &str| pair(text, number))]
+    pub project: Vec<(String, f64)>,
+    /// The DKR or PKR that it belongs to
+    #[arg(long)]
+    pub unit: Option<String>,
+    /// What kind of move it is, in the envelope's words
+    #[arg(long, value_parser = prose)]
+    pub kind: Option<String>,
+    /// A path that it touches, from the project's root
+    #[arg(long, value_parser = RelPath::parse)]
+    pub path: Vec<RelPath>,
+}
+
+#[derive(Clone, clap::Args)]
+pub struct Commit {
+    /// The key that it was admitted under
+    #[arg(value_parser = prose)]
+    pub key: String,
+    /// What came of it
+    #[arg(long, value_parser = prose)]
+    pub result: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Admission {
+    pub key: Option<String>,
+    /// `admitted` or `vetoed`.
+    pub verdict: &'static str,
+    pub vetoes: Vec<Refusal>,
+    /// The key was known, and this is its stored verdict.
+    pub replayed: bool,
+    /// What it was committed with, if it was: then it must not be done again.
+    pub result: Option<Value>,
+}
+
+impl Turn<'_> {
+    pub fn admit(&mut self, admit: &Admit) -> Decision<Admission> {
+        self.run.require_open()?;
+        let unit = admit.unit.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
+        let projected = self.projections(admit)?;
+        let unit_id = unit.as_ref().map(|unit| unit.id.clone());
+        let request = json!({
+            "projected": projected,
+            "unit_id": unit_id,
+            "kind": admit.kind,
+            "paths": admit.path,
+        });
+        let known = admit.key.as_ref().and_then(|key| self.run.moves.get(key)).cloned();
+        let is_repeat =
+            known.as_ref().is_some_and(|known| known.decided == 0 || known.request == request);
+        let answer = |vetoes: Vec<Refusal>, replayed, result| Admission {
+            key: admit.key.clone(),
+            verdict: verdict(&vetoes),
+            vetoes,
+            replayed,
+            result,
+        };
+        match known.clone().filter(|known| known.vetoes.is_empty() || known.result.is_some()) {
+            // The admission stays on record, and counts again once the flags are answered.
+            Some(known) if is_repeat && known.result.is_none() && known.decided > 0 => {
+                self.refresh()?;
+                let blocks = self.blocks(known.unit.as_deref());
+                let replayed = blocks.is_empty();
+                return Ok(answer(blocks, replayed, None));
+            }
+            Some(known)
+                if is_repeat || (known.result.is_some() && known.committed_at.is_none()) =>
+            {
+                return Ok(answer(Vec::new(), true, known.result));
+            }
+            Some(_) => Err(Error::new("that key was admitted for a different move")
+                .next("Give this one a key of its own"))?,
+            None => {}
+        }
+
+        self.refresh()?;
+        let walls = self.active_walls(unit.as_ref());
+        let mut vetoes = self.envelope_vetoes(admit)?;
+        vetoes.extend(
+            walls.iter().filter_map(|wall| self.screen(wall, projected.get(&wall.metric).copied())),
+        );
+        vetoes.extend(self.blocks(unit_id.as_deref()));
+        vetoes.extend(self.unready(unit.as_ref()));
+
+        let via = if vetoes.is_empty() { self.pass_gate(admit)? } else { None };
+        let is_known = is_repeat && known.is_some_and(|known| known.vetoes == vetoes);
+        if !is_known {
+            let traces: Vec<_> =
+                walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
+            self.record(
+                "move_admission",
+                json!({
+                    "idempotency_key": admit.key,
+                    "request": request,
+                    "unit_id": unit_id,
+                    "verdict": verdict(&vetoes),
+                    "vetoes": vetoes,
+                    "wall_read_refs": traces,
+                    "frame_version": self.run.frame.version,
+                    "approved_via": via,
+                }),
+            );
+        }
+        Ok(answer(vetoes, is_known, None))
+    }
+
+    fn projections(&self, admit: &Admit) -> Result<BTreeMap<String, f64>> {
+        let mut projected = BTreeMap::new();
+        for (id, value) in &admit.project {
+            let id = self.run.known_metric(id)?.0;
+            if projected.insert(id.clone(), *value).is_some() {
+                return Err(Error::new(format!("{id} is projected twice")).next("Give one value"));
+            }
+        }
+        Ok(projected)
+    }
+
+    /// A wall's veto. A breached wall lets a move through that is projected to bring it back.
+    fn screen(&self, wall: &WallStatus, projected: Option<f64>) -> Option<Refusal> {
+        let metric = &wall.metric;
+        match projected.zip(wall.limit) {
+            Some((value, limit)) if !limit.holds(value) => Some(Refusal::new(
+                "admissibility",
+                format!("{metric} would be {value}, and must be {limit}"),
+                "Choose another move",
+            )),
+            Some(_) if wall.verdict == WallVerdict::Breached => None,
+            None if self.run.frame.delegated
+                && wall.verdict == WallVerdict::Held
+                && !wall.is_integrity() =>
+            {
+                Some(Refusal::new(
+                    "cost_is_known",
+                    format!("the move's cost to {metric} is unknown"),
+                    format!("Find it out without committing, and add --project {metric}=N"),
+                ))
+            }
+            _ => self.objection(wall),
+        }
+    }
+
+    pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<String> {
+        self.run.require_open()?;
+        let (is_given, result) = (result.is_some(), json!({"result": result}));
+        let known = self.run.moves.get(key).cloned();
+        let Some(known) = known.filter(|known| known.vetoes.is_empty()) else {
+            if self.run.frame.delegated || self.run.moves.contains_key(key) {
+                self.raise(
+                    FlagKind::AuthorityDrift,
+                    &format!("{MOVE_SCOPE}{key}"),
+                    format!("a commit of {key} was tried without its admission"),
+                );
+            }
+            return refuse(
+                "admit_first",
+                format!("the move {key} is not admitted"),
+                format!("Run `tornado okr move admit {key}`"),
+            );
+        };
+        let was_filed = known.result.is_some();
+        let result = match known.result {
+            // Another tool filed what was admitted here, and the ledger has yet to hear of it.
+            Some(filed) if known.decided > 0 && known.committed_at.is_none() => filed,
+            Some(stored) if stored == result || known.decided == 0 || !is_given => {
+                return Ok(format!("The move {key} was committed before; nothing is repeated"));
+            }
+            Some(_) => {
+                Err(Error::new(format!("the move {key} was committed with a different result"))
+                    .next("Admit a new move under a new key"))?
+            }
+            None => {
+                first_of(self.blocks(known.unit.as_deref()))?;
+                self.save(&move_file(key), move_text(key, &result, self.now));
+                result
+            }
+        };
+        self.record(
+            "move_commit",
+            json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),
+        );
+        self.refresh()?;
+        let walls = self.active_walls(None);
+        let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
+            format!("But {}. {}", refusal.cause, refusal.next_step)
+        });
+        if was_filed {
+            return Ok(format!(
+                "The move {key} was committed before, and keeps its result. {after}"
+            ));
+        }
+        Ok(format!("Committed the move {key}. {after}"))
+    }
+}
+
+fn verdict(vetoes: &[Refusal]) -> &'static str {
+    if vetoes.is_empty() { "admitted" } else { "vetoed" }
+}

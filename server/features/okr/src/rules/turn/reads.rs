@@ -1,0 +1,119 @@
+//! Direct reads: the only thing that says where a metric stands.
+
+use tornado_base::text;
+use tornado_workspace::metric::Measure;
+
+use super::*;
+use crate::rules::frame::{INTEGRITY, Metric, Source};
+use crate::rules::state::Seen;
+use crate::rules::status::Freshness;
+use crate::rules::words::is_same_name;
+
+/// When a value was found.
+#[derive(Clone, Copy)]
+pub enum Observed<'a> {
+    Now,
+    /// As a person says.
+    At(Timestamp),
+    /// Just now, by a program that ran on the content with this digest.
+    Of(&'a str),
+}
+
+impl Run {
+    pub fn known_metric(&self, id: &str) -> Result<(&String, &Metric)> {
+        let metrics = &self.frame.metrics;
+        let loosely = || metrics.iter().find(|(known, _)| is_same_name(known, id));
+        metrics.get_key_value(id).or_else(loosely).ok_or_else(|| {
+            let next = if id == INTEGRITY {
+                "That wall reads itself".into()
+            } else {
+                format!("It has {}", text::list(metrics.keys(), 10))
+            };
+            Error::new(format!("run {} has no metric {id} to read", self.id)).next(next)
+        })
+    }
+}
+
+impl Turn<'_> {
+    /// Records a value, or the failure to get one. `source` is what was really consulted.
+    pub fn read(
+        &mut self,
+        id: &str,
+        source: &Source,
+        outcome: &Result<Measure>,
+        observed: Observed,
+    ) -> Decision<()> {
+        self.run.require_open()?;
+        let (id, metric) = self.run.known_metric(id)?;
+        if metric.source != *source {
+            let cause = format!("the frame changed while {id} was read");
+            Err(Error::new(cause).next("Read it again"))?;
+        }
+        let observed_at = if let Observed::At(time) = observed { time } else { self.now };
+        if observed_at > self.setting.now {
+            Err(Error::new(format!("{observed_at} is in the future"))
+                .next("Give the time at which you saw the value"))?;
+        }
+        let frame = &self.run.frame;
+        let role = match frame.wall(id) {
+            Some(_) => "anti_goal",
+            None if *id == frame.objective.metric => "objective",
+            None => "ckr",
+        };
+        let is_fresh = metric.max_age.is_some_and(|max_age| max_age.after(observed_at) >= self.now);
+        let common = json!({
+            "metric_id": id,
+            "metric_kind": role,
+            "source": source.to_string(),
+            "read_method": source.method(),
+        });
+        let (kind, found) = match outcome {
+            Err(error) => ("read_failure", json!({"cause": error.cause})),
+            Ok(measure) => {
+                let freshness = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
+                let content = match observed {
+                    Observed::Of(content) => Some(content.into()),
+                    Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => None,
+                    Observed::At(_) | Observed::Now => Some((self.setting.content)()?),
+                };
+                let read = json!({
+                    "value": measure.value,
+                    "note": measure.note,
+                    "provisional": measure.provisional.then_some(true),
+                    "observed_at": observed_at,
+                    "target": frame.bound(id).map(|bound| bound.value),
+                    "commit": content.as_ref().and(self.setting.commit.as_ref()),
+                "content_digest": content,
+                    "freshness": {"status": freshness, "max_age": metric.max_age},
+                });
+                ("metric_read", read)
+            }
+        };
+        self.record(kind, merged(common, found));
+        Ok(())
+    }
+
+    /// Reads each built-in metric that `wanted` picks, and returns the failures.
+    pub fn read_built_ins(
+        &mut self,
+        wanted: impl Fn(&str) -> bool,
+    ) -> Decision<Vec<(String, Error)>> {
+        self.run.require_open()?;
+        let mut failures = Vec::new();
+        for (id, Metric { source, .. }) in
+            self.run.frame.metrics.clone().into_iter().filter(|(id, _)| wanted(id))
+        {
+            if let Some(outcome) = source.measure(self.setting.gauge, &self.run.mark) {
+                self.read(&id, &source, &outcome, Observed::Now)?;
+                failures.extend(outcome.err().map(|error| (id, error)));
+            }
+        }
+        self.settle();
+        Ok(failures)
+    }
+
+    /// Puts today's built-in metrics on record ahead of a decision. One that fails reads as stale.
+    pub(super) fn refresh(&mut self) -> Decision<()> {
+        self.read_built_ins(|_| true).map(drop)
+    }
+}

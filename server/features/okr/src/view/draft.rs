@@ -1,0 +1,73 @@
+//! A draft: the action that starts it, its mistakes as it is typed, and the lens that records it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use tornado_base::{Finding, RelPath};
+use tornado_workspace::{Document, Lens, Page, Present, Presentation, Snapshot, action, outside};
+
+use crate::commands::frame::RecordFrame;
+use crate::diagnostics::MISTAKE;
+use crate::part;
+use crate::rules::frame::{Draft, Problem};
+
+pub(super) const LENS: &str = "record_goal";
+
+#[derive(Serialize)]
+pub struct Drafted {
+    pub run: String,
+    pub file: PathBuf,
+    pub text: String,
+}
+
+impl Present for Drafted {
+    fn present(&self) -> Presentation {
+        let quoted =
+            shlex::try_quote(&self.file.to_string_lossy()).unwrap_or_default().into_owned();
+        let message = format!(
+            "Drafted the goal {}, outside the repository. Look it over, then run: tornado okr frame record {quoted}",
+            self.run
+        );
+        Presentation::Open { file: self.file.clone(), line: 0, message }
+    }
+}
+
+/// The same for a text as an editor shows it and as it saves it.
+pub fn draft_fingerprint(text: &str) -> String {
+    outside::fingerprint(
+        text.trim_start_matches('\u{feff}').split_whitespace().collect::<String>().as_bytes(),
+    )
+}
+
+/// Ours by its name, or any TOML file with a draft's tables.
+fn parse(document: &Document) -> Option<Result<Draft, Vec<Problem>>> {
+    let stem = document.file.file_name()?.to_str()?.strip_suffix(".toml")?;
+    let is_draft = stem.ends_with(".okr")
+        || ["[objective]", "[[wall]]"].iter().all(|table| document.text.contains(table));
+    is_draft.then(|| Draft::parse(document.text))
+}
+
+pub(super) fn findings(document: &Document) -> Option<Vec<Finding>> {
+    let finding =
+        |problem: Problem| Finding::new(MISTAKE, RelPath::root(), problem.message).at(problem.span);
+    Some(parse(document)?.err().into_iter().flatten().map(finding).collect())
+}
+
+pub(super) fn lens(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
+    let draft = parse(document)?.ok()?;
+    let (file, shown) = (document.file, draft_fingerprint(document.text));
+    let runs = part::runs(snapshot).ok()?;
+    let run = draft.run.as_ref().and_then(|id| runs.get(id));
+    let record = match run.filter(|run| run.frame.version > 0) {
+        Some(run) => action!(
+            format!("Record this as a new frame of {}…", run.id),
+            RecordFrame { draft: file, shown: shown },
+            asks reason
+        ),
+        None => action!("Record this goal", RecordFrame { draft: file, shown: shown }),
+    };
+    let mut card = Page::new("Goal draft");
+    card.paragraph("Recording writes the frame to .okra/. After that, a change is a new version, which a person confirms.");
+    let (title, actions) = (record.title.clone(), vec![record]);
+    Some(Lens { kind: LENS, line: 0, title, card, actions, is_menu: false })
+}

@@ -1,0 +1,26 @@
+//! How far each objective has moved.
+
+use tornado_base::{RelPath, Result};
+use tornado_workspace::{Since, Snapshot};
+
+use crate::part;
+
+pub fn compare(since: &mut Since, snapshot: &Snapshot, _: &RelPath) -> Result<()> {
+    for goal in &part::goals(snapshot)?.0 {
+        let objective = &goal.objective;
+        let then = objective
+            .history
+            .iter()
+            .rfind(|point| point.at <= since.time)
+            .map(|point| point.value)
+            .or(objective.baseline);
+        let moved = then.zip(objective.reading.value).filter(|(was, is)| was != is);
+        if let Some(((was, is), target)) = moved.zip(objective.target) {
+            since.add(
+                target.shortfall(is) <= target.shortfall(was),
+                format!("the goal {} went from {was:.2} to {is:.2}", goal.run),
+            );
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,94 @@
+//! The project's sensitivity models. Each is analysed once for each text that it has.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use tornado_base::{Error, RelPath, Result, store};
+use tornado_workspace::{Events, FolderEntry, Listing, Part, Snapshot};
+
+use crate::rules::{Analysis, SIZE_LIMIT, Syntax, analyse, is_model};
+
+pub struct Models {
+    pub saved: BTreeMap<RelPath, Result<Arc<ModelFile>>>,
+    /// The last text that an editor showed of each, where that is not the saved one.
+    typed: Arc<Mutex<BTreeMap<PathBuf, Arc<ModelFile>>>>,
+}
+
+pub struct ModelFile {
+    pub text: String,
+    pub analysis: Analysis,
+}
+
+impl ModelFile {
+    pub fn read(file: &Path) -> Result<Self> {
+        let text = store::read_text(file, SIZE_LIMIT)?.ok_or_else(|| {
+            Error::new(format!("there is no model at {}", file.display()))
+                .next("Check the spelling")
+        })?;
+        Ok(Self::with_text(file, text))
+    }
+
+    pub fn with_text(file: &Path, text: String) -> Self {
+        Self { analysis: analyse(&text, Syntax::of(file)), text }
+    }
+}
+
+pub fn models(snapshot: &Snapshot) -> Result<Arc<Models>> {
+    snapshot.get()
+}
+
+/// A model as an editor shows it, saved or not.
+pub fn typed_model(snapshot: &Snapshot, file: &Path, text: &str) -> Arc<ModelFile> {
+    let analysed = || Arc::new(ModelFile::with_text(file, text.into()));
+    let Ok(models) = models(snapshot) else { return analysed() };
+    let saved = RelPath::within(snapshot.root(), file)
+        .and_then(|path| models.saved.get(&path)?.clone().ok());
+    let mut typed = models.typed.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut known = saved.iter().chain(typed.get(file));
+    known.find(|model| model.text == text).cloned().unwrap_or_else(|| {
+        let model = analysed();
+        typed.insert(file.into(), model.clone());
+        model
+    })
+}
+
+impl Part for Models {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (listing, events) = (snapshot.listing()?, snapshot.events());
+        let mut saved = BTreeMap::new();
+        for FolderEntry { path, is_link } in candidates(&listing, events, earlier.as_deref()) {
+            // A link could bring a file from outside the project into a report.
+            if is_model(path.as_bytes()) && !is_link && !saved.contains_key(path) {
+                let kept =
+                    earlier.as_ref().and_then(|earlier| earlier.saved.get(path)?.clone().ok());
+                let model = match kept.filter(|_| !events.touch(path)) {
+                    Some(kept) => Ok(kept),
+                    None => ModelFile::read(&path.on_disk(snapshot.root())).map(Arc::new),
+                };
+                saved.insert(path.clone(), model);
+            }
+        }
+        let typed = earlier.map(|earlier| earlier.typed.clone()).unwrap_or_default();
+        Ok(Arc::new(Self { saved, typed }))
+    }
+
+    fn is_touched(events: &Events) -> bool {
+        !events.paths.is_empty()
+    }
+}
+
+/// The files that may be models: those that were, and those to which something has happened.
+fn candidates<'l>(
+    listing: &'l Listing,
+    events: &'l Events,
+    earlier: Option<&Models>,
+) -> Vec<&'l FolderEntry> {
+    match earlier.filter(|_| !events.may_change_what_is_listed()) {
+        Some(earlier) => {
+            let touched = events.paths.iter().flat_map(|path| listing.files_below(path));
+            earlier.saved.keys().filter_map(|path| listing.file(path)).chain(touched).collect()
+        }
+        None => listing.files().collect(),
+    }
+}

@@ -1,0 +1,48 @@
+//! The topology commands.
+
+pub mod preview;
+pub mod scan;
+pub mod silence;
+
+use tornado_base::Result;
+use tornado_workspace::{Arguments, Choice, Context, Entry, Snapshot};
+
+use crate::part;
+use crate::part::Clusters;
+use crate::rules::{Config, Request};
+
+pub(crate) const COMMANDS: &[Entry] = &[
+    Entry::of::<scan::Topology>(),
+    Entry::of::<preview::Preview>(),
+    Entry::of::<silence::Dismiss>(),
+    Entry::of::<silence::Accept>(),
+];
+
+pub(crate) const GROUPS: &[(&str, &str)] =
+    &[("cluster", "Preview, dismiss or accept the clusters that topology finds")];
+
+fn every_level(snapshot: &Snapshot) -> Result<Clusters> {
+    Ok(part::survey(snapshot, &Request { all: true, ..Request::default() })?.clusters(snapshot))
+}
+
+/// The folders that have a cluster on show, or the prefixes in the chosen one.
+fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    let snapshot = context.snapshot()?;
+    let (clusters, folder) =
+        (part::clusters(snapshot)?, known.get("folder").and_then(|it| it.as_str()));
+    let mut choices: Vec<Choice> = Vec::new();
+    for found in clusters.scan.shown(snapshot.config().of::<Config>().show) {
+        let cluster = &found.cluster;
+        let value = match argument {
+            "folder" => cluster.folder.to_string(),
+            "prefix" if folder.is_none_or(|it| it == cluster.folder.to_text()) => {
+                cluster.prefix.clone()
+            }
+            _ => continue,
+        };
+        if choices.iter().all(|choice| choice.value != value) {
+            choices.push(Choice::new(value, found.summary()));
+        }
+    }
+    Ok(choices)
+}

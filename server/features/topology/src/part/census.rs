@@ -1,0 +1,87 @@
+//! The clusters for a goal's count, which neither a setting nor an ignore rule may lower.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use tornado_base::{Error, RelPath, Result, store};
+use tornado_workspace::{Part, Snapshot};
+
+use super::{Survey, listed};
+use crate::rules::{Config, Entry, FolderScan, Listing, Scan, Scope, examine};
+
+/// Every folder, examined in the widest scope.
+struct Census(Arc<Survey>);
+
+impl Part for Census {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let scope = snapshot.get::<Scope>()?;
+        let widest = scope.widened();
+        let survey = if widest == *scope {
+            snapshot.get()?
+        } else {
+            Arc::new(Survey::take(snapshot, Arc::new(widest), earlier.as_ref().map(|it| &*it.0))?)
+        };
+        Ok(Arc::new(Self(survey)))
+    }
+}
+
+/// The clusters with a member at or below `path`, dismissed ones included.
+pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath) -> Result<usize> {
+    let survey = &snapshot.get::<Census>()?.0;
+    let is_file = path.on_disk(snapshot.root()).is_file();
+    let home = if is_file { path.folder() } else { path.clone() };
+    let is_asked = |folder: &RelPath| if is_file { *folder == home } else { home.contains(folder) };
+
+    let mut scans = BTreeMap::new();
+    for examined in survey.folders.iter().filter(|examined| is_asked(&examined.path)) {
+        if let Some(problem) = &examined.folder.problem {
+            return Err(problem.clone());
+        }
+        scans.insert(examined.path.clone(), examined.scan.clone());
+    }
+    for (folder, files) in unlisted_files(snapshot, &home)?.iter().filter(|it| is_asked(it.0)) {
+        scans.insert(folder.clone(), examine_with(snapshot, folder, files, &survey.scope)?);
+    }
+    let scans = scans.iter().map(|(folder, scan)| (folder, &**scan));
+    let scan = Scan::of(scans, &survey.scope, snapshot.config().of::<Config>());
+
+    scan.require_all_read()?;
+    if scan.examined == 0 {
+        return Err(Error::new(format!("no source file in {path} was compared"))
+            .next("Check that it holds product code, which git tracks or does not ignore"));
+    }
+    let clusters = scan.detections.iter().map(|found| &found.cluster);
+    Ok(clusters.filter(|cluster| cluster.members.iter().any(|it| path.contains(it))).count())
+}
+
+/// By folder, the files that git tracks and the listing lacks: an ignore rule does not take a
+/// tracked file out of the project.
+fn unlisted_files(snapshot: &Snapshot, below: &RelPath) -> Result<BTreeMap<RelPath, Vec<RelPath>>> {
+    let (listing, contents) = (snapshot.listing()?, snapshot.contents()?);
+    let mut folders = BTreeMap::<_, Vec<_>>::new();
+    for file in contents.tracked_below(below).filter(|file| !listing.contains(file)) {
+        folders.entry(file.folder()).or_default().push(file);
+    }
+    folders.values_mut().for_each(Vec::dedup);
+    Ok(folders)
+}
+
+/// Examines a folder as if `more` were among its listed files.
+fn examine_with(
+    snapshot: &Snapshot,
+    folder: &RelPath,
+    more: &[RelPath],
+    scope: &Scope,
+) -> Result<Arc<FolderScan>> {
+    let (root, known) = (snapshot.root(), snapshot.listing()?);
+    let mut listing = match known.folders().get(folder) {
+        Some(known) => listed(folder, known),
+        None => Listing { folder, files: Vec::new(), subfolders: Vec::new() },
+    };
+    for file in more {
+        let is_link = file.on_disk(root).is_symlink();
+        listing.files.push(Entry { name: file.name(), is_link });
+    }
+    listing.files.sort_by_key(|file| file.name);
+    Ok(Arc::new(examine(&listing, scope, &|file| store::read_head(&file.on_disk(root)))))
+}

@@ -1,0 +1,154 @@
+//! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
+
+mod census;
+mod past;
+mod roots;
+mod scope;
+
+use std::sync::Arc;
+
+pub(crate) use census::count_clusters;
+pub use past::clusters_at;
+use rayon::prelude::*;
+pub use roots::{missing_roots, missing_roots_in};
+use tornado_base::{Error, RelPath, Result, store};
+use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
+
+use crate::rules::{
+    Config, Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, Witness,
+    examine,
+};
+
+/// Every folder, examined.
+pub struct Survey {
+    pub scope: Arc<Scope>,
+    /// In order of path.
+    folders: Vec<Examined>,
+}
+
+#[derive(Clone)]
+struct Examined {
+    path: RelPath,
+    folder: Arc<Folder>,
+    scan: Arc<FolderScan>,
+}
+
+pub struct Clusters {
+    pub scan: Scan,
+    /// Why the clusters have no evidence from history, if it was asked for.
+    pub no_history: Option<Error>,
+}
+
+/// The clusters of the configured scope.
+pub fn clusters(snapshot: &Snapshot) -> Result<Arc<Clusters>> {
+    snapshot.get()
+}
+
+/// Examines the folders as a command asks. Nothing is kept.
+pub fn survey(snapshot: &Snapshot, request: &Request) -> Result<Survey> {
+    Survey::take(snapshot, Arc::new(scope::read(snapshot, request)?), None)
+}
+
+impl Survey {
+    fn take(snapshot: &Snapshot, scope: Arc<Scope>, earlier: Option<&Self>) -> Result<Self> {
+        let (root, listing) = (snapshot.root(), snapshot.listing()?);
+        scope.check_roots(listing.folders().keys())?;
+        let earlier = earlier.filter(|earlier| earlier.scope == scope);
+        let earlier = earlier.map_or(&[][..], |earlier| &earlier.folders);
+        let examined = |&(path, folder): &(&RelPath, &Arc<Folder>)| {
+            let kept = earlier.binary_search_by(|then| then.path.cmp(path)).ok();
+            if let Some(kept) = kept.filter(|&at| Arc::ptr_eq(&earlier[at].folder, folder)) {
+                return earlier[kept].clone();
+            }
+            tracing::trace!("looking for clusters in {path}");
+            let read_head = |file: &RelPath| store::read_head(&file.on_disk(root));
+            let scan = examine(&listed(path, folder), &scope, &read_head);
+            Examined { path: path.clone(), folder: folder.clone(), scan: Arc::new(scan) }
+        };
+        let folders: Vec<_> = listing.folders().iter().collect();
+        let folders = folders.par_iter().map(examined).collect();
+        Ok(Self { scope, folders })
+    }
+
+    /// How many source files' names were compared.
+    pub fn examined(&self) -> usize {
+        self.folders.iter().map(|examined| examined.scan.examined).sum()
+    }
+
+    /// See [`FolderScan::open_the_rest`].
+    pub fn open_the_rest(&mut self, snapshot: &Snapshot) {
+        let head = |file: &RelPath| store::read_head(&file.on_disk(snapshot.root()));
+        self.folders.par_iter_mut().for_each(|Examined { path, folder, scan }| {
+            Arc::make_mut(scan).open_the_rest(&listed(path, folder), &self.scope, &head);
+        });
+    }
+
+    /// From names alone.
+    pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
+        let folders = self.folders.iter().map(|examined| (&examined.path, &*examined.scan));
+        let mut scan = Scan::of(folders, &self.scope, snapshot.config().of::<Config>());
+        for Examined { path, folder, .. } in &self.folders {
+            if let Some(problem) = folder.problem.as_ref().filter(|_| self.scope.reaches(path)) {
+                scan.unreadable
+                    .push(Unreadable { file: path.clone(), detail: problem.to_string() });
+            }
+        }
+        let left_out = snapshot.get::<LeftOut>();
+        let mut left_out = left_out.iter().flat_map(|it| &it.0).filter(|it| self.scope.reaches(it));
+        if let Some(first) = left_out.next() {
+            let more = left_out.count();
+            let others = if more == 0 { "it is".into() } else { format!("it and {more} more are") };
+            let detail = format!("{others} in git, but not checked out");
+            scan.unreadable.push(Unreadable { file: first.clone(), detail });
+        }
+        Clusters { scan, no_history: None }
+    }
+
+    pub fn inventory(&self) -> Inventory {
+        let mut inventory = Inventory::default();
+        for Examined { path, folder, scan } in &self.folders {
+            inventory.add(&listed(path, folder), scan, &self.scope);
+        }
+        inventory
+    }
+}
+
+impl Clusters {
+    /// Adds evidence from history, the current change included. With no cluster, none is read.
+    #[must_use]
+    pub fn with_history(mut self, snapshot: &Snapshot) -> Self {
+        if !self.scan.detections.is_empty() {
+            match snapshot.landed() {
+                Ok(landed) => {
+                    let mut witness = Witness::new(&landed);
+                    for found in &mut self.scan.detections {
+                        found.evidence = Some(witness.evidence(&found.cluster));
+                    }
+                }
+                Err(error) => self.no_history = Some(error),
+            }
+        }
+        self
+    }
+}
+
+impl Part for Survey {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Self::take(snapshot, snapshot.get()?, earlier.as_deref()).map(Arc::new)
+    }
+}
+
+impl Part for Clusters {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(snapshot.get::<Survey>()?.clusters(snapshot).with_history(snapshot)))
+    }
+}
+
+fn listed<'f>(path: &'f RelPath, folder: &'f Folder) -> Listing<'f> {
+    let files = folder.files.iter();
+    Listing {
+        folder: path,
+        files: files.map(|file| Entry { name: file.path.name(), is_link: file.is_link }).collect(),
+        subfolders: folder.folders.iter().map(RelPath::name).collect(),
+    }
+}

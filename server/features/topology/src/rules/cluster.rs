@@ -1,0 +1,204 @@
+//! A cluster, its level, and the reasons for that level.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::Serialize;
+use tornado_base::{Diagnostic, Error, RelPath, text};
+
+use crate::diagnostics;
+use crate::rules::Language;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(into = "&'static str")]
+pub enum Pattern {
+    FlatPrefixCluster,
+    PagesRouteMirror,
+    SparseFolderPackage,
+    TestsByPrefix,
+}
+
+impl Pattern {
+    pub fn diagnostic(self) -> &'static Diagnostic {
+        match self {
+            Self::FlatPrefixCluster => diagnostics::FLAT_PREFIX_CLUSTER,
+            Self::PagesRouteMirror => diagnostics::PAGES_ROUTE_MIRROR,
+            Self::SparseFolderPackage => diagnostics::SPARSE_FOLDER_PACKAGE,
+            Self::TestsByPrefix => diagnostics::TESTS_BY_PREFIX,
+        }
+    }
+
+    pub fn code(self) -> &'static str {
+        self.diagnostic().code
+    }
+}
+
+impl From<Pattern> for &'static str {
+    fn from(pattern: Pattern) -> Self {
+        pattern.code()
+    }
+}
+
+/// How likely a cluster is to be a module that deserves its own folder.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, schemars::JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Five or more files with a subject of their own, in a crowded folder.
+    Strong,
+    /// Small, most of its folder, or an echo of the folder's name.
+    #[default]
+    Weak,
+    /// The names follow a convention.
+    Conventional,
+}
+
+impl Level {
+    pub const ALL: [Self; 3] = [Self::Strong, Self::Weak, Self::Conventional];
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let level =
+            Self::ALL.into_iter().find(|level| level.to_string().eq_ignore_ascii_case(text.trim()));
+        level.ok_or_else(|| {
+            Error::new("no such level")
+                .next(format!("There are {}", text::list(Self::ALL, usize::MAX)))
+        })
+    }
+}
+
+tornado_base::deserialize_from_text!(Level);
+
+/// Why a cluster has its level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Distinct,
+    /// The prefix repeats this folder's name, or that of one above.
+    Echo(String),
+    MostOfFolder,
+    FewFiles,
+    SmallFolder,
+    /// A verb, though a file of that name suggests that it is a subject too.
+    VerbWithHead,
+    NoTestsFolder,
+    NotProduct(String),
+    Catalogue(String),
+    NotAWord,
+    Verb,
+    Modifier,
+    Variants,
+    ProjectName,
+    TypeFamily,
+    Companions,
+    OneOfAKind(String),
+    NamingScheme,
+    ReportedPerRoute,
+    Sparse,
+}
+
+impl Reason {
+    pub fn level(&self) -> Level {
+        match self {
+            Self::Distinct => Level::Strong,
+            Self::Echo(_)
+            | Self::MostOfFolder
+            | Self::FewFiles
+            | Self::SmallFolder
+            | Self::VerbWithHead
+            | Self::NoTestsFolder => Level::Weak,
+            _ => Level::Conventional,
+        }
+    }
+}
+
+impl fmt::Display for Reason {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Distinct => "a subject of its own in a crowded folder",
+            Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
+            Self::MostOfFolder => "they are most of the folder",
+            Self::FewFiles => "they are few",
+            Self::SmallFolder => "the folder is still easy to skim",
+            Self::VerbWithHead => "the prefix may be only a verb",
+            Self::NoTestsFolder => "there is no tests folder beside them",
+            Self::NotProduct(name) => return write!(f, "{name} does not hold product code"),
+            Self::Catalogue(name) => return write!(f, "{name} is a catalogue, flat by design"),
+            Self::NotAWord => "the prefix is not a word",
+            Self::Verb => "the prefix is a verb",
+            Self::Modifier => "the prefix only qualifies the names",
+            Self::Variants => "they are variants of one or two files",
+            Self::ProjectName => "the prefix is the project's name",
+            Self::TypeFamily => {
+                "each is named after a type or export, which is read outside its folder"
+            }
+            Self::Companions => "they are one type and its companions",
+            Self::OneOfAKind(kind) => return write!(f, "the folder has one file for each {kind}"),
+            Self::NamingScheme => {
+                "nearly all of a large folder has the prefix, so it hides nothing"
+            }
+            Self::ReportedPerRoute => "each file is reported as a route mirror",
+            Self::Sparse => "small packages are usually deliberate",
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cluster {
+    pub pattern: Pattern,
+    pub language: Language,
+    pub folder: RelPath,
+    /// For a sparse package, its name.
+    pub prefix: String,
+    /// Sorted, and never empty.
+    pub members: Vec<RelPath>,
+    /// The sibling named exactly after the prefix, which is no member.
+    pub head: Option<RelPath>,
+    /// How many files of the language count in the folder.
+    pub folder_files: usize,
+    /// A subfolder that already has the prefix as its name.
+    pub subfolder: Option<RelPath>,
+    /// Never empty, and all of one level.
+    pub reasons: Vec<Reason>,
+}
+
+impl Cluster {
+    pub fn level(&self) -> Level {
+        self.reasons[0].level()
+    }
+
+    /// Where it is reported: the folder, or for a route mirror the file.
+    pub fn place(&self) -> &RelPath {
+        if self.pattern == Pattern::PagesRouteMirror { &self.members[0] } else { &self.folder }
+    }
+
+    /// Takes a folder as a person would type it, or as a file can hold its name.
+    pub fn is_in(&self, typed: &RelPath) -> bool {
+        typed.composed() == self.folder.composed()
+    }
+
+    /// Takes a prefix as a person would type it: `Billing_*` is `billing`.
+    pub fn has_prefix(&self, typed: &str) -> bool {
+        let bare = |prefix: &str| text::folded(prefix.trim().trim_end_matches(['_', '-', '*']));
+        bare(typed) == bare(&self.prefix)
+    }
+
+    /// The head, then the members.
+    pub fn family(&self) -> impl Iterator<Item = &RelPath> + Clone {
+        self.head.iter().chain(&self.members)
+    }
+
+    /// The order of every list of clusters.
+    pub(crate) fn order(&self) -> (Language, Pattern, &RelPath, &str) {
+        (self.language, self.pattern, self.place(), &self.prefix)
+    }
+}

@@ -1,0 +1,99 @@
+//! A cluster as diagnostics and code actions.
+
+use tornado_base::{Action, Finding, Reach, RelPath, Related, Severity};
+use tornado_workspace::action;
+use tornado_workspace::command::Open;
+use tornado_workspace::metric::{Builtin, draft_action};
+
+use crate::commands::preview::Preview;
+use crate::commands::silence::{Accept, Dismiss};
+use crate::rules::{Cluster, Detection, Level};
+
+/// Every member's diagnostic lists the others, so a huge cluster would cost its size squared.
+const MOST_RELATED: usize = 30;
+/// More would bury the other actions; the preview links to every member.
+const MOST_JUMPS: usize = 4;
+/// The usual reasons to dismiss a cluster.
+pub const STOCK_REASONS: [&str; 3] =
+    ["the prefix is a convention", "the files are unrelated", "a move is not worth it"];
+
+/// The finding itself, on the folder.
+pub fn on_place(found: &Detection) -> Finding {
+    let cluster = &found.cluster;
+    let severity = match cluster.level() {
+        Level::Strong => Severity::Warning,
+        Level::Weak => Severity::Information,
+        Level::Conventional => Severity::Hint,
+    };
+    let finding =
+        Finding::new(cluster.pattern.diagnostic(), cluster.place().clone(), found.message())
+            .graded(severity);
+    placed(&finding, cluster, cluster.place())
+}
+
+/// [`on_place`], and its echo on each member, since no editor can open a folder's diagnostic.
+pub(super) fn with_echoes(found: &Detection) -> Vec<Finding> {
+    let (cluster, finding) = (&found.cluster, on_place(found));
+    let echo = |(at, member): (usize, &RelPath)| Finding {
+        severity: finding.severity.max(Severity::Information),
+        reach: match (at, cluster.level()) {
+            (0, Level::Strong) => Reach::Editor,
+            _ => Reach::WhileOpen,
+        },
+        ..placed(&finding, cluster, member)
+    };
+    let members = cluster.members.iter().filter(|member| **member != finding.path);
+    let mut findings: Vec<Finding> = members.enumerate().map(echo).collect();
+    findings.push(finding);
+    findings
+}
+
+fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
+    let others = || cluster.members.iter().filter(|member| *member != path);
+    let related = |member: &RelPath| Related {
+        path: member.clone(),
+        message: format!("in the cluster \"{}\"", cluster.prefix),
+    };
+    let jump = |member: &RelPath| {
+        let title = format!("Go to {}", String::from_utf8_lossy(member.name()));
+        action!(title, Open { path: member })
+    };
+    let jumps = others().take(MOST_JUMPS).map(jump);
+    Finding {
+        related: others().take(MOST_RELATED).map(related).collect(),
+        actions: [preview(cluster)]
+            .into_iter()
+            .chain(jumps)
+            .chain(silencers(cluster))
+            .chain([draft_action(Builtin::Clusters, &cluster.folder)])
+            .collect(),
+        ..Finding::new(finding.kind, path.clone(), &finding.message).graded(finding.severity)
+    }
+}
+
+pub(super) fn preview(Cluster { folder, prefix, .. }: &Cluster) -> Action {
+    let title = format!("Preview the folder that \"{prefix}\" would become");
+    action!(title, Preview { folder: folder, prefix: prefix })
+}
+
+pub(super) fn silencers(Cluster { folder, prefix, .. }: &Cluster) -> [Action; 4] {
+    let because = |reason: &str| {
+        let title = format!("Dismiss \"{prefix}\" here: {reason}");
+        action!(title, Dismiss { folder: folder, prefix: prefix, reason: reason })
+    };
+    let title = format!("Dismiss this cluster (\"{prefix}\")");
+    let this_one = action!(title, Dismiss { folder: folder, prefix: prefix });
+    [
+        Action { shortcuts: STOCK_REASONS.map(because).into(), ..this_one },
+        action!(format!("Dismiss the prefix \"{prefix}\" everywhere"), Dismiss { prefix: prefix }),
+        action!(
+            format!("Dismiss every cluster in the folder {folder}"),
+            Dismiss { folder: folder }
+        ),
+        accept_all(),
+    ]
+}
+
+pub(super) fn accept_all() -> Action {
+    action!("Accept all of today's clusters", Accept)
+}

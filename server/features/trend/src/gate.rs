@@ -1,0 +1,97 @@
+//! What `tornado check` makes of the alarm and of a wide change.
+
+use tornado_base::{Error, Finding, Result, text};
+use tornado_workspace::{Condition, Gate, Snapshot};
+
+use crate::diagnostics::{ALARM, WIDE_CHANGE};
+use crate::part;
+use crate::rules::config::Config;
+use crate::rules::rule::{MEMORY, Verdict};
+use crate::rules::{self, Offence};
+use crate::view::words;
+
+pub(crate) const CONDITIONS: &[Condition] = &[
+    Condition {
+        name: "alarm",
+        aliases: &[],
+        help: "The alarm, which is always included",
+        is_default: true,
+        failures: alarms,
+    },
+    Condition {
+        name: "wide",
+        aliases: &["wide-change"],
+        help: "A current change that is wider than nearly all before it",
+        is_default: false,
+        failures: wide_change,
+    },
+];
+
+const DEEPEN: &str = "Fetch the whole history: git fetch --unshallow, or fetch-depth: 0 on GitHub, or GIT_DEPTH: 0 on GitLab";
+
+fn alarms(gate: &Gate) -> Result<Vec<Finding>> {
+    let mut found = if gate.judges_history { gate.findings_of(ALARM) } else { Vec::new() };
+    if gate.judges_branch {
+        found.extend(offences(gate.snapshot)?.iter().map(offence));
+    }
+    if found.is_empty() {
+        require_judgeable_history(gate.snapshot)?;
+    }
+    Ok(found)
+}
+
+fn wide_change(gate: &Gate) -> Result<Vec<Finding>> {
+    gate.snapshot.current()?;
+    let found = gate.findings_of(WIDE_CHANGE);
+    if found.is_empty() {
+        require_judgeable_history(gate.snapshot)?;
+        gate.snapshot.require_every_folder_listed()?;
+    }
+    Ok(found)
+}
+
+pub(crate) fn inherited(gate: &Gate) -> Option<String> {
+    let said = "The alarm below is inherited from the base, so it does not hold this branch back.";
+    (gate.judges_branch && !gate.findings_of(ALARM).is_empty()).then(|| said.into())
+}
+
+/// Why the absence of an alarm would mean nothing here.
+pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
+    let trend = part::trend(snapshot)?;
+    let (changes, needed) =
+        (trend.assessment.changes, trend.assessment.thresholds.changes_needed());
+    if trend.timeline.is_cut_short() {
+        Err(Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN))
+    } else if trend.assessment.repository.verdict == Verdict::InsufficientHistory {
+        Err(Error::new(format!("there are {changes} of the {needed} changes that the alarm needs"))
+            .next("Until there are, pass --fail-on none"))
+    } else {
+        Ok(())
+    }
+}
+
+/// What the current change would do to the alarm.
+fn offences(snapshot: &Snapshot) -> Result<Vec<Offence>> {
+    let trend = part::trend(snapshot)?;
+    let (landed, config) = (snapshot.landed()?, snapshot.config());
+    Ok(rules::offences(&landed, &trend.timeline, &trend.assessment, config.of::<Config>()))
+}
+
+fn offence(offence: &Offence) -> Finding {
+    let (alarm, said) = match offence {
+        Offence::Starts(alarm) => (alarm, "This branch would start an alarm".into()),
+        Offence::WideInside(alarm, change) => {
+            let what = if change.id.is_empty() {
+                "This branch".into()
+            } else {
+                format!("Commit {:.8}", change.id)
+            };
+            (alarm, format!("{what} touches {} inside an alarm", text::count(change.files, "file")))
+        }
+    };
+    let message = format!(
+        "{said}. {}. Narrow it, or dismiss its commit with a reason under history.dismissed",
+        words::alarm(alarm)
+    );
+    Finding::new(ALARM, alarm.path.clone(), message)
+}

@@ -1,0 +1,177 @@
+//! History indexed by path: which changes touched each file and folder.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use tornado_base::{Change, FileId, History, HistoryEnd, MergeStyle, RelPath};
+
+use crate::rules::rule::{Judgement, MEMORY, Scrutiny, Thresholds};
+
+/// A change's index in [`History::changes`].
+pub type Moment = usize;
+
+#[derive(Debug)]
+pub struct Timeline {
+    history: Arc<History>,
+    end: Moment,
+    /// Every change that was not set aside, even one of no counted file.
+    by_file: Vec<Vec<Moment>>,
+    /// The measured changes with a counted file in or below each folder.
+    by_folder: FxHashMap<RelPath, Vec<Moment>>,
+}
+
+impl Timeline {
+    pub fn new(history: Arc<History>) -> Self {
+        let end = history.changes.len();
+        Self::until(history, end)
+    }
+
+    /// Leaves out the changes from `end` on, but knows files by the names that those gave them.
+    pub fn until(history: Arc<History>, end: Moment) -> Self {
+        let mut by_file = vec![Vec::new(); history.files.len()];
+        let mut folders = Folders::default();
+        let mut folder_of = vec![None; history.files.len()];
+        for (moment, change) in history.changes[..end]
+            .iter()
+            .enumerate()
+            .filter(|(_, change)| change.set_aside.is_none())
+        {
+            for file in touched(&history, change) {
+                by_file[file.index()].push(moment);
+            }
+            for &file in &change.files {
+                let folder = folder_of[file.index()]
+                    .get_or_insert_with(|| folders.holding(&history.file(file).path));
+                folders.touch(*folder, moment);
+            }
+        }
+        Self { by_file, by_folder: folders.into_map(), history, end }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    /// Those before its end, indexed by [`Moment`].
+    pub fn changes(&self) -> &[Change] {
+        &self.history.changes[..self.end]
+    }
+
+    /// The whole width of each measured change that touched a file or folder, through renames.
+    pub fn series(&self, path: &RelPath) -> Series {
+        self.series_of(self.moments_of(path))
+    }
+
+    /// The part of that series after a commit or, where history has been rewritten, after its time.
+    pub fn series_after(&self, path: &RelPath, commit: &str, time: i64) -> Series {
+        let changes = self.changes();
+        let last_before = changes.iter().rposition(|change| change.id == commit);
+        let last_before =
+            last_before.or_else(|| changes.iter().rposition(|change| change.time <= time));
+        let moments = self.moments_of(path);
+        self.series_of(&moments[moments.partition_point(|&moment| Some(moment) <= last_before)..])
+    }
+
+    pub(crate) fn moments_of(&self, path: &RelPath) -> &[Moment] {
+        match self.history.find(path) {
+            Some(file) => self.touching(file),
+            None => self.by_folder.get(path).map_or(&[], Vec::as_slice),
+        }
+    }
+
+    pub(crate) fn series_of(&self, moments: &[Moment]) -> Series {
+        let changes = moments.iter().map(|&moment| (moment, &self.history.changes[moment]));
+        let (moments, widths, bundled) = changes
+            .filter(|(_, change)| change.is_measured())
+            .map(|(moment, change)| {
+                (moment, change.width() as u32, change.style != MergeStyle::Direct)
+            })
+            .collect();
+        Series { moments, widths, bundled }
+    }
+
+    pub(crate) fn touching(&self, file: FileId) -> &[Moment] {
+        &self.by_file[file.index()]
+    }
+
+    /// Every folder that a measured change touched, the root included, in no order.
+    pub fn folders(&self) -> impl Iterator<Item = (&RelPath, &[Moment])> {
+        self.by_folder.iter().map(|(folder, moments)| (folder, moments.as_slice()))
+    }
+
+    /// Whether this is a shallow clone that lacks changes which the alarm looks back over.
+    pub fn is_cut_short(&self) -> bool {
+        self.history.end == HistoryEnd::Shallow && self.measured().len() < MEMORY
+    }
+
+    /// Every measured change.
+    pub(crate) fn measured(&self) -> &[Moment] {
+        self.by_folder.get(&RelPath::root()).map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The files that a change edited. A source file that is uncounted was only renamed.
+pub(crate) fn touched<'a>(
+    history: &'a History,
+    change: &'a Change,
+) -> impl Iterator<Item = FileId> + 'a {
+    let others = change.uncounted.iter().filter(|&&file| !history.file(file).kind.counts());
+    change.files.iter().chain(others).copied()
+}
+
+/// Some of the measured changes, oldest first.
+#[derive(Clone, Debug, Default)]
+pub struct Series {
+    pub moments: Vec<Moment>,
+    pub widths: Vec<u32>,
+    pub(crate) bundled: Vec<bool>,
+}
+
+impl Series {
+    /// The judgement as it stood after the first `count` changes.
+    pub fn judge_at(&self, count: usize, thresholds: &Thresholds, scrutiny: Scrutiny) -> Judgement {
+        thresholds.judge(&self.widths[..count], &self.bundled[..count], scrutiny)
+    }
+}
+
+/// The folder tree while it is being filled, so that a file's path is hashed only once.
+#[derive(Default)]
+struct Folders<'a> {
+    ids: FxHashMap<&'a [u8], usize>,
+    parents: Vec<Option<usize>>,
+    moments: Vec<Vec<Moment>>,
+}
+
+impl<'a> Folders<'a> {
+    fn holding(&mut self, file: &'a RelPath) -> usize {
+        self.id(&mut file.folders()).unwrap_or_default()
+    }
+
+    fn id(&mut self, upwards: &mut impl Iterator<Item = &'a [u8]>) -> Option<usize> {
+        let folder = upwards.next()?;
+        if let Some(&id) = self.ids.get(folder) {
+            return Some(id);
+        }
+        let parent = self.id(upwards);
+        self.ids.insert(folder, self.parents.len());
+        self.parents.push(parent);
+        self.moments.push(Vec::new());
+        Some(self.parents.len() - 1)
+    }
+
+    fn touch(&mut self, folder: usize, moment: Moment) {
+        let mut next = Some(folder);
+        while let Some(folder) = next.filter(|&folder| self.moments[folder].last() != Some(&moment))
+        {
+            self.moments[folder].push(moment);
+            next = self.parents[folder];
+        }
+    }
+
+    fn into_map(mut self) -> FxHashMap<RelPath, Vec<Moment>> {
+        let entry = |(folder, id): (&[u8], usize)| {
+            (RelPath::new(folder), std::mem::take(&mut self.moments[id]))
+        };
+        self.ids.into_iter().map(entry).collect()
+    }
+}

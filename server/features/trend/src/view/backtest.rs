@@ -1,0 +1,91 @@
+//! How the alarm and the partner hint would have done.
+
+use serde::Serialize;
+use tornado_base::{Grain, Result, text};
+use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Verdict};
+
+use crate::part;
+use crate::rules::backtest::{AlarmBacktest, Outcome, PartnerBacktest, Scenario};
+use crate::rules::rule::FEWEST_CHANGES;
+
+#[derive(Serialize)]
+pub struct BacktestReport {
+    pub base: Option<Base>,
+    pub grain: Grain,
+    pub alarm: AlarmBacktest,
+    pub partners: PartnerBacktest,
+}
+
+pub(crate) fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<BacktestReport> {
+    let trend = part::trend_with(snapshot, at, None, None)?;
+    let (alarm, partners) = rayon::join(
+        || AlarmBacktest::run(&trend.timeline, &trend.assessment.thresholds),
+        || PartnerBacktest::run(&trend.timeline),
+    );
+    let (base, grain) = (trend.base.clone(), trend.timeline.history().grain);
+    Ok(BacktestReport { base, grain, alarm, partners })
+}
+
+pub fn percent(share: Option<f64>) -> Line {
+    share.map_or("–".into(), |share| format!("{:.1}%", 100.0 * share)).into()
+}
+
+fn both(label: impl Into<Line>, outcome: &Outcome) -> Vec<Line> {
+    vec![label.into(), percent(outcome.fixed), percent(outcome.calibrated)]
+}
+
+fn describe(scenario: Scenario) -> &'static str {
+    match scenario {
+        Scenario::Unchanged => "in history as it was",
+        Scenario::Shuffled => "with the history shuffled",
+        Scenario::Tripled => "after the last 10 widths are tripled",
+        Scenario::Doubled => "after the last 20 are doubled",
+        Scenario::Creep => "after a creep to 2.5 times over 100 changes",
+        Scenario::Burst => "after 6 of the last 20 touch 40 files",
+        Scenario::Spikes => "after 5 of the last 10 are five times as wide",
+    }
+}
+
+impl Present for BacktestReport {
+    fn present(&self) -> Presentation {
+        let Self { base, grain, alarm, partners } = self;
+        let mut page = Page::new("Backtest");
+        let base = base.as_ref().map(|base| format!(", up to {base}")).unwrap_or_default();
+        page.paragraph(format!("Each moment uses only the history before it (grain: {grain}{base}). A dash is too little history to tell."));
+        page.heading(format!("The alarm, over {}", text::count(alarm.moments, "moment")));
+        if alarm.moments == 0 {
+            page.paragraph(format!("It needs {FEWEST_CHANGES} measured changes."));
+        } else {
+            let scenarios =
+                alarm.scenarios.iter().map(|outcome| both(describe(outcome.scenario), outcome));
+            let calibrated = [
+                ("as it was, for the ceiling alone", alarm.ceiling_only),
+                ("as it was, anywhere in the editor", alarm.anywhere),
+            ];
+            let calibrated = calibrated
+                .map(|(label, share)| vec![label.into(), Line::default(), percent(share)]);
+            let short = alarm.short_histories.iter().flat_map(|short| {
+                [
+                    both(format!("with only {} changes", short.changes), &short.unchanged),
+                    both(
+                        format!("with only {}, the newest tripled", short.changes),
+                        &short.tripled,
+                    ),
+                ]
+            });
+            page.table(&["On", "fixed", "calibrated"], scenarios.chain(calibrated).chain(short));
+        }
+        page.heading(format!("Partner hints, over {}", text::count(partners.changes, "change")));
+        let rows = [
+            ("Whole changes that draw a hint", partners.hinted_when_whole),
+            ("With one file hidden, it is named", partners.named_when_hidden),
+            ("The same, of the cases that draw a hint", partners.named_when_hinted),
+        ];
+        page.table(&[], rows.map(|(label, share)| vec![label.into(), percent(share)]));
+        Presentation::Page(page)
+    }
+
+    fn verdict(&self) -> Verdict {
+        if self.alarm.moments == 0 { Verdict::Unjudged } else { Verdict::Fine }
+    }
+}

@@ -1,0 +1,132 @@
+//! The alarm, an unrepaired hand-off, a wide current change and missing partners, as findings.
+
+use std::collections::BTreeMap;
+
+use tornado_base::{Finding, Reach, RelPath, Related};
+use tornado_workspace::action;
+
+use super::{answer, words};
+use crate::commands::partners::Partners;
+use crate::diagnostics::{ALARM, MISSING_PARTNER, SETTLED, WIDE_CHANGE};
+use crate::part::Trend;
+use crate::rules::{Alarm, AlarmKind, Partner, Repair, RepairState, Standing};
+
+const MOST_RELATED: usize = 20;
+const PARTNERS_NAMED: usize = 3;
+
+pub(super) fn of(trend: &Trend) -> Vec<Finding> {
+    let assessment = &trend.assessment;
+    let alarms =
+        assessment.alarms.iter().flat_map(|found| alarm(found, assessment.repair_at(&found.path)));
+    let repairs = assessment.repairs.iter().filter(|repair| repair.state == RepairState::Settled);
+    let wide = trend.standing.iter().filter(|standing| standing.is_wide);
+    let mut partners: BTreeMap<&RelPath, Vec<&Partner>> = BTreeMap::new();
+    for partner in &trend.missing {
+        partners.entry(&partner.of).or_default().push(partner);
+    }
+    // A file that the change deletes has nowhere to show a hint.
+    partners.retain(|path, _| trend.timeline.history().find(path).is_some());
+    let partners = partners.iter().map(|(path, partners)| missing(path, partners));
+    alarms.chain(repairs.map(settled)).chain(wide.map(wide_change)).chain(partners).collect()
+}
+
+/// On its folder, then on each file that keeps recurring.
+fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
+    let wide = alarm.evidence.wide_changes.len();
+    let next = match (repair, alarm.kind) {
+        (Some(repair), _) => format!(
+            "Handed on as \"{}\", and {}",
+            repair.hand_off.decision,
+            words::repair(repair).1
+        ),
+        (None, AlarmKind::Climb) => {
+            format!("Name the decision behind them, or dismiss them: tornado trend {}", alarm.path)
+        }
+        (None, AlarmKind::Ceiling) => {
+            "Accept this level with a reason, or name the decision behind it: tornado trend".into()
+        }
+    };
+    let message = format!("{}. {next}", words::alarm(alarm));
+    let shared = alarm.evidence.shared_files.iter();
+    let on_folder = Finding {
+        related: shared
+            .map(|shared| Related {
+                path: shared.path.clone(),
+                message: format!("in {} of the {wide} wide changes", shared.changes),
+            })
+            .collect(),
+        actions: [vec![answer::show(&alarm.path)], answer::actions(alarm)].concat(),
+        ..Finding::new(ALARM, alarm.path.clone(), &message)
+    };
+    // Under a steady ceiling no file is to blame for a change that has not happened.
+    let recurring = alarm.evidence.recurring().filter(|_| alarm.kind == AlarmKind::Climb);
+    let echoes = recurring.map(|shared| Finding {
+        path: shared.path.clone(),
+        message: format!("This file is in {} of {wide} wide changes. {message}", shared.changes),
+        related: on_folder
+            .related
+            .iter()
+            .filter(|related| related.path != shared.path)
+            .cloned()
+            .collect(),
+        reach: Reach::Editor,
+        ..on_folder.clone()
+    });
+    std::iter::once(on_folder.clone()).chain(echoes).collect()
+}
+
+fn settled(repair: &Repair) -> Finding {
+    let path = &repair.hand_off.path;
+    let message = format!(
+        "The alarm in {} aged out with no repair, and {}. Repair \"{}\", or accept the level",
+        words::place(path),
+        words::repair(repair).1,
+        repair.hand_off.decision
+    );
+    Finding {
+        actions: vec![answer::show(path), answer::accept(path)],
+        ..Finding::new(SETTLED, path.clone(), message)
+    }
+}
+
+fn wide_change(standing: &Standing) -> Finding {
+    let message = format!(
+        "{}. Split it, or look in {} for one decision that needs them all",
+        words::standing(standing),
+        words::place(&standing.folder)
+    );
+    let related = standing
+        .paths
+        .iter()
+        .take(MOST_RELATED)
+        .map(|path| Related { path: path.clone(), message: "in this change".into() });
+    Finding {
+        related: related.collect(),
+        actions: vec![answer::show(&standing.folder)],
+        ..Finding::new(WIDE_CHANGE, standing.folder.clone(), message)
+    }
+}
+
+fn missing(path: &RelPath, partners: &[&Partner]) -> Finding {
+    let named = partners
+        .iter()
+        .take(PARTNERS_NAMED)
+        .map(|partner| format!("{}{}", words::partnership(partner, "here"), partner.path));
+    let more = Some(partners.len().saturating_sub(PARTNERS_NAMED))
+        .filter(|&more| more > 0)
+        .map(|more| format!("and {more} more"));
+    let evidence = named.chain(more).collect::<Vec<_>>().join("; ");
+    let message = format!(
+        "{evidence}. Check whether this change needs {} too",
+        if partners.len() == 1 { "it" } else { "them" }
+    );
+    let related = partners.iter().take(MOST_RELATED).map(|partner| Related {
+        path: partner.path.clone(),
+        message: format!("in {} of the last {}", partner.together, partner.changes),
+    });
+    Finding {
+        related: related.collect(),
+        actions: vec![action!("Show missing partners", Partners)],
+        ..Finding::new(MISSING_PARTNER, path.clone(), message)
+    }
+}

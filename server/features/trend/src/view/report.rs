@@ -1,0 +1,246 @@
+//! The page that `trend` prints and that the lens opens.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tornado_base::{Grain, HistoryEnd, RelPath, SetAside, text};
+use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
+
+use super::checks::Basis;
+use super::{answer, chart, checks, words};
+use crate::part::Trend;
+use crate::rules::rule::{MEMORY, Verdict};
+use crate::rules::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing};
+
+const CHARTED: usize = 64;
+const WIDEST_LISTED: usize = 8;
+const SET_ASIDE_LISTED: usize = 3;
+
+#[derive(Serialize)]
+pub struct TrendReport {
+    #[serde(flatten)]
+    reading: Reading,
+    base: Option<Base>,
+    grain: Grain,
+    basis: Basis,
+    end: HistoryEnd,
+    /// How many changes that touch the path were set aside, for each reason.
+    set_aside: BTreeMap<SetAside, usize>,
+    /// The newest of them, or all on request.
+    set_aside_changes: Vec<Sample>,
+    /// How many changes touch only files that do not count.
+    uncounted_changes: usize,
+    current_change: Option<Standing>,
+}
+
+impl TrendReport {
+    pub fn of(trend: &Trend, path: &RelPath, lists_all: bool) -> Self {
+        let Trend { timeline, assessment, .. } = trend;
+        let history = timeline.history();
+        let (mut set_aside, mut set_aside_changes, mut uncounted_changes) =
+            (BTreeMap::new(), Vec::new(), 0);
+        for (moment, change) in
+            timeline.changes().iter().enumerate().rev().filter(|(_, change)| !change.is_measured())
+        {
+            let mut files = change.files.iter().chain(&change.uncounted);
+            if !path.is_root() && !files.any(|&file| path.contains(&history.file(file).path)) {
+                continue;
+            }
+            match change.set_aside {
+                Some(reason) => *set_aside.entry(reason).or_default() += 1,
+                None => uncounted_changes += 1,
+            }
+            if change.set_aside.is_some()
+                && (lists_all || set_aside_changes.len() < SET_ASIDE_LISTED)
+            {
+                set_aside_changes.push(timeline.sample(moment));
+            }
+        }
+        Self {
+            reading: timeline.read(path, assessment),
+            base: trend.base.clone(),
+            grain: history.grain,
+            basis: Basis::Config.unless_default(&assessment.thresholds),
+            end: history.end,
+            set_aside,
+            set_aside_changes,
+            uncounted_changes,
+            current_change: trend.standing.clone(),
+        }
+    }
+
+    fn headline(&self) -> Line {
+        let Reading { path, judgement, changes, thresholds, alarms, .. } = &self.reading;
+        let place = words::place(path);
+        let own = alarms.iter().find(|alarm| alarm.path == *path).or(alarms.first());
+        let reason = match (judgement.verdict, own) {
+            (Verdict::InsufficientHistory, _) if *changes >= thresholds.changes_needed() => {
+                format!(
+                    "this clone lacks some of the {MEMORY} changes that the alarm looks back over"
+                )
+            }
+            (Verdict::InsufficientHistory, _) => format!(
+                "{place} has {}, and a verdict needs {}",
+                text::count(*changes, "measured change"),
+                thresholds.changes_needed()
+            ),
+            (Verdict::Alarm, Some(alarm)) if alarm.path == *path || alarms.len() == 1 => {
+                words::alarm(alarm)
+            }
+            (Verdict::Alarm, _) => format!(
+                "Changes are getting wider in {}",
+                text::list(alarms.iter().map(|alarm| words::place(&alarm.path)), 3)
+            ),
+            (Verdict::Ok, _) if self.reading.dormant => {
+                format!("none of the last {LATELY} changes touched {place}, so it raises nothing")
+            }
+            (Verdict::Ok, _) => match (self.reading.settled, judgement.excuse) {
+                (Some(settled), _) => format!(
+                    "{place} has settled at a higher level: {:.1} files a change, against {:.1} before an alarm that aged out",
+                    settled.level, settled.baseline
+                ),
+                (None, Some(_)) => format!("no alarm in {place}"),
+                (None, None) => format!("no climb in {place}"),
+            },
+        };
+        line![checks::label(judgement.verdict), format!(": {reason}.")]
+    }
+
+    fn notes(&self) -> Vec<Line> {
+        let mut notes: Vec<Line> =
+            self.reading.judgement.excuse.iter().map(checks::excuse).collect();
+        let Reading { path, judgement, alarms, .. } = &self.reading;
+        if !alarms.is_empty()
+            && alarms.iter().all(|alarm| alarm.path != *path)
+            && judgement.checks.iter().all(|check| !check.breached)
+        {
+            notes.push(format!("Taken as a whole, {} shows no climb.", words::place(path)).into());
+        }
+        notes.extend(self.reading.blind_spot.iter().map(|spot| checks::blind_spot(spot).into()));
+        if self.end == HistoryEnd::Shallow {
+            notes.push(toned(Tone::Unknown, format!("The {}.", words::SHALLOW)));
+        }
+        for repair in &self.reading.repairs {
+            let (tone, state) = words::repair(repair);
+            notes.push(line![
+                &repair.hand_off.path,
+                format!(" was handed on (\"{}\"), and is ", repair.hand_off.decision),
+                toned(tone, state),
+                "."
+            ]);
+        }
+        if let Some(standing) = &self.current_change {
+            notes.push(toned(
+                if standing.is_wide { Tone::Warning } else { Tone::Plain },
+                words::standing(standing) + ".",
+            ));
+        }
+        notes
+    }
+
+    fn add_chart(&self, page: &mut Page) {
+        let Reading { series, alarms, .. } = &self.reading;
+        let skipped = series.widths.len().saturating_sub(CHARTED);
+        let is_wide = |index: usize| {
+            let mut wide = alarms.iter().flat_map(|alarm| &alarm.evidence.wide_changes);
+            wide.any(|change| change.moment == series.moments[skipped + index])
+        };
+        if !series.widths.is_empty() {
+            page.heading(format!(
+                "Files in each of the last {}",
+                text::count(series.widths.len() - skipped, "change")
+            ));
+            page.drawing(chart::columns(&series.widths[skipped..], is_wide));
+        }
+    }
+
+    fn add_alarm(&self, page: &mut Page, alarm: &Alarm) {
+        page.heading(format!("The wide changes in {}", words::place(&alarm.path)));
+        if !self.headline().text().contains(&*text::printable(&words::alarm(alarm))) {
+            page.paragraph(words::alarm(alarm) + ".");
+        }
+        add_evidence(page, &alarm.evidence);
+        let command = |words: &str, flag: &str| {
+            code(format!("tornado alarm {words} {} --{flag} \"…\"", alarm.path))
+        };
+        page.heading("What next");
+        let mut steps = vec![
+            line![
+                "If one decision needed all those files, name it: ",
+                command("hand-on", "decision")
+            ],
+            line![
+                "If a sweep, generated files, a cross-cutting feature or bigger batches explain them: ",
+                command("dismiss", "reason")
+            ],
+        ];
+        if alarm.kind == AlarmKind::Ceiling {
+            steps.push(line!["If this level is right here: ", command("accept", "reason")]);
+        }
+        page.list(steps).actions.extend(answer::actions(alarm));
+    }
+
+    fn add_set_aside(&self, page: &mut Page) {
+        let total: usize = self.set_aside.values().sum();
+        let reasons: Vec<_> = self
+            .set_aside
+            .iter()
+            .map(|(reason, count)| format!("{}: {count}", reason.describe()))
+            .collect();
+        let reasons = if total == 0 { String::new() } else { format!(" ({})", reasons.join(", ")) };
+        page.heading("Set aside").paragraph(format!(
+            "Measured {}, and set aside {total}{reasons}. Another {} touched no file that counts.",
+            text::count(self.reading.changes, "change"),
+            self.uncounted_changes
+        ));
+        let more = (total > self.set_aside_changes.len())
+            .then(|| line![code("--set-aside"), dim(" lists them all")]);
+        page.list(self.set_aside_changes.iter().map(words::change).chain(more));
+        if total > self.set_aside_changes.len() {
+            page.actions.push(answer::list_set_aside(&self.reading.path));
+        }
+    }
+}
+
+fn add_evidence(page: &mut Page, Evidence { wide_changes, shared_files }: &Evidence) {
+    let unlisted = wide_changes.len().saturating_sub(WIDEST_LISTED);
+    let more = (unlisted > 0).then(|| dim(format!("and {unlisted} more")));
+    page.list(wide_changes.iter().take(WIDEST_LISTED).map(words::change).chain(more));
+    if !shared_files.is_empty() {
+        page.heading("The files they share");
+        page.list(shared_files.iter().map(|shared| {
+            line![&shared.path, dim(format!(" in {} of {}", shared.changes, wide_changes.len()))]
+        }));
+    }
+}
+
+impl Present for TrendReport {
+    fn present(&self) -> Presentation {
+        let Reading { path, judgement, thresholds, alarms, recent, .. } = &self.reading;
+        let mut page = Page::new(format!("Files per change in {}", words::place(path)));
+        page.paragraph(self.headline()).list(self.notes());
+        self.add_chart(&mut page);
+        alarms.iter().for_each(|alarm| self.add_alarm(&mut page, alarm));
+        if alarms.is_empty() && !recent.wide_changes.is_empty() {
+            add_evidence(page.heading("The widest recent changes"), recent);
+        }
+        self.add_set_aside(&mut page);
+        let base = self
+            .base
+            .as_ref()
+            .map_or("There are no commits yet".into(), |base| format!("History ends at {base}"));
+        page.heading("How it was judged")
+            .table(&[], judgement.checks.iter().map(checks::row))
+            .paragraph(format!(
+                "Grain: {}. {base}. {}",
+                self.grain,
+                checks::thresholds(thresholds, self.basis)
+            ));
+        Presentation::Page(page)
+    }
+
+    fn verdict(&self) -> tornado_workspace::Verdict {
+        checks::outcome(self.reading.judgement.verdict)
+    }
+}

@@ -1,0 +1,71 @@
+//! The verdict on rows of changes.
+
+use serde::Serialize;
+use tornado_workspace::{Page, Present, Presentation, line};
+
+use super::checks;
+use super::checks::Basis;
+use crate::rules::Rows;
+use crate::rules::rule::{BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
+
+#[derive(Serialize)]
+pub struct ScanReport {
+    #[serde(flatten)]
+    judgement: Judgement,
+    parsed: usize,
+    skipped: usize,
+    thresholds: Thresholds,
+    basis: Basis,
+    blind_spot: Option<BlindSpot>,
+}
+
+impl ScanReport {
+    /// `rows` are oldest first.
+    pub fn of(rows: &Rows, thresholds: Thresholds) -> Self {
+        let judgement = thresholds.judge(&rows.widths, &[], Scrutiny::Repository);
+        Self {
+            blind_spot: (judgement.verdict == Verdict::Ok)
+                .then(|| thresholds.blind_spot(&rows.widths, Scrutiny::Repository)),
+            judgement,
+            parsed: rows.widths.len(),
+            skipped: rows.skipped,
+            thresholds,
+            basis: Basis::Flags.unless_default(&thresholds),
+        }
+    }
+}
+
+impl Present for ScanReport {
+    fn present(&self) -> Presentation {
+        let Judgement { verdict, checks, excuse } = &self.judgement;
+        let breached = checks.iter().filter(|check| check.breached).map(checks::comparison);
+        let reason = match verdict {
+            Verdict::Ok => "no tornado signature".into(),
+            Verdict::Alarm => breached.collect::<Vec<_>>().join("; "),
+            Verdict::InsufficientHistory => {
+                format!("a verdict needs {} rows", self.thresholds.changes_needed())
+            }
+        };
+        let mut page = Page::new("Scan");
+        page.drawing([line![
+            checks::label(*verdict),
+            format!(": {reason} (parsed {} rows, skipped {})", self.parsed, self.skipped)
+        ]]);
+        page.table(&[], checks.iter().map(checks::row));
+        page.list(
+            excuse
+                .iter()
+                .map(checks::excuse)
+                .chain(self.blind_spot.iter().map(|spot| checks::blind_spot(spot).into())),
+        );
+        page.paragraph(format!(
+            "Grain: one row is one change. {}",
+            checks::thresholds(&self.thresholds, self.basis)
+        ));
+        Presentation::Page(page)
+    }
+
+    fn verdict(&self) -> tornado_workspace::Verdict {
+        checks::outcome(self.judgement.verdict)
+    }
+}

@@ -1,0 +1,35 @@
+//! Alarms that started or ended, and the typical width then and now.
+
+use tornado_base::{Error, RelPath, Result, text};
+use tornado_workspace::{Since, Snapshot};
+
+use super::words::place;
+use crate::rules::config::Config;
+use crate::rules::{Shift, Timeline};
+use crate::{gate, part};
+
+pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
+    let (trend, landed) = (part::trend(snapshot)?, snapshot.changes_by(since.time)?);
+    gate::require_judgeable_history(snapshot).map_err(|error| Error::new(error.cause))?;
+    let (earlier, config) = (Timeline::until(snapshot.history()?, landed), snapshot.config());
+    let now = &trend.assessment.alarms;
+    for shift in trend.timeline.shifts_since(&earlier, now, path, config.of::<Config>()) {
+        let (is_better, said) = match shift {
+            Shift::AlarmStarted(path) => (false, format!("an alarm started in {}", place(&path))),
+            Shift::AlarmRepaired(path) => (true, format!("the alarm in {} ended", place(&path))),
+            Shift::AlarmAgedOut(path) => (
+                false,
+                format!("the alarm in {} ended with no repair to show for it", place(&path)),
+            ),
+            Shift::Width { was, is, changes } => {
+                let changes = text::count(changes, "change");
+                (
+                    is < was,
+                    format!("{changes} typically touched {is:.1} files, against {was:.1} before"),
+                )
+            }
+        };
+        since.add(is_better, said);
+    }
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! A command on its way, and the protocol's commands that are not in the table.
+
+use std::sync::Arc;
+
+use tornado_workspace::{Arguments, Entry};
+
+use crate::projects::Project;
+
+/// Offers a lens's actions.
+pub(crate) const MENU: &str = "tornado.editor.menu";
+pub(crate) const SUBMIT: &str = "tornado.editor.submit";
+pub(crate) const CONFIRM: &str = "tornado.editor.confirm";
+
+/// A command of the table, about to run.
+#[derive(Clone)]
+pub(crate) struct Call {
+    pub entry: &'static Entry,
+    pub arguments: Arguments,
+    pub project: Arc<Project>,
+    /// The questions that the user has already said yes to.
+    pub confirmed: Vec<String>,
+}

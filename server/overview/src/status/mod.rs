@@ -1,0 +1,38 @@
+mod page;
+
+use std::path::PathBuf;
+
+use tornado_base::{Period, Result};
+use tornado_workspace::{Board, Command, Context, Effect, Since};
+
+use self::page::Overview;
+
+/// Show what needs attention, and how everything stands
+#[derive(clap::Args)]
+pub struct ShowOverview {
+    /// Only the findings that concern this file or folder
+    path: Option<PathBuf>,
+    /// Also say what got better and worse in this much time, such as 7d or 12h
+    #[arg(long, value_name = "TIME", value_parser = |text: &str| Period::try_from(text.to_owned()))]
+    since: Option<Period>,
+    /// List every finding, even if that takes more than one screen
+    #[arg(long)]
+    all: bool,
+}
+
+impl Command for ShowOverview {
+    const WORDS: &str = "status";
+    const TITLE: Option<&str> = Some("Show Status");
+    const EXAMPLES: &[&str] = &["", "src/billing", "--since 7d"];
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Overview;
+
+    fn run(self, context: &Context) -> Result<Self::Output> {
+        let path = self.path.map(|path| context.existing_path(path)).transpose()?;
+        let (snapshot, path) = (context.snapshot()?, path.unwrap_or_default());
+        let board = snapshot.get::<Board>()?;
+        let since =
+            self.since.map(|period| Since::of(snapshot, &path, period.before(snapshot.now())));
+        Ok(Overview::of(&board, path, since, self.all || context.host.keeps_pages_open()))
+    }
+}

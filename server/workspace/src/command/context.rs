@@ -1,0 +1,111 @@
+//! What a command can ask of its surroundings.
+
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use tornado_base::{Error, RelPath, Result, records};
+
+use crate::{Events, Features, Host, Snapshot, find_root};
+
+/// Where the cursor is.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub file: PathBuf,
+    /// From zero.
+    pub line: u32,
+}
+
+pub struct Context {
+    pub host: Box<dyn Host>,
+    /// Known only in some editors, and meant for suggestions.
+    pub cursor: Option<Place>,
+    features: Features,
+    folder: PathBuf,
+    snapshot: OnceLock<Result<Snapshot>>,
+}
+
+impl Context {
+    /// Nothing is opened until a command asks for the snapshot.
+    pub fn in_folder(folder: PathBuf, features: Features, host: Box<dyn Host>) -> Self {
+        Self { host, cursor: None, features, folder, snapshot: OnceLock::new() }
+    }
+
+    /// Starts from `published`, but takes nothing in it on trust: the watcher may be behind.
+    pub fn from_snapshot(published: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
+        let snapshot = OnceLock::from(Ok(published.after(Events::everything())));
+        Self {
+            host,
+            cursor,
+            features: published.features(),
+            folder: published.root().into(),
+            snapshot,
+        }
+    }
+
+    /// The project as it is now. With no earlier snapshot, a mistake in `tornado.toml` is an error.
+    pub fn snapshot(&self) -> Result<&Snapshot> {
+        let open = || {
+            let snapshot = Snapshot::new(find_root(&self.folder)?, self.features);
+            snapshot.require_valid_config().map(|()| snapshot)
+        };
+        self.snapshot.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    /// What to say after a write, if a plain `git add` would leave any record out.
+    pub(super) fn ignored_records(&self) -> Option<String> {
+        let snapshot = self.snapshot.get()?.as_ref().ok()?;
+        let (root, repo) = (snapshot.root(), snapshot.repo().ok()?);
+        let mut warnings = Vec::new();
+        for files in records::on_disk(root).iter().filter(|files| !files.is_empty()) {
+            let ignored = match repo.first_ignored(files) {
+                Ok(Some(ignored)) => ignored,
+                Ok(None) => continue,
+                Err(error) => return Some(format!("git may ignore tornado's records: {error}")),
+            };
+            let (path, rule, line) = (&ignored.path, &ignored.rule, ignored.line);
+            let file = ignored.rule_file.strip_prefix(root).unwrap_or(&ignored.rule_file).display();
+            let remedy = if path.folder().is_root() {
+                format!("Add the line `!/{path}` at the end of the project's .gitignore")
+            } else {
+                "Remove that rule".into()
+            };
+            warnings.push(format!(
+                "git ignores {path} because of the rule `{rule}` at {file}:{line}, so teammates \
+                 and CI will not see what is recorded there. {remedy}."
+            ));
+        }
+        (!warnings.is_empty()).then(|| warnings.join(" "))
+    }
+
+    /// Where a typed file name leads, inside the project or not.
+    pub fn file(&self, typed: &Path) -> PathBuf {
+        self.folder.join(typed)
+    }
+
+    /// A typed path within the project: from the working folder if it exists there, else from the root.
+    pub fn path(&self, typed: impl AsRef<Path>) -> Result<RelPath> {
+        let (root, typed) = (self.snapshot()?.root(), typed.as_ref());
+        let file = if self.file(typed).symlink_metadata().is_ok() {
+            self.file(typed)
+        } else {
+            root.join(typed)
+        };
+        let real = crate::real_path(&file);
+        RelPath::within(root, &real).ok_or_else(|| {
+            Error::new(format!("{} is outside the project", typed.display()))
+                .next(format!("Give a path within {}", root.display()))
+        })
+    }
+
+    /// [`Self::path`], for one that has to exist.
+    pub fn existing_path(&self, typed: impl AsRef<Path>) -> Result<RelPath> {
+        let path = self.path(typed)?;
+        match path.on_disk(self.snapshot()?.root()).symlink_metadata() {
+            Ok(_) => Ok(path),
+            Err(_) => {
+                Err(Error::new(format!("there is no {path} in the project"))
+                    .next("Check the spelling"))
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! A finding on a page.
+
+use tornado_base::{Finding, Severity};
+
+use super::{Line, Tone, code, toned};
+use crate::line;
+
+/// A finding as one item of a list.
+pub fn finding_line(finding: &Finding) -> Line {
+    let (tone, label) = grade(finding.severity);
+    line![toned(tone, label), " ", code(finding.place()), ": ", &finding.message]
+}
+
+pub fn grade(severity: Severity) -> (Tone, &'static str) {
+    match severity {
+        Severity::Error => (Tone::Bad, "error"),
+        Severity::Warning => (Tone::Warning, "warning"),
+        Severity::Information => (Tone::Plain, "note"),
+        Severity::Hint => (Tone::Plain, "hint"),
+    }
+}
