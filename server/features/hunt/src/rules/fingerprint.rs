@@ -78,6 +78,8 @@ impl Fingerprint {
 
 #[cfg(test)]
 mod tests {
+    use tornado_base::{RelPath, file_hash};
+
     use super::*;
 
     fn seen(files: usize, edited: usize) -> Seen {

@@ -1,0 +1,21 @@
+//! The command line.
+
+mod check;
+mod formats;
+mod hard_repositories;
+mod hard_work_trees;
+mod history;
+mod history_equals_git;
+mod history_shapes;
+mod hunt;
+mod hunt_ledger;
+mod manual;
+mod okr;
+mod pinned;
+mod report;
+mod scan;
+mod sensitivity;
+mod setup;
+mod terminal;
+mod topology;
+mod trend;

@@ -1,0 +1,5 @@
+//! Every test that drives the built binary, in one runner.
+
+mod cli;
+mod layout;
+mod protocol;

@@ -1,0 +1,9 @@
+//! The language server, over real pipes.
+
+mod conformance;
+mod hunt;
+mod manners;
+mod soak;
+mod topology;
+mod trend;
+mod watching;
