@@ -13,7 +13,8 @@ use crate::Id;
 use crate::commit::Commit;
 use crate::objects::Reader;
 
-/// A merge of fewer files misleads nobody, and is not worth reading the commits behind it.
+/// A merge of fewer files misleads nobody, and is not worth reading the commits behind it,
+/// unless it is a release.
 const FEWEST_FILES: usize = 5;
 const NESTING_LIMIT: usize = 16;
 
@@ -62,6 +63,9 @@ impl Side {
         let merge = reader.commit(id)?;
         let &[first, second] = &merge.parents[..] else { return Ok(Self::Topic) };
         let tip = reader.commit(if before == first { second } else { first })?;
+        if tip.tree != merge.tree && step.edits.touches.len() < FEWEST_FILES {
+            return Ok(Self::Topic);
+        }
         if tip.tree != merge.tree && glance::is_another_project(reader, step, &tip, mainline)? {
             return Ok(Self::Import);
         }
