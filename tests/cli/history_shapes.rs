@@ -1,5 +1,6 @@
 //! Histories as teams make them: releases, queues, stacks and imports, under any names.
 
+use serde_json::json;
 use tornado_testkit::Project;
 
 fn started() -> Project {
@@ -235,4 +236,24 @@ fn a_feature_counts_whatever_it_is_called() {
         ["ab-test", "fixtures", "vendors"].map(|it| format!("src/features/{it}/list.tsx"));
     project.edit(&features).commit("Mixed", &["playground/main.js", "ShopTests/Mocks.swift"]);
     assert_eq!(measured(&project, ""), [format!("Mixed: {}", features.join(" "))]);
+}
+
+#[test]
+fn trend_shows_what_is_left_out_by_folder_until_it_is_overruled() {
+    let project = started();
+    project.commit("One", &["src/a.rs", "src/a_test.rs", "vendor/ours/x.rs", "vendor/y.rs"]);
+    project.commit("Two", &["vendor/ours/x.rs"]);
+    let left_out = |path: &str| {
+        project.tornado(&format!("trend {path} --format json")).json()["left_out"].take()
+    };
+    let tests = json!({"path": "src", "reason": "test", "files": 1, "changes": 1});
+    let vendor = json!({"path": "vendor", "reason": "vendored", "files": 2, "changes": 2});
+    assert_eq!(left_out(""), json!([vendor, tests]));
+    assert_eq!(left_out("src"), json!([tests]));
+    project
+        .tornado("trend")
+        .says("Left out 3 files")
+        .says("vendor: vendored, 2 files in 2 changes");
+    project.write("tornado.toml", "[history.count]\npaths = ['vendor']\n");
+    assert_eq!(left_out(""), json!([tests]));
 }

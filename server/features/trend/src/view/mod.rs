@@ -5,6 +5,7 @@ pub mod backtest;
 mod chart;
 mod checks;
 mod findings;
+mod left_out;
 mod lens;
 mod partners;
 mod report;

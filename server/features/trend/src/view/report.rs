@@ -8,6 +8,7 @@ use tornado_workspace::page::{code, dim, toned};
 use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
 
 use super::checks::Basis;
+use super::left_out::LeftOut;
 use super::{answer, chart, checks, words};
 use crate::part::Trend;
 use crate::rules::rule::{MEMORY, Verdict};
@@ -31,6 +32,7 @@ pub struct TrendReport {
     set_aside_changes: Vec<Sample>,
     /// How many changes touch only files that do not count.
     uncounted_changes: usize,
+    left_out: LeftOut,
     current_change: Option<Standing>,
 }
 
@@ -66,6 +68,7 @@ impl TrendReport {
             set_aside,
             set_aside_changes,
             uncounted_changes,
+            left_out: LeftOut::of(timeline, path, lists_all),
             current_change: trend.standing.clone(),
         }
     }
@@ -226,6 +229,7 @@ impl Present for TrendReport {
             add_evidence(page.heading("The widest recent changes"), recent);
         }
         self.add_set_aside(&mut page);
+        self.left_out.add_to(&mut page);
         let base = self
             .base
             .as_ref()
