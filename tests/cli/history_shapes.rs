@@ -169,7 +169,10 @@ fn a_queues_pull_requests_are_judged_one_by_one() {
     (0..5).for_each(|topic| merge_topic(&origin, &format!("t{topic}")));
     origin.git("switch -qc topic main");
     origin.commit_many((0..5).map(|part| ("Part (#36)", files(&format!("p{part}"), 2))));
+    origin.git("branch gh-readonly-queue/main/pr-36");
     let ci = clone(&origin);
+    ci.git("switch -q gh-readonly-queue/main/pr-36");
+    ci.tornado("check --fail-on wide").exits(0);
     for (branch, status) in [("squashes", 0), ("merges", 0), ("wide", 1), ("topic", 1)] {
         for how in ["", "--detach origin/"] {
             ci.git(&format!("switch -q {how}{branch}"));

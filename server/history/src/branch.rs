@@ -51,7 +51,7 @@ impl Branch {
             branch.commits = Steps::of_branch(&mut reader, &head.parents(), base.commit)?;
         }
         if let Some(tip) = branch.head.filter(|_| !branch.is_merging) {
-            branch.queued = queued(&mut reader, tip, base)?;
+            branch.queued = queued(&mut reader, head, tip, base)?;
         }
         for &tip in &branch.tips {
             let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
@@ -67,13 +67,15 @@ impl Branch {
     }
 }
 
-fn queued(reader: &mut Reader, tip: Id, base: &Base) -> Result<Vec<Arc<Step>>> {
+fn queued(reader: &mut Reader, head: &Head, tip: Id, base: &Base) -> Result<Vec<Arc<Step>>> {
     let (tip, mut landed) = (reader.commit(tip)?, Ancestors::of(reader, base.commit)?);
     for &mainline in &base.tips {
         landed.meet(reader, mainline)?;
     }
     let line = Line::since(reader, tip, &mut landed)?;
-    if !line.is_only_landings() {
+    // GitHub's queue may rebase, which leaves no mark on the commits. It lands them as they are.
+    let is_githubs = head.branch.as_ref().is_some_and(|it| it.starts_with("gh-readonly-queue/"));
+    if !is_githubs && !line.is_only_landings() {
         return Ok(Vec::new());
     }
     line.commits.iter().map(|commit| read_step(reader, commit.id).map(Arc::new)).collect()
