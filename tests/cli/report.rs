@@ -1,4 +1,4 @@
-//! `tornado report`. How it looks is checked in a browser, by `tests/report-browser`.
+//! `tornado report`. How it looks is checked in a browser, by `tests/outputs/report-browser`.
 
 use serde_json::json;
 use tornado_testkit::{Editor, Project};

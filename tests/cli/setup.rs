@@ -1,4 +1,4 @@
-//! `tornado setup helix`, on a home folder of its own. tests/helix has the real Helix read the result.
+//! `tornado setup helix`, on a home folder of its own. tests/editors/helix has the real Helix read the result.
 #![cfg(unix)]
 
 use std::fs::{self, Permissions};

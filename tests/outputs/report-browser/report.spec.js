@@ -30,7 +30,7 @@ function report(name) {
 test.beforeAll(() => {
   scratch = mkdtempSync(join(tmpdir(), "tornado-report-"));
   write(".gitconfig", "[user]\nname = Tester\nemail = tester@example.com\n");
-  run(".", "bash", join(import.meta.dirname, "../../fixtures/make-demo"), "demo");
+  run(".", "bash", join(import.meta.dirname, "../../../fixtures/make-demo"), "demo");
   reports.demo = report("demo");
 
   const drivers = [{ name: MARKUP, low: 1, base: 2, high: 4 }];

@@ -1,5 +1,5 @@
 export default {
-  outputDir: "../../target/report",
+  outputDir: "../../../target/report",
   reporter: "list",
   workers: 1,
   // For a slow, busy machine.

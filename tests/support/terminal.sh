@@ -2,14 +2,14 @@
 # For the suites that drive an editor in a terminal: a home folder of their own, the demo
 # repository, and tmux. Nothing here sleeps for a fixed time; everything waits for a condition.
 
-CHECKOUT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+CHECKOUT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 SCRATCH=$(cd "$(mktemp -d)" && pwd -P)
 PATIENCE=60
 trap 'tmux -S "$SCRATCH/tmux" kill-server 2>/dev/null || true; rm -rf "$SCRATCH"' EXIT
 trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
 
 mkdir "$SCRATCH/bin" "$SCRATCH/home"
-ln -s "${TORNADO:?run this through tests/run}" "$CHECKOUT/tests/main-server" "$SCRATCH/bin"
+ln -s "${TORNADO:?run this through tests/run}" "$CHECKOUT/tests/support/main-server" "$SCRATCH/bin"
 unset "${!XDG_@}" "${!GIT_@}" TMUX
 export PATH=$SCRATCH/bin:$PATH HOME=$SCRATCH/home LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
 git config --global user.name Tester

@@ -8,7 +8,7 @@ import path from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
-const MAKE_DEMO = fileURLToPath(new URL("../../fixtures/make-demo", import.meta.url));
+const MAKE_DEMO = fileURLToPath(new URL("../../../fixtures/make-demo", import.meta.url));
 
 const SETTINGS = {
   "chat.disableAIFeatures": true,
