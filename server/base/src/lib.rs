@@ -1,5 +1,6 @@
 //! What every part of tornado shares. Nothing here knows git, the protocol or the clock.
 
+mod cache;
 mod change;
 mod diagnostic;
 mod digest;
@@ -18,6 +19,7 @@ pub mod store;
 pub mod text;
 mod words;
 
+pub use cache::Cache;
 pub use change::{
     BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside, Versions,
 };

@@ -33,11 +33,11 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath) -> Result<usiz
     let is_asked = |folder: &RelPath| if is_file { *folder == home } else { home.contains(folder) };
 
     let mut scans = BTreeMap::new();
-    for examined in survey.folders.iter().filter(|examined| is_asked(&examined.path)) {
+    for (folder, examined) in survey.folders.iter().filter(|it| is_asked(it.0)) {
         if let Some(problem) = &examined.folder.problem {
             return Err(problem.clone());
         }
-        scans.insert(examined.path.clone(), examined.scan.clone());
+        scans.insert(folder.clone(), examined.scan.clone());
     }
     for (folder, files) in unlisted_files(snapshot, &home)?.iter().filter(|it| is_asked(it.0)) {
         scans.insert(folder.clone(), examine_with(snapshot, folder, files, &survey.scope)?);

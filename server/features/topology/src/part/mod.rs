@@ -11,7 +11,7 @@ pub(crate) use census::count_clusters;
 pub use past::clusters_at;
 use rayon::prelude::*;
 pub use roots::{missing_roots, missing_roots_in};
-use tornado_base::{Error, RelPath, Result, store};
+use tornado_base::{Cache, Error, RelPath, Result, store};
 use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
 
 use crate::rules::{
@@ -23,12 +23,11 @@ use crate::rules::{
 pub struct Survey {
     pub scope: Arc<Scope>,
     /// In order of path.
-    folders: Vec<Examined>,
+    folders: Cache<RelPath, Examined>,
 }
 
 #[derive(Clone)]
 struct Examined {
-    path: RelPath,
     folder: Arc<Folder>,
     scan: Arc<FolderScan>,
 }
@@ -54,40 +53,40 @@ impl Survey {
         let (root, listing) = (snapshot.root(), snapshot.listing()?);
         scope.check_roots(listing.folders().keys())?;
         let earlier = earlier.filter(|earlier| earlier.scope == scope);
-        let earlier = earlier.map_or(&[][..], |earlier| &earlier.folders);
-        let examined = |&(path, folder): &(&RelPath, &Arc<Folder>)| {
-            let kept = earlier.binary_search_by(|then| then.path.cmp(path)).ok();
-            if let Some(kept) = kept.filter(|&at| Arc::ptr_eq(&earlier[at].folder, folder)) {
-                return earlier[kept].clone();
-            }
+        let (earlier, now) = (earlier.map(|earlier| &earlier.folders), listing.folders());
+        let examined = |&path: &&RelPath| {
             tracing::trace!("looking for clusters in {path}");
             let read_head = |file: &RelPath| store::read_head(&file.on_disk(root));
-            let scan = examine(&listed(path, folder), &scope, &read_head);
-            Examined { path: path.clone(), folder: folder.clone(), scan: Arc::new(scan) }
+            let scan = examine(&listed(path, &now[path]), &scope, &read_head);
+            Examined { folder: now[path].clone(), scan: Arc::new(scan) }
         };
-        let folders: Vec<_> = listing.folders().iter().collect();
-        let folders = folders.par_iter().map(examined).collect();
+        let folders = Cache::renew(
+            earlier,
+            now.keys().cloned(),
+            |path, then| Arc::ptr_eq(&then.folder, &now[path]),
+            |paths| Ok(paths.par_iter().map(examined).collect()),
+        )?;
         Ok(Self { scope, folders })
     }
 
     /// How many source files' names were compared.
     pub fn examined(&self) -> usize {
-        self.folders.iter().map(|examined| examined.scan.examined).sum()
+        self.folders.values().map(|examined| examined.scan.examined).sum()
     }
 
     /// See [`FolderScan::open_the_rest`].
     pub fn open_the_rest(&mut self, snapshot: &Snapshot) {
         let head = |file: &RelPath| store::read_head(&file.on_disk(snapshot.root()));
-        self.folders.par_iter_mut().for_each(|Examined { path, folder, scan }| {
+        self.folders.iter_mut().par_bridge().for_each(|(path, Examined { folder, scan })| {
             Arc::make_mut(scan).open_the_rest(&listed(path, folder), &self.scope, &head);
         });
     }
 
     /// From names alone.
     pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
-        let folders = self.folders.iter().map(|examined| (&examined.path, &*examined.scan));
+        let folders = self.folders.iter().map(|(path, examined)| (path, &*examined.scan));
         let mut scan = Scan::of(folders, &self.scope, snapshot.config().of::<Config>());
-        for Examined { path, folder, .. } in &self.folders {
+        for (path, Examined { folder, .. }) in self.folders.iter() {
             if let Some(problem) = folder.problem.as_ref().filter(|_| self.scope.reaches(path)) {
                 scan.unreadable
                     .push(Unreadable { file: path.clone(), detail: problem.to_string() });
@@ -106,7 +105,7 @@ impl Survey {
 
     pub fn inventory(&self) -> Inventory {
         let mut inventory = Inventory::default();
-        for Examined { path, folder, scan } in &self.folders {
+        for (path, Examined { folder, scan }) in self.folders.iter() {
             inventory.add(&listed(path, folder), scan, &self.scope);
         }
         inventory
