@@ -7,9 +7,8 @@ use gix::attrs::StateRef;
 use gix::index::State;
 use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 use tornado_base::kind::is_state;
-use tornado_base::{FileKind, RelPath, Result, store};
+use tornado_base::{Cache, FileKind, RelPath, Result, store};
 
 use crate::config::Config;
 use crate::objects::{Bytes, Objects, Reader};
@@ -18,8 +17,8 @@ use crate::{Id, Repo, tree};
 const BLOB_LIMIT: usize = 32 << 20;
 
 /// The kinds worked out so far. It is kept between reads, since each takes a look at the file.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Kinds(FxHashMap<RelPath, FileKind>);
+#[derive(Clone, Debug, Default)]
+pub struct Kinds(Cache<RelPath, FileKind>);
 
 impl Kinds {
     /// For a path not yet learnt, what its name says.
@@ -36,8 +35,16 @@ impl Kinds {
     ) -> Result<Option<Self>> {
         let mut fresh = Self::default();
         fresh.learn(repo, config, self.0.keys().filter(|path| is_stale(path)))?;
-        let any_differs = fresh.0.iter().any(|(path, kind)| self.0.get(path) != Some(kind));
-        Ok(any_differs.then(|| Self(self.0.clone().into_iter().chain(fresh.0).collect())))
+        if fresh.0.iter().all(|(path, kind)| self.0[path] == *kind) {
+            return Ok(None);
+        }
+        let renewed = Cache::renew(
+            Some(&self.0),
+            self.0.keys().cloned(),
+            |path, _| !fresh.0.contains_key(path),
+            |stale| Ok(stale.iter().map(|path| fresh.of(path)).collect()),
+        );
+        Ok(Some(Self(renewed?)))
     }
 
     pub(crate) fn learn<'p>(

@@ -52,10 +52,10 @@ struct Gauge<'r> {
 /// The open runs, or else the last that ended.
 fn draw(snapshot: &Snapshot) -> Result<String> {
     let runs = part::runs(snapshot)?;
-    let open = runs.all.iter().filter(|run| run.is_open()).take(MOST_RUNS);
+    let open = runs.all.values().filter(|run| run.is_open()).take(MOST_RUNS);
     let mut shown: Vec<_> = open.collect();
     if shown.is_empty() {
-        shown.extend(runs.all.iter().find(|run| run.terminal.is_some()));
+        shown.extend(runs.all.values().find(|run| run.terminal.is_some()));
     }
     if shown.is_empty() {
         return tornado_workspace::chart::render(&NoGoal);

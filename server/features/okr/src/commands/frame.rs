@@ -164,7 +164,7 @@ impl Command for RecordFrame {
         })?;
         let run = match self.which.run.clone().or(run) {
             Some(run) => run,
-            None if runs.all.iter().any(|run| run.is_open()) => self.which.id(context)?,
+            None if runs.all.values().any(|run| run.is_open()) => self.which.id(context)?,
             None => new_run_id(&frame, &runs),
         };
         decide::write(context, &run, |turn| {

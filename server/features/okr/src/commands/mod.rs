@@ -75,10 +75,10 @@ impl Which {
 fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
     let runs = part::runs(context.snapshot()?)?;
     let named = known.get("run").and_then(|run| run.as_str());
-    let has_open = runs.all.iter().any(|run| run.is_open());
+    let has_open = runs.all.values().any(|run| run.is_open());
     let mut choices = Vec::new();
     for run in
-        runs.all.iter().filter(|run| named.map_or(run.is_open() || !has_open, |id| run.id == id))
+        runs.all.values().filter(|run| named.map_or(run.is_open() || !has_open, |id| run.id == id))
     {
         let metrics = run.frame.metrics.iter();
         match argument {

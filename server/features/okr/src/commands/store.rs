@@ -167,7 +167,7 @@ impl Command for CleanUp {
         let runs = part::runs(context.snapshot()?)?;
         Ok(runs
             .all
-            .iter()
+            .values()
             .filter(|run| run.terminal.is_some())
             .map(|run| Choice::new(&run.id, &run.frame.intent))
             .collect())

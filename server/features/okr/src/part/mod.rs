@@ -3,12 +3,11 @@
 mod content;
 mod program;
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use content::{Content, content, is_as_seen};
 pub use program::Program;
-use tornado_base::Result;
+use tornado_base::{Cache, Result};
 use tornado_workspace::{Events, Part, Snapshot, clock, metric};
 
 use crate::rules::state::PriorWall;
@@ -18,7 +17,8 @@ use crate::store::Store;
 
 /// What the store holds.
 pub struct Runs {
-    pub all: Vec<Run>,
+    /// By id, the newest first.
+    pub all: Cache<String, Run>,
     pub prior_walls: Vec<PriorWall>,
 }
 
@@ -45,7 +45,7 @@ pub fn goal_status(snapshot: &Snapshot, run: &Run) -> Status {
 
 impl Runs {
     pub fn get(&self, id: &str) -> Option<&Run> {
-        self.all.iter().find(|run| run.id == id)
+        self.all.get(id)
     }
 }
 
@@ -54,15 +54,14 @@ impl Part for Runs {
         let (store, events) = (okr_store(snapshot)?, snapshot.events());
         // Any run may cite a shared blob; otherwise a write to one leaves the others as they were.
         let earlier = earlier.filter(|_| !events.touch_within(store::BLOBS));
-        let earlier = earlier.iter().flat_map(|earlier| &earlier.all);
-        let is_kept = |run: &&Run| !events.touch_within(&Store::path_of(&run.id, "").to_text());
-        let kept: HashMap<_, _> = earlier.filter(is_kept).map(|run| (&run.id, run)).collect();
-        let load =
-            |id: &String| kept.get(id).map_or_else(|| store.load(id), |&run| Ok(run.clone()));
-        let ids = store.run_ids()?;
-        let mut all = ids.iter().map(load).collect::<Result<Vec<_>>>()?;
-        all.sort_by_key(|run| std::cmp::Reverse(run.started));
-        Ok(Arc::new(Self { prior_walls: store.prior_walls(&all), all }))
+        let mut all = Cache::renew(
+            earlier.as_ref().map(|earlier| &earlier.all),
+            store.run_ids()?,
+            |id, _| !events.touch_within(&Store::path_of(id, "").to_text()),
+            |ids| ids.iter().map(|id| store.load(id)).collect(),
+        )?;
+        all.sort_by_key(|_, run| std::cmp::Reverse(run.started));
+        Ok(Arc::new(Self { prior_walls: store.prior_walls(&Vec::from_iter(all.values())), all }))
     }
 
     fn is_touched(events: &Events) -> bool {
@@ -73,7 +72,7 @@ impl Part for Runs {
 impl Part for Goals {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let runs = runs(snapshot)?;
-        let live = runs.all.iter().filter(|run| run.needs_attention());
+        let live = runs.all.values().filter(|run| run.needs_attention());
         Ok(Arc::new(Self(live.map(|run| goal_status(snapshot, run)).collect())))
     }
 

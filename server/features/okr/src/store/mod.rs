@@ -103,7 +103,7 @@ impl Store {
     }
 
     /// The standing walls, then the library's candidates on other metrics.
-    pub fn prior_walls(&self, runs: &[Run]) -> Vec<PriorWall> {
+    pub fn prior_walls(&self, runs: &[&Run]) -> Vec<PriorWall> {
         let (mut walls, memory) =
             (PriorWall::standing(runs), self.root.join(FOLDER).join("memory"));
         let standing = walls.iter().map(|prior| prior.wall.metric.clone());

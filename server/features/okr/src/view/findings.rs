@@ -17,10 +17,10 @@ use crate::store::Store;
 
 pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (runs, goals) = (part::runs(snapshot)?, part::goals(snapshot)?);
-    let mut findings: Vec<_> = runs.all.iter().filter_map(damage).collect();
-    let open: Vec<_> = runs.all.iter().filter(|run| run.is_open()).collect();
+    let mut findings: Vec<_> = runs.all.values().filter_map(damage).collect();
+    let open: Vec<_> = runs.all.values().filter(|run| run.is_open()).collect();
     // The goals are these runs, in the same order.
-    let live = runs.all.iter().filter(|run| run.needs_attention());
+    let live = runs.all.values().filter(|run| run.needs_attention());
     findings.extend(live.zip(&goals.0).flat_map(|(run, goal)| of_goal(run, goal)));
     let is_unwatched =
         |prior: &&PriorWall| prior.is_standing && !open.iter().any(|run| prior.is_watched_by(run));

@@ -1,16 +1,17 @@
 //! The project's sensitivity models. Each is analysed once for each text that it has.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tornado_base::{Error, RelPath, Result, store};
+use tornado_base::{Cache, Error, RelPath, Result, store};
 use tornado_workspace::{Events, FolderEntry, Listing, Part, Snapshot};
 
 use crate::rules::{Analysis, SIZE_LIMIT, Syntax, analyse, is_model};
 
 pub struct Models {
-    pub saved: BTreeMap<RelPath, Result<Arc<ModelFile>>>,
+    /// In order of path.
+    pub saved: Cache<RelPath, Result<Arc<ModelFile>>>,
     /// The last text that an editor showed of each, where that is not the saved one.
     typed: Arc<Mutex<BTreeMap<PathBuf, Arc<ModelFile>>>>,
 }
@@ -56,19 +57,16 @@ pub fn typed_model(snapshot: &Snapshot, file: &Path, text: &str) -> Arc<ModelFil
 impl Part for Models {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let (listing, events) = (snapshot.listing()?, snapshot.events());
-        let mut saved = BTreeMap::new();
-        for FolderEntry { path, is_link } in candidates(&listing, events, earlier.as_deref()) {
-            // A link could bring a file from outside the project into a report.
-            if is_model(path.as_bytes()) && !is_link && !saved.contains_key(path) {
-                let kept =
-                    earlier.as_ref().and_then(|earlier| earlier.saved.get(path)?.clone().ok());
-                let model = match kept.filter(|_| !events.touch(path)) {
-                    Some(kept) => Ok(kept),
-                    None => ModelFile::read(&path.on_disk(snapshot.root())).map(Arc::new),
-                };
-                saved.insert(path.clone(), model);
-            }
-        }
+        let files = candidates(&listing, events, earlier.as_deref()).into_iter();
+        // A link could bring a file from outside the project into a report.
+        let models = files.filter(|file| is_model(file.path.as_bytes()) && !file.is_link);
+        let read = |path: &&RelPath| ModelFile::read(&path.on_disk(snapshot.root())).map(Arc::new);
+        let saved = Cache::renew(
+            earlier.as_ref().map(|earlier| &earlier.saved),
+            BTreeSet::from_iter(models.map(|file| file.path.clone())),
+            |path, model| model.is_ok() && !events.touch(path),
+            |paths| Ok(paths.iter().map(read).collect()),
+        )?;
         let typed = earlier.map(|earlier| earlier.typed.clone()).unwrap_or_default();
         Ok(Arc::new(Self { saved, typed }))
     }

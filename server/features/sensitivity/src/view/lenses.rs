@@ -93,7 +93,7 @@ fn discoveries(snapshot: &Snapshot, path: &RelPath, tornado: &Tornado) -> Vec<Ac
             asks request.budget.minutes
         )
     };
-    runs.all.iter().filter(lacks_it).map(action).collect()
+    runs.all.values().filter(lacks_it).map(action).collect()
 }
 
 fn model_card(tornado: &Tornado) -> Page {

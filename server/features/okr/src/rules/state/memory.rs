@@ -92,7 +92,7 @@ impl PriorWall {
 
     /// The walls that stand after these runs. Of those on one metric, the last to end speaks, for
     /// all that any of them guarded.
-    pub fn standing(runs: &[Run]) -> Vec<Self> {
+    pub fn standing(runs: &[&Run]) -> Vec<Self> {
         let mut closed: Vec<_> =
             runs.iter().filter_map(|run| Some((run, run.terminal.as_ref()?))).collect();
         closed.sort_by_key(|(run, terminal)| (terminal.at, run.started));
