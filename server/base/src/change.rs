@@ -1,7 +1,5 @@
 //! History as the analyses see it: changes, and the files that each touched.
 
-use std::fmt;
-
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -19,23 +17,16 @@ use crate::{FileKind, RelPath};
     Deserialize,
     clap::ValueEnum,
     schemars::JsonSchema,
+    strum::Display,
 )]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 pub enum Grain {
     /// One step of the mainline: a merged or squashed pull request, or a direct commit.
     #[default]
     Change,
     /// One commit that is not a merge.
     Commit,
-}
-
-impl fmt::Display for Grain {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Change => "change",
-            Self::Commit => "commit",
-        })
-    }
 }
 
 /// How a change reached the mainline.

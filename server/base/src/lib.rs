@@ -34,3 +34,6 @@ pub use name::Name;
 pub use path::RelPath;
 pub use path_set::{PathPattern, PathSet};
 pub use period::Period;
+#[doc(hidden)]
+pub use strum;
+pub use words::Word;

@@ -166,13 +166,7 @@ pub fn render(template: &impl Template) -> Result<String> {
 impl Tone {
     /// Its class in the style sheet, which gives it a shape as well as a colour.
     pub fn class(self) -> &'static str {
-        match self {
-            Self::Plain => "plain",
-            Self::Good => "good",
-            Self::Warning => "warning",
-            Self::Bad => "bad",
-            Self::Unknown => "unknown",
-        }
+        self.into()
     }
 }
 

@@ -30,8 +30,9 @@ enum Block {
 }
 
 /// How things stand. Colour only ever repeats what the words say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::IntoStaticStr)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Tone {
     #[default]
     Plain,

@@ -4,7 +4,7 @@ use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, c
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
-use crate::ledger::{NewAppraisal, Verdict};
+use crate::ledger::{NewAppraisal, Reception};
 use crate::part;
 use crate::view::Done;
 
@@ -15,8 +15,8 @@ pub struct Appraise {
     #[arg(value_parser = prose)]
     pub area: String,
     /// How the repair was received
-    #[arg(long, ignore_case = true, value_parser = one_of(|it: Verdict| format!("Stands for a worth of {}", it.anchor())))]
-    pub verdict: Verdict,
+    #[arg(long, ignore_case = true, value_parser = one_of(|it: Reception| format!("Stands for a worth of {}", it.anchor())))]
+    pub verdict: Reception,
     /// How many finds it addressed
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub finds: usize,

@@ -10,6 +10,8 @@ use crate::rules::{Outline, Word};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum FindState {
     Fixed,
     Refuted,
@@ -35,19 +37,6 @@ pub struct Find {
     /// The idiom at fault, to be searched for elsewhere.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pattern: Option<String>,
-}
-
-impl Word for FindState {
-    const ALL: &[Self] = &[Self::Fixed, Self::Refuted, Self::Open, Self::Unverified];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Fixed => "fixed",
-            Self::Refuted => "refuted",
-            Self::Open => "open",
-            Self::Unverified => "unverified",
-        }
-    }
 }
 
 impl FromStr for FindState {

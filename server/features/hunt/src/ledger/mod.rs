@@ -27,7 +27,7 @@ pub use self::note::Note;
 pub use self::probe::Probe;
 pub use self::recorder::Recorder;
 use self::worth::Appraisal;
-pub use self::worth::{NewAppraisal, Verdict};
+pub use self::worth::{NewAppraisal, Reception};
 pub use self::write::Writer;
 use crate::rules::{Budget, FindId, ProbeId};
 

@@ -10,29 +10,19 @@ use super::{Problem, WORTH, lines, name_from_stored, stored_name};
 use crate::rules::Word;
 use crate::rules::area::tidy;
 
+/// How a repair was received. Ledgers and the command line call it a verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+#[derive(strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
+pub enum Reception {
     Loved,
     Fine,
     Shrug,
     Disliked,
 }
 
-impl Word for Verdict {
-    const ALL: &[Self] = &[Self::Loved, Self::Fine, Self::Shrug, Self::Disliked];
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Loved => "loved",
-            Self::Fine => "fine",
-            Self::Shrug => "shrug",
-            Self::Disliked => "disliked",
-        }
-    }
-}
-
-impl Verdict {
+impl Reception {
     /// The worth, in probes, that it stands for when none is stated.
     pub fn anchor(self) -> f64 {
         match self {
@@ -138,7 +128,7 @@ fn appraisal(text: &str) -> Result<Option<Appraisal>, String> {
         return Ok(None);
     }
     let anchor =
-        line.verdict.and_then(|verdict| Verdict::named(&verdict).ok()).map(Verdict::anchor);
+        line.verdict.and_then(|verdict| Reception::named(&verdict).ok()).map(Reception::anchor);
     let worth =
         line.worth_probes.or(anchor).ok_or("it has no `worth_probes` and no known verdict")?;
     let text = |value: &Value| value.as_str().map(str::to_owned);
@@ -161,7 +151,7 @@ pub struct NewAppraisal {
     pub commits: Vec<String>,
     pub finds_addressed: usize,
     pub probes_spent: usize,
-    pub verdict: Verdict,
+    pub verdict: Reception,
     pub worth: Option<f64>,
     pub appraiser: String,
     pub note: Option<String>,

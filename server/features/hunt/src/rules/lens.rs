@@ -1,6 +1,5 @@
 //! The ways of looking at an area. Their names are the ledger's closed vocabulary.
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
@@ -10,6 +9,8 @@ use crate::rules::Word;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "kebab-case")]
 pub enum Lens {
     Correctness,
     Duplication,
@@ -23,17 +24,7 @@ pub enum Lens {
 }
 
 impl Lens {
-    pub(crate) const ROTATION: [Self; 9] = [
-        Self::Correctness,
-        Self::Duplication,
-        Self::Drift,
-        Self::DeadCode,
-        Self::Efficiency,
-        Self::Interfaces,
-        Self::Invariants,
-        Self::ErrorPaths,
-        Self::SpotAudit,
-    ];
+    pub(crate) const ROTATION: [Self; Self::ALL.len()] = *Self::ALL.first_chunk().unwrap();
 
     pub fn look_for(self) -> &'static str {
         match self {
@@ -52,24 +43,6 @@ impl Lens {
     }
 }
 
-impl Word for Lens {
-    const ALL: &[Self] = &Self::ROTATION;
-
-    fn name(self) -> &'static str {
-        match self {
-            Self::Correctness => "correctness",
-            Self::Duplication => "duplication",
-            Self::Drift => "drift",
-            Self::DeadCode => "dead-code",
-            Self::Efficiency => "efficiency",
-            Self::Interfaces => "interfaces",
-            Self::Invariants => "invariants",
-            Self::ErrorPaths => "error-paths",
-            Self::SpotAudit => "spot-audit",
-        }
-    }
-}
-
 impl FromStr for Lens {
     type Err = Error;
 
@@ -79,9 +52,3 @@ impl FromStr for Lens {
 }
 
 tornado_base::deserialize_from_text!(Lens);
-
-impl fmt::Display for Lens {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}

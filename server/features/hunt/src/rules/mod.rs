@@ -18,7 +18,6 @@ mod status;
 mod tally;
 mod tree;
 mod value;
-mod word;
 
 #[cfg(test)]
 mod tests;
@@ -34,6 +33,6 @@ pub use parts::{PASS_BYTES, PASS_FILES};
 pub use replay::Hunt;
 pub use silence::{Contents, Difference};
 pub use status::{AreaState, AreaStatus, Budget, Hold, OpenFind};
+pub use tornado_base::Word;
 pub use tree::Tree;
 pub use value::{Value, ValueSource};
-pub use word::Word;

@@ -1,7 +1,5 @@
 //! One assumption of a model, with its range.
 
-use std::fmt;
-
 use serde::Serialize;
 use tornado_base::figure;
 
@@ -42,8 +40,9 @@ pub(crate) struct Places {
 }
 
 /// Where a driver's bounds come from, firmest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 pub enum Provenance {
     Contractual,
     Measured,
@@ -54,16 +53,6 @@ pub enum Provenance {
 pub enum End {
     Low,
     High,
-}
-
-impl fmt::Display for Provenance {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Contractual => "contractual",
-            Self::Measured => "measured",
-            Self::Guess => "guess",
-        })
-    }
 }
 
 impl Driver {
