@@ -192,7 +192,7 @@ async fn complete(state: &Arc<State>, call: &mut Call, awaited: &Awaited) -> Res
         return ask::complete(state, entry, &mut call.arguments, &context).await;
     }
     let (form, blank) = forms::write(&call.project, entry, &call.arguments, &context).await?;
-    show::open(state, &call.project, &form, blank, false);
+    show::open(state, &call.project, &form, show::Viewer::Editor(blank));
     let has_required = missing.iter().any(|field| field.required);
     let needed = missing.iter().filter(|field| field.required || !has_required);
     let needed = text::list(needed.map(|field| &field.name), usize::MAX);

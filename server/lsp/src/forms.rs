@@ -110,10 +110,9 @@ pub(crate) fn read(
         Error::new(format!("line {line} of the form: {}", error.message()))
     })?;
     let is_blank = |value: &Value| value.as_str().is_some_and(|text| text.trim().is_empty());
-    arguments
-        .values_mut()
-        .filter_map(Value::as_array_mut)
-        .for_each(|values| values.retain(|value| !is_blank(value)));
+    for values in arguments.values_mut().filter_map(Value::as_array_mut) {
+        values.retain(|value| !is_blank(value));
+    }
     arguments.retain(|_, value| !is_blank(value) && *value != json!([]));
     match entry.missing(&arguments).first() {
         Some(field) => Err(Error::new(format!("{} is still blank", field.name))

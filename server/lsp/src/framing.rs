@@ -57,7 +57,9 @@ pub(crate) fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
 
 fn classify(mut message: Value) -> Incoming {
     let id: Option<Id> = message.get("id").and_then(|id| from_value(id.clone()).ok());
-    message.as_object_mut().into_iter().for_each(leniency::mend);
+    if let Some(fields) = message.as_object_mut() {
+        leniency::mend(fields);
+    }
     match id {
         // An error sent back for this would be taken to answer the editor's own request of that id.
         Some(id) if message.get("method").is_none() => Incoming::Response(

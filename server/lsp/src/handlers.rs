@@ -78,7 +78,9 @@ impl LanguageServer for Handlers {
         let options = request.initialization_options.unwrap_or_default();
         _ = self.0.is_trusted.set(options["trusted"] != false);
         self.take_settings(&options).await;
-        request.process_id.into_iter().for_each(lifeline::end_with_process);
+        if let Some(editor) = request.process_id {
+            lifeline::end_with_process(editor);
+        }
         let mut folders = uris(request.workspace_folders.unwrap_or_default());
         #[expect(deprecated, reason = "an old editor sends nothing else")]
         let root_path = request.root_path.and_then(|path| Url::from_file_path(path).ok());
@@ -139,7 +141,9 @@ impl LanguageServer for Handlers {
     async fn did_save(&self, notice: DidSaveTextDocumentParams) {
         let uri = &notice.text_document.uri;
         self.0.find_projects();
-        file_of(uri).into_iter().for_each(|file| self.0.adopt(&file, uri));
+        if let Some(file) = file_of(uri) {
+            self.0.adopt(&file, uri);
+        }
         // A project that is polled would not see this for some seconds.
         if let Some(located) = self.0.locate(uri)
             && let Some(path) = located.document(None).path

@@ -17,6 +17,12 @@ const PAGES_KEPT: usize = 100;
 const COMMANDS_LIMIT: u64 = 16 << 20;
 const TOP: Position = Position { line: 0, character: 0 };
 
+/// What a file is opened in.
+pub(crate) enum Viewer {
+    Editor(Position),
+    External,
+}
+
 pub(crate) async fn result(
     state: &State,
     call: &Call,
@@ -44,17 +50,17 @@ pub(crate) async fn result(
             .await
         }
         Presentation::Page(shown) => {
-            open(state, project, &write_result(state, call, shown)?, TOP, false)
+            open(state, project, &write_result(state, call, shown)?, Viewer::Editor(TOP))
         }
         Presentation::Verbatim(lines) => {
-            open(state, project, &keep(project, words, "txt", &lines, &[])?, TOP, false)
+            open(state, project, &keep(project, words, "txt", &lines, &[])?, Viewer::Editor(TOP))
         }
         Presentation::Open { file, line, .. } => {
-            open(state, project, &file, Position::new(line, 0), false)
+            open(state, project, &file, Viewer::Editor(Position::new(line, 0)))
         }
         Presentation::External { file, message: said } => {
             message(state, MessageType::INFO, &said).await;
-            open(state, project, &file, TOP, true);
+            open(state, project, &file, Viewer::External);
         }
     }
     Ok(())
@@ -78,7 +84,7 @@ pub(crate) fn page(
     page: Page,
     commands: &[Command],
 ) -> Result<()> {
-    open(state, project, &write_page(state, project, name, page, commands)?, TOP, false);
+    open(state, project, &write_page(state, project, name, page, commands)?, Viewer::Editor(TOP));
     Ok(())
 }
 
@@ -109,21 +115,14 @@ fn write_page(
 }
 
 /// Asks the editor to open a file, without waiting: it may be waiting for this very command.
-pub(crate) fn open(
-    state: &State,
-    project: &Project,
-    file: &Path,
-    start: Position,
-    is_external: bool,
-) {
+pub(crate) fn open(state: &State, project: &Project, file: &Path, viewer: Viewer) {
     let Some(uri) = project.uri_of_file(file) else { return };
-    let selection = (start != TOP).then_some(Range::new(start, start));
-    let request = ShowDocumentParams {
-        uri,
-        external: is_external.then_some(true),
-        take_focus: Some(true),
-        selection,
+    let (external, selection) = match viewer {
+        Viewer::External => (Some(true), None),
+        Viewer::Editor(TOP) => (None, None),
+        Viewer::Editor(start) => (None, Some(Range::new(start, start))),
     };
+    let request = ShowDocumentParams { uri, external, take_focus: Some(true), selection };
     let (client, file) = (state.client.clone(), file.to_owned());
     let can_show = state.abilities().show_document;
     tokio::spawn(async move {

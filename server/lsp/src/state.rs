@@ -107,11 +107,12 @@ impl State {
     }
 
     pub fn change_folders(self: &Arc<Self>, removed: &[Url], added: &[Url]) {
-        removed
-            .iter()
-            .filter_map(path_of)
-            .for_each(|folder| _ = self.named_folders.remove(&folder));
-        added.iter().filter_map(path_of).for_each(|folder| _ = self.named_folders.insert(folder));
+        for folder in removed.iter().filter_map(path_of) {
+            self.named_folders.remove(&folder);
+        }
+        for folder in added.iter().filter_map(path_of) {
+            self.named_folders.insert(folder);
+        }
         self.find_projects();
         self.stop_unused_projects();
     }

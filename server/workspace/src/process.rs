@@ -74,8 +74,10 @@ fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String, Failu
     let left = || Duration::from_secs(timeout.seconds()).saturating_sub(started.elapsed());
     let late =
         || Error::new(format!("{name} did not finish in {timeout}")).next("Raise its timeout");
-    let (output, errors) =
-        (collect(child.stdout.take(), false), collect(child.stderr.take(), true));
+    let (output, errors) = (
+        collect(child.stdout.take(), Excess::Refused),
+        collect(child.stderr.take(), Excess::Dropped),
+    );
     let output = output.recv_timeout(left()).map_err(|_| late())?;
     if output.len() as u64 > OUTPUT_LIMIT {
         return Err(
@@ -97,14 +99,23 @@ fn watch(child: &mut Child, name: &str, timeout: Period) -> Result<String, Failu
     }
 }
 
-/// Reads up to just past the limit. With `drains`, the rest is read too, and dropped.
-fn collect(stream: Option<impl Read + Send + 'static>, drains: bool) -> Receiver<Vec<u8>> {
+/// What becomes of output past the limit.
+enum Excess {
+    Refused,
+    Dropped,
+}
+
+/// Reads up to just past the limit.
+fn collect(stream: Option<impl Read + Send + 'static>, excess: Excess) -> Receiver<Vec<u8>> {
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         let (mut stream, mut bytes) = (stream?, Vec::new());
         stream.by_ref().take(OUTPUT_LIMIT + 1).read_to_end(&mut bytes).ok()?;
         sender.send(bytes).ok()?;
-        drains.then(|| std::io::copy(&mut stream, &mut std::io::sink()))
+        match excess {
+            Excess::Refused => None,
+            Excess::Dropped => std::io::copy(&mut stream, &mut std::io::sink()).ok(),
+        }
     });
     receiver
 }

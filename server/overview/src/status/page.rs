@@ -50,7 +50,7 @@ impl Present for Overview {
             room = left.unwrap_or(0);
             left.is_some() || *number == 0
         };
-        let shown: Vec<_> = self
+        let mut shown: Vec<_> = self
             .findings
             .iter()
             .map(finding_line)
@@ -59,16 +59,19 @@ impl Present for Overview {
             .map(|(_, line)| line)
             .collect();
         let hidden = self.findings.len() - shown.len();
-        let more = (hidden > 0)
-            .then(|| line![dim(format!("and {hidden} more: ")), code("tornado status --all")]);
-        page.list(shown.into_iter().chain(more));
+        if hidden > 0 {
+            shown.push(line![dim(format!("and {hidden} more: ")), code("tornado status --all")]);
+        }
+        page.list(shown);
         let row = |Titled { title, section }: &Titled| {
             let more =
                 section.action.as_ref().map(|action| code(format!("tornado {}", action.command)));
             vec![strong(*title), toned(section.tone, &section.summary), more.unwrap_or_default()]
         };
         page.table(&[], self.sections.iter().map(row));
-        self.since.iter().for_each(|since| since.draw(&mut page));
+        if let Some(since) = &self.since {
+            since.draw(&mut page);
+        }
         page.actions =
             self.sections.iter().filter_map(|titled| titled.section.action.clone()).collect();
         Presentation::Page(page)

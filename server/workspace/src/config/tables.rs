@@ -70,9 +70,10 @@ impl Config {
         let placed = |bytes: Option<_>, message: &str| {
             let span = bytes.map(|bytes| Span::of(text, bytes));
             let line = span.and_then(|span| text.lines().nth(span.start.line as usize));
-            let message = match line.is_some_and(is_conflict_marker) {
-                true => "this is a merge conflict marker".into(),
-                false => message.trim().replace('\n', "; "),
+            let message = if line.is_some_and(is_conflict_marker) {
+                "this is a merge conflict marker".into()
+            } else {
+                message.trim().replace('\n', "; ")
             };
             Box::new(Finding { span, ..mistake(message) })
         };

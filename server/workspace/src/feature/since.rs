@@ -45,16 +45,14 @@ impl Since {
         if rows.iter().all(|(.., lines)| lines.is_empty()) {
             page.paragraph("Nothing got better or worse.");
         }
-        let rows = rows.into_iter().flat_map(|(tone, word, lines)| {
-            let more = (lines.len() > LINES_SHOWN)
-                .then(|| format!("and {} more", lines.len() - LINES_SHOWN));
-            lines
-                .iter()
-                .take(LINES_SHOWN)
-                .cloned()
-                .chain(more)
-                .map(move |line| vec![toned(tone, word), line.into()])
-        });
-        page.table(&[], rows);
+        let mut shown = Vec::new();
+        for (tone, word, lines) in rows {
+            let row = |line: String| vec![toned(tone, word), line.into()];
+            shown.extend(lines.iter().take(LINES_SHOWN).cloned().map(row));
+            if lines.len() > LINES_SHOWN {
+                shown.push(row(format!("and {} more", lines.len() - LINES_SHOWN)));
+            }
+        }
+        page.table(&[], shown);
     }
 }

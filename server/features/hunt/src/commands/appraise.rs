@@ -56,10 +56,11 @@ impl Command for Appraise {
         let decide = |snapshot: &Snapshot| {
             let hunt = part::hunt(snapshot)?;
             let (area, status) = hunt.named(&name)?;
-            let named = self.commit.iter().map(|revision| Some(revision.as_str()));
-            let revisions = named.chain(self.commit.is_empty().then_some(None));
-            let commits: Option<_> =
-                revisions.map(|it| commit(snapshot, it)).collect::<Result<_>>()?;
+            let commits: Option<_> = if self.commit.is_empty() {
+                commit(snapshot, None)?.map(|head| vec![head])
+            } else {
+                self.commit.iter().map(|it| commit(snapshot, Some(it))).collect::<Result<_>>()?
+            };
             let mut appraisal = NewAppraisal {
                 area: status.area.clone(),
                 commits: commits.ok_or_else(|| {

@@ -127,13 +127,18 @@ pub(super) fn actions(
             asks unverified
         ),
     ];
-    let last = (status.probes > 0).then(|| hunt.probes_of(area).rfind(|it| it.is_by(user)));
-    if let Some(last) = last.flatten().filter(|last| !last.is_ahead) {
+    if status.probes > 0
+        && let Some(last) = hunt.probes_of(area).rfind(|it| it.is_by(user))
+        && !last.is_ahead
+    {
         let title = format!("Undo the last probe that you made of {name}");
         actions.push(action!(title, Undo { probe: last.id }));
     }
-    let unreleased = area.path().filter(|_| !status.released);
-    actions.extend(unreleased.map(|path| draft_action(Builtin::UnreleasedAreas, &path)));
+    if !status.released
+        && let Some(path) = area.path()
+    {
+        actions.push(draft_action(Builtin::UnreleasedAreas, &path));
+    }
     if place.is_some() {
         actions.push(status_action(Some(name)));
     }

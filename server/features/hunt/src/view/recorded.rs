@@ -31,23 +31,24 @@ impl Present for Recorded {
             (_, 0) => "Recorded a clean probe".into(),
             (_, finds) => format!("Recorded {}", count(finds, "find")),
         };
-        let notes = [
-            (!status.unreleased_parts().is_empty()).then(|| {
-                let parts = list(status.unreleased_parts(), 5);
-                format!("{}: {parts}. tornado hunt next ranks them", words::too_large(status))
-            }),
-            self.repeated
-                .then(|| format!("The {lens} lens had already been used on this same code")),
-            (status.files == 0 && self.id.is_some()).then(|| {
-                "The name matches no files; if it is a slip, run tornado hunt undo".into()
-            }),
-            (!self.find_ids.is_empty())
-                .then(|| "tornado hunt next lists where to look for more".into()),
-            self.budget
-                .filter(|budget| budget.left() == 0)
-                .map(|budget| format!("The budget of {} is spent", count(budget.ceiling, "probe"))),
-        ];
-        message(what, Some(status), notes.into_iter().flatten(), self.is_first_write)
+        let mut notes = Vec::new();
+        if !status.unreleased_parts().is_empty() {
+            let (why, parts) = (words::too_large(status), list(status.unreleased_parts(), 5));
+            notes.push(format!("{why}: {parts}. tornado hunt next ranks them"));
+        }
+        if self.repeated {
+            notes.push(format!("The {lens} lens had already been used on this same code"));
+        }
+        if status.files == 0 && self.id.is_some() {
+            notes.push("The name matches no files; if it is a slip, run tornado hunt undo".into());
+        }
+        if !self.find_ids.is_empty() {
+            notes.push("tornado hunt next lists where to look for more".into());
+        }
+        if let Some(budget) = self.budget.filter(|budget| budget.left() == 0) {
+            notes.push(format!("The budget of {} is spent", count(budget.ceiling, "probe")));
+        }
+        message(what, Some(status), notes, self.is_first_write)
     }
 }
 
@@ -76,7 +77,9 @@ fn message(
     is_first_write: bool,
 ) -> Presentation {
     let standing = status.map(|status| format!("{}: {}", status.area, standing(status)));
-    let commit = is_first_write.then(|| "Commit .forward/ to share the hunt".into());
-    let sentences: Vec<_> = [what].into_iter().chain(standing).chain(notes).chain(commit).collect();
+    let mut sentences: Vec<_> = [what].into_iter().chain(standing).chain(notes).collect();
+    if is_first_write {
+        sentences.push("Commit .forward/ to share the hunt".into());
+    }
     Presentation::Message(sentences.join(". "))
 }

@@ -89,21 +89,28 @@ pub(super) fn lenses_used(status: &AreaStatus) -> String {
 
 /// Whatever the figures alone would hide.
 pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
-    let changed =
-        status.parts.is_empty() && status.clean_probes - status.commit_gone > status.silence;
-    let remarks = [
-        (status.files == 0 && status.ambiguous.is_empty()).then(|| "no files".into()),
-        (!status.ambiguous.is_empty())
-            .then(|| format!("no files: the name could be {}", list(&status.ambiguous, 3))),
-        (changed && status.ambiguous.is_empty())
-            .then(|| format!("changed since its {}", count(status.clean_probes, "clean probe"))),
-        (status.commit_gone > 0)
-            .then(|| format!("{} not counted: commit gone", count(status.commit_gone, "probe"))),
-        (status.suspect_probes > 0)
-            .then(|| format!("{} not counted", count(status.suspect_probes, "suspect probe"))),
-        status.reset_by.as_ref().map(|area| format!("reset by a find in {area}")),
-    ];
-    remarks.into_iter().flatten().collect()
+    let mut remarks = Vec::new();
+    if status.ambiguous.is_empty() {
+        if status.files == 0 {
+            remarks.push("no files".into());
+        }
+        if status.parts.is_empty() && status.clean_probes - status.commit_gone > status.silence {
+            remarks
+                .push(format!("changed since its {}", count(status.clean_probes, "clean probe")));
+        }
+    } else {
+        remarks.push(format!("no files: the name could be {}", list(&status.ambiguous, 3)));
+    }
+    if status.commit_gone > 0 {
+        remarks.push(format!("{} not counted: commit gone", count(status.commit_gone, "probe")));
+    }
+    if status.suspect_probes > 0 {
+        remarks.push(format!("{} not counted", count(status.suspect_probes, "suspect probe")));
+    }
+    if let Some(area) = &status.reset_by {
+        remarks.push(format!("reset by a find in {area}"));
+    }
+    remarks
 }
 
 /// Why an area is hunted in parts.

@@ -48,9 +48,10 @@ impl Command for Sensitivity {
             None => None,
         };
         let stays_open = context.host.keeps_pages_open();
-        let actions = match stays_open.then(|| context.path(&self.model)) {
-            Some(Ok(path)) => actions(context.snapshot()?, &path, &tornado),
-            _ => Vec::new(),
+        let actions = if stays_open && let Ok(path) = context.path(&self.model) {
+            actions(context.snapshot()?, &path, &tornado)
+        } else {
+            Vec::new()
         };
         Ok(Ranking {
             tornado,

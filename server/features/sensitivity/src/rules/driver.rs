@@ -69,9 +69,10 @@ impl Driver {
             );
             problems.error(&low_place, message);
         } else if !(low..=high).contains(&base) {
-            let end = match base < low {
-                true => format!("below its low ({shown_low})"),
-                false => format!("above its high ({shown_high})"),
+            let end = if base < low {
+                format!("below its low ({shown_low})")
+            } else {
+                format!("above its high ({shown_high})")
             };
             let message = format!(
                 "the base of {name} ({shown_base}) is {end}. Move the base, or widen the range"
