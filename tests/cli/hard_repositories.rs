@@ -1,7 +1,7 @@
 //! Repositories of the kinds that have broken similar tools: git's answer, or a clear refusal.
 
 use serde_json::Value;
-use tornado_testkit::{Editor, Project, Run};
+use tornado_testkit::{Editor, Project};
 
 fn with_commits(project: Project, count: usize) -> Project {
     project.commit_many((0..count).map(|number| {
@@ -138,15 +138,11 @@ fn a_linked_work_tree_gives_the_same_results_and_its_commits_are_noticed() {
 }
 
 #[test]
+#[ignore = "needs git 2.45; tests/run runs it where it can"]
 fn reftable_and_sha256_give_the_same_findings() {
     let findings = |format: &str| {
         let project = Project::without_git();
-        let made = Run::of(project.command("git").args(["init", "-q", format]));
-        if made.status != 0 {
-            assert!(std::env::var_os("CI").is_none(), "{}", made.stderr);
-            eprintln!("!!! SKIPPED: this git has no {format}");
-            return None;
-        }
+        project.git(&format!("init -q {format}"));
         let project = with_commits(project, 20);
         project.git("switch -qc topic");
         project.commit("Unlanded", &["src/pay/pay_a.ts", "src/pay/pay_b.ts", "src/pay/pay_c.ts"]);
@@ -158,14 +154,12 @@ fn reftable_and_sha256_give_the_same_findings() {
             .iter()
             .map(|finding| finding["code"].clone())
             .collect();
-        Some((widths(&project), codes))
+        (widths(&project), codes)
     };
-    let usual = findings("--object-format=sha1").unwrap();
+    let usual = findings("--object-format=sha1");
     assert!(!usual.1.is_empty());
-    for other in
-        ["--ref-format=reftable", "--object-format=sha256"].into_iter().filter_map(findings)
-    {
-        assert_eq!(other, usual);
+    for format in ["--ref-format=reftable", "--object-format=sha256"] {
+        assert_eq!(findings(format), usual);
     }
 }
 
@@ -280,12 +274,10 @@ fn an_object_over_the_limit_is_refused_unread() {
 
 #[cfg(unix)]
 #[test]
+#[ignore = "needs root; tests/run runs it where it can"]
 fn a_repository_owned_by_someone_else_is_refused_until_it_is_marked_safe() {
     let project = with_commits(Project::with_git(), 3);
-    if project.shell("[ $(id -u) = 0 ] && chown -R 65534 .").status != 0 {
-        eprintln!("!!! SKIPPED: only root can give a repository away");
-        return;
-    }
+    project.shell("chown -R 65534 .").exits(0);
     project.tornado("changes").exits(2).says("safe.directory");
     project.git(&format!("config --global --add safe.directory {}", project.root.display()));
     assert_eq!(widths(&project), [2, 2]);

@@ -60,18 +60,17 @@ fn what_cannot_be_read_as_git_would_is_refused_by_name() {
 
 #[cfg(target_os = "linux")]
 #[test]
+#[ignore = "needs access times; tests/run runs it where it can"]
 fn an_ignored_folder_is_never_entered() {
     let project = after("echo node_modules > .gitignore; mkdir node_modules");
     project
         .shell("cd node_modules; seq -f %g.js 50000 | xargs touch; touch -a -d @0 . ../src")
         .exits(0);
     project.tornado("status").exits(0);
-    // Listing a folder moves its access time, unless the file system keeps none.
+    // Listing a folder moves its access time.
     let was_listed = |folder| project.shell(&format!("stat -c %X {folder}")).stdout.trim() != "0";
     assert!(!was_listed("node_modules"));
-    if !was_listed("src") {
-        eprintln!("!!! SKIPPED: this file system keeps no access times");
-    }
+    assert!(was_listed("src"));
 }
 
 /// The demo with its state and a generated file committed, on a branch that passes the alarm.

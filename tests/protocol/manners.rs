@@ -98,7 +98,9 @@ fn long_work_shows_progress_and_a_late_answer_to_its_request_does_no_harm() {
     slow_scan(&mut editor, "late");
     let create = std::iter::repeat_with(|| editor.wire.receive())
         .find(|message| message["method"] == "window/workDoneProgress/create");
-    std::thread::sleep(Duration::from_secs(1));
+    // The command is answered only once the server has given up on its request.
+    project.write("../late", "");
+    answer_to(&editor.wire, json!("late"));
     editor.wire.send(json!({"id": create.unwrap()["id"], "result": null}));
 
     slow_scan(&mut editor, "prompt");

@@ -14,7 +14,7 @@ fn forked(side: &str, main: &str) -> Goal {
         goal.ok(&format!("switch\n{lines}"));
         goal.commit("Work", &[]);
         // Records are dated to the second.
-        std::thread::sleep(std::time::Duration::from_secs((branch == "side").into()));
+        goal.pass_seconds(1);
     }
     goal.shell("git merge side").exits(1);
     goal.okr("verify").exits(1).says("the chain forks");
@@ -119,7 +119,7 @@ fn a_side_that_arrives_commit_by_commit_counts_once_under_its_new_names() {
         goal.git("branch side");
         goal.ok("unit add dkr Hats --turns 30\nprogress D1 heartbeat --worker w --turns 1");
         goal.commit("Hats", &[]);
-        std::thread::sleep(std::time::Duration::from_secs(1));
+        goal.pass_seconds(1);
         goal.git("switch -q side");
         goal.ok("switch");
         for lines in [
@@ -309,7 +309,7 @@ fn a_wall_that_one_side_added_is_not_dropped_unasked() {
         goal.git(&format!("switch -q {branch}"));
         record(draft);
         goal.commit("Change the frame", &[]);
-        std::thread::sleep(std::time::Duration::from_secs((branch == "main").into()));
+        goal.pass_seconds(1);
     }
     goal.shell("git merge main").exits(1);
     goal.okr("repair").exits(0).says("the one in force removes the wall time");

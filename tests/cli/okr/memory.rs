@@ -52,7 +52,7 @@ fn a_run_that_was_open_already_does_not_loosen_a_standing_wall_by_ending() {
     goal.write("goal.toml", DRAFT.replace("80", "800"));
     goal.ok("frame record goal.toml --run h\nclose --stop done --run g");
     // Ends are dated to the second.
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    goal.pass_seconds(1);
     goal.ok("close --stop done --run h");
     assert_eq!(walls(&goal)[0]["limit"]["value"], 80.0);
 }

@@ -5,9 +5,10 @@ use std::fmt::Write as _;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
+use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;
 
 use crate::{Run, binary, checkout};
@@ -21,7 +22,7 @@ pub struct Project {
     /// The time of the last commit. It starts a year ago, and each commit is an hour later.
     clock: Arc<AtomicU64>,
     /// What tornado takes for the present. None leaves it the real clock.
-    now: Option<String>,
+    now: Arc<Mutex<Option<Timestamp>>>,
 }
 
 impl Project {
@@ -38,7 +39,7 @@ impl Project {
             home,
             scratch: scratch.into(),
             clock: Arc::new((now - 365 * 24 * HOUR).into()),
-            now: None,
+            now: Arc::default(),
         }
     }
 
@@ -56,7 +57,13 @@ impl Project {
 
     /// Stops tornado's clock at a time such as `2030-01-31T12:00:00Z`.
     pub fn at_time(self, now: &str) -> Self {
-        Self { now: Some(now.into()), ..self }
+        Self { now: Arc::new(Mutex::new(Some(now.parse().unwrap()))), ..self }
+    }
+
+    /// Moves tornado's clock on, and stops it there.
+    pub fn pass_seconds(&self, seconds: i64) {
+        let mut now = self.now.lock().unwrap();
+        *now = Some(now.unwrap_or_else(Timestamp::now) + SignedDuration::from_secs(seconds));
     }
 
     /// Builds the demo in an empty project.
@@ -217,7 +224,9 @@ impl Project {
             .env("LANG", "C.UTF-8")
             .env("TZ", "UTC");
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.scratch.path());
-        command.envs(self.now.iter().map(|now| ("TORNADO_NOW", now)));
+        if let Some(now) = *self.now.lock().unwrap() {
+            command.env("TORNADO_NOW", now.to_string());
+        }
         command
     }
 }

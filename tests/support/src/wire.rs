@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -71,13 +71,14 @@ impl Wire {
     /// Waits for the server to end by itself.
     #[track_caller]
     pub fn exit_status(&mut self) -> Option<i32> {
-        let started = Instant::now();
+        let deadline = Instant::now() + TIMEOUT;
+        // Its output closes as it ends.
         loop {
-            if let Some(status) = self.process.try_wait().unwrap() {
-                return status.code();
+            match self.messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
+                Ok(_) => {}
+                Err(RecvTimeoutError::Timeout) => panic!("the server is still running"),
+                Err(RecvTimeoutError::Disconnected) => return self.process.wait().unwrap().code(),
             }
-            assert!(started.elapsed() < TIMEOUT, "the server is still running");
-            std::thread::sleep(Duration::from_millis(10));
         }
     }
 }

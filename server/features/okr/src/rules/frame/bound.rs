@@ -49,3 +49,43 @@ impl fmt::Display for Bound {
         write!(f, "{} {}", self.comparator, self.value)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bound(text: &str) -> Bound {
+        let (comparator, value) = text.split_once(' ').unwrap();
+        Bound { comparator: Comparator::parse(comparator).unwrap(), value: value.parse().unwrap() }
+    }
+
+    #[test]
+    fn a_value_holds_or_falls_short() {
+        for (limit, value, holds, shortfall) in [
+            ("<= 80", 80.0, true, 0.0),
+            ("<= 80", 85.0, false, 5.0),
+            ("< 80", 80.0, false, 0.0),
+            (">= 100", 120.0, true, -20.0),
+            ("> 100", 100.0, false, 0.0),
+            ("== 0", -2.0, false, 2.0),
+        ] {
+            let limit = bound(limit);
+            assert_eq!((limit.holds(value), limit.shortfall(value)), (holds, shortfall), "{limit}");
+        }
+    }
+
+    #[test]
+    fn a_bound_is_looser_if_it_lets_any_new_value_through() {
+        for (new, old, is_looser) in [
+            ("<= 80", "<= 80", false),
+            ("<= 81", "<= 80", true),
+            ("<= 80", "< 80", true),
+            ("< 80", "<= 80", false),
+            (">= 70", "<= 80", true),
+            ("== 70", "<= 80", false),
+            ("<= 0", "== 0", true),
+        ] {
+            assert_eq!(bound(new).is_looser_than(bound(old)), is_looser, "{new} after {old}");
+        }
+    }
+}
