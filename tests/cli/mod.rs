@@ -14,6 +14,7 @@ mod okr;
 mod pinned;
 mod report;
 mod scan;
+pub mod scatter;
 mod sensitivity;
 mod setup;
 mod terminal;

@@ -34,6 +34,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "alarm dismiss src/billing --reason 'A sweep'",
         ],
     ),
+    ("scatter", &["scatter", "decision accept src/mail/receipt.ts --reason 'One for each layer'"]),
     (
         "topology",
         &[

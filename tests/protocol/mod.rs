@@ -3,6 +3,7 @@
 mod conformance;
 mod hunt;
 mod manners;
+mod scatter;
 mod soak;
 mod topology;
 mod trend;

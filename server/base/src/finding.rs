@@ -74,6 +74,9 @@ pub enum Reach {
 pub struct Related {
     pub path: RelPath,
     pub message: String,
+    /// None for the whole file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub span: Option<Span>,
 }
 
 /// A command to offer, with the arguments already known. Editors ask for any that it lacks.

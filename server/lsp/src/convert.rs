@@ -1,8 +1,7 @@
 //! Findings and actions in the protocol's terms.
 
 use lsp_types::{
-    Command, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location,
-    NumberOrString, Range,
+    Command, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
 };
 use tornado_base::{Action, Finding, Severity, Span, store, text};
 use tornado_workspace::Entry;
@@ -31,7 +30,8 @@ pub(crate) fn diagnostic(
         .flatten();
     let most_related = if editor.related_information { RELATED_LIMIT } else { 0 };
     let related = finding.related.iter().take(most_related).filter_map(|related| {
-        let location = Location::new(project.uri(&related.path)?, Range::default());
+        let range = Columns::Utf16.range(related.span.unwrap_or_default(), "");
+        let location = Location::new(project.uri(&related.path)?, range);
         Some(DiagnosticRelatedInformation {
             location,
             message: text::printable(&related.message).into(),

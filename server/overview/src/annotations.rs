@@ -16,7 +16,7 @@ pub fn sarif(findings: &[Finding], verdict: Verdict) -> Value {
     let rules: Vec<_> = FEATURES.diagnostics().map(rule).collect();
     let result = |finding: &Finding| {
         let related = finding.related.iter().enumerate().map(|(id, related)| {
-            json!({"id": id, "physicalLocation": location(&related.path, None), "message": message(&related.message)})
+            json!({"id": id, "physicalLocation": location(&related.path, related.span), "message": message(&related.message)})
         });
         json!({
             "ruleId": finding.kind.code,

@@ -19,6 +19,7 @@ use tornado_workspace::{Document, Entry, Feature, Features, Snapshot};
 pub const FEATURES: Features = Features(&[
     &Project,
     &tornado_trend::TrendFeature,
+    &tornado_scatter::ScatterFeature,
     &tornado_topology::TopologyFeature,
     &tornado_hunt::HuntFeature,
     &tornado_okr::OkrFeature,

@@ -35,7 +35,7 @@ pub use page::{Line, Page, Tone};
 pub use root::{find_root, real_path};
 pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
-    Base, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head, Id,
-    Listing, Log, Query, RawChange, Repo, read_raw,
+    Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
+    Id, Listing, Log, Mention, Query, RawChange, Repo, mentions, read_raw,
 };
 pub use worker::Worker;

@@ -2,11 +2,13 @@
 
 mod compare;
 mod lines;
+mod mentions;
 mod syntax;
 mod vocabulary;
 
 use std::sync::Arc;
 
+pub use mentions::{Mention, mentions};
 use rustc_hash::FxHashMap;
 use syntax::Syntax;
 use tornado_base::{

@@ -13,6 +13,7 @@ words!(Builtin {
     Clusters = "clusters",
     UnreleasedAreas = "unreleased_areas",
     OpenFinds = "open_finds",
+    Spread = "spread",
 });
 
 /// How a feature measures a built-in metric.
@@ -28,6 +29,8 @@ pub struct Gauge {
 pub struct Mark {
     pub at: Timestamp,
     pub commit: Option<String>,
+    /// The mark of the first frame. None while the goal is only a draft.
+    pub start: Option<Box<Self>>,
 }
 
 /// A value, as its source gave it.
@@ -63,8 +66,9 @@ pub fn measure(
     path: &RelPath,
     since: &Mark,
 ) -> Result<Measure> {
-    // A count in a place that is not there would be a zero, and so look like success.
-    if !path.on_disk(snapshot.root()).exists() {
+    // A count in a place that is not there would be a zero, and so look like success. A spread is
+    // that of names, and a repair may well delete the file that they were known by.
+    if metric != Builtin::Spread && !path.on_disk(snapshot.root()).exists() {
         return Err(Error::new(format!("there is no {path} in the project"))
             .next("Correct the metric's path"));
     }
@@ -103,6 +107,7 @@ pub fn draft_action(metric: Builtin, path: &RelPath) -> Action {
         Builtin::Clusters => "no clusters",
         Builtin::UnreleasedAreas => "a finished hunt",
         Builtin::OpenFinds => "no open finds",
+        Builtin::Spread => "one home for the decision",
     };
     action!(format!("Draft a goal: {what} in {path}"), Aim { metric: metric, path: path })
 }

@@ -48,9 +48,12 @@ impl Flavour<'_> {
             written += &match &run[0].0 {
                 style if is_plain(style) || text.trim().is_empty() => escape(&text),
                 Style::Code => code_span(&text),
-                Style::Path(path) => match self.link.and_then(|link| link(path)) {
-                    Some(address) => format!("[{}](<{address}>)", code_span(&text)),
-                    None => code_span(&text),
+                Style::Path(path, line) => match (self.link.and_then(|link| link(path)), line) {
+                    (Some(address), None) => format!("[{}](<{address}>)", code_span(&text)),
+                    (Some(address), Some(line)) => {
+                        format!("[{}](<{address}#L{line}>)", code_span(&text))
+                    }
+                    (None, _) => code_span(&text),
                 },
                 _ => text::printable(&text).replacen(
                     &*text::printable(text.trim()),

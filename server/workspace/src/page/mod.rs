@@ -52,7 +52,8 @@ enum Style {
     Strong,
     Dim,
     Code,
-    Path(RelPath),
+    /// With a line, counted from one.
+    Path(RelPath, Option<u32>),
 }
 
 /// Joins strings, paths and other lines into a [`Line`].
@@ -73,6 +74,11 @@ pub fn dim(text: impl Into<String>) -> Line {
 
 pub fn code(text: impl Into<String>) -> Line {
     Line(vec![(Style::Code, text.into())])
+}
+
+/// `path:line`, counted from one, as a link to that line.
+pub fn place(path: &RelPath, line: u32) -> Line {
+    Line(vec![(Style::Path(path.clone(), Some(line)), format!("{path}:{line}"))])
 }
 
 pub fn toned(tone: Tone, text: impl Into<String>) -> Line {
@@ -100,7 +106,7 @@ impl From<&str> for Line {
 /// A link, where the editor can follow one.
 impl From<&RelPath> for Line {
     fn from(path: &RelPath) -> Self {
-        Self(vec![(Style::Path(path.clone()), path.to_string())])
+        Self(vec![(Style::Path(path.clone(), None), path.to_string())])
     }
 }
 

@@ -52,7 +52,7 @@ fn paint(line: &Line) -> String {
             Style::Toned(Tone::Unknown) => AnsiColor::Magenta.on_default(),
             Style::Strong => plain.bold(),
             Style::Dim => plain.dimmed(),
-            Style::Code | Style::Path(_) => AnsiColor::Cyan.on_default(),
+            Style::Code | Style::Path(..) => AnsiColor::Cyan.on_default(),
         };
         format!("{style}{}{style:#}", text::printable(text))
     };
@@ -66,7 +66,7 @@ fn wrap(line: &Line, width: usize) -> Vec<Line> {
     }
     let mut words = vec![Line::default()];
     for (style, text) in &line.0 {
-        let is_whole = matches!(style, Style::Code | Style::Path(_));
+        let is_whole = matches!(style, Style::Code | Style::Path(..));
         for piece in text.split_inclusive(|c| c == ' ' && !is_whole) {
             words
                 .last_mut()

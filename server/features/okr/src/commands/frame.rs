@@ -50,8 +50,8 @@ impl Command for DraftFrame {
             intent: self.intent,
             objective: self.aim.metric,
             delegated: self.delegated,
-            today: &|builtin| {
-                Some(metric::measure(snapshot, builtin, &path, &Mark::default()).ok()?.value)
+            today: &|builtin, path| {
+                Some(metric::measure(snapshot, builtin, path, &Mark::default()).ok()?.value)
             },
             usual: metric::usual(snapshot, Builtin::FilesPerChange, &path),
             path: path.clone(),

@@ -53,6 +53,7 @@ fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
     let related = |member: &RelPath| Related {
         path: member.clone(),
         message: format!("in the cluster \"{}\"", cluster.prefix),
+        span: None,
     };
     let jump = |member: &RelPath| {
         let title = format!("Go to {}", String::from_utf8_lossy(member.name()));

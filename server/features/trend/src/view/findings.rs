@@ -53,6 +53,7 @@ fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
             .map(|shared| Related {
                 path: shared.path.clone(),
                 message: format!("in {} of the {wide} wide changes", shared.changes),
+                span: None,
             })
             .collect(),
         actions: [vec![answer::show(&alarm.path)], answer::actions(alarm)].concat(),
@@ -95,11 +96,11 @@ fn wide_change(standing: &Standing) -> Finding {
         words::standing(standing),
         words::place(&standing.folder)
     );
-    let related = standing
-        .paths
-        .iter()
-        .take(MOST_RELATED)
-        .map(|path| Related { path: path.clone(), message: "in this change".into() });
+    let related = standing.paths.iter().take(MOST_RELATED).map(|path| Related {
+        path: path.clone(),
+        message: "in this change".into(),
+        span: None,
+    });
     Finding {
         related: related.collect(),
         actions: vec![answer::show(&standing.folder)],
@@ -123,6 +124,7 @@ fn missing(path: &RelPath, partners: &[&Partner]) -> Finding {
     let related = partners.iter().take(MOST_RELATED).map(|partner| Related {
         path: partner.path.clone(),
         message: format!("in {} of the last {}", partner.together, partner.changes),
+        span: None,
     });
     Finding {
         related: related.collect(),

@@ -12,8 +12,8 @@ pub struct Proposal<'a> {
     pub objective: Option<Builtin>,
     pub path: RelPath,
     pub delegated: bool,
-    /// Today's value of a built-in metric at `path`, where it has one.
-    pub today: &'a dyn Fn(Builtin) -> Option<f64>,
+    /// Today's value of a built-in metric at a path, where it has one.
+    pub today: &'a dyn Fn(Builtin, &RelPath) -> Option<f64>,
     /// What the objective was before it got worse.
     pub usual: Option<f64>,
     pub prior: &'a [PriorWall],
@@ -29,10 +29,10 @@ impl Proposal<'_> {
             frame.metrics.insert(id.clone(), metric);
             id
         };
-        let baseline = self.objective.and_then(self.today);
+        let baseline = self.objective.and_then(|builtin| (self.today)(builtin, &self.path));
         let (metric, target) = match self.objective {
             Some(builtin) => (
-                define(self.name(builtin), Source::Builtin(builtin, self.path.clone())),
+                define(name(builtin, &self.path), Source::Builtin(builtin, self.path.clone())),
                 self.target(builtin, baseline),
             ),
             None => (define("outcome".into(), Source::Manual(String::new())), 0.0),
@@ -42,24 +42,27 @@ impl Proposal<'_> {
         let others = Builtin::ALL.iter().filter(|&&builtin| Some(builtin) != self.objective);
         // Probing raises no wall: finding bugs, and areas left open by a repair, are not harm.
         let is_fair = |builtin| {
-            builtin != Builtin::UnreleasedAreas
+            !matches!(builtin, Builtin::UnreleasedAreas | Builtin::Spread)
                 && (builtin != Builtin::OpenFinds
                     || self.objective != Some(Builtin::UnreleasedAreas))
         };
+        // Gathering a decision may delete the file that stands for it.
+        let is_spread = self.objective == Some(Builtin::Spread);
+        let walled = if is_spread { self.path.folder() } else { self.path.clone() };
         for &builtin in others.filter(|&&builtin| is_fair(builtin)) {
-            let Some(today) = (self.today)(builtin) else { continue };
+            let Some(today) = (self.today)(builtin, &walled) else { continue };
             let (kind, threshold) = match builtin {
                 Builtin::FilesPerChange => (WallKind::Drift, (today * 1.5).ceil()),
                 _ => (WallKind::Tripwire, today),
             };
             frame.walls.push(Wall {
-                metric: define(self.name(builtin), Source::Builtin(builtin, self.path.clone())),
+                metric: define(name(builtin, &walled), Source::Builtin(builtin, walled.clone())),
                 limit: Some(Bound::at_most(threshold)),
                 kind,
                 warn_at: None,
                 level: Level::Approach,
                 reducing_dkr: None,
-                guards: Vec::from_iter((!self.path.is_root()).then(|| self.path.clone())),
+                guards: Vec::from_iter((!walled.is_root()).then(|| walled.clone())),
             });
         }
         for prior in self.prior.iter().filter(|prior| prior.concerns(&self.path)) {
@@ -78,18 +81,12 @@ impl Proposal<'_> {
         frame
     }
 
-    fn name(&self, builtin: Builtin) -> String {
-        let place: String = self
-            .path
-            .to_text()
-            .chars()
-            .map(|c| if c.is_alphanumeric() { c } else { '_' })
-            .collect();
-        if self.path.is_root() { builtin.to_string() } else { format!("{place}_{builtin}") }
-    }
-
-    /// None of what is counted; for a width, what it used to be, or else a third less.
+    /// None of what is counted; for a width, what it used to be, or else a third less; for a
+    /// spread, a file less.
     fn target(&self, builtin: Builtin, today: Option<f64>) -> f64 {
+        if builtin == Builtin::Spread {
+            return today.map_or(2.0, |today| (today - 1.0).max(1.0));
+        }
         let Some(today) = today.filter(|_| builtin == Builtin::FilesPerChange) else {
             return if builtin == Builtin::FilesPerChange { 3.0 } else { 0.0 };
         };
@@ -109,7 +106,13 @@ impl Proposal<'_> {
             }
             Some(Builtin::UnreleasedAreas) => format!("Look hard enough for bugs in {place}"),
             Some(Builtin::OpenFinds) => format!("Fix the bugs found in {place}"),
+            Some(Builtin::Spread) => format!("The decision in {place} should live in fewer files"),
             None => String::new(),
         }
     }
+}
+
+fn name(builtin: Builtin, path: &RelPath) -> String {
+    let place = path.to_text().replace(|c: char| !c.is_alphanumeric(), "_");
+    if path.is_root() { builtin.to_string() } else { format!("{place}_{builtin}") }
 }

@@ -117,7 +117,8 @@ impl Run {
         }
         self.metric_names.learn(document);
         if self.frame.version == 0 {
-            self.mark = Mark { at, commit: document.string(&["commit"]) };
+            let start = Mark { at, commit: document.string(&["commit"]), start: None };
+            self.mark = Mark { start: Some(Box::new(start.clone())), ..start };
             (self.started, self.branch) = (at, document.string(&["branch"]));
         }
         for (id, series) in &mut self.reads {
@@ -183,7 +184,7 @@ impl Run {
                 at: record.at,
                 is_move: true,
             });
-            self.mark = Mark { at: record.at, commit: payload.string(&["commit"]) };
+            (self.mark.at, self.mark.commit) = (record.at, payload.string(&["commit"]));
         }
         Some(())
     }

@@ -1,0 +1,104 @@
+//! Listing scattered decisions, and accepting one.
+
+use std::path::PathBuf;
+
+use toml_edit::{Array, Table, value};
+use tornado_base::{Error, RelPath, Result, text};
+use tornado_workspace::config::push_table;
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+
+use crate::rules::Accepted;
+use crate::view::{Listed, Recorded};
+use crate::{Scatter, Standing, scatter, scatter_at};
+
+/// List the decisions that take edits in several files each time, the costliest first
+#[derive(clap::Args)]
+pub struct Show {
+    /// Only the decisions with a file at or below this path
+    pub path: Option<PathBuf>,
+    /// Read history and files as they stood at this revision
+    #[arg(long, value_name = "REV")]
+    pub at: Option<String>,
+}
+
+impl Command for Show {
+    const WORDS: &str = "scatter";
+    const TITLE: Option<&str> = Some("Show Scattered Decisions");
+    const EXAMPLES: &[&str] = &["", "src/config.ts", "--at v2.0"];
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Listed;
+
+    fn run(self, context: &Context) -> Result<Listed> {
+        let snapshot = context.snapshot()?;
+        let mut scatter = match &self.at {
+            Some(revision) => scatter_at(snapshot, revision)?,
+            None => Scatter::clone(&*scatter(snapshot)?),
+        };
+        let path = self.path.as_ref().map(|path| context.path(path)).transpose()?;
+        let path = path.unwrap_or_default();
+        scatter.decisions.retain(|decision| decision.is_at(&path));
+        if let Some(typed) = self.path.filter(|_| scatter.decisions.is_empty())
+            && !was_there(context, &path, self.at.as_deref())?
+        {
+            context.existing_path(typed)?;
+        }
+        Ok(Listed { path, at: self.at, scatter })
+    }
+}
+
+fn was_there(context: &Context, path: &RelPath, revision: Option<&str>) -> Result<bool> {
+    let repo = context.snapshot()?.repo()?;
+    let Some(revision) = revision else { return Ok(false) };
+    Ok(!repo.files_at(repo.resolve(revision)?, path)?.is_empty())
+}
+
+/// Accept a decision that has to be scattered: it is no longer reported, and stays as a checklist
+#[derive(clap::Args)]
+pub struct Accept {
+    /// One of its files; where decisions share files, give the one that `tornado scatter` names
+    pub file: PathBuf,
+    /// Why it has to be this way
+    #[arg(long, value_parser = text::prose)]
+    pub reason: String,
+}
+
+impl Command for Accept {
+    const WORDS: &str = "decision accept";
+    const TITLE: Option<&str> = Some("Accept a Scattered Decision");
+    const EXAMPLES: &[&str] = &["src/os/linux.rs --reason 'one port for each platform'"];
+    const EFFECT: Effect = Effect::Records;
+    type Output = Recorded;
+
+    fn run(self, context: &Context) -> Result<Recorded> {
+        let (snapshot, file) = (context.snapshot()?, context.path(&self.file)?);
+        let scatter = scatter(snapshot)?;
+        let having = scatter.decisions.iter().filter(|decision| decision.files.contains(&file));
+        let decision = having.min_by_key(|decision| decision.key != file);
+        let decision = decision.ok_or_else(|| {
+            Error::new(format!("{file} is not a file of any scattered decision"))
+                .next("tornado scatter lists them")
+        })?;
+        let (files, example) = (decision.files.clone(), decision.example.clone());
+        let accepted = Accepted { files, example, reason: self.reason };
+        if decision.standing != (Standing::Accepted { reason: accepted.reason.clone() }) {
+            snapshot.edit_config(|document, _| {
+                let files = Array::from_iter(accepted.files.iter().map(ToString::to_string));
+                let entry = Table::from_iter([
+                    ("files", value(files)),
+                    ("example", value(&accepted.example)),
+                    ("reason", value(&accepted.reason)),
+                ]);
+                push_table(document, "scatter", "accepted", entry)
+            })?;
+        }
+        Ok(Recorded { accepted })
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument != "file" {
+            return Ok(Vec::new());
+        }
+        let scatter = scatter(context.snapshot()?)?;
+        Ok(scatter.open().map(|decision| Choice::new(&decision.key, decision.headline())).collect())
+    }
+}

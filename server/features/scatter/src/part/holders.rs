@@ -1,0 +1,97 @@
+//! Which files hold the decisions' names: in a commit, and on disk.
+
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+use tornado_base::kind::has_generated_marker;
+use tornado_base::{BlobId, FileKind, Name, RelPath, Result};
+use tornado_workspace::{Blobs, Id, Repo, Snapshot, mentions};
+
+use super::{Survey, ignored};
+use crate::rules::{Holders, Holding, Role};
+
+/// The files of one commit.
+#[derive(Default)]
+pub struct Tree {
+    pub holders: Holders,
+    names: FxHashSet<Name>,
+    ids: FxHashMap<RelPath, Id>,
+}
+
+/// What `read` makes of each item, on every core.
+pub fn in_batches<I: Sync, O: Send>(
+    repo: &Repo,
+    items: &[I],
+    read: impl Fn(&mut Blobs, &I) -> Option<O> + Sync,
+) -> Result<Vec<O>> {
+    let batches = items.par_chunks(items.len().div_ceil(rayon::current_num_threads()).max(1));
+    let batches = batches.map(|batch| {
+        repo.with_blobs(|blobs| Ok(Vec::from_iter(batch.iter().filter_map(|it| read(blobs, it)))))
+    });
+    Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
+}
+
+impl Tree {
+    pub fn read(repo: &Repo, commit: Id, names: FxHashSet<Name>) -> Result<Self> {
+        if names.is_empty() {
+            return Ok(Self::default());
+        }
+        let files = repo.files_at(commit, &RelPath::root())?;
+        let mut tree = Self { names, ..Self::default() };
+        let holdings = in_batches(repo, &files, |blobs, (path, id)| {
+            if !matches!(FileKind::of(path), FileKind::Source | FileKind::Generated) {
+                return None;
+            }
+            Some(tree.holdings(path, blobs.text(BlobId::new(id.as_bytes())).ok()?.as_ref()))
+        })?;
+        tree.holders.extend(holdings.into_iter().flatten());
+        tree.ids = files.into_iter().collect();
+        Ok(tree)
+    }
+
+    pub fn has(&self, file: &RelPath) -> bool {
+        self.ids.contains_key(file)
+    }
+
+    /// A file's name and content alone decide its role, so that no setting can lower a spread.
+    fn holdings(&self, path: &RelPath, text: &[u8]) -> Vec<Holding> {
+        let role = match Role::of(FileKind::of(path)) {
+            None => return Vec::new(),
+            Some(Role::Source) if has_generated_marker(text) => Role::Hidden,
+            Some(role) => role,
+        };
+        let found = mentions(path, text, |name| self.names.contains(&name));
+        found.into_iter().map(|mention| Holding { path: path.clone(), role, mention }).collect()
+    }
+}
+
+impl Survey {
+    /// Only the files that differ from the surveyed commit are read.
+    pub fn holders_now(&self, snapshot: &Snapshot) -> Result<Holders> {
+        let tree = &self.tree;
+        if self.found.is_empty() || snapshot.repo()?.is_bare() {
+            return Ok(tree.holders.clone());
+        }
+        let contents = snapshot.contents()?;
+        let (mut now, mut kept) = (Holders::default(), FxHashSet::default());
+        for path in contents.files().collect::<std::collections::BTreeSet<_>>() {
+            let is_same = tree.ids.get(&path).is_some_and(|id| contents.id(&path) == Some(*id));
+            let is_code = || Role::of(FileKind::of(&path)).is_some();
+            // A file that cannot be read is not taken to have lost anything.
+            match (!is_same && is_code()).then(|| snapshot.source(&path)).flatten() {
+                Some(text) => now.extend(tree.holdings(&path, &text)),
+                None => _ = kept.insert(path),
+            }
+        }
+        now.extend(tree.holders.all().filter(|holding| kept.contains(&holding.path)).cloned());
+
+        let names = self.found.iter().flat_map(|found| found.names());
+        let lost: Vec<_> = names.flat_map(|name| tree.holders.lost(name, &now)).collect();
+        let lost: Vec<_> = lost.into_iter().map(|holding| holding.path.clone()).collect();
+        for path in ignored::files_like(snapshot, &lost)? {
+            let holdings = tree.holdings(&path, &snapshot.source(&path).unwrap_or_default());
+            let hidden = holdings.into_iter().filter(|_| !kept.contains(&path));
+            now.extend(hidden.map(|holding| Holding { role: Role::Hidden, ..holding }));
+        }
+        Ok(now)
+    }
+}

@@ -1,0 +1,143 @@
+//! The pages of `scatter` and `backtest`, and the answer to an acceptance.
+
+use serde::Serialize;
+use tornado_base::{RelPath, text};
+use tornado_workspace::page::{code, dim, place};
+use tornado_workspace::{Line, Page, Present, Presentation, line};
+
+use super::words;
+use crate::part::Replay;
+use crate::rules::Accepted;
+use crate::{Decision, Instance, Scatter, Standing};
+
+/// So many decisions are told in full; the others get a row each.
+const IN_FULL: usize = 5;
+const CHANGES_LISTED: usize = 3;
+const CHANGES_LISTED_FOR_A_PATH: usize = 12;
+
+#[derive(Serialize)]
+pub struct Listed {
+    pub path: RelPath,
+    pub at: Option<String>,
+    #[serde(flatten)]
+    pub scatter: Scatter,
+}
+
+/// A sentence in which names are between backticks.
+fn styled(sentence: &str) -> Line {
+    let pieces = sentence.split('`').enumerate();
+    pieces.map(|(number, piece)| if number % 2 == 1 { code(piece) } else { piece.into() }).collect()
+}
+
+/// The evidence, which is also the checklist for the next such change.
+pub fn describe(decision: &Decision, page: &mut Page) {
+    page.paragraph(styled(&format!("{}. {}.", decision.headline(), decision.record())));
+    page.list(decision.files.iter().map(|file| match decision.place_in(file) {
+        Some(at) => line![place(file, at.line), " ", code(text::shorten(&at.code, 70))],
+        None => file.into(),
+    }));
+    page.paragraph(styled(&decision.state()));
+}
+
+fn change_row(change: &Instance) -> Vec<Line> {
+    vec![
+        code(change.id.get(..8).unwrap_or(&change.id)),
+        change.time.strftime("%Y-%m-%d").to_string().into(),
+        text::list(&change.names, 2).into(),
+        dim(text::shorten(&change.subject, 60)),
+    ]
+}
+
+impl Present for Listed {
+    fn present(&self) -> Presentation {
+        let Self { path, at, scatter } = self;
+        let mut page = Page::new("Scattered decisions");
+        let listed = if path.is_root() { CHANGES_LISTED } else { CHANGES_LISTED_FOR_A_PATH };
+        let mut decisions: Vec<_> = scatter.decisions.iter().collect();
+        decisions.sort_by_key(|decision| {
+            (decision.key != *path, matches!(decision.standing, Standing::Accepted { .. }))
+        });
+        for (number, decision) in (1..).zip(decisions.iter().take(IN_FULL)) {
+            page.heading(format!("{number}. Names like {}, in {}", decision.example, decision.key));
+            describe(decision, &mut page);
+            let changes = decision.changes.iter().rev().take(listed);
+            page.table(&["Change", "Landed", "Added", "Subject"], changes.map(change_row));
+            if at.is_none() {
+                page.actions.extend(decision.actions().into_iter().skip(1));
+            }
+        }
+        if decisions.len() > IN_FULL {
+            page.heading("The others");
+            let row = |decision: &&Decision| {
+                let is_accepted = matches!(decision.standing, Standing::Accepted { .. });
+                vec![
+                    line![code(&decision.example), if is_accepted { " (accepted)" } else { "" }],
+                    decision.files.len().to_string().into(),
+                    decision.changes.len().to_string().into(),
+                    (&decision.key).into(),
+                ]
+            };
+            let head = ["Names like", "Files", "Times", "For more, give this file"];
+            page.table(&head, decisions[IN_FULL..].iter().map(row));
+        }
+        if decisions.is_empty() {
+            let within = if path.is_root() { String::new() } else { format!(" at {path}") };
+            page.paragraph(format!(
+                "No scattered decision was found{within} in {}. One shows when new names have gone \
+                 into the same files four times.",
+                text::count(scatter.changes_read, "change")
+            ));
+        }
+        if let Some(gap) = words::gap(scatter) {
+            page.paragraph(format!("Some may be missing: {gap}."));
+        }
+        let open = decisions.iter().find(|decision| decision.standing == Standing::Open);
+        if let Some(Decision { key, .. }) = open.filter(|_| at.is_none()) {
+            page.heading("What to do").paragraph(line![
+                "Let one file own a decision, so that the others need not know each name. ",
+                code(format!("tornado okr frame draft {key} --metric spread")),
+                " makes that a goal. If it has to be this way, run ",
+                code(format!("tornado decision accept {key} --reason TEXT")),
+                "."
+            ]);
+        }
+        Presentation::Page(page)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Recorded {
+    pub accepted: Accepted,
+}
+
+impl Present for Recorded {
+    fn present(&self) -> Presentation {
+        Presentation::Message(format!(
+            "Accepted in tornado.toml: names like {} go into {}. It stays in hovers as a checklist.",
+            self.accepted.example,
+            text::list(words::short_names(&self.accepted.files), 5)
+        ))
+    }
+}
+
+impl Present for Replay {
+    fn present(&self) -> Presentation {
+        let mut page = Page::default();
+        let back = text::count(self.scatter.changes_back, "change");
+        page.heading(format!("The costliest scattered decisions of {back} ago"));
+        let rows = self.scatter.decisions.iter().map(|outcome| {
+            vec![
+                code(&outcome.example),
+                text::list(words::short_names(&outcome.files), 3).into(),
+                outcome.times_before.to_string().into(),
+                outcome.times_since.to_string().into(),
+            ]
+        });
+        page.table(&["Names like", "Files", "Times before", "Times since"], rows);
+        page.paragraph(match self.scatter.recurred {
+            Some(share) => format!("{:.0}% of them have happened again.", 100.0 * share),
+            None => "There were none.".into(),
+        });
+        Presentation::Page(page)
+    }
+}
