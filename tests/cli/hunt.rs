@@ -550,19 +550,6 @@ fn an_alarm_is_a_reason_to_hunt() {
     );
 }
 
-#[test]
-fn the_backtest_sets_the_ranking_against_plain_churn() {
-    let project = project();
-    let changes = |subject: &'static str, folder: &'static str, count: usize, files: usize| {
-        (0..count).map(move |number| (subject, vec![format!("src/{folder}/{}.rs", number % files)]))
-    };
-    // Twenty files change most, but it is others that get fixed, before the cut and after it.
-    let past = changes("Extend", "busy", 100, 20).chain(changes("Fix a crash", "weak", 30, 10));
-    project.commit_many(past.chain(changes("Fix a crash", "weak", 300, 20)));
-    let hunt = &project.json("backtest")["hunt"];
-    assert_eq!([&hunt["ranking"], &hunt["churn"]], [0.5, 0.0]);
-}
-
 /// A line as another tool writes it.
 fn foreign(project: &Project, ts: Option<&str>, area: &str, finds: usize) -> String {
     let head = project.git("rev-parse HEAD");

@@ -15,6 +15,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "check",
             "check --fail-on clusters,wide,hazards,flags",
             "changes --limit 3",
+            "hotspots",
             "backtest",
             "report --output report.html",
             "open src/mail/receipt.ts --line 2",

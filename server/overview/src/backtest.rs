@@ -3,7 +3,7 @@ use serde_json::{Map, Value};
 use tornado_base::{Context as _, Result};
 use tornado_workspace::{Command, Context, Effect, Page, Present, Presentation, Verdict};
 
-/// Replay this history to see how the alarm, the partner hint and the hunt's ranking would have done
+/// Replay this history to see how the alarm, the partner hint and the hotspots would have done
 #[derive(clap::Args)]
 pub struct Backtest {
     /// Read history as it stood at this revision

@@ -20,6 +20,7 @@ pub const FEATURES: Features = Features(&[
     &Project,
     &tornado_trend::TrendFeature,
     &tornado_scatter::ScatterFeature,
+    &tornado_hotspots::HotspotsFeature,
     &tornado_topology::TopologyFeature,
     &tornado_hunt::HuntFeature,
     &tornado_okr::OkrFeature,

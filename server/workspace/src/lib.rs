@@ -10,6 +10,7 @@ mod events;
 mod feature;
 mod files;
 mod git;
+mod ignored;
 pub mod outside;
 pub mod page;
 pub mod process;
@@ -36,6 +37,6 @@ pub use root::{find_root, real_path};
 pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
     Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
-    Id, Listing, Log, Mention, Query, RawChange, Repo, mentions, read_raw,
+    Id, Listing, Log, Mention, Query, RawChange, Repo, code_lines, mentions, read_raw,
 };
 pub use worker::Worker;

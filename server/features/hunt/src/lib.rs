@@ -13,8 +13,7 @@ mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Lens, Reply, Section, Settings, Since, Snapshot,
-    Switch,
+    Chapter, Condition, Document, Entry, Feature, Lens, Section, Settings, Since, Snapshot, Switch,
 };
 
 pub struct HuntFeature;
@@ -74,9 +73,5 @@ impl Feature for HuntFeature {
 
     fn gauges(&self) -> &'static [Gauge] {
         metric::GAUGES
-    }
-
-    fn backtest(&self, snapshot: &Snapshot, at: Option<&str>) -> Result<Option<Box<dyn Reply>>> {
-        Ok(Some(Box::new(view::backtest::replay(snapshot, at)?)))
     }
 }

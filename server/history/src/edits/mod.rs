@@ -1,5 +1,6 @@
 //! Reading what changes did inside their files. No language is parsed, and nothing is fetched.
 
+mod code;
 mod compare;
 mod lines;
 mod mentions;
@@ -8,6 +9,7 @@ mod vocabulary;
 
 use std::sync::Arc;
 
+pub use code::code_lines;
 pub use mentions::{Mention, mentions};
 use rustc_hash::FxHashMap;
 use syntax::Syntax;
@@ -159,5 +161,10 @@ impl crate::Blobs<'_> {
     pub fn text(&mut self, id: BlobId) -> Result<impl AsRef<[u8]> + use<>, Unread> {
         let text = content(&mut self.0, id)?;
         compare::count_lines(&text).map(|_| text)
+    }
+
+    /// How many lines that version has.
+    pub fn lines(&mut self, id: BlobId) -> Result<u32, Unread> {
+        Ok(compare::count_lines(&content(&mut self.0, id)?)? as u32)
     }
 }

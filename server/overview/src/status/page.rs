@@ -6,7 +6,7 @@ use tornado_workspace::page::{code, dim, finding_line, strong, toned};
 use tornado_workspace::{Board, Line, Page, Present, Presentation, Section, Since, line};
 
 /// The findings get this many lines of a small terminal, so that the overview fits one screen.
-const LINES_FOR_FINDINGS: usize = 11;
+const LINES_FOR_FINDINGS: usize = 9;
 const LINE_LENGTH: usize = 72;
 
 #[derive(Serialize)]

@@ -14,6 +14,7 @@ words!(Builtin {
     UnreleasedAreas = "unreleased_areas",
     OpenFinds = "open_finds",
     Spread = "spread",
+    Lines = "lines",
 });
 
 /// How a feature measures a built-in metric.
@@ -66,9 +67,11 @@ pub fn measure(
     path: &RelPath,
     since: &Mark,
 ) -> Result<Measure> {
-    // A count in a place that is not there would be a zero, and so look like success. A spread is
-    // that of names, and a repair may well delete the file that they were known by.
-    if metric != Builtin::Spread && !path.on_disk(snapshot.root()).exists() {
+    // A count in a place that is not there would be a zero, and so look like success. A spread and
+    // lines follow their code, and a repair may well delete the file that it was known by.
+    if !matches!(metric, Builtin::Spread | Builtin::Lines)
+        && !path.on_disk(snapshot.root()).exists()
+    {
         return Err(Error::new(format!("there is no {path} in the project"))
             .next("Correct the metric's path"));
     }
@@ -104,6 +107,7 @@ fn objectives() -> impl TypedValueParser<Value = Objective> {
 pub fn draft_action(metric: Builtin, path: &RelPath) -> Action {
     let what = match metric {
         Builtin::FilesPerChange => "narrower changes",
+        Builtin::Lines => "fewer lines",
         Builtin::Clusters => "no clusters",
         Builtin::UnreleasedAreas => "a finished hunt",
         Builtin::OpenFinds => "no open finds",

@@ -48,6 +48,7 @@ pub fn ranked_areas(snapshot: &Snapshot, bugs: &Bugs) -> Result<Vec<Ranked>> {
     let signals = Signals {
         config: config.of::<HuntConfig>(),
         history: &history,
+        hotspots: &tornado_hotspots::hotspots(snapshot).unwrap_or_default(),
         alarmed: &alarmed,
         bugs,
         load_bearing: Named::load_bearing(&page(INTENT)?, &hunt),

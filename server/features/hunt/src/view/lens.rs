@@ -2,6 +2,7 @@
 
 use tornado_base::text::{count, list, shorten};
 use tornado_base::{Action, History, kind};
+use tornado_hotspots::is_fix;
 use tornado_workspace::metric::{Builtin, draft_action};
 use tornado_workspace::page::{code, strong};
 use tornado_workspace::{Document, Lens, Page, Snapshot, action, line};
@@ -11,7 +12,7 @@ use crate::commands::probe::Probe;
 use crate::commands::undo::Undo;
 use crate::ledger::Recorder;
 use crate::part;
-use crate::rules::next::{Activity, is_fix};
+use crate::rules::next::Activity;
 use crate::rules::{Area, AreaState, AreaStatus, Hunt, Word};
 
 pub(super) const KIND: &str = "hazard";

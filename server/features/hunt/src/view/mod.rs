@@ -1,6 +1,5 @@
 //! How the hunt analysis looks.
 
-pub(crate) mod backtest;
 mod findings;
 mod lens;
 mod next;

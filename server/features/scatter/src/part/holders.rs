@@ -6,7 +6,7 @@ use tornado_base::kind::has_generated_marker;
 use tornado_base::{BlobId, FileKind, Name, RelPath, Result};
 use tornado_workspace::{Blobs, Id, Repo, Snapshot, mentions};
 
-use super::{Survey, ignored};
+use super::Survey;
 use crate::rules::{Holders, Holding, Role};
 
 /// The files of one commit.
@@ -87,7 +87,8 @@ impl Survey {
         let names = self.found.iter().flat_map(|found| found.names());
         let lost: Vec<_> = names.flat_map(|name| tree.holders.lost(name, &now)).collect();
         let lost: Vec<_> = lost.into_iter().map(|holding| holding.path.clone()).collect();
-        for path in ignored::files_like(snapshot, &lost)? {
+        // Build output and packages hold stale copies of the source.
+        for path in snapshot.ignored_files_like(&lost, &[FileKind::Built, FileKind::Vendored])? {
             let holdings = tree.holdings(&path, &snapshot.source(&path).unwrap_or_default());
             let hidden = holdings.into_iter().filter(|_| !kept.contains(&path));
             now.extend(hidden.map(|holding| Holding { role: Role::Hidden, ..holding }));

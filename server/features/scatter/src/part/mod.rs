@@ -1,7 +1,6 @@
 //! The decisions of the usual history, as the files on disk now hold them.
 
 mod holders;
-mod ignored;
 mod replay;
 mod survey;
 

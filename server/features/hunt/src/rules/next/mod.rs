@@ -1,15 +1,13 @@
 //! Where to look next.
 
-mod backtest;
+mod activity;
 mod bugs;
-mod heat;
 mod neighbourhood;
 mod priorities;
 mod rank;
 
-pub use backtest::{Backtest, backtest};
+pub use activity::Activity;
 pub use bugs::Bugs;
-pub use heat::{Activity, is_fix};
 pub use neighbourhood::{Match, Neighbourhood};
 pub use priorities::{CYCLES, INTENT, Named};
 pub use rank::{Assignment, Ranked, Signals, assign, rank};

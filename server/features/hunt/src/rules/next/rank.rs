@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::text::count;
 use tornado_base::{FileKind, History, PathSet, RelPath};
+use tornado_hotspots::{Ranking, recent};
 
-use super::heat::{heat, recent};
 use super::{Activity, Bugs, Named};
 use crate::rules::{AreaState, AreaStatus, Hunt, HuntConfig, Lens};
 
@@ -21,6 +21,7 @@ const FILES_TO_START_WITH: usize = 3;
 pub struct Signals<'a> {
     pub config: &'a HuntConfig,
     pub history: &'a History,
+    pub hotspots: &'a Ranking,
     /// Paths whose changes are getting wider.
     pub alarmed: &'a [RelPath],
     pub bugs: &'a Bugs,
@@ -83,8 +84,7 @@ pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
 }
 
 fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, Evidence<'a>> {
-    let Signals { config, history, alarmed, bugs, .. } = *signals;
-    let heat = heat(history, &history.measured().collect::<Vec<_>>());
+    let Signals { config, history, hotspots, alarmed, bugs, .. } = *signals;
     let mut mentioned: FxHashSet<&RelPath> = FxHashSet::default();
     let mut areas: FxHashMap<Cow<'a, str>, Evidence<'a>> =
         hunt.areas().map(|(area, _)| (area.name.as_str().into(), Evidence::default())).collect();
@@ -118,17 +118,17 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, 
             || areas.get(&name).is_none_or(|area| area.files.len() < FILES_TO_START_WITH);
         let kind = || id.map_or_else(|| FileKind::of(file), |id| history.file(id).kind);
         if is_named || ((has_signal || has_room()) && kind().counts()) {
-            let heat = id.map_or(0.0, |id| heat[id.index()]);
+            let heat = hotspots.of(file).map_or(0.0, |ranked| ranked.score);
             areas.entry(name).or_default().files.push((file, heat));
         }
     }
-    for change in recent(history) {
+    for change in recent(&history.changes) {
         let touched = change.files.iter().map(|&file| hunt.area_name_of(&history.file(file).path));
         for name in touched.collect::<FxHashSet<_>>() {
             areas.entry(name).and_modify(|evidence| evidence.activity.add(change));
         }
     }
-    let of_last = recent(history).count();
+    let of_last = recent(&history.changes).count();
     areas.values_mut().for_each(|evidence| evidence.activity.of_last = of_last);
     areas
 }

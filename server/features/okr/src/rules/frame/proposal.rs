@@ -42,13 +42,13 @@ impl Proposal<'_> {
         let others = Builtin::ALL.iter().filter(|&&builtin| Some(builtin) != self.objective);
         // Probing raises no wall: finding bugs, and areas left open by a repair, are not harm.
         let is_fair = |builtin| {
-            !matches!(builtin, Builtin::UnreleasedAreas | Builtin::Spread)
+            !matches!(builtin, Builtin::UnreleasedAreas | Builtin::Spread | Builtin::Lines)
                 && (builtin != Builtin::OpenFinds
                     || self.objective != Some(Builtin::UnreleasedAreas))
         };
-        // Gathering a decision may delete the file that stands for it.
-        let is_spread = self.objective == Some(Builtin::Spread);
-        let walled = if is_spread { self.path.folder() } else { self.path.clone() };
+        // Gathering a decision, or splitting a file, may delete the file that stands for it.
+        let may_go = matches!(self.objective, Some(Builtin::Spread | Builtin::Lines));
+        let walled = if may_go { self.path.folder() } else { self.path.clone() };
         for &builtin in others.filter(|&&builtin| is_fair(builtin)) {
             let Some(today) = (self.today)(builtin, &walled) else { continue };
             let (kind, threshold) = match builtin {
@@ -82,8 +82,11 @@ impl Proposal<'_> {
     }
 
     /// None of what is counted; for a width, what it used to be, or else a third less; for a
-    /// spread, a file less.
+    /// spread, a file less; for lines, a third less.
     fn target(&self, builtin: Builtin, today: Option<f64>) -> f64 {
+        if builtin == Builtin::Lines {
+            return today.map_or(400.0, |today| (today / 1.5).floor());
+        }
         if builtin == Builtin::Spread {
             return today.map_or(2.0, |today| (today - 1.0).max(1.0));
         }
@@ -101,6 +104,7 @@ impl Proposal<'_> {
         let place = if self.path.is_root() { "the project".into() } else { self.path.to_text() };
         match self.objective {
             Some(Builtin::FilesPerChange) => format!("A change to {place} should touch few files"),
+            Some(Builtin::Lines) => format!("Split {place} into smaller files"),
             Some(Builtin::Clusters) => {
                 format!("Each module in {place} should have a folder of its own")
             }

@@ -1,0 +1,9 @@
+//! From changes and lengths to a ranking.
+
+pub mod backtest;
+pub mod length;
+mod ranking;
+mod work;
+
+pub use ranking::{Partner, RankedFile, Ranking};
+pub use work::{Work, is_fix, recent, work};

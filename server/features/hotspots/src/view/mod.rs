@@ -1,0 +1,80 @@
+//! The section, and the sentences that every view shares.
+
+mod backtest;
+mod page;
+
+pub use backtest::Replayed;
+pub use page::Listed;
+use tornado_base::{Action, figure, text};
+use tornado_workspace::metric::{Builtin, draft_action};
+use tornado_workspace::{Row, Section, Tone, action};
+
+use crate::command::Show;
+use crate::{RankedFile, Ranking};
+
+/// Less growth than this share of a file is not worth a word.
+const NOTABLE_GROWTH: f64 = 0.1;
+
+pub fn section(ranking: &Ranking) -> Section {
+    let hotspots: Vec<_> = ranking.hotspots().collect();
+    let unmeasured = ranking.unmeasured().map(|file| &file.path);
+    let (summary, tone) = match (&hotspots[..], text::list(unmeasured, 1)) {
+        ([], files) if !files.is_empty() => {
+            (format!("unknown: this clone lacks the contents of {files}"), Tone::Unknown)
+        }
+        ([], _) => (format!("none in {}", text::count(ranking.of_last, "change")), Tone::Plain),
+        ([only], _) => (format!("1 file, {}", only.name()), Tone::Warning),
+        ([worst, ..], _) => {
+            (format!("{} files, led by {}", hotspots.len(), worst.name()), Tone::Warning)
+        }
+    };
+    let row = |file: &&RankedFile| Row {
+        label: file.name(),
+        detail: file.reasons(ranking.of_last).join(", "),
+        tone: Tone::Warning,
+        path: Some(file.path.clone()),
+        action: Some(file.show_action()),
+    };
+    Section {
+        summary,
+        tone,
+        rows: hotspots.iter().map(row).collect(),
+        action: Some(action!("Show hotspots", Show)),
+        ..Section::default()
+    }
+}
+
+impl RankedFile {
+    /// Why it ranks where it does, such as `2,400 lines` and `in 31 of the last 500 changes`.
+    pub fn reasons(&self, of_last: usize) -> Vec<String> {
+        let mut reasons = Vec::from_iter(self.lines.map(|count| lines(count.into())));
+        reasons.push(format!("in {} of the last {}", self.changes, text::count(of_last, "change")));
+        match self.fixes {
+            0 => {}
+            1 => reasons.push("1 of them a fix".into()),
+            fixes => reasons.push(format!("{fixes} of them fixes")),
+        }
+        if let (Some(growth), Some(before @ 1..)) = (self.growth(), self.lines_before)
+            && growth as f64 >= NOTABLE_GROWTH * f64::from(before)
+        {
+            reasons.push(format!("grown by {}", lines(growth)));
+        }
+        reasons
+    }
+
+    fn name(&self) -> String {
+        String::from_utf8_lossy(self.path.name()).into()
+    }
+
+    fn show_action(&self) -> Action {
+        action!(format!("Show why {} is a hotspot", self.name()), Show { path: self.path })
+    }
+
+    fn goal_action(&self) -> Action {
+        draft_action(Builtin::Lines, &self.path)
+    }
+}
+
+pub fn lines(count: i64) -> String {
+    format!("{} line{}", figure::exact(count as f64), if count == 1 { "" } else { "s" })
+}

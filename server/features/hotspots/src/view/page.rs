@@ -1,0 +1,106 @@
+//! The result of `tornado hotspots`.
+
+use serde::Serialize;
+use tornado_base::{RelPath, figure, text};
+use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
+
+use crate::{RankedFile, Ranking};
+
+/// How many of the listed files get their partners and a goal.
+const DETAILED: usize = 3;
+
+#[derive(Serialize)]
+pub struct Listed {
+    pub path: RelPath,
+    pub at: Option<String>,
+    /// How many changes were looked at.
+    pub of_last: usize,
+    pub files: Vec<Explained>,
+}
+
+#[derive(Serialize)]
+pub struct Explained {
+    #[serde(flatten)]
+    pub file: RankedFile,
+    pub growth: Option<i64>,
+    pub reasons: Vec<String>,
+}
+
+impl Listed {
+    pub fn of(ranking: &Ranking, path: RelPath, at: Option<String>, limit: usize) -> Self {
+        let explain = |file: &RankedFile| Explained {
+            file: file.clone(),
+            growth: file.growth(),
+            reasons: file.reasons(ranking.of_last),
+        };
+        let files = ranking.files.iter().filter(|file| path.contains(&file.path));
+        let files = files.take(limit).map(explain).collect();
+        Self { path, at, of_last: ranking.of_last, files }
+    }
+
+    fn verdict_in_words(&self) -> String {
+        let changes = text::count(self.of_last, "change");
+        let place = if self.path.is_root() { String::new() } else { format!(" in {}", self.path) };
+        let hotspots = self.files.iter().filter(|it| it.file.is_hotspot).count();
+        if self.files.is_empty() {
+            format!("No source file{place} was touched in the last {changes}.")
+        } else if hotspots > 0 {
+            let hotspots = text::count(hotspots, "hotspot");
+            format!("{hotspots}{place}, by the work and fixes of the last {changes} and by length.")
+        } else if self.files.iter().any(|it| it.file.lines.is_none()) {
+            format!("The busiest files{place} in the last {changes}.")
+        } else {
+            format!("No hotspot{place}. These files came closest in the last {changes}.")
+        }
+    }
+}
+
+impl Present for Listed {
+    fn present(&self) -> Presentation {
+        let mut page = Page::new("Hotspots");
+        page.paragraph(self.verdict_in_words());
+        let head = ["", "File", "Lines", "Growth", "Changes", "Fixes"];
+        page.table(&head, self.files.iter().map(|it| row(&it.file)));
+        let files = self.files.iter().map(|it| &it.file);
+        page.list(files.clone().take(DETAILED).filter_map(partners));
+        if files.clone().any(|file| file.lines.is_none() || file.lines_before.is_none()) {
+            page.paragraph(dim("A dash stands for a version of the file that this clone lacks."));
+        }
+        if self.at.is_none() {
+            let hotspots: Vec<_> = files.filter(|file| file.is_hotspot).take(DETAILED).collect();
+            page.actions = hotspots.iter().map(|file| file.goal_action()).collect();
+            if !hotspots.is_empty() {
+                let draft = code("tornado okr frame draft FILE --metric lines");
+                page.paragraph(line!["To make splitting one a goal: ", draft]);
+            }
+        }
+        Presentation::Page(page)
+    }
+}
+
+fn row(file: &RankedFile) -> Vec<Line> {
+    let growth = match file.growth() {
+        None => "–".into(),
+        Some(growth @ 1..) => format!("+{}", figure::exact(growth as f64)),
+        Some(growth) => figure::exact(growth as f64),
+    };
+    vec![
+        if file.is_hotspot { toned(Tone::Warning, "hot") } else { Line::default() },
+        line![&file.path],
+        file.lines.map_or("–".into(), |lines| figure::exact(lines.into())).into(),
+        growth.into(),
+        file.changes.to_string().into(),
+        file.fixes.to_string().into(),
+    ]
+}
+
+fn partners(file: &RankedFile) -> Option<Line> {
+    file.partners.first()?;
+    let mut pieces = vec![line![file.name(), " changes with "]];
+    for (place, partner) in file.partners.iter().enumerate() {
+        let times = format!(" ({} of {})", partner.together, file.changes);
+        pieces.push(line![if place == 0 { "" } else { ", " }, &partner.path, times]);
+    }
+    Some(pieces.into_iter().collect())
+}

@@ -1,0 +1,53 @@
+//! The files that git ignores, where code could have been put out of sight.
+
+use std::collections::{BTreeSet, VecDeque};
+
+use tornado_base::{FileKind, RelPath, Result};
+
+use crate::Snapshot;
+
+/// Ignored folders can be vast. The shallowest entries are looked at first.
+const MOST_ENTRIES: usize = 50_000;
+/// Their tools replace what is in them, so no code can be kept there.
+const NEVER_ENTERED: [&[u8]; 3] = [b".git", b"node_modules", b"site-packages"];
+
+impl Snapshot {
+    /// Those with the extension of one of `models`. Other checkouts are passed over, and so are
+    /// folders of the kinds in `except`.
+    pub fn ignored_files_like(
+        &self,
+        models: &[RelPath],
+        except: &[FileKind],
+    ) -> Result<Vec<RelPath>> {
+        if models.is_empty() {
+            return Ok(Vec::new());
+        }
+        let extension =
+            |path: &RelPath| path.name().rsplit(|&byte| byte == b'.').next().map(Vec::from);
+        let extensions: BTreeSet<_> = models.iter().map(extension).collect();
+        let listing = self.listing()?;
+        let mut folders: VecDeque<_> = listing.folders().keys().cloned().collect();
+        let (mut found, mut entries) = (Vec::new(), 0);
+        while let Some(folder) = folders.pop_front().filter(|_| entries < MOST_ENTRIES) {
+            let on_disk = folder.on_disk(self.root());
+            if !folder.is_root() && on_disk.join(".git").exists() {
+                continue;
+            }
+            for entry in on_disk.read_dir().into_iter().flatten().flatten() {
+                let path = folder.join(entry.file_name().as_encoded_bytes());
+                if NEVER_ENTERED.contains(&path.name()) || listing.contains(&path) {
+                    continue;
+                }
+                entries += 1;
+                if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
+                    if !except.contains(&FileKind::of(&path.join("a"))) {
+                        folders.push_back(path);
+                    }
+                } else if extensions.contains(&extension(&path)) {
+                    found.push(path);
+                }
+            }
+        }
+        Ok(found)
+    }
+}
