@@ -1,7 +1,6 @@
 //! What was worked out for each path or blob id, kept from one snapshot to the next.
 
 use std::hash::Hash;
-use std::ops::{Deref, DerefMut};
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -9,51 +8,28 @@ use rustc_hash::FxBuildHasher;
 use crate::Result;
 
 /// A map in the order of its keys' arrival.
-#[derive(Clone, Debug)]
-pub struct Cache<K, V>(IndexMap<K, V, FxBuildHasher>);
+pub type Cache<K, V> = IndexMap<K, V, FxBuildHasher>;
 
-impl<K: Hash + Eq, V: Clone> Cache<K, V> {
-    /// A value for each of `keys`, and for no other: `earlier`'s where that still `holds`.
-    /// `read` gets the rest at once, so that it can work in parallel, and answers in their order.
-    pub fn renew(
-        earlier: Option<&Self>,
-        keys: impl IntoIterator<Item = K>,
-        holds: impl Fn(&K, &V) -> bool,
-        read: impl FnOnce(&[&K]) -> Result<Vec<V>>,
-    ) -> Result<Self> {
-        let mut slots = IndexMap::with_hasher(FxBuildHasher);
-        for key in keys {
-            let kept = earlier.and_then(|earlier| earlier.get(&key));
-            let kept = kept.filter(|value| holds(&key, value)).cloned();
-            slots.insert(key, kept);
-        }
-        let missing: Vec<_> = slots.iter().filter(|slot| slot.1.is_none()).map(|it| it.0).collect();
-        let mut fresh = read(&missing)?.into_iter();
-        let filled = slots.into_iter().map(|(key, kept)| {
-            (key, kept.or_else(|| fresh.next()).expect("a value for each missing key"))
-        });
-        Ok(Self(filled.collect()))
+/// A value for each of `keys`, and for no other: `earlier`'s where that still `holds`.
+/// `read` gets the rest at once, so that it can work in parallel, and answers in their order.
+pub fn renew<K: Hash + Eq, V: Clone>(
+    earlier: Option<&Cache<K, V>>,
+    keys: impl IntoIterator<Item = K>,
+    holds: impl Fn(&K, &V) -> bool,
+    read: impl FnOnce(&[&K]) -> Result<Vec<V>>,
+) -> Result<Cache<K, V>> {
+    let mut slots = Cache::default();
+    for key in keys {
+        let kept = earlier.and_then(|earlier| earlier.get(&key));
+        let kept = kept.filter(|value| holds(&key, value)).cloned();
+        slots.insert(key, kept);
     }
-}
-
-impl<K, V> Default for Cache<K, V> {
-    fn default() -> Self {
-        Self(IndexMap::default())
-    }
-}
-
-impl<K, V> Deref for Cache<K, V> {
-    type Target = IndexMap<K, V, FxBuildHasher>;
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
-    }
-}
-
-impl<K, V> DerefMut for Cache<K, V> {
-    fn deref_mut(&mut self) -> &mut Self::Target {
-        &mut self.0
-    }
+    let missing: Vec<_> = slots.iter().filter(|slot| slot.1.is_none()).map(|it| it.0).collect();
+    let mut fresh = read(&missing)?.into_iter();
+    let filled = slots.into_iter().map(|(key, kept)| {
+        (key, kept.or_else(|| fresh.next()).expect("a value for each missing key"))
+    });
+    Ok(filled.collect())
 }
 
 #[cfg(test)]
@@ -74,7 +50,7 @@ mod tests {
         {
             let holds = |key: &char, _: &String| !stale.contains(*key);
             let read = |keys: &[&char]| Ok(keys.iter().map(|it| format!("{it}{round}")).collect());
-            let renewed = Cache::renew(cache.as_ref(), keys.chars(), holds, read).unwrap();
+            let renewed = renew(cache.as_ref(), keys.chars(), holds, read).unwrap();
             assert_eq!(renewed.values().cloned().collect::<Vec<_>>().join(" "), expected);
             cache = Some(renewed);
         }

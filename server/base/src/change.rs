@@ -6,20 +6,9 @@ use serde::{Deserialize, Serialize};
 use crate::{FileKind, RelPath};
 
 /// What one change is.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Serialize,
-    Deserialize,
-    clap::ValueEnum,
-    schemars::JsonSchema,
-    strum::Display,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[derive(clap::ValueEnum, schemars::JsonSchema, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Grain {
     /// One step of the mainline: a merged or squashed pull request, or a direct commit.

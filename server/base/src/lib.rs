@@ -1,6 +1,6 @@
 //! What every part of tornado shares. Nothing here knows git, the protocol or the clock.
 
-mod cache;
+pub mod cache;
 mod change;
 mod diagnostic;
 mod digest;

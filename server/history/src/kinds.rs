@@ -8,7 +8,7 @@ use gix::index::State;
 use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
 use tornado_base::kind::is_state;
-use tornado_base::{Cache, FileKind, RelPath, Result, store};
+use tornado_base::{Cache, FileKind, RelPath, Result, cache, store};
 
 use crate::config::Config;
 use crate::objects::{Bytes, Objects, Reader};
@@ -38,7 +38,7 @@ impl Kinds {
         if fresh.0.iter().all(|(path, kind)| self.0[path] == *kind) {
             return Ok(None);
         }
-        let renewed = Cache::renew(
+        let renewed = cache::renew(
             Some(&self.0),
             self.0.keys().cloned(),
             |path, _| !fresh.0.contains_key(path),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 pub use content::{Content, content, is_as_seen};
 pub use program::Program;
-use tornado_base::{Cache, Result};
+use tornado_base::{Cache, Result, cache};
 use tornado_workspace::{Events, Part, Snapshot, clock, metric};
 
 use crate::rules::state::PriorWall;
@@ -54,7 +54,7 @@ impl Part for Runs {
         let (store, events) = (okr_store(snapshot)?, snapshot.events());
         // Any run may cite a shared blob; otherwise a write to one leaves the others as they were.
         let earlier = earlier.filter(|_| !events.touch_within(store::BLOBS));
-        let mut all = Cache::renew(
+        let mut all = cache::renew(
             earlier.as_ref().map(|earlier| &earlier.all),
             store.run_ids()?,
             |id, _| !events.touch_within(&Store::path_of(id, "").to_text()),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use tornado_base::{Cache, Error, RelPath, Result, store};
+use tornado_base::{Cache, Error, RelPath, Result, cache, store};
 use tornado_workspace::{Events, FolderEntry, Listing, Part, Snapshot};
 
 use crate::rules::{Analysis, SIZE_LIMIT, Syntax, analyse, is_model};
@@ -61,7 +61,7 @@ impl Part for Models {
         // A link could bring a file from outside the project into a report.
         let models = files.filter(|file| is_model(file.path.as_bytes()) && !file.is_link);
         let read = |path: &&RelPath| ModelFile::read(&path.on_disk(snapshot.root())).map(Arc::new);
-        let saved = Cache::renew(
+        let saved = cache::renew(
             earlier.as_ref().map(|earlier| &earlier.saved),
             BTreeSet::from_iter(models.map(|file| file.path.clone())),
             |path, model| model.is_ok() && !events.touch(path),

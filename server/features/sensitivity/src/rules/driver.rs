@@ -40,9 +40,10 @@ pub(crate) struct Places {
 }
 
 /// Where a driver's bounds come from, firmest first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[strum(serialize_all = "lowercase")]
+#[derive(strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Provenance {
     Contractual,
     Measured,
@@ -80,9 +81,7 @@ impl Driver {
             problems.error(&base_place, message);
         }
         let provenance = fields.text("provenance", problems).and_then(|(word, place)| {
-            let mut all =
-                [Provenance::Measured, Provenance::Contractual, Provenance::Guess].into_iter();
-            all.find(|known| known.to_string().eq_ignore_ascii_case(&word)).or_else(|| {
+            word.parse().ok().or_else(|| {
                 let message = format!(
                     "the provenance of {name} is {}. Use measured, contractual or guess",
                     quoted(&word)

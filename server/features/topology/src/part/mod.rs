@@ -11,7 +11,7 @@ pub(crate) use census::count_clusters;
 pub use past::clusters_at;
 use rayon::prelude::*;
 pub use roots::{missing_roots, missing_roots_in};
-use tornado_base::{Cache, Error, RelPath, Result, store};
+use tornado_base::{Cache, Error, RelPath, Result, cache, store};
 use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
 
 use crate::rules::{
@@ -60,7 +60,7 @@ impl Survey {
             let scan = examine(&listed(path, &now[path]), &scope, &read_head);
             Examined { folder: now[path].clone(), scan: Arc::new(scan) }
         };
-        let folders = Cache::renew(
+        let folders = cache::renew(
             earlier,
             now.keys().cloned(),
             |path, then| Arc::ptr_eq(&then.folder, &now[path]),
@@ -86,7 +86,7 @@ impl Survey {
     pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
         let folders = self.folders.iter().map(|(path, examined)| (path, &*examined.scan));
         let mut scan = Scan::of(folders, &self.scope, snapshot.config().of::<Config>());
-        for (path, Examined { folder, .. }) in self.folders.iter() {
+        for (path, Examined { folder, .. }) in &self.folders {
             if let Some(problem) = folder.problem.as_ref().filter(|_| self.scope.reaches(path)) {
                 scan.unreadable
                     .push(Unreadable { file: path.clone(), detail: problem.to_string() });
@@ -105,7 +105,7 @@ impl Survey {
 
     pub fn inventory(&self) -> Inventory {
         let mut inventory = Inventory::default();
-        for (path, Examined { folder, scan }) in self.folders.iter() {
+        for (path, Examined { folder, scan }) in &self.folders {
             inventory.add(&listed(path, folder), scan, &self.scope);
         }
         inventory
