@@ -73,7 +73,7 @@ impl Survey {
         }
         let contents = snapshot.contents()?;
         let (mut now, mut kept) = (Holders::default(), FxHashSet::default());
-        for path in contents.files().collect::<std::collections::BTreeSet<_>>() {
+        for path in contents.files().collect::<FxHashSet<_>>() {
             let is_same = tree.ids.get(&path).is_some_and(|id| contents.id(&path) == Some(*id));
             let is_code = || Role::of(FileKind::of(&path)).is_some();
             // A file that cannot be read is not taken to have lost anything.

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::{BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary};
-use tornado_workspace::{Blobs, Id, Part, Snapshot};
+use tornado_workspace::{Base, Blobs, Config, Events, Id, Part, Snapshot};
 
 use super::holders::{Tree, in_batches};
 use crate::Instance;
@@ -38,13 +38,23 @@ pub struct Found {
 }
 
 /// The surveys of other commits than the base. An open goal asks for its own again and again.
-struct Earlier(Mutex<FxHashMap<Id, Arc<Survey>>>);
+struct Earlier {
+    surveys: Mutex<FxHashMap<Id, Arc<Survey>>>,
+    config: Arc<Config>,
+}
 
 impl Part for Earlier {
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        // Asked for so that these are forgotten when the rules for what counts change.
-        snapshot.config();
-        Ok(Arc::new(Self(Mutex::default())))
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let config = snapshot.config();
+        let earlier = earlier.filter(|earlier| earlier.config.history == config.history);
+        let mut surveys = earlier.map(|it| it.surveys.lock().clone()).unwrap_or_default();
+        surveys.retain(|_, survey| survey.changes_incomplete == 0);
+        Ok(Arc::new(Self { surveys: surveys.into(), config }))
+    }
+
+    /// A fetch may have brought what was absent.
+    fn is_touched(events: &Events) -> bool {
+        events.git
     }
 }
 
@@ -66,19 +76,19 @@ impl Part for Survey {
 impl Survey {
     pub fn at(snapshot: &Snapshot, revision: &str) -> Result<Arc<Self>> {
         let commit = snapshot.repo()?.resolve(revision)?;
-        let is_base = |base: &tornado_workspace::Base| base.commit == commit;
+        let is_base = |base: &Base| base.commit == commit;
         if snapshot.position().is_ok_and(|position| position.base.as_ref().is_some_and(is_base)) {
             return snapshot.get();
         }
         let earlier = snapshot.get::<Earlier>()?;
-        if let Some(known) = earlier.0.lock().get(&commit).filter(|it| it.changes_incomplete == 0) {
+        if let Some(known) = earlier.surveys.lock().get(&commit) {
             return Ok(known.clone());
         }
         let history = snapshot.read_log(snapshot.query(Some(revision), None)?)?.history;
         let edits = snapshot.edits_of(&history)?;
         let vocabulary = snapshot.vocabulary_of(&edits)?;
         let survey = Arc::new(Self::of(snapshot, commit, &edits, &vocabulary)?);
-        earlier.0.lock().insert(commit, survey.clone());
+        earlier.surveys.lock().insert(commit, survey.clone());
         Ok(survey)
     }
 

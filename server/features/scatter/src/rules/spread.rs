@@ -100,7 +100,7 @@ impl Spread {
         let typical = median(names.iter().map(|name| before.sources(*name).count()).collect());
         let mut spread =
             Self { before: typical.unwrap_or(0), names: names.len(), ..Self::default() };
-        let mut counts_now = Vec::new();
+        let mut gains = Vec::new();
         for &name in names {
             let lost: Vec<_> = before.lost(name, now).collect();
             let stands_in = |holding: &&Holding| {
@@ -122,10 +122,13 @@ impl Spread {
                 spread.gone += 1;
             } else {
                 spread.unmoved += usize::from(count >= then.max(spread.before));
-                counts_now.push(count);
+                gains.push(count as isize - then as isize);
             }
         }
-        Self { now: median(counts_now), ..spread }
+        // Names differ in how many files use them, so a median of the new counts could stand
+        // still while nearly every name loses a file.
+        let now = median(gains).map(|gain| spread.before.saturating_add_signed(gain).max(1));
+        Self { now, ..spread }
     }
 
     /// Whether most names are still there, and three quarters of those are in fewer files.
@@ -134,7 +137,7 @@ impl Spread {
     }
 }
 
-fn median(mut counts: Vec<usize>) -> Option<usize> {
+fn median<N: Copy + Ord>(mut counts: Vec<N>) -> Option<N> {
     counts.sort_unstable();
     counts.get(counts.len() / 2).copied()
 }

@@ -34,7 +34,7 @@ pub fn describe(decision: &Decision, page: &mut Page) {
     page.paragraph(styled(&format!("{}. {}.", decision.headline(), decision.record())));
     page.list(decision.files.iter().map(|file| match decision.place_in(file) {
         Some(at) => line![place(file, at.line), " ", code(text::shorten(&at.code, 70))],
-        None => file.into(),
+        None => line![file, dim(" holds none of these names now")],
     }));
     page.paragraph(styled(&decision.state()));
 }
