@@ -146,7 +146,9 @@ fn reftable_and_sha256_give_the_same_findings() {
         let project = with_commits(project, 20);
         project.git("switch -qc topic");
         project.commit("Unlanded", &["src/pay/pay_a.ts", "src/pay/pay_b.ts", "src/pay/pay_c.ts"]);
-        assert_eq!(project.json("changes")["base"]["name"], "main");
+        let deploy = format!("git init -q --bare {format} ../fork; git remote add origin ../fork");
+        project.shell(&format!("{deploy}; git push -q origin main topic:develop")).exits(0);
+        assert_eq!(project.json("changes")["base"]["commit"], project.git("rev-parse main"));
         assert_eq!(project.json("changes --at main~2")["changes"].as_array().unwrap().len(), 18);
         let codes: Vec<Value> = project.json("status")["findings"]
             .as_array()

@@ -161,9 +161,16 @@ fn the_base_is_the_branch_that_work_lands_on_whatever_its_name() {
 fn a_queues_pull_requests_are_judged_one_by_one() {
     let origin = started();
     squash(&origin, 0..30);
-    origin.git("switch -qc squashes");
+    origin.git("switch -qc issues");
     squash(&origin, 30..35);
-    origin.git("switch -qc wide");
+    origin.git("switch -qc squashes main");
+    for number in 30..35 {
+        origin.edit(files(&format!("f{number}"), 2)).git("add --all");
+        origin.git(&format!("commit -qm 'Fix (#{number})' --author 'Other <other@example.com>'"));
+    }
+    origin.git("switch -qc merge-queue main");
+    squash(&origin, 40..45);
+    origin.git("switch -qc wide-queue");
     origin.commit_many([("Wide (#35)", files("wide", 9))]);
     origin.git("switch -qc merges main");
     (0..5).for_each(|topic| merge_topic(&origin, &format!("t{topic}")));
@@ -173,7 +180,14 @@ fn a_queues_pull_requests_are_judged_one_by_one() {
     let ci = clone(&origin);
     ci.git("switch -q gh-readonly-queue/main/pr-36");
     ci.tornado("check --fail-on wide").exits(0);
-    for (branch, status) in [("squashes", 0), ("merges", 0), ("wide", 1), ("topic", 1)] {
+    for (branch, status) in [
+        ("squashes", 0),
+        ("merge-queue", 0),
+        ("merges", 0),
+        ("wide-queue", 1),
+        ("topic", 1),
+        ("issues", 1),
+    ] {
         for how in ["", "--detach origin/"] {
             ci.git(&format!("switch -q {how}{branch}"));
             ci.tornado("check --fail-on wide").exits(status);

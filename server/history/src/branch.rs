@@ -1,6 +1,7 @@
 //! What HEAD and the mainline have each committed since the base. None of it depends on the files
 //! on disk, so it outlasts any number of saves.
 
+use crate::commit::Commit;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -51,7 +52,7 @@ impl Branch {
             branch.commits = Steps::of_branch(&mut reader, &head.parents(), base.commit)?;
         }
         if let Some(tip) = branch.head.filter(|_| !branch.is_merging) {
-            branch.queued = queued(&mut reader, head, tip, base)?;
+            branch.queued = queued(repo, &mut reader, head, tip, base)?;
         }
         for &tip in &branch.tips {
             let (old, new) = (reader.commit(base.commit)?.tree, reader.commit(tip)?.tree);
@@ -67,7 +68,13 @@ impl Branch {
     }
 }
 
-fn queued(reader: &mut Reader, head: &Head, tip: Id, base: &Base) -> Result<Vec<Arc<Step>>> {
+fn queued(
+    repo: &Repo,
+    reader: &mut Reader,
+    head: &Head,
+    tip: Id,
+    base: &Base,
+) -> Result<Vec<Arc<Step>>> {
     let (tip, mut landed) = (reader.commit(tip)?, Ancestors::of(reader, base.commit)?);
     for &mainline in &base.tips {
         landed.meet(reader, mainline)?;
@@ -75,8 +82,22 @@ fn queued(reader: &mut Reader, head: &Head, tip: Id, base: &Base) -> Result<Vec<
     let line = Line::since(reader, tip, &mut landed)?;
     // GitHub's queue may rebase, which leaves no mark on the commits. It lands them as they are.
     let is_githubs = head.branch.as_ref().is_some_and(|it| it.starts_with("gh-readonly-queue/"));
-    if !is_githubs && !line.is_only_landings() {
+    // A topic's commits may each name an issue, but it is their authors who commit them.
+    let is_by_hand = |commit: &Commit| commit.parents.len() == 1 && commit.is_committed_by_author();
+    let is_queue = is_githubs
+        || (line.is_only_landings()
+            && (!line.commits.iter().any(is_by_hand) || is_named_as_a_queue(repo, head)?));
+    if !is_queue {
         return Ok(Vec::new());
     }
     line.commits.iter().map(|commit| read_step(reader, commit.id).map(Arc::new)).collect()
+}
+
+fn is_named_as_a_queue(repo: &Repo, head: &Head) -> Result<bool> {
+    let is_queue = |branch: &str| branch.contains("queue");
+    if let Some(branch) = &head.branch {
+        return Ok(is_queue(branch));
+    }
+    let remote = repo.references_below("refs/remotes/")?;
+    Ok(remote.iter().any(|it| Some(it.commit) == head.commit && is_queue(it.branch())))
 }

@@ -38,6 +38,10 @@ impl Commit {
         header(self.bytes.lines(), b"committer ").map(person_of).unwrap_or_default()
     }
 
+    pub fn is_committed_by_author(&self) -> bool {
+        header(self.bytes.lines(), b"author ").map(person_of) == Some(self.committer())
+    }
+
     /// The lines of the message that are not blank.
     pub fn message(&self) -> impl Iterator<Item = String> {
         let start = memchr::memmem::find(&self.bytes, b"\n\n").unwrap_or(self.bytes.len());

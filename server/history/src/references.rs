@@ -160,6 +160,9 @@ impl Repo {
     /// A remote's branch as it was before this clone's latest pushes to it, going by its reflog.
     /// None if they made it.
     pub(crate) fn before_pushes(&self, mut reference: Reference) -> Option<Reference> {
+        if self.has_reftable() {
+            return self.before_pushes_with_git(reference);
+        }
         let log = self.common_dir().join("logs").join(&reference.name);
         let log = store::read(&log, REFLOG_LIMIT).ok().flatten().unwrap_or_default();
         for push in log.lines().rev().take_while(|line| line.ends_with(b"\tupdate by push")) {
@@ -186,6 +189,19 @@ impl Repo {
             .config_snapshot()
             .string("extensions.refStorage")
             .is_some_and(|storage| storage != "files")
+    }
+
+    fn before_pushes_with_git(&self, reference: Reference) -> Option<Reference> {
+        let asked =
+            ["log", "--walk-reflogs", "--no-show-signature", "--format=%gs", &reference.name];
+        let log = self.ask_git(&asked).ok()??;
+        let pushes = log.lines().take_while(|line| *line == "update by push").count();
+        if pushes == 0 {
+            return Some(reference);
+        }
+        let before = format!("{}@{{{pushes}}}", reference.name);
+        let before = self.ask_git(&["rev-parse", "--verify", "--quiet", &before]).ok()??;
+        Some(Reference { commit: parse_id(&before).ok()?, ..reference })
     }
 
     fn list_with_git(&self, patterns: &[String]) -> Result<Vec<Reference>> {

@@ -4,6 +4,7 @@
 //! way round. It stands for all the changes that landed there.
 
 use rustc_hash::FxHashSet;
+use std::sync::Arc;
 use tornado_base::{FileKind, MergeStyle, Result, SetAside};
 
 use super::line::Line;
@@ -16,6 +17,8 @@ use crate::objects::Reader;
 /// A merge of fewer files misleads nobody, and is not worth reading the commits behind it,
 /// unless it is a release.
 const FEWEST_FILES: usize = 5;
+/// How many steps before a merge show whether the mainline takes in work of its own.
+const HABIT: usize = 10;
 const NESTING_LIMIT: usize = 16;
 
 /// A commit, with the reason to set it aside where only the graph shows one.
@@ -35,15 +38,19 @@ pub(super) enum Side {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Prior {
     Unknown,
+    /// Merged now and then into a mainline that takes in its own work, which it mostly repeats.
+    Maintenance,
     LongLived,
 }
 
 impl Prior {
-    /// None for a step that is not worth looking into.
-    pub fn of(step: &Step) -> Option<Self> {
+    /// None for a step that is not worth looking into. The `older` ones are newest first.
+    pub fn of(step: &Step, older: &[Arc<Step>]) -> Option<Self> {
         let touches = &step.edits.touches;
         if step.looks_like == Some(SetAside::SyncMerge) {
-            touches.iter().any(|it| FileKind::of(&it.path).counts()).then_some(Self::LongLived)
+            let own = older.iter().take(HABIT).filter(|it| it.looks_like.is_none()).count();
+            let prior = if 2 * own > HABIT { Self::Maintenance } else { Self::LongLived };
+            touches.iter().any(|it| FileKind::of(&it.path).counts()).then_some(prior)
         } else {
             let is_wide = step.style == MergeStyle::Merge && touches.len() >= FEWEST_FILES;
             is_wide.then_some(Self::Unknown)
@@ -75,7 +82,12 @@ impl Side {
             false => None,
         };
         let last_release = last_release.filter(|it| it.time <= tip.time);
-        if prior == Prior::Unknown
+        let may_be_a_topic = match prior {
+            Prior::Unknown => true,
+            Prior::Maintenance => tip.tree != merge.tree,
+            Prior::LongLived => false,
+        };
+        if may_be_a_topic
             && glance::is_plainly_a_topic(reader, step, &tip, last_release.as_ref(), mainline)?
         {
             return Ok(Self::Topic);
@@ -89,7 +101,7 @@ impl Side {
             return Ok(if is_import(&merge, &line) { Self::Import } else { Self::Topic });
         }
         let side = match last_release {
-            _ if prior == Prior::LongLived || line.takes_in_work() => Self::Changes,
+            _ if prior != Prior::Unknown || line.takes_in_work() => Self::Changes,
             Some(last) if resumes(reader, &line, &last)? => Self::Resumed,
             _ => return Ok(Self::Topic),
         };

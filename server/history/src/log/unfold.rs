@@ -27,8 +27,11 @@ pub(super) fn sides(
     let (sides, ()) = pipeline::run(
         objects,
         |_, emit| {
-            let merges = mainline.iter().filter_map(|it| Some((it.id?, it, Prior::of(it)?)));
-            merges.for_each(emit);
+            for (place, step) in mainline.iter().enumerate() {
+                if let Some((id, prior)) = step.id.zip(Prior::of(step, &mainline[place + 1..])) {
+                    emit((id, step, prior));
+                }
+            }
             Ok(())
         },
         |reader, (id, step, prior)| match earlier.and_then(|earlier| earlier.get(&id)) {
