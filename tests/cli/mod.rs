@@ -1,5 +1,6 @@
 //! The command line.
 
+mod causes;
 mod check;
 mod formats;
 mod hard_repositories;

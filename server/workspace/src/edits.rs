@@ -32,7 +32,25 @@ impl Snapshot {
         if self.history().is_ok_and(|usual| Arc::ptr_eq(&usual, history)) {
             return self.edits();
         }
-        self.read_newest(history, &mut EditReader::default())
+        self.newest_edits(history, EDITS_READ)
+    }
+
+    /// Those of the newest `count` changes of any history, read on each call.
+    pub fn newest_edits(&self, history: &Arc<History>, count: usize) -> Result<Arc<Edits>> {
+        EditReader::default()
+            .changes(&*self.repo()?, None, history, &newest(history, count))
+            .map(Arc::new)
+    }
+
+    /// [`Self::edits`] for [`Self::landed`]. Each call reads the current change's.
+    pub fn landed_edits(&self) -> Result<Arc<Edits>> {
+        let (past, landed) = (self.get::<Past>()?, self.landed()?);
+        let own = landed.changes.len().saturating_sub(past.edits.history.changes.len());
+        let (contents, moments) = (self.contents()?, newest(&landed, EDITS_READ + own));
+        past.reader
+            .clone()
+            .changes(&*self.repo()?, Some(&contents), &landed, &moments)
+            .map(Arc::new)
     }
 
     /// Each counted file of the current change, sorted, with how it differs from the base.
@@ -54,15 +72,15 @@ impl Snapshot {
         };
         self.repo()?.vocabulary(edits, counts).map(Arc::new)
     }
+}
 
-    fn read_newest(&self, history: &Arc<History>, reader: &mut EditReader) -> Result<Arc<Edits>> {
-        let end = history.changes.len();
-        let newest: Vec<_> = (end.saturating_sub(EDITS_READ)..end).collect();
-        reader.changes(&*self.repo()?, None, history, &newest).map(Arc::new)
-    }
+fn newest(history: &History, count: usize) -> Vec<usize> {
+    (history.changes.len().saturating_sub(count)..history.changes.len()).collect()
 }
 
 impl Part for Past {
+    const IS_SLOW: bool = true;
+
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let history = snapshot.history()?;
         let holds = |earlier: &&Arc<Self>| {
@@ -73,7 +91,9 @@ impl Part for Past {
             return Ok(earlier.clone());
         }
         let mut reader = earlier.map(|earlier| earlier.reader.clone()).unwrap_or_default();
-        Ok(Arc::new(Self { edits: snapshot.read_newest(&history, &mut reader)?, reader }))
+        let edits =
+            reader.changes(&*snapshot.repo()?, None, &history, &newest(&history, EDITS_READ))?;
+        Ok(Arc::new(Self { edits: Arc::new(edits), reader }))
     }
 
     /// A fetch may have brought what was absent.
@@ -98,6 +118,8 @@ impl Part for Present {
 }
 
 impl Part for Vocabulary {
+    const IS_SLOW: bool = true;
+
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         snapshot.vocabulary_of(&*snapshot.edits()?)
     }

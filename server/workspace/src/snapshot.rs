@@ -18,6 +18,10 @@ use crate::{Events, Features, clock};
 /// it read came out differently. Do not ask for a part from inside a rayon task: the task could be
 /// run by the very thread that is computing that part.
 pub trait Part: Any + Send + Sync + Sized {
+    /// Whether it takes long when it has no earlier value. The server then publishes one snapshot
+    /// in which it is an error, so that lenses do not wait, and the next one at once.
+    const IS_SLOW: bool = false;
+
     /// `earlier` is its value in the snapshot before [`Snapshot::events`]. Returning that same
     /// `Arc` spares the parts that read this one.
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>>;
@@ -48,6 +52,15 @@ struct Shared {
     base: Option<String>,
     parts: Mutex<FxHashMap<TypeId, Arc<OnceLock<Computed>>>>,
     earlier: Mutex<FxHashMap<TypeId, Computed>>,
+    pace: Mutex<Pace>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    Thorough,
+    Hurried,
+    /// Hurried, and some slow part was asked for.
+    PutOff,
 }
 
 #[derive(Clone)]
@@ -97,6 +110,7 @@ impl Snapshot {
             base,
             parts: Mutex::default(),
             earlier: earlier.into(),
+            pace: Pace::Thorough.into(),
         };
         Self { shared: Arc::new(shared), reads: None }
     }
@@ -122,6 +136,11 @@ impl Snapshot {
     /// What has happened since the snapshot before.
     pub fn events(&self) -> &Events {
         &self.shared.events
+    }
+
+    /// Returns the pace that it had.
+    pub(crate) fn set_pace(&self, pace: Pace) -> Pace {
+        std::mem::replace(&mut self.shared.pace.lock(), pace)
     }
 
     pub fn get<P: Part>(&self) -> Result<Arc<P>> {
@@ -154,6 +173,14 @@ impl Snapshot {
             }
             earlier => earlier.and_then(|earlier| earlier.value.ok()).map(downcast),
         };
+        if P::IS_SLOW && earlier.is_none() {
+            let mut pace = self.shared.pace.lock();
+            if *pace != Pace::Thorough {
+                *pace = Pace::PutOff;
+                let value = Err(Error::new("tornado is still reading what the changes did"));
+                return Computed { value, reads: Vec::new() };
+            }
+        }
         let name = std::any::type_name::<P>();
         let started = std::time::Instant::now();
         let reads: Arc<Mutex<_>> = Arc::default();

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use jiff::Timestamp;
 
+use crate::snapshot::Pace;
 use crate::watch::Watch;
 use crate::{Events, Snapshot, clock, watch};
 
@@ -73,19 +74,24 @@ fn work(
     messages: &Receiver<Message>,
     mut publish: impl FnMut(&Snapshot) -> Option<Timestamp>,
 ) {
-    let mut waiting: Option<Done> = None;
+    let mut waiting: Vec<Done> = Vec::new();
+    let mut is_unfinished = false;
     let mut next_poll = Instant::now();
     loop {
         let started = Instant::now();
+        snapshot.set_pace(if is_unfinished { Pace::Thorough } else { Pace::Hurried });
         let expiry = catch_unwind(AssertUnwindSafe(|| publish(&snapshot))).unwrap_or_default();
-        waiting.take().into_iter().for_each(|done| done());
+        is_unfinished = snapshot.set_pace(Pace::Thorough) == Pace::PutOff;
+        if !is_unfinished {
+            waiting.drain(..).for_each(|done| done());
+        }
         if snapshot.events().is_everything() {
             next_poll = Instant::now()
                 + (started.elapsed() * POLL_SPACING).clamp(SHORTEST_POLL, LONGEST_POLL);
         }
         let mut events = watch.follow(&snapshot);
         let due = Due { poll: watch.needs_polling().then_some(next_poll), expiry };
-        let mut burst_end = None;
+        let mut burst_end = is_unfinished.then(Instant::now);
         loop {
             burst_end = burst_end.or((!events.is_empty()).then(|| Instant::now() + LONGEST_BURST));
             let message = match burst_end {
@@ -98,7 +104,7 @@ fn work(
                 Ok(Message::Noticed(more)) => events.merge(more),
                 Ok(Message::Refresh(more, done)) => {
                     events.merge(more);
-                    waiting = Some(done);
+                    waiting.push(done);
                     break;
                 }
                 Err(RecvTimeoutError::Timeout) => break,

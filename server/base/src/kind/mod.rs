@@ -116,6 +116,15 @@ fn is_data_extension(extension: &[u8]) -> bool {
     EXTENSIONS.split(' ').any(|data| data.as_bytes().eq_ignore_ascii_case(extension))
 }
 
+/// Whether it is data that holds one language's messages.
+pub fn is_catalogue(path: &RelPath) -> bool {
+    const WORDS: &str = "arb ftl i18n l10n lang langs locale locales lproj messages resx strings \
+        translation translations xlf xliff";
+    let lower = path.to_text().to_ascii_lowercase();
+    let mut words = lower.split(|letter: char| !letter.is_ascii_alphanumeric());
+    is_data(path) && words.any(|word| WORDS.split(' ').any(|known| known == word))
+}
+
 /// Maven and Gradle keep no tests there, so `LabTest.java` is the product's.
 fn is_in_main_set(folders: &str) -> bool {
     folders.contains("src/main/java") || folders.contains("src/main/kotlin")

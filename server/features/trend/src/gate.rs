@@ -4,10 +4,9 @@ use tornado_base::{Error, Finding, Result, text};
 use tornado_workspace::{Condition, Gate, Snapshot};
 
 use crate::diagnostics::{ALARM, WIDE_CHANGE};
-use crate::part;
-use crate::rules::config::Config;
+use crate::part::{self, Contents, Trend};
 use crate::rules::rule::{MEMORY, Verdict};
-use crate::rules::{self, Offence};
+use crate::rules::{self, Offence, Timeline};
 use crate::view::words;
 
 pub(crate) const CONDITIONS: &[Condition] = &[
@@ -72,9 +71,15 @@ pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
 
 /// What the current change would do to the alarm.
 fn offences(snapshot: &Snapshot) -> Result<Vec<Offence>> {
-    let trend = part::trend(snapshot)?;
-    let (landed, config) = (snapshot.landed()?, snapshot.config());
-    Ok(rules::offences(&landed, &trend.timeline, &trend.assessment, config.of::<Config>()))
+    let (trend, landed) = (part::trend(snapshot)?, Timeline::new(snapshot.landed()?));
+    let judge = |landed: &Timeline, base: &Trend| {
+        rules::offences(landed, &base.timeline, &base.assessment, &base.config)
+    };
+    if trend.contents == Contents::NotNeeded && judge(&landed, &trend).is_empty() {
+        return Ok(Vec::new());
+    }
+    let causes = part::causes::from_edits(snapshot, &*snapshot.landed_edits()?)?;
+    Ok(judge(&landed.explained_by(causes), &trend.explained(snapshot)))
 }
 
 fn offence(offence: &Offence) -> Finding {
@@ -91,7 +96,7 @@ fn offence(offence: &Offence) -> Finding {
     };
     let message = format!(
         "{said}. {}. Narrow it, or dismiss its commit with a reason under history.dismissed",
-        words::alarm(alarm)
+        words::alarm_with_cause(alarm)
     );
     Finding::new(ALARM, alarm.path.clone(), message)
 }

@@ -4,20 +4,31 @@ use tornado_base::{Error, RelPath, Result, text};
 use tornado_workspace::Snapshot;
 use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
 
-use crate::part;
+use crate::part::{self, Trend};
+use crate::rules::{Alarm, typical};
 
 pub const GAUGES: &[Gauge] =
     &[Gauge { metric: Builtin::FilesPerChange, measure: files_per_change, usual: usual_width }];
 
-/// Files per change is the mean of this many changes, and needs half of them after the repair.
+/// Files per change is the typical width of this many changes, and needs half of them after the repair.
 const WINDOW: usize = 10;
 const DAY: f64 = 86_400.0;
 
-/// The mean width of the changes to a path before its newest ones.
+/// The alarm that `tornado trend PATH` puts on that very path.
+fn alarm_on(trend: &Trend, path: &RelPath) -> Option<Alarm> {
+    trend.timeline.alarms_at(path, &trend.assessment).into_iter().find(|alarm| alarm.path == *path)
+}
+
+/// The level that a path's alarm rose from, or else that of the changes before its newest ones.
 fn usual_width(snapshot: &Snapshot, path: &RelPath) -> Option<f64> {
-    let widths = part::trend(snapshot).ok()?.timeline.series(path).widths;
+    let trend = part::trend(snapshot).ok()?.about(path, snapshot);
+    if let Some(alarm) = alarm_on(&trend, path) {
+        let handed_on = trend.timeline.hand_on(&alarm, &trend.assessment, String::new());
+        return Some(handed_on.baseline.get());
+    }
+    let widths = trend.timeline.series(path).widths;
     let earlier: Vec<_> = widths.into_iter().rev().skip(WINDOW).take(15 * WINDOW).collect();
-    (!earlier.is_empty()).then(|| f64::from(earlier.iter().sum::<u32>()) / earlier.len() as f64)
+    (!earlier.is_empty()).then(|| typical(&earlier))
 }
 
 fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
@@ -36,13 +47,13 @@ fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result
             |&(moment, _)| Some(moment) > marked && changes[moment].time >= since.at.as_second(),
         );
     let provisional = after.len() < WINDOW / 2;
-    let widths = if provisional {
-        series.widths.to_vec()
+    let newest = |widths: &[u32]| typical(&widths[widths.len().saturating_sub(WINDOW)..]);
+    let level = if provisional {
+        let alarm = alarm_on(&trend.clone().about(path, snapshot), path);
+        alarm.map_or_else(|| newest(&series.widths), |alarm| alarm.recent)
     } else {
-        after.iter().map(|(_, width)| *width).collect()
+        newest(&after.iter().map(|(_, width)| *width).collect::<Vec<_>>())
     };
-    let judged = &widths[widths.len().saturating_sub(WINDOW)..];
-    let mean = f64::from(judged.iter().sum::<u32>()) / judged.len() as f64;
 
     let weekly =
         |count: usize, from: i64, to: i64| count as f64 * 7.0 * DAY / ((to - from) as f64).max(DAY);
@@ -57,5 +68,5 @@ fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result
         let then = weekly(before.len(), changes[*first].time, since.at.as_second());
         format!("{so_far} since the repair; {now:.1} changes a week, against {then:.1} before")
     });
-    Ok(Measure { value: (mean * 100.0).round() / 100.0, note, provisional })
+    Ok(Measure { value: (level * 100.0).round() / 100.0, note, provisional })
 }

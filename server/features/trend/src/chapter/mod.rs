@@ -42,7 +42,7 @@ struct Widths<'t> {
 }
 
 fn draw(snapshot: &Snapshot) -> Result<String> {
-    let trend = part::trend(snapshot)?;
+    let trend = part::trend(snapshot)?.explained(snapshot);
     let whole = Chart::of(&trend, &RelPath::root());
     let length = whole.series.widths.len();
     let mut newest = whole.plot(NEWEST, true);

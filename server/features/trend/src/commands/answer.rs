@@ -38,7 +38,7 @@ impl Command for HandOn {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
-        let trend = part::trend(snapshot)?;
+        let trend = part::trend(snapshot)?.explained(snapshot);
         let Trend { timeline, assessment, .. } = &*trend;
         let path = named_or_only(context, self.path, hand_off_places(&trend).into_iter())?;
         let hand_off = match (alarm_at(&trend, &path), assessment.repair_at(&path)) {
@@ -85,7 +85,7 @@ impl Command for Dismiss {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
-        let alarm = find_alarm(context, &*part::trend(snapshot)?, self.path)?;
+        let alarm = find_alarm(context, self.path)?;
         let changes = chosen_changes(&alarm, &self.commit)?;
         if self.commit.is_empty() && context.host.keeps_pages_open() {
             let all = changes.iter().map(change_choice);
@@ -97,7 +97,8 @@ impl Command for Dismiss {
             ))?;
         }
         part::save_dismissal(snapshot, &changes, &self.reason)?;
-        let after = part::trend(&snapshot.after(Events::everything()))?;
+        let after = snapshot.after(Events::everything());
+        let after = part::trend(&after)?.about(&alarm.path, &after);
         let is_still_on = !after.timeline.alarms_at(&alarm.path, &after.assessment).is_empty();
         Ok(Answer::Dismissed { path: alarm.path, reason: self.reason, changes, is_still_on })
     }
@@ -107,7 +108,7 @@ impl Command for Dismiss {
             "path" => alarm_places(context),
             "commit" => {
                 let path = known.get("path").and_then(|path| path.as_str()).map(PathBuf::from);
-                let alarm = find_alarm(context, &*part::trend(context.snapshot()?)?, path)?;
+                let alarm = find_alarm(context, path)?;
                 Ok(alarm.evidence.wide_changes.iter().map(change_choice).collect())
             }
             "reason" => Ok(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail)).into()),
@@ -200,10 +201,11 @@ fn named_or_only<'a>(
     }
 }
 
-fn find_alarm(context: &Context, trend: &Trend, typed: Option<PathBuf>) -> Result<Alarm> {
+fn find_alarm(context: &Context, typed: Option<PathBuf>) -> Result<Alarm> {
+    let trend = part::trend(context.snapshot()?)?;
     let path =
         named_or_only(context, typed, trend.assessment.alarms.iter().map(|alarm| &alarm.path))?;
-    alarm_at(trend, &path)
+    alarm_at(&trend.about(&path, context.snapshot()?), &path)
 }
 
 /// The alarm that `tornado trend PATH` shows.

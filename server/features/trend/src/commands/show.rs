@@ -39,7 +39,8 @@ impl Command for Show {
         let trend =
             part::trend_with(context.snapshot()?, self.at.as_deref(), self.grain, self.rule)?;
         let path = self.path.map(|path| known_path(context, &trend.timeline, path)).transpose()?;
-        Ok(TrendReport::of(&trend, &path.unwrap_or_default(), self.set_aside))
+        let path = path.unwrap_or_default();
+        Ok(TrendReport::of(&trend.about(&path, context.snapshot()?), &path, self.set_aside))
     }
 }
 

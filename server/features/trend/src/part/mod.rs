@@ -1,17 +1,19 @@
 //! The trend analysis's inputs and its part of a snapshot.
 
+pub(crate) mod causes;
 mod save;
 
 use std::sync::Arc;
 
 pub use save::{save_accepted, save_dismissal, save_hand_off};
-use tornado_base::{Grain, Result};
+use tornado_base::{Error, Grain, History, RelPath, Result};
 use tornado_workspace::{Base, Part, Snapshot};
 
 use crate::rules::config::Config;
 use crate::rules::rule::Rule;
 use crate::rules::{Assessment, Partner, Standing, Timeline};
 
+#[derive(Clone)]
 pub struct Trend {
     /// Where history ends. None before the first commit.
     pub base: Option<Base>,
@@ -22,18 +24,69 @@ pub struct Trend {
     /// How the current change compares, and the partners that it lacks.
     pub standing: Option<Standing>,
     pub missing: Vec<Partner>,
+    pub contents: Contents,
+    /// Without the current change.
+    pub(crate) past: Arc<History>,
+    pub(crate) config: Config,
+}
+
+/// Whether the changes' contents were read, to explain a rise.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Contents {
+    NotNeeded,
+    Read,
+    /// Then nothing is explained.
+    Unread(Error),
 }
 
 impl Trend {
-    fn new(base: Option<Base>, timeline: Timeline, config: &Config) -> Self {
-        Self {
+    /// Contents are read only if the widths alone would raise an alarm.
+    fn new(
+        snapshot: &Snapshot,
+        base: Option<Base>,
+        past: Arc<History>,
+        timeline: Timeline,
+        config: Config,
+    ) -> Arc<Self> {
+        let trend = Self {
             base,
-            assessment: timeline.assess(config),
+            assessment: timeline.assess(&config),
             typical_file: timeline.typical_file(),
             standing: timeline.standing(),
             missing: timeline.missing_from_later_changes(),
             timeline,
+            contents: Contents::NotNeeded,
+            past,
+            config,
+        };
+        if trend.assessment.alarms.is_empty() {
+            trend.into()
+        } else {
+            Arc::new(trend).explained(snapshot)
         }
+    }
+
+    /// With contents read, for looking beyond what is watched: at one path, or at the past.
+    pub fn explained(mut self: Arc<Self>, snapshot: &Snapshot) -> Arc<Self> {
+        if self.contents == Contents::NotNeeded {
+            let trend = Arc::make_mut(&mut self);
+            match causes::of_history(snapshot, &trend.past) {
+                Ok(causes) => {
+                    trend.timeline.causes = causes;
+                    trend.assessment = trend.timeline.assess(&trend.config);
+                    trend.contents = Contents::Read;
+                }
+                Err(error) => trend.contents = Contents::Unread(error),
+            }
+        }
+        self
+    }
+
+    /// With contents read if `path` would otherwise be said to have an alarm, or to have had one.
+    pub fn about(self: Arc<Self>, path: &RelPath, snapshot: &Snapshot) -> Arc<Self> {
+        let may_be_explained =
+            self.contents == Contents::NotNeeded && self.timeline.has_risen(path, &self.assessment);
+        if may_be_explained { self.explained(snapshot) } else { self }
     }
 }
 
@@ -56,7 +109,8 @@ pub fn trend_with(
     }
     let query = snapshot.query(at, grain)?;
     let base = query.base.clone();
-    Ok(Arc::new(Trend::new(base, Timeline::new(snapshot.read_log(query)?.history), &config)))
+    let history = snapshot.read_log(query)?.history;
+    Ok(Trend::new(snapshot, base, history.clone(), Timeline::new(history), config))
 }
 
 impl Part for Trend {
@@ -65,12 +119,9 @@ impl Part for Trend {
         // History can be judged even where the work tree cannot be read.
         let timeline = match snapshot.landed() {
             Ok(landed) => Timeline::until(landed, history.changes.len()),
-            Err(_) => Timeline::new(history),
+            Err(_) => Timeline::new(history.clone()),
         };
-        Ok(Arc::new(Self::new(
-            snapshot.position()?.base.clone(),
-            timeline,
-            snapshot.config().of::<Config>(),
-        )))
+        let (base, config) = (snapshot.position()?.base.clone(), snapshot.config());
+        Ok(Self::new(snapshot, base, history, timeline, config.of::<Config>().clone()))
     }
 }

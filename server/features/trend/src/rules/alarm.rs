@@ -4,13 +4,17 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tornado_base::RelPath;
 
-use crate::rules::evidence::Evidence;
+use crate::rules::evidence::{Evidence, Sample};
 use crate::rules::rise::Rise;
-use crate::rules::rule::{Check, Judgement, Thresholds};
+use crate::rules::rule::{Judgement, Thresholds};
+use crate::rules::stats::typical;
 use crate::rules::timeline::{Moment, Series, Timeline};
+use crate::rules::watch::Risen;
 
 /// The share of a rise that a folder must hold, or another alarm must cover, to account for it.
 const MOST: f64 = 2.0 / 3.0;
+/// A folder that holds less of its own series' rise is only brushed by it.
+const BRUSHED: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -31,8 +35,11 @@ pub struct Alarm {
     pub recent: f64,
     /// What it fired against: the level before the climb, or the ceiling.
     pub baseline: f64,
+    /// Of the wide changes that nothing explains.
     #[serde(flatten)]
     pub evidence: Evidence,
+    /// The rise's other wide changes.
+    pub explained_changes: Vec<Sample>,
 }
 
 impl Alarm {
@@ -40,7 +47,7 @@ impl Alarm {
         self.evidence.wide_changes.iter().any(|change| change.moment == moment)
     }
 
-    fn is_explained_by<'a>(&self, others: impl Iterator<Item = &'a Self> + Clone) -> bool {
+    fn is_covered_by<'a>(&self, others: impl Iterator<Item = &'a Self> + Clone) -> bool {
         let weighed = self
             .evidence
             .wide_changes
@@ -64,9 +71,9 @@ impl Timeline {
         &self,
         whole: &Series,
         repository: &Judgement,
+        folders: &[Risen],
         thresholds: &Thresholds,
     ) -> Vec<Alarm> {
-        let folders = self.climbing_folders(thresholds);
         let root = RelPath::root();
         let climbing =
             folders.iter().map(|(folder, series, judgement)| (*folder, series, judgement));
@@ -75,7 +82,6 @@ impl Timeline {
             .filter_map(|(folder, series, judgement)| {
                 self.place(folder, series, judgement, thresholds)
             })
-            .filter(|(alarm, share)| *share > 0.0 || alarm.path.is_root())
             .collect();
         // One climb shows in every folder that its changes brush, so the best place goes first.
         let rank = |(alarm, share): &(Alarm, f64)| {
@@ -91,10 +97,10 @@ impl Timeline {
         let mut alarms: Vec<Alarm> = Vec::new();
         for (alarm, _) in placed {
             if alarms.iter().all(|kept| kept.path != alarm.path)
-                && !alarm.is_explained_by(alarms.iter())
+                && !alarm.is_covered_by(alarms.iter())
             {
                 alarms.retain(|kept| {
-                    !(alarm.path.contains(&kept.path) && kept.is_explained_by([&alarm].into_iter()))
+                    !(alarm.path.contains(&kept.path) && kept.is_covered_by([&alarm].into_iter()))
                 });
                 alarms.push(alarm);
             }
@@ -115,32 +121,51 @@ impl Timeline {
         judgement: &Judgement,
         thresholds: &Thresholds,
     ) -> Option<(Alarm, f64)> {
-        let Rise { changes, recent, baseline, mut wide } =
+        let Rise { changes, recent, baseline, mut wide, explained } =
             series.rise(series.widths.len(), judgement, thresholds.climb)?;
         let shares = self.shares(&wide, baseline);
+        let is_brushed = shares.get(path.as_bytes()).is_none_or(|share| *share < BRUSHED);
         let accounting = shares
             .iter()
             .filter(|(_, share)| **share >= MOST)
             .map(|(folder, _)| RelPath::new(folder));
         let smallest = accounting
-            .filter(|folder| path.contains(folder))
+            .filter(|folder| is_brushed || path.contains(folder))
             .max_by_key(|folder| folder.as_bytes().len());
         let place = smallest.unwrap_or_else(|| path.clone());
         wide.retain(|moment| self.moments_of(&place).binary_search(moment).is_ok());
         let share = shares.get(place.as_bytes()).copied().unwrap_or_default();
         let evidence = self.evidence(&wide, &place);
-        Some((
-            Alarm {
-                path: place,
-                kind: AlarmKind::Climb,
-                series: path.clone(),
-                changes,
-                recent,
-                baseline,
-                evidence,
-            },
-            share,
-        ))
+        let alarm = Alarm {
+            explained_changes: self.evidence(&explained, &place).wide_changes,
+            path: place,
+            kind: AlarmKind::Climb,
+            series: path.clone(),
+            changes,
+            recent,
+            baseline,
+            evidence,
+        };
+        Some((alarm, share))
+    }
+
+    /// Gives an alarm that another series raised the figures of its own place, which a hand-off and
+    /// a goal are measured in. It keeps them if its place has no past, or does not show the rise.
+    pub(crate) fn in_own_figures(&self, mut alarm: Alarm, climb: f64) -> Alarm {
+        if let Some((baseline, since)) = self.own_baseline(&alarm)
+            && typical(&since) > baseline * climb
+        {
+            (alarm.changes, alarm.recent, alarm.baseline) =
+                (since.len(), typical(&since), baseline);
+            alarm.series = alarm.path.clone();
+        }
+        alarm
+    }
+
+    /// Whether `folder` holds a rise in its own series, and is not only brushed by it.
+    pub(crate) fn holds(&self, folder: &RelPath, wide: &[Sample], baseline: f64) -> bool {
+        let wide: Vec<_> = wide.iter().map(|change| change.moment).collect();
+        self.shares(&wide, baseline).get(folder.as_bytes()).is_some_and(|share| *share >= BRUSHED)
     }
 
     /// How much of the wide changes lies in each folder that still exists.
@@ -153,8 +178,8 @@ impl Timeline {
             let files = change
                 .files
                 .iter()
-                .map(|&file| self.history().file(file))
-                .filter(|file| file.exists);
+                .filter(|&&file| self.exists(file))
+                .map(|&file| self.history().file(file));
             for folder in files.flat_map(|file| file.path.folders()) {
                 *shares.entry(folder).or_default() += each;
             }
@@ -169,19 +194,16 @@ impl Timeline {
         repository: &Judgement,
         thresholds: &Thresholds,
     ) -> Option<Alarm> {
-        let (Check { window, .. }, recent) = repository.over_ceiling()?;
-        let newest = whole.moments.iter().zip(&whole.widths).rev().take(window);
-        let wide: Vec<_> = newest
-            .filter(|(_, width)| f64::from(**width) > thresholds.ceiling)
-            .map(|(moment, _)| *moment)
-            .collect();
+        let Rise { changes, recent, wide, explained, .. } =
+            whole.excess(whole.widths.len(), repository, thresholds.ceiling)?;
         let root = RelPath::root();
         let evidence = self.evidence(&wide, &root);
         Some(Alarm {
+            explained_changes: self.evidence(&explained, &root).wide_changes,
             path: root.clone(),
             kind: AlarmKind::Ceiling,
             series: root,
-            changes: window,
+            changes,
             recent,
             baseline: thresholds.ceiling,
             evidence,

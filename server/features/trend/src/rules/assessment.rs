@@ -4,6 +4,7 @@ use tornado_base::RelPath;
 
 use crate::rules::alarm::Alarm;
 use crate::rules::config::{Config, HandOff};
+use crate::rules::explain::Explained;
 use crate::rules::repair::Repair;
 use crate::rules::rule::{Judgement, Scrutiny, Thresholds};
 use crate::rules::timeline::Timeline;
@@ -17,6 +18,8 @@ pub struct Assessment {
     pub repository: Judgement,
     /// On the repository or any folder, by path.
     pub alarms: Vec<Alarm>,
+    /// The rises that are no alarm, by path.
+    pub explained: Vec<Explained>,
     pub repairs: Vec<Repair>,
 }
 
@@ -26,7 +29,8 @@ impl Timeline {
         let whole = self.series(&RelPath::root());
         let changes = whole.widths.len();
         let repository = whole.judge_at(changes, &thresholds, Scrutiny::Repository);
-        let mut alarms = self.alarms(&whole, &repository, &thresholds);
+        let folders = self.risen_folders(&thresholds);
+        let mut alarms = self.alarms(&whole, &repository, &folders, &thresholds);
         // A path that was handed on is asked about by name, so quiet work elsewhere cannot end its alarm.
         for HandOff { path, .. } in
             config.handed_on.iter().filter(|hand_off| !hand_off.path.is_root())
@@ -36,14 +40,30 @@ impl Timeline {
                 && !alarms.iter().any(|alarm| alarm.path.overlaps(path))
             {
                 let judgement = series.judge_at(series.widths.len(), &thresholds, Scrutiny::Path);
-                alarms.extend(
-                    self.place(path, &series, &judgement, &thresholds).map(|(alarm, _)| alarm),
-                );
+                if let Some((alarm, _)) = self.place(path, &series, &judgement, &thresholds)
+                    && alarms.iter().all(|other| other.path != alarm.path)
+                {
+                    alarms.push(alarm);
+                }
             }
         }
+        let mut alarms: Vec<_> =
+            alarms.into_iter().map(|alarm| self.in_own_figures(alarm, thresholds.climb)).collect();
         alarms.sort_by(|one, other| one.path.cmp(&other.path));
         let repairs = self.repairs(config, &alarms);
-        Assessment { thresholds, changes, repository, alarms, repairs }
+        let mut explained =
+            Vec::from_iter(self.explained(&RelPath::root(), &whole, &repository, &thresholds));
+        for (folder, series, judgement) in &folders {
+            if let Some(rise) = self.explained(folder, series, judgement, &thresholds)
+                && self.holds(folder, &rise.wide_changes, rise.baseline)
+            {
+                explained.push(rise);
+            }
+        }
+        // In this order a folder comes before those inside it, which show the same rise.
+        explained.sort_by(|one, other| one.path.cmp(&other.path));
+        explained.dedup_by(|inner, outer| outer.path.contains(&inner.path));
+        Assessment { thresholds, changes, repository, alarms, explained, repairs }
     }
 }
 

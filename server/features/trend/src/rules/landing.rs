@@ -1,9 +1,5 @@
 //! What a branch would do to the alarm if it landed.
 
-use std::sync::Arc;
-
-use tornado_base::History;
-
 use crate::rules::alarm::{Alarm, AlarmKind};
 use crate::rules::assessment::Assessment;
 use crate::rules::config::Config;
@@ -31,22 +27,24 @@ impl Offence {
     }
 }
 
-/// `landed` is `base` with the branch's changes after it, and `before` is the assessment of `base`.
+/// `whole` is `base` with the branch's changes after it, and `before` is the assessment of `base`.
 pub fn offences(
-    landed: &Arc<History>,
+    whole: &Timeline,
     base: &Timeline,
     before: &Assessment,
     config: &Config,
 ) -> Vec<Offence> {
-    let (whole, first) = (Timeline::new(landed.clone()), base.changes().len());
+    let (landed, first) = (whole.history(), base.changes().len());
     let own: Vec<Moment> = (first..landed.changes.len())
         .filter(|&moment| landed.changes[moment].is_measured())
         .collect();
     let wide_inside = |alarm: &Alarm| {
         let inside =
             own.iter().filter(|moment| whole.moments_of(&alarm.path).binary_search(moment).is_ok());
-        let widest =
-            inside.map(|&moment| whole.sample(moment)).max_by_key(|change| change.files)?;
+        let widest = inside
+            .map(|&moment| whole.sample(moment))
+            .filter(|change| change.cause.is_none())
+            .max_by_key(|change| change.files)?;
         is_wide(&widest, alarm).then(|| Offence::WideInside(alarm.clone(), widest))
     };
     // An alarm's place can move up or down with one more change, and is still that alarm. One that
@@ -57,7 +55,7 @@ pub fn offences(
     };
     let mut offences: Vec<_> = before.alarms.iter().filter_map(wide_inside).collect();
     for &moment in own.iter().rev().take(TRIED) {
-        for alarm in Timeline::until(landed.clone(), moment + 1).assess(config).alarms {
+        for alarm in whole.as_it_was(moment + 1).assess(config).alarms {
             let is_judged = before.alarms.iter().any(|old| old.path.contains(&alarm.path))
                 || offences.iter().any(|offence| offence.alarm().path.overlaps(&alarm.path));
             if is_judged || alarm.evidence.wide_changes.iter().all(|change| change.moment < first) {

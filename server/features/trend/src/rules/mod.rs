@@ -5,9 +5,11 @@
 mod alarm;
 mod assessment;
 pub mod backtest;
+mod cause;
 pub mod config;
 mod current;
 mod evidence;
+mod explain;
 mod figure;
 mod landing;
 mod partners;
@@ -23,8 +25,10 @@ mod watch;
 
 pub use alarm::{Alarm, AlarmKind};
 pub use assessment::Assessment;
+pub use cause::{Cause, Causes};
 pub use current::Standing;
 pub use evidence::{Evidence, Sample, Shared};
+pub use explain::{Explained, tally};
 pub use figure::Figure;
 pub use landing::{Offence, offences};
 pub use partners::{Partner, WIDEST_PAIRING};

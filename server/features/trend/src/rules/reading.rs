@@ -6,6 +6,7 @@ use tornado_base::RelPath;
 use crate::rules::alarm::{Alarm, AlarmKind};
 use crate::rules::assessment::Assessment;
 use crate::rules::evidence::Evidence;
+use crate::rules::explain::Explained;
 use crate::rules::repair::Repair;
 use crate::rules::rule::{BASELINE, BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
 use crate::rules::stats::{last, typical};
@@ -29,6 +30,8 @@ pub struct Reading {
     pub settled: Option<Settled>,
     /// Those at and below the path, and any climb above that it is part of. One makes the verdict.
     pub alarms: Vec<Alarm>,
+    /// The rises at and below the path that are no alarm.
+    pub explained: Vec<Explained>,
     pub repairs: Vec<Repair>,
     /// The widest of its recent changes.
     pub recent: Evidence,
@@ -67,10 +70,16 @@ impl Timeline {
             // Asked about alone, a path needs less evidence than when all are watched.
             let thresholds = &assessment.thresholds;
             let judgement = series.judge_at(series.widths.len(), thresholds, scrutiny_of(path));
-            alarms
-                .extend(self.place(path, &series, &judgement, thresholds).map(|(alarm, _)| alarm));
+            let placed = self.place(path, &series, &judgement, thresholds);
+            alarms.extend(placed.map(|(alarm, _)| self.in_own_figures(alarm, thresholds.climb)));
         }
         alarms
+    }
+
+    /// Whether a reading of `path` would tell of an alarm, now or aged out.
+    pub fn has_risen(&self, path: &RelPath, assessment: &Assessment) -> bool {
+        !self.alarms_at(path, assessment).is_empty()
+            || Settled::of(path, &self.series(path), &assessment.thresholds).is_some()
     }
 
     pub fn read(&self, path: &RelPath, assessment: &Assessment) -> Reading {
@@ -86,6 +95,15 @@ impl Timeline {
         if self.is_cut_short() && judgement.verdict == Verdict::Ok {
             judgement.verdict = Verdict::InsufficientHistory;
         }
+        let explained = match self.explained(path, &series, &judgement, &thresholds) {
+            Some(own) if !dormant => vec![own],
+            _ => assessment
+                .explained
+                .iter()
+                .filter(|rise| path.contains(&rise.path))
+                .cloned()
+                .collect(),
+        };
         let is_ok = judgement.verdict == Verdict::Ok;
         let is_quiet = is_ok && judgement.excuse.is_none() && !dormant;
         let mut widest = last(&series.moments, RECENT).to_vec();
@@ -99,6 +117,7 @@ impl Timeline {
             blind_spot: is_ok.then(|| thresholds.blind_spot(&series.widths, scrutiny_of(path))),
             settled: is_quiet.then(|| Settled::of(path, &series, &thresholds)).flatten(),
             alarms,
+            explained,
             repairs: assessment
                 .repairs
                 .iter()

@@ -11,7 +11,7 @@ use crate::rules::assessment::Assessment;
 use crate::rules::config::{Accepted, Config, HandOff, Positive};
 use crate::rules::rule::{BASELINE, RECOVERY, is_back_within};
 use crate::rules::stats::{last, typical};
-use crate::rules::timeline::Timeline;
+use crate::rules::timeline::{Series, Timeline};
 
 /// Ten changes wander, so a repair that holds over this many is not undone by them.
 const LONG_RUN: usize = 50;
@@ -96,9 +96,7 @@ impl Timeline {
         HandOff {
             path: alarm.path.clone(),
             decision,
-            baseline: Positive::of_width(
-                self.own_baseline(alarm).unwrap_or(alarm.baseline).min(regained),
-            ),
+            baseline: Positive::of_width(self.level_to_regain(alarm).min(regained)),
             after,
             time: Timestamp::from_second(time).unwrap_or_default(),
         }
@@ -109,14 +107,19 @@ impl Timeline {
         later.windows(RECOVERY).any(|run| is_back_within(run, hand_off.baseline.get()))
     }
 
+    /// What a repair of this alarm has to bring its place back to.
+    fn level_to_regain(&self, alarm: &Alarm) -> f64 {
+        self.own_baseline(alarm).map_or(alarm.baseline, |(baseline, _)| baseline)
+    }
+
     /// A folder's changes are wider than those of the folders above it, so an alarm that came from
-    /// above needs the folder's own past to be verified against.
-    fn own_baseline(&self, alarm: &Alarm) -> Option<f64> {
+    /// another series needs the folder's own past to be verified against. The widths since come with it.
+    pub(crate) fn own_baseline(&self, alarm: &Alarm) -> Option<(f64, Vec<u32>)> {
         let start = alarm.evidence.wide_changes.iter().map(|change| change.moment).min()?;
-        let series = self.series(&alarm.path);
-        let before = &series.widths[..series.moments.partition_point(|&moment| moment < start)];
+        let Series { moments, widths: mut before, .. } = self.series(&alarm.path);
+        let since = before.split_off(moments.partition_point(|&moment| moment < start));
         (alarm.series != alarm.path && before.len() >= FEWEST_BEFORE)
-            .then(|| typical(last(before, BASELINE)))
+            .then(|| (typical(last(&before, BASELINE)), since))
     }
 }
 

@@ -12,8 +12,10 @@ pub(crate) struct Rise {
     pub changes: usize,
     pub recent: f64,
     pub baseline: f64,
-    /// Oldest first, and never empty.
+    /// Its wide changes that nothing explains, oldest first.
     pub wide: Vec<Moment>,
+    /// The others.
+    pub explained: Vec<Moment>,
 }
 
 impl Series {
@@ -40,13 +42,33 @@ impl Series {
             Test::Burst { wide_from, .. } => wide_from,
             _ => ((baseline * climb).floor() as u32 + 1).min(widest),
         };
-        let wide = (count - changes..count).filter(|&index| widths[index] >= wide_from);
-        Some(Rise {
-            changes,
-            recent,
-            baseline,
-            wide: wide.map(|index| self.moments[index]).collect(),
-        })
+        let (explained, wide) = self.wide_among(count, changes, wide_from);
+        Some(Rise { changes, recent, baseline, wide, explained })
+    }
+
+    /// The same for a level that is over the ceiling.
+    pub(crate) fn excess(&self, count: usize, judgement: &Judgement, ceiling: f64) -> Option<Rise> {
+        let (Check { window, .. }, recent) = judgement.over_ceiling()?;
+        let (explained, wide) = self.wide_among(count, window, (ceiling as u32).saturating_add(1));
+        Some(Rise { changes: window, recent, baseline: ceiling, wide, explained })
+    }
+
+    /// Among the `newest` of the first `count` changes: those that are explained, then the others.
+    fn wide_among(
+        &self,
+        count: usize,
+        newest: usize,
+        wide_from: u32,
+    ) -> (Vec<Moment>, Vec<Moment>) {
+        let (mut explained, mut others) = (Vec::new(), Vec::new());
+        for index in (count - newest..count).filter(|&index| self.widths[index] >= wide_from) {
+            if self.is_explained(index, count) {
+                explained.push(self.moments[index]);
+            } else {
+                others.push(self.moments[index]);
+            }
+        }
+        (explained, others)
     }
 }
 

@@ -2,18 +2,22 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::{Change, FileId, History, HistoryEnd, MergeStyle, RelPath};
 
-use crate::rules::rule::{Judgement, MEMORY, Scrutiny, Thresholds};
+use crate::rules::cause::{Account, Causes};
+use crate::rules::rule::MEMORY;
 
 /// A change's index in [`History::changes`].
 pub type Moment = usize;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Timeline {
     history: Arc<History>,
     end: Moment,
+    pub(crate) causes: Arc<Causes>,
+    /// Files that are gone today, but were not yet at its end.
+    deleted_later: FxHashSet<FileId>,
     /// Every change that was not set aside, even one of no counted file.
     by_file: Vec<Vec<Moment>>,
     /// The measured changes with a counted file in or below each folder.
@@ -45,7 +49,35 @@ impl Timeline {
                 folders.touch(*folder, moment);
             }
         }
-        Self { by_file, by_folder: folders.into_map(), history, end }
+        Self {
+            by_file,
+            by_folder: folders.into_map(),
+            history,
+            end,
+            causes: Arc::default(),
+            deleted_later: FxHashSet::default(),
+        }
+    }
+
+    /// Without causes, no rise is explained.
+    #[must_use]
+    pub fn explained_by(self, causes: Arc<Causes>) -> Self {
+        Self { causes, ..self }
+    }
+
+    /// This timeline when it ended earlier, with the files that it had then.
+    pub(crate) fn as_it_was(&self, end: Moment) -> Self {
+        let later = self.history.changes[end..].iter().flat_map(|change| &change.files).copied();
+        let deleted_later = later.filter(|&file| !self.history.file(file).exists).collect();
+        Self {
+            deleted_later,
+            causes: self.causes.clone(),
+            ..Self::until(self.history.clone(), end)
+        }
+    }
+
+    pub(crate) fn exists(&self, file: FileId) -> bool {
+        self.history.file(file).exists || self.deleted_later.contains(&file)
     }
 
     pub fn history(&self) -> &History {
@@ -81,13 +113,14 @@ impl Timeline {
 
     pub(crate) fn series_of(&self, moments: &[Moment]) -> Series {
         let changes = moments.iter().map(|&moment| (moment, &self.history.changes[moment]));
-        let (moments, widths, bundled) = changes
+        let (moments, widths, bundled): (Vec<_>, _, _) = changes
             .filter(|(_, change)| change.is_measured())
             .map(|(moment, change)| {
                 (moment, change.width() as u32, change.style != MergeStyle::Direct)
             })
             .collect();
-        Series { moments, widths, bundled }
+        let accounts = moments.iter().map(|&moment| self.causes.account(moment)).collect();
+        Series { moments, widths, bundled, accounts }
     }
 
     pub(crate) fn touching(&self, file: FileId) -> &[Moment] {
@@ -125,12 +158,16 @@ pub struct Series {
     pub moments: Vec<Moment>,
     pub widths: Vec<u32>,
     pub(crate) bundled: Vec<bool>,
+    pub(crate) accounts: Vec<Account>,
 }
 
 impl Series {
-    /// The judgement as it stood after the first `count` changes.
-    pub fn judge_at(&self, count: usize, thresholds: &Thresholds, scrutiny: Scrutiny) -> Judgement {
-        thresholds.judge(&self.widths[..count], &self.bundled[..count], scrutiny)
+    pub(crate) fn only(&self, indexes: impl IntoIterator<Item = usize>) -> Self {
+        let change = |index: usize| {
+            (self.moments[index], self.widths[index], self.bundled[index], self.accounts[index])
+        };
+        let (moments, widths, bundled, accounts) = indexes.into_iter().map(change).collect();
+        Self { moments, widths, bundled, accounts }
     }
 }
 

@@ -13,29 +13,29 @@ pub const LATELY: usize = 30;
 /// A window that reaches further back than this many of the repository's changes is not news.
 const OLDEST_WINDOW: usize = 300;
 
+/// A folder whose own series has risen, whether or not that is explained.
+pub(crate) type Risen<'t> = (&'t RelPath, Series, Judgement);
+
 impl Timeline {
     /// Whether nobody has touched a series lately.
     pub(crate) fn is_dormant(&self, moments: &[Moment]) -> bool {
         moments.last() < last(self.measured(), LATELY).first()
     }
 
-    /// The folders below the root whose own series raises the alarm now.
-    pub(crate) fn climbing_folders(
-        &self,
-        thresholds: &Thresholds,
-    ) -> Vec<(&RelPath, Series, Judgement)> {
+    /// The folders below the root whose own series has risen now.
+    pub(crate) fn risen_folders(&self, thresholds: &Thresholds) -> Vec<Risen<'_>> {
         let active = self.watched(thresholds).filter(|(_, moments)| !self.is_dormant(moments));
         active
             .filter_map(|(folder, moments)| {
                 let series = self.series_of(last(moments, MEMORY));
-                let judgement = self.folder_alarm(&series, series.widths.len(), thresholds)?;
+                let judgement = self.folder_rise(&series, series.widths.len(), thresholds)?;
                 Some((folder, series, judgement))
             })
             .collect()
     }
 
-    /// The stretches of the repository's series, from `first` on, during which a folder raised it.
-    pub(crate) fn folder_alarms_since(
+    /// The stretches of the repository's series, from `first` on, during which a folder's had risen.
+    pub(crate) fn folder_rises_since(
         &self,
         first: usize,
         thresholds: &Thresholds,
@@ -49,8 +49,7 @@ impl Timeline {
                     .map_or(self.measured().len(), |&next| self.place_of(next));
                 let stretch =
                     self.place_of(moment).max(first)..next.min(self.place_of(moment) + LATELY);
-                if !stretch.is_empty()
-                    && self.folder_alarm(&series, index + 1, thresholds).is_some()
+                if !stretch.is_empty() && self.folder_rise(&series, index + 1, thresholds).is_some()
                 {
                     stretches.push(stretch);
                 }
@@ -67,7 +66,7 @@ impl Timeline {
         })
     }
 
-    fn folder_alarm(
+    fn folder_rise(
         &self,
         series: &Series,
         count: usize,
@@ -77,7 +76,7 @@ impl Timeline {
         let age = |window: usize| {
             self.place_of(series.moments[count - 1]) - self.place_of(series.moments[count - window])
         };
-        let is_news = judgement.climbs().any(|check| age(check.window) < OLDEST_WINDOW);
+        let is_news = judgement.rises().any(|check| age(check.window) < OLDEST_WINDOW);
         is_news.then_some(judgement)
     }
 

@@ -2,11 +2,18 @@
 
 use serde::Serialize;
 use tornado_base::{Grain, Result, text};
-use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Verdict};
+use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Tone, Verdict, line};
 
+use super::words;
 use crate::part;
-use crate::rules::backtest::{AlarmBacktest, Outcome, PartnerBacktest, Scenario};
+use crate::rules::backtest::{
+    AlarmBacktest, Episode, EpisodeKind, Outcome, PartnerBacktest, Scenario,
+};
 use crate::rules::rule::FEWEST_CHANGES;
+
+/// How many of an episode's changes are named.
+const LISTED: usize = 4;
 
 #[derive(Serialize)]
 pub struct BacktestReport {
@@ -18,8 +25,11 @@ pub struct BacktestReport {
 
 pub(crate) fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<BacktestReport> {
     let trend = part::trend_with(snapshot, at, None, None)?;
+    // Each moment of the past needs the contents of the changes before it.
+    let edits = snapshot.newest_edits(&trend.past, usize::MAX)?;
+    let timeline = trend.timeline.clone().explained_by(part::causes::from_edits(snapshot, &edits)?);
     let (alarm, partners) = rayon::join(
-        || AlarmBacktest::run(&trend.timeline, &trend.assessment.thresholds),
+        || AlarmBacktest::run(&timeline, &trend.config),
         || PartnerBacktest::run(&trend.timeline),
     );
     let (base, grain) = (trend.base.clone(), trend.timeline.history().grain);
@@ -44,6 +54,30 @@ fn describe(scenario: Scenario) -> &'static str {
         Scenario::Burst => "after 6 of the last 20 touch 40 files",
         Scenario::Spikes => "after 5 of the last 10 are five times as wide",
     }
+}
+
+fn episode(episode: &Episode) -> Line {
+    let Episode { kind, path, first, last, causes, evidence } = episode;
+    let ids = text::list(evidence.wide_changes.iter().map(|change| &change.id[..8]), LISTED);
+    let (label, cause) = match kind {
+        EpisodeKind::Alarm => (
+            toned(Tone::Bad, "Alarm"),
+            words::common_ground(evidence)
+                .unwrap_or("The wide ones have no files in common".into()),
+        ),
+        EpisodeKind::Explained => {
+            (dim("Explained"), format!("Changes were wider because of {}", words::causes(causes)))
+        }
+    };
+    line![
+        label,
+        format!(" in {}, from ", words::place(path)),
+        code(&first.id[..8]),
+        format!(" ({}) to ", words::day(first)),
+        code(&last.id[..8]),
+        format!(" ({}). {cause}. ", words::day(last)),
+        dim(format!("Widest first: {ids}."))
+    ]
 }
 
 impl Present for BacktestReport {
@@ -74,6 +108,10 @@ impl Present for BacktestReport {
                 ]
             });
             page.table(&["On", "fixed", "calibrated"], scenarios.chain(calibrated).chain(short));
+            if !alarm.episodes.is_empty() {
+                page.heading("When changes were wider, the newest first");
+                page.list(alarm.episodes.iter().rev().map(episode));
+            }
         }
         page.heading(format!("Partner hints, over {}", text::count(partners.changes, "change")));
         let rows = [

@@ -105,6 +105,9 @@ pub(super) fn excuse(excuse: &Excuse) -> Line {
             format!("The last {RECOVERY} changes are back at the baseline, which ends the climb.")
                 .into()
         }
+        Excuse::Explained => {
+            "Sweeps, releases, reverts, consolidations and large features raise no alarm.".into()
+        }
         Excuse::StyleShift(shift) => line![
             toned(Tone::Unknown, "The merge style has changed"),
             format!(

@@ -46,7 +46,7 @@ fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
             "Accept this level with a reason, or name the decision behind it: tornado trend".into()
         }
     };
-    let message = format!("{}. {next}", words::alarm(alarm));
+    let message = format!("{}. {next}", words::alarm_with_cause(alarm));
     let shared = alarm.evidence.shared_files.iter();
     let on_folder = Finding {
         related: shared

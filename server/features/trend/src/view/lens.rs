@@ -20,7 +20,7 @@ pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
     let (figure, alarm) = (trend.timeline.figure(path), trend.assessment.alarm_over(path));
     let mut card = Page::new("Files per change");
     if let Some(alarm) = alarm {
-        card.paragraph(toned(Tone::Warning, words::alarm(alarm) + "."));
+        card.paragraph(toned(Tone::Warning, words::alarm_with_cause(alarm) + "."));
     }
     let mut parts = match &figure {
         Some(figure) => describe(&trend, path, figure, &mut card),

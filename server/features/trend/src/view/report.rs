@@ -10,9 +10,9 @@ use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
 use super::checks::Basis;
 use super::left_out::LeftOut;
 use super::{answer, chart, checks, words};
-use crate::part::Trend;
+use crate::part::{Contents, Trend};
 use crate::rules::rule::{MEMORY, Verdict};
-use crate::rules::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing};
+use crate::rules::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing, tally};
 
 const CHARTED: usize = 64;
 const WIDEST_LISTED: usize = 8;
@@ -34,6 +34,11 @@ pub struct TrendReport {
     uncounted_changes: usize,
     left_out: LeftOut,
     current_change: Option<Standing>,
+    /// Of how many of the newest changes the contents were read. None are, unless there is a rise.
+    changes_read: usize,
+    /// Why they could not be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    unread: Option<String>,
 }
 
 impl TrendReport {
@@ -70,6 +75,14 @@ impl TrendReport {
             uncounted_changes,
             left_out: LeftOut::of(timeline, path, lists_all),
             current_change: trend.standing.clone(),
+            changes_read: match trend.contents {
+                Contents::Read => timeline.changes().len() - timeline.causes.start,
+                _ => 0,
+            },
+            unread: match &trend.contents {
+                Contents::Unread(error) => Some(error.cause.clone()),
+                _ => None,
+            },
         }
     }
 
@@ -98,6 +111,11 @@ impl TrendReport {
             (Verdict::Ok, _) if self.reading.dormant => {
                 format!("none of the last {LATELY} changes touched {place}, so it raises nothing")
             }
+            (Verdict::Ok, _) if !self.reading.explained.is_empty() => {
+                let sentences: Vec<_> =
+                    self.reading.explained.iter().map(words::explained).collect();
+                format!("no alarm in {place}. {}", sentences.join(". "))
+            }
             (Verdict::Ok, _) => match (self.reading.settled, judgement.excuse) {
                 (Some(settled), _) => format!(
                     "{place} has settled at a higher level: {:.1} files a change, against {:.1} before an alarm that aged out",
@@ -119,6 +137,9 @@ impl TrendReport {
             && judgement.checks.iter().all(|check| !check.breached)
         {
             notes.push(format!("Taken as a whole, {} shows no climb.", words::place(path)).into());
+        }
+        if let Some(cause) = &self.unread {
+            notes.push(toned(Tone::Unknown, format!("Nothing is explained yet: {cause}.")));
         }
         notes.extend(self.reading.blind_spot.iter().map(|spot| checks::blind_spot(spot).into()));
         if self.end == HistoryEnd::Shallow {
@@ -163,7 +184,18 @@ impl TrendReport {
         if !self.headline().text().contains(&*text::printable(&words::alarm(alarm))) {
             page.paragraph(words::alarm(alarm) + ".");
         }
+        for sentence in [words::common_ground, words::absent]
+            .map(|say| say(&alarm.evidence))
+            .into_iter()
+            .flatten()
+        {
+            page.paragraph(sentence + ".");
+        }
         add_evidence(page, &alarm.evidence);
+        if !alarm.explained_changes.is_empty() {
+            let causes = words::causes(&tally(&alarm.explained_changes));
+            page.paragraph(dim(format!("The rise also holds {causes}, which raise no alarm.")));
+        }
         let command = |words: &str, flag: &str| {
             code(format!("tornado alarm {words} {} --{flag} \"…\"", alarm.path))
         };
@@ -174,7 +206,7 @@ impl TrendReport {
                 command("hand-on", "decision")
             ],
             line![
-                "If a sweep, generated files, a cross-cutting feature or bigger batches explain them: ",
+                "If something that tornado could not see explains them, such as generated files: ",
                 command("dismiss", "reason")
             ],
         ];
@@ -206,10 +238,14 @@ impl TrendReport {
     }
 }
 
-fn add_evidence(page: &mut Page, Evidence { wide_changes, shared_files }: &Evidence) {
-    let unlisted = wide_changes.len().saturating_sub(WIDEST_LISTED);
+fn add_changes(page: &mut Page, changes: &[Sample]) {
+    let unlisted = changes.len().saturating_sub(WIDEST_LISTED);
     let more = (unlisted > 0).then(|| dim(format!("and {unlisted} more")));
-    page.list(wide_changes.iter().take(WIDEST_LISTED).map(words::change).chain(more));
+    page.list(changes.iter().take(WIDEST_LISTED).map(words::change).chain(more));
+}
+
+fn add_evidence(page: &mut Page, Evidence { wide_changes, shared_files, .. }: &Evidence) {
+    add_changes(page, wide_changes);
     if !shared_files.is_empty() {
         page.heading("The files they share");
         page.list(shared_files.iter().map(|shared| {
@@ -220,12 +256,20 @@ fn add_evidence(page: &mut Page, Evidence { wide_changes, shared_files }: &Evide
 
 impl Present for TrendReport {
     fn present(&self) -> Presentation {
-        let Reading { path, judgement, thresholds, alarms, recent, .. } = &self.reading;
+        let Reading { path, judgement, thresholds, alarms, explained, recent, .. } = &self.reading;
         let mut page = Page::new(format!("Files per change in {}", words::place(path)));
         page.paragraph(self.headline()).list(self.notes());
         self.add_chart(&mut page);
         alarms.iter().for_each(|alarm| self.add_alarm(&mut page, alarm));
-        if alarms.is_empty() && !recent.wide_changes.is_empty() {
+        for rise in explained {
+            page.heading(format!("What explains the rise in {}", words::place(&rise.path)));
+            let sentence = words::explained(rise);
+            if !self.headline().text().contains(&*text::printable(&sentence)) {
+                page.paragraph(sentence + ".");
+            }
+            add_changes(&mut page, &rise.wide_changes);
+        }
+        if alarms.is_empty() && explained.is_empty() && !recent.wide_changes.is_empty() {
             add_evidence(page.heading("The widest recent changes"), recent);
         }
         self.add_set_aside(&mut page);
@@ -234,10 +278,16 @@ impl Present for TrendReport {
             .base
             .as_ref()
             .map_or("There are no commits yet".into(), |base| format!("History ends at {base}"));
+        let read = match self.changes_read {
+            0 => String::new(),
+            count => {
+                format!(" The contents of the last {} were read.", text::count(count, "change"))
+            }
+        };
         page.heading("How it was judged")
             .table(&[], judgement.checks.iter().map(checks::row))
             .paragraph(format!(
-                "Grain: {}. {base}. {}",
+                "Grain: {}. {base}.{read} {}",
                 self.grain,
                 checks::thresholds(thresholds, self.basis)
             ));

@@ -5,7 +5,7 @@ use tornado_workspace::{Row, Section, Tone, action};
 
 use super::{answer, words};
 use crate::commands::show::Show;
-use crate::part::Trend;
+use crate::part::{Contents, Trend};
 use crate::rules::rule::{Excuse, Verdict};
 use crate::rules::{AlarmKind, RepairState};
 
@@ -14,6 +14,9 @@ pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
     if trend.timeline.history().end == HistoryEnd::Shallow {
         summary = format!("{summary}; {}", words::SHALLOW);
         tone = if tone == Tone::Good { Tone::Unknown } else { tone };
+    }
+    if let Contents::Unread(error) = &trend.contents {
+        summary += &format!("; nothing is explained yet: {}", error.cause);
     }
     match &current_width {
         Ok(0) => {}
@@ -78,6 +81,8 @@ fn verdict(trend: &Trend) -> (Tone, String) {
                 words::place(&repair.hand_off.path)
             ),
         )
+    } else if let Some(rise) = assessment.explained.first() {
+        (Tone::Good, format!("no alarm; {usual}. {}", words::explained(rise)))
     } else {
         (Tone::Good, format!("no alarm; {usual}"))
     }

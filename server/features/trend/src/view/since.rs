@@ -9,9 +9,11 @@ use crate::rules::{Shift, Timeline};
 use crate::{gate, part};
 
 pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
-    let (trend, landed) = (part::trend(snapshot)?, snapshot.changes_by(since.time)?);
+    let (trend, landed) =
+        (part::trend(snapshot)?.explained(snapshot), snapshot.changes_by(since.time)?);
     gate::require_judgeable_history(snapshot).map_err(|error| Error::new(error.cause))?;
     let (earlier, config) = (Timeline::until(snapshot.history()?, landed), snapshot.config());
+    let earlier = earlier.explained_by(trend.timeline.causes.clone());
     let now = &trend.assessment.alarms;
     for shift in trend.timeline.shifts_since(&earlier, now, path, config.of::<Config>()) {
         let (is_better, said) = match shift {

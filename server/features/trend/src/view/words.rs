@@ -1,13 +1,19 @@
 //! The sentences that diagnostics, cards and pages share.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use tornado_base::{RelPath, text};
 use tornado_workspace::page::{code, dim};
 use tornado_workspace::{Line, Tone, line};
 
 use crate::rules::rule::RECOVERY;
-use crate::rules::{Alarm, AlarmKind, Partner, Repair, RepairState, Sample, Standing};
+use crate::rules::{
+    Alarm, AlarmKind, Cause, Evidence, Explained, Partner, Repair, RepairState, Sample, Standing,
+};
 
+const NAMED: usize = 3;
 pub(super) const SHALLOW: &str =
     "history is cut, since this is a shallow clone (git fetch --unshallow gets the rest)";
 
@@ -35,6 +41,85 @@ pub(crate) fn alarm(alarm: &Alarm) -> String {
             place(path)
         ),
     }
+}
+
+/// The alarm, and what its wide changes have in common.
+pub fn alarm_with_cause(found: &Alarm) -> String {
+    let mut sentences = vec![alarm(found)];
+    sentences.extend(common_ground(&found.evidence));
+    sentences.extend(absent(&found.evidence));
+    sentences.join(". ")
+}
+
+pub(super) fn common_ground(evidence: &Evidence) -> Option<String> {
+    let files: Vec<_> =
+        evidence.recurring().map(|shared| String::from_utf8_lossy(shared.path.name())).collect();
+    // A name alone will do unless two files have it.
+    let is_clear = |name| files.iter().filter(|other| *other == name).count() == 1;
+    let files: Vec<_> = evidence
+        .recurring()
+        .zip(&files)
+        .map(|(shared, name)| if is_clear(name) { name.clone() } else { shared.path.to_text() })
+        .collect();
+    let names = and(evidence.names.iter().take(NAMED));
+    match (files.is_empty(), names.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some(format!("The wide ones spread {names} over many files")),
+        (false, true) => Some(format!("The wide ones keep editing {}", and(files))),
+        (false, false) => {
+            Some(format!("The wide ones keep editing {}, to add {names}", and(files)))
+        }
+    }
+}
+
+pub(super) fn absent(evidence: &Evidence) -> Option<String> {
+    let absent = evidence.wide_changes.iter().filter(|change| change.contents_absent).count();
+    (absent > 0).then(|| {
+        format!("This clone lacks the contents of {absent} of them, so they may yet turn out to be sweeps or large features (git fetch --refetch --no-filter gets them)")
+    })
+}
+
+pub(super) fn explained(rise: &Explained) -> String {
+    let place = if rise.path.is_root() { String::new() } else { format!(" in {}", rise.path) };
+    format!("Changes{place} are wider because of {}", causes(&rise.causes))
+}
+
+/// `three renames and a release`, the most frequent first.
+pub(super) fn causes(causes: &BTreeMap<Cause, usize>) -> String {
+    const NUMBERS: [&str; 9] =
+        ["a", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    let mut causes: Vec<_> = causes.iter().collect();
+    causes.sort_by_key(|(_, count)| Reverse(**count));
+    and(causes.into_iter().map(|(&kind, &count)| {
+        let number = NUMBERS.get(count - 1).map_or(count.to_string(), ToString::to_string);
+        format!("{number} {}{}", cause(kind), if count == 1 { "" } else { "s" })
+    }))
+}
+
+fn cause(cause: Cause) -> &'static str {
+    match cause {
+        Cause::Rename => "rename",
+        Cause::Sweep => "sweep",
+        Cause::Tidying => "tidy-up",
+        Cause::Release => "release",
+        Cause::Data => "data update",
+        Cause::Revert => "revert",
+        Cause::Consolidation => "consolidation",
+        Cause::MidSized => "mid-sized change",
+        Cause::LargeFeature => "large feature",
+    }
+}
+
+fn and(items: impl IntoIterator<Item = impl ToString>) -> String {
+    let items: Vec<_> = items.into_iter().map(|item| item.to_string()).collect();
+    match items.split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub(super) fn day(change: &Sample) -> String {
+    Timestamp::from_second(change.time).unwrap_or_default().strftime("%F").to_string()
 }
 
 pub(super) fn repair(repair: &Repair) -> (Tone, String) {
@@ -81,11 +166,15 @@ pub(super) fn partnership(partner: &Partner, place: &str) -> String {
 }
 
 pub(super) fn change(change: &Sample) -> Line {
-    let day = Timestamp::from_second(change.time).unwrap_or_default().strftime("%F");
-    let why = change.set_aside.map(|reason| format!(", {}", reason.describe())).unwrap_or_default();
+    let why = match (change.set_aside, change.cause, &change.name) {
+        (Some(reason), ..) => format!(", {}", reason.describe()),
+        (_, Some(kind), _) => format!(", {}", cause(kind)),
+        (_, _, Some(name)) => format!(", adds {name}"),
+        _ => String::new(),
+    };
     line![
         code(change.id.get(..8).unwrap_or_default()),
         format!(" {}: {} ", text::count(change.files, "file"), text::shorten(&change.subject, 72)),
-        dim(format!("({day}{why})"))
+        dim(format!("({}{why})", day(change)))
     ]
 }

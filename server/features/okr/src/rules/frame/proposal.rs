@@ -94,7 +94,7 @@ impl Proposal<'_> {
             return if builtin == Builtin::FilesPerChange { 3.0 } else { 0.0 };
         };
         self.usual
-            .map(f64::ceil)
+            .map(|usual| (usual * 10.0).round() / 10.0)
             .filter(|usual| *usual < today)
             .unwrap_or((today / 1.5).floor())
             .max(1.0)

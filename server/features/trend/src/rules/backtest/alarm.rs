@@ -4,8 +4,11 @@ use fastrand::Rng;
 use serde::Serialize;
 use tornado_base::RelPath;
 
+use super::episodes::{Episode, episodes};
 use super::mean;
-use crate::rules::rule::{FEWEST_CHANGES, FEWEST_EARLIER, Rule, Scrutiny, Thresholds};
+use crate::rules::cause::Account;
+use crate::rules::config::Config;
+use crate::rules::rule::{Excuse, FEWEST_CHANGES, FEWEST_EARLIER, Rule, Scrutiny, Thresholds};
 use crate::rules::timeline::{Series, Timeline};
 
 const REPLAYED: usize = 3000;
@@ -39,9 +42,9 @@ impl Scenario {
         Self::Spikes,
     ];
 
-    /// Rewrites the newest widths. None if that would leave no baseline.
-    fn apply(self, widths: &mut [u32], random: &mut Rng) -> Option<()> {
-        let room = widths.len() - FEWEST_EARLIER;
+    /// Makes some of the newest changes small ones of many files. None if that would leave no baseline.
+    fn apply(self, series: &mut Series, random: &mut Rng) -> Option<()> {
+        let room = series.widths.len() - FEWEST_EARLIER;
         let (span, affected) = match self {
             Self::Unchanged | Self::Shuffled => (0, 0),
             Self::Tripled => (room.min(10), 10),
@@ -50,9 +53,10 @@ impl Scenario {
             Self::Burst => (20, 6),
             Self::Spikes => (10, 5),
         };
-        let newest = &mut widths[FEWEST_EARLIER + room.checked_sub(span)?..];
+        let start = FEWEST_EARLIER + room.checked_sub(span)?;
         for index in random.choose_multiple(0..span, affected) {
-            let width = &mut newest[index];
+            series.accounts[start + index] = Account::THREADED;
+            let width = &mut series.widths[start + index];
             *width = match self {
                 Self::Unchanged | Self::Shuffled => *width,
                 Self::Tripled => *width * 3,
@@ -92,10 +96,13 @@ pub struct AlarmBacktest {
     /// How often an editor would show an alarm, on the repository or on any folder.
     pub anywhere: Option<f64>,
     pub short_histories: Vec<ShortHistory>,
+    /// Under the calibrated rule, oldest first.
+    pub episodes: Vec<Episode>,
 }
 
 impl AlarmBacktest {
-    pub fn run(timeline: &Timeline, thresholds: &Thresholds) -> Self {
+    pub fn run(timeline: &Timeline, config: &Config) -> Self {
+        let thresholds = &config.thresholds();
         let series = timeline.series(&RelPath::root());
         let length = series.widths.len();
         let first = length.saturating_sub(REPLAYED).max(FEWEST_CHANGES - 1);
@@ -103,11 +110,16 @@ impl AlarmBacktest {
         let calibrated = Thresholds { rule: Rule::Calibrated, ..*thresholds };
         let judge = |newest| series.judge_at(newest + 1, &calibrated, Scrutiny::Repository);
         let judgements: Vec<_> = (first..length).map(judge).collect();
-        let mut anywhere: Vec<bool> =
-            judgements.iter().map(|judgement| judgement.is_alarm()).collect();
-        for stretch in timeline.folder_alarms_since(first, &calibrated) {
-            anywhere[stretch.start - first..stretch.end - first].fill(true);
+        let mut has_risen: Vec<bool> = judgements
+            .iter()
+            .map(|judgement| judgement.is_alarm() || judgement.excuse == Some(Excuse::Explained))
+            .collect();
+        for stretch in timeline.folder_rises_since(first, &calibrated) {
+            has_risen[stretch.start - first..stretch.end - first].fill(true);
         }
+        let risen: Vec<_> = (first..length).filter(|place| has_risen[place - first]).collect();
+        let watching = Config { rule: Rule::Calibrated, handed_on: Vec::new(), ..config.clone() };
+        let (episodes, alarmed) = episodes(timeline, &risen, &watching);
         let short = |changes| ShortHistory {
             changes,
             unchanged: replay.outcome(Scenario::Unchanged, Some(changes)),
@@ -121,7 +133,8 @@ impl AlarmBacktest {
                     .iter()
                     .map(|judgement| judgement.is_alarm() && judgement.climbs().next().is_none()),
             ),
-            anywhere: mean(anywhere),
+            anywhere: mean((0..judgements.len()).map(|count| count < alarmed)),
+            episodes,
             short_histories: SHORT_HISTORIES.map(short).into(),
         }
     }
@@ -144,20 +157,22 @@ impl Replay<'_> {
     fn rate(&self, rule: Rule, scenario: Scenario, only: Option<usize>) -> Option<f64> {
         let thresholds = Thresholds { rule, ..*self.thresholds };
         let mut random = Rng::with_seed(0);
-        let Series { widths, bundled, .. } = self.series;
-        mean((self.first + 1..=widths.len()).filter_map(|count| {
+        mean((self.first + 1..=self.series.widths.len()).filter_map(|count| {
             let start = match only {
                 Some(changes) => count.checked_sub(changes)?,
                 None => count.saturating_sub(thresholds.memory()),
             };
-            let (mut widths, mut bundled) = (widths[start..count].to_vec(), &bundled[start..count]);
+            let mut series = self.series.only(start..count);
             if scenario == Scenario::Shuffled {
-                random.shuffle(&mut widths);
-                bundled = &[];
+                let mut order: Vec<_> = (start..count).collect();
+                random.shuffle(&mut order);
+                let (moments, bundled) = (series.moments, vec![false; order.len()]);
+                series = Series { moments, bundled, ..self.series.only(order) };
             }
-            scenario.apply(&mut widths, &mut random)?;
-            (widths.len() >= thresholds.changes_needed())
-                .then(|| thresholds.judge(&widths, bundled, Scrutiny::Repository).is_alarm())
+            scenario.apply(&mut series, &mut random)?;
+            let count = series.widths.len();
+            (count >= thresholds.changes_needed())
+                .then(|| series.judge_at(count, &thresholds, Scrutiny::Repository).is_alarm())
         }))
     }
 }

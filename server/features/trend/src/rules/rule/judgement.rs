@@ -36,9 +36,13 @@ impl Judgement {
 
     /// The breached checks that show a rise, unless it is excused.
     pub(crate) fn climbs(&self) -> impl Iterator<Item = &Check> {
-        self.checks
-            .iter()
-            .filter(|check| check.breached && !check.is_ceiling() && self.excuse.is_none())
+        self.rises().filter(|_| self.excuse.is_none())
+    }
+
+    /// The same, with those that the changes' contents explain.
+    pub(crate) fn rises(&self) -> impl Iterator<Item = &Check> {
+        let counts = matches!(self.excuse, None | Some(Excuse::Explained));
+        self.checks.iter().filter(move |check| check.breached && !check.is_ceiling() && counts)
     }
 
     /// The ceiling's check and the recent level, if that raises the alarm.
@@ -58,6 +62,8 @@ impl Judgement {
 pub enum Excuse {
     /// The newest changes are back at the baseline.
     Recovered,
+    /// The contents of the wide changes account for the rise.
+    Explained,
     #[serde(rename = "merge-style-shift")]
     StyleShift(StyleShift),
 }

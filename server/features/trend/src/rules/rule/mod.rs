@@ -96,7 +96,7 @@ impl Thresholds {
             check.breached
                 && match excuse {
                     None => true,
-                    Some(Excuse::Recovered) => check.is_ceiling(),
+                    Some(Excuse::Recovered | Excuse::Explained) => check.is_ceiling(),
                     Some(Excuse::StyleShift(_)) => false,
                 }
         };

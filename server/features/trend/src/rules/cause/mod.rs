@@ -1,0 +1,209 @@
+//! Why each wide change is wide, from its contents. A small change that touches many files has no
+//! cause here: that is what the alarm is for.
+
+mod shape;
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use shape::{SEVERAL, Shape};
+use tornado_base::{BlobId, Edits, Name};
+
+use crate::rules::timeline::Moment;
+
+/// A mechanical edit keeps returning when it is made this often within so many changes.
+const RETURNS: usize = 5;
+const RETURNS_WITHIN: usize = 150;
+const A_THIRD: usize = 33;
+/// A name that more changes than this bring is the language's, or a library's.
+const RARE: usize = 12;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cause {
+    /// One name takes the place of another.
+    Rename,
+    /// The same things are rewritten in many files.
+    Sweep,
+    /// Only comments, white space or imports move.
+    Tidying,
+    /// Only version numbers move.
+    Release,
+    /// Data, catalogues or binary files are refreshed.
+    Data,
+    /// It undoes an earlier change, which may itself be a revert.
+    Revert,
+    /// Code is removed, or drawn together.
+    Consolidation,
+    LargeFeature,
+    /// It is no large feature, but has enough lines for the files that it touches.
+    MidSized,
+}
+
+/// What is known of one change's width.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Account {
+    cause: Option<Cause>,
+    /// The cause holds until this change shows it to be an edit that keeps returning.
+    pub explained_until: Moment,
+    /// The last change with no cause that went over the same files.
+    pub repeats: Option<Moment>,
+    /// Whether it has no cause, and puts one thing into file after file.
+    pub is_threaded: bool,
+}
+
+impl Account {
+    pub const THREADED: Self =
+        Self { cause: None, explained_until: 0, repeats: None, is_threaded: true };
+}
+
+/// The default has read nothing, and so explains nothing.
+#[derive(Clone, Debug, Default)]
+pub struct Causes {
+    accounts: FxHashMap<Moment, Account>,
+    /// For a change with no cause, the name that it put into the most files.
+    names: FxHashMap<Moment, String>,
+    /// The changes of which this clone lacks some contents.
+    absent: FxHashSet<Moment>,
+    /// The oldest change that was read.
+    pub start: Moment,
+}
+
+impl Causes {
+    /// `spell` says how a name is written in one version of a file.
+    pub fn of(edits: &Edits, mut spell: impl FnMut(BlobId, Name) -> Option<String>) -> Self {
+        let changes = &edits.history.changes;
+        let mut causes =
+            Self { start: edits.moments().next().unwrap_or_default(), ..Self::default() };
+        let mut shapes = BTreeMap::new();
+        for moment in edits.moments().filter(|&moment| changes[moment].width() > 1) {
+            match Shape::of(edits, moment) {
+                Some(shape) => _ = shapes.insert(moment, shape),
+                None => _ = causes.absent.insert(moment),
+            }
+        }
+        let (uses, mut made) = (uses(edits), FxHashMap::<i64, Vec<Moment>>::default());
+        for (&moment, shape) in &shapes {
+            if changes[moment].is_measured() {
+                let is_threaded = shape.is_threaded(|name| uses[&name] <= RARE);
+                let cause = if undoes(shape, &made) {
+                    Some(Cause::Revert)
+                } else {
+                    shape.cause(is_threaded)
+                };
+                let is_threaded = is_threaded && cause.is_none();
+                causes.add(moment, Account { cause, is_threaded, ..Account::default() }, &shapes);
+            }
+            for edit in shape.edits().filter(|edit| edit.fingerprint != 0) {
+                made.entry(edit.fingerprint).or_default().push(moment);
+            }
+        }
+        for (&moment, account) in &causes.accounts {
+            if account.explained_until < Moment::MAX
+                && let Some((blob, name)) = threaded_name(&shapes[&moment], &uses)
+                && let Some(spelling) = spell(blob, name)
+            {
+                causes.names.insert(moment, spelling);
+            }
+        }
+        causes
+    }
+
+    /// What explains the change at `moment`, as far as the changes before `end` show.
+    pub fn at(&self, moment: Moment, end: Moment) -> Option<Cause> {
+        let account = self.account(moment);
+        account.cause.filter(|_| end <= account.explained_until)
+    }
+
+    pub(crate) fn account(&self, moment: Moment) -> Account {
+        self.accounts.get(&moment).copied().unwrap_or_default()
+    }
+
+    pub fn name_at(&self, moment: Moment) -> Option<&str> {
+        self.names.get(&moment).map(String::as_str)
+    }
+
+    pub fn is_absent(&self, moment: Moment) -> bool {
+        self.absent.contains(&moment)
+    }
+
+    /// The same mechanical edit, made to the same source files again and again, is no sweep.
+    fn add(&mut self, moment: Moment, mut account: Account, shapes: &BTreeMap<Moment, Shape>) {
+        let cause = account.cause;
+        let alike = match cause {
+            None => self.alike(moment, cause, shapes, A_THIRD),
+            Some(Cause::Data | Cause::Consolidation) => Vec::new(),
+            Some(_) if shapes[&moment].is_sizeable() => Vec::new(),
+            Some(_) => self.alike(moment, cause, shapes, 2 * A_THIRD),
+        };
+        if cause.is_none() {
+            account.repeats = alike.last().copied();
+        } else if alike.len() + 1 >= RETURNS {
+            (account.explained_until, account.repeats) = (moment, alike.last().copied());
+            for other in alike {
+                let earlier = self.accounts.entry(other).or_default();
+                earlier.explained_until = earlier.explained_until.min(moment);
+            }
+        } else {
+            account.explained_until = Moment::MAX;
+        }
+        self.accounts.insert(moment, account);
+    }
+
+    /// The recent changes of the same cause that share so many `percent` of its source files, oldest first.
+    fn alike(
+        &self,
+        moment: Moment,
+        cause: Option<Cause>,
+        shapes: &BTreeMap<Moment, Shape>,
+        percent: usize,
+    ) -> Vec<Moment> {
+        let own = &shapes[&moment].sources;
+        let is_alike = |&(other, shape): &(&Moment, &Shape)| {
+            let shared =
+                || shape.sources.iter().filter(|file| own.binary_search(file).is_ok()).count();
+            self.accounts.get(other).is_some_and(|account| account.cause == cause)
+                && shared()
+                    >= SEVERAL.max((percent * own.len().max(shape.sources.len())).div_ceil(100))
+        };
+        let recent = shapes.range(moment.saturating_sub(RETURNS_WITHIN)..moment);
+        recent.filter(is_alike).map(|(other, _)| *other).collect()
+    }
+}
+
+/// Whether most of its edits are the reverse of one earlier change's. `made` has those that made each edit.
+fn undoes(shape: &Shape, made: &FxHashMap<i64, Vec<Moment>>) -> bool {
+    let mut undone: FxHashMap<Moment, usize> = FxHashMap::default();
+    let mut reversed: FxHashMap<i64, usize> = FxHashMap::default();
+    for edit in shape.edits() {
+        *reversed.entry(edit.fingerprint.wrapping_neg()).or_default() += 1;
+    }
+    for (fingerprint, files) in reversed {
+        for run in made.get(&fingerprint).into_iter().flat_map(|made| made.chunk_by(Moment::eq)) {
+            *undone.entry(run[0]).or_default() += files.min(run.len());
+        }
+    }
+    undone.values().any(|&files| shape.is_most(files))
+}
+
+/// How many changes brought each name.
+fn uses(edits: &Edits) -> FxHashMap<Name, usize> {
+    let mut uses = FxHashMap::default();
+    for files in edits.by_moment.values() {
+        let names: FxHashSet<_> = files.iter().flatten().flat_map(|edit| &edit.came).collect();
+        names.into_iter().for_each(|&name| *uses.entry(name).or_default() += 1);
+    }
+    uses
+}
+
+/// The rare name that came into the most files, and one of those.
+fn threaded_name(shape: &Shape, uses: &FxHashMap<Name, usize>) -> Option<(BlobId, Name)> {
+    let spread = shape.spread(|edit| &edit.came).into_iter();
+    let (name, _) =
+        spread.filter(|(name, files)| *files >= SEVERAL && uses[name] <= RARE).max_by_key(
+            |&(name, files)| (files, std::cmp::Reverse(uses[&name]), name.letters(), name),
+        )?;
+    let holds = |file: &&shape::File| file.edit.is_some_and(|edit| edit.came.contains(&name));
+    Some((shape.files.iter().find(holds)?.versions.new?, name))
+}
