@@ -24,11 +24,9 @@ pub enum Format {
 }
 
 pub fn render(reply: &dyn Reply, format: Format) -> Result<Vec<u8>> {
-    let findings = || {
-        reply.findings().ok_or_else(|| {
-            Error::new("this command has no findings to put in that format")
-                .next("Use it with check or status")
-        })
+    let no_findings = || {
+        Error::new("this command has no findings to put in that format")
+            .next("Use it with check or status")
     };
     match format {
         Format::Text => Ok(written(reply.presentation(), for_terminal).into()),
@@ -36,9 +34,12 @@ pub fn render(reply: &dyn Reply, format: Format) -> Result<Vec<u8>> {
             Ok(written(reply.presentation(), |page| page.to_markdown(Flavour::default())).into())
         }
         Format::Sarif => {
-            Ok(format!("{:#}\n", annotations::sarif(&findings()?, reply.outcome())).into())
+            let findings = reply.findings().ok_or_else(no_findings)?;
+            Ok(format!("{:#}\n", annotations::sarif(&findings, reply.outcome())).into())
         }
-        Format::Github => Ok(annotations::github(&findings()?).into()),
+        Format::Github => {
+            Ok(annotations::github(&reply.findings_on_diff().ok_or_else(no_findings)?).into())
+        }
         Format::Json => {
             let mut json = Vec::new();
             reply.write_json(&mut json).context("cannot write the result")?;

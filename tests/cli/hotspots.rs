@@ -5,10 +5,10 @@ use std::ops::Range;
 use serde_json::{Value, json};
 use tornado_testkit::Project;
 
-const HOT: &str = "src/orders.ts";
+pub const HOT: &str = "src/orders.ts";
 
 /// Three lines for each.
-fn functions(numbers: Range<usize>) -> String {
+pub fn functions(numbers: Range<usize>) -> String {
     let function =
         |n| format!("export function step{n}(order) {{\n  return order.total{n} + {n};\n}}\n");
     numbers.map(function).collect()

@@ -8,7 +8,7 @@ mod hard_work_trees;
 mod history;
 mod history_equals_git;
 mod history_shapes;
-mod hotspots;
+pub mod hotspots;
 mod hunt;
 mod hunt_ledger;
 mod manual;

@@ -13,6 +13,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "status",
             "status src/billing --all --since 7d",
             "check",
+            "check --staged",
             "check --fail-on clusters,wide,hazards,flags",
             "changes --limit 3",
             "hotspots",

@@ -7,7 +7,7 @@ pub const FILES: [&str; 3] = ["src/app.go", "src/options.go", "src/server.go"];
 const OPTIONS: [&str; 5] = ["read_timeout", "max_header", "idle_limit", "keep_alive", "max_chunk"];
 const START: &str = "package main\n\nfunc start() {}\n";
 
-fn append(project: &Project, file: &str, line: &str) {
+pub fn append(project: &Project, file: &str, line: &str) {
     project.write(file, format!("{}{line}\n", project.read(file)));
 }
 

@@ -107,6 +107,9 @@ pub struct Finding {
     pub span: Option<Span>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub related: Vec<Related>,
+    /// What tells it from others of its kind at its path, however its figures change.
+    #[serde(skip)]
+    pub subject: String,
     #[serde(skip)]
     pub reach: Reach,
     #[serde(skip)]
@@ -122,6 +125,7 @@ impl Finding {
             message: message.into(),
             span: None,
             related: Vec::new(),
+            subject: String::new(),
             reach: Reach::default(),
             actions: Vec::new(),
         }
@@ -135,6 +139,16 @@ impl Finding {
     #[must_use]
     pub fn at(self, span: Span) -> Self {
         Self { span: Some(span), ..self }
+    }
+
+    #[must_use]
+    pub fn about(self, subject: impl ToString) -> Self {
+        Self { subject: subject.to_string(), ..self }
+    }
+
+    /// Whether both tell of one thing, in whatever words.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.kind, &self.path, &self.subject) == (other.kind, &other.path, &other.subject)
     }
 
     /// `path`, or `path:line:column` counted from one.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use tornado_base::{Grain, History, MergeStyle, RelPath, Result, SetAside, Versions, store};
+use tornado_base::{Grain, History, MergeStyle, RelPath, Result, SetAside, Versions};
 
 use crate::config::Config;
 use crate::log::{self, Step};
@@ -121,9 +121,8 @@ impl Disk<'_> {
         differences
             .retain(|it| !tornado_base::kind::is_state(&it.path) && !except.contains(&it.path));
         let mut edits = renames::pair(differences, |path, id| {
-            let on_disk = store::read(&path.on_disk(self.repo.root()), CONTENT_LIMIT as u64);
-            let on_disk = on_disk.ok().flatten().map(Into::into);
-            on_disk.or_else(|| self.reader.small_blob(&id, CONTENT_LIMIT))
+            let now = self.repo.file_now(path, CONTENT_LIMIT as u64).ok().flatten();
+            now.map(Into::into).or_else(|| self.reader.small_blob(&id, CONTENT_LIMIT))
         });
         for touch in &mut edits.touches {
             // So that saving a changed file again leaves the change equal.

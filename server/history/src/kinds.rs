@@ -1,14 +1,13 @@
 //! Each file's kind, from config, attributes, its name and today's copy, in that order.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use gix::attrs::StateRef;
 use gix::index::State;
 use gix::index::entry::{Flags, Mode, Stat};
 use rayon::prelude::*;
 use tornado_base::kind::is_state;
-use tornado_base::{Cache, FileKind, RelPath, Result, cache, store};
+use tornado_base::{Cache, FileKind, RelPath, Result, cache};
 
 use crate::config::Config;
 use crate::objects::{Bytes, Objects, Reader};
@@ -123,8 +122,9 @@ fn apparent_kinds(
     paths: &[&RelPath],
 ) -> Result<Vec<FileKind>> {
     let on_disk = |path: &&RelPath| match FileKind::of(path) {
-        FileKind::Source => top_of(&path.on_disk(repo.root()))
-            .map_or(FileKind::Source, |top| FileKind::with_head(path, &top)),
+        FileKind::Source => {
+            repo.head_now(path).map_or(FileKind::Source, |top| FileKind::with_head(path, &top))
+        }
         kind => kind,
     };
     let mut kinds: Vec<_> = paths.par_iter().map(on_disk).collect();
@@ -138,12 +138,6 @@ fn apparent_kinds(
         }
     }
     Ok(kinds)
-}
-
-fn top_of(file: &Path) -> Option<Vec<u8>> {
-    // A link could lead out of the repository, and a pipe would never answer.
-    file.symlink_metadata().ok().filter(|metadata| metadata.is_file())?;
-    store::read_head(file).ok()
 }
 
 /// What `linguist-generated` and `linguist-vendored` say of each path.

@@ -29,6 +29,7 @@ pub use current::Current;
 pub use edits::{EditReader, Mention, Wanted, code_lines, mentions};
 pub use kinds::Kinds;
 pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
+pub use mainlines::is_usual_mainline;
 pub use objects::Blobs;
 pub use references::Head;
 pub use repo::Repo;

@@ -9,6 +9,11 @@ use crate::references::Reference;
 
 const USUAL_NAMES: [&str; 5] = ["main", "master", "trunk", "develop", "development"];
 
+/// Whether work is taken to land on a branch of this name, in any repository.
+pub fn is_usual_mainline(branch: &str) -> bool {
+    USUAL_NAMES.contains(&branch)
+}
+
 pub(crate) struct Mainlines {
     /// The default branch first.
     pub names: Vec<String>,

@@ -1,13 +1,14 @@
 //! Finding and opening a repository.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use gix::index::State;
-use tornado_base::{Context, Error, RelPath, Result, store};
+use tornado_base::{Context, Error, RelPath, Result};
 
-use crate::Id;
 use crate::objects::{OBJECT_LIMIT, Objects};
 use crate::tree;
+use crate::{Id, Index};
 
 /// gitrepository-layout forbids reading a repository that names any other.
 const EXTENSIONS: [&str; 10] = [
@@ -26,6 +27,8 @@ const EXTENSIONS: [&str; 10] = [
 pub struct Repo {
     gix: gix::ThreadSafeRepository,
     root: PathBuf,
+    /// Where it is set, this stands in for the files on disk.
+    pub(crate) staged: Option<Arc<Index>>,
 }
 
 impl Repo {
@@ -64,7 +67,7 @@ impl Repo {
                 refusal.next("See whether git status works there")
             }
         })?;
-        let repo = Self { gix, root: root.into() };
+        let repo = Self { gix, root: root.into(), staged: None };
         repo.require_usual_layout().map(|()| repo)
     }
 
@@ -162,19 +165,6 @@ impl Repo {
         Ok(files)
     }
 
-    /// A file's content on disk or, for a bare repository, in HEAD. None if it is not there.
-    pub fn file_now(&self, path: &RelPath, limit: u64) -> Result<Option<Vec<u8>>> {
-        if !self.is_bare() {
-            return store::read(&path.on_disk(&self.root), limit);
-        }
-        let Some(head) = self.head()?.commit else { return Ok(None) };
-        let copy = self.with_blobs(|blobs| blobs.at(head, path))?;
-        if copy.as_ref().is_some_and(|copy| copy.len() as u64 > limit) {
-            return Err(store::over(limit)).context(format_args!("cannot read HEAD's {path}"));
-        }
-        Ok(copy)
-    }
-
     pub(crate) fn local(&self) -> gix::Repository {
         self.gix.to_thread_local()
     }
@@ -192,8 +182,11 @@ impl Repo {
     ) -> Result<gix::AttributeStack<'r>> {
         use gix::worktree::stack::state::attributes::Source;
         let index = index.unwrap_or_else(|| State::new(local.object_hash()));
-        let source = Source::WorktreeThenIdMapping.adjust_for_bare(self.is_bare());
-        local.attributes_only(&index, source).context("cannot read .gitattributes")
+        let (index, source) = match &self.staged {
+            Some(staged) => (&staged.state, Source::IdMapping),
+            None => (&index, Source::WorktreeThenIdMapping.adjust_for_bare(self.is_bare())),
+        };
+        local.attributes_only(index, source).context("cannot read .gitattributes")
     }
 }
 

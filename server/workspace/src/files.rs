@@ -1,8 +1,9 @@
 //! The parts of a snapshot that come from the files on disk.
 
+use std::io;
 use std::sync::Arc;
 
-use tornado_base::{Error, RelPath, Result, store};
+use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_history::{Contents, Listing};
 
 use crate::{Events, Part, Snapshot, keep_if_equal};
@@ -33,7 +34,29 @@ impl Snapshot {
 
     /// A source file's bytes. None if it is missing, very large, or behind a symbolic link.
     pub fn source(&self, file: &RelPath) -> Option<Vec<u8>> {
-        store::read(&store::confine(self.root(), file).ok()?, SOURCE_LIMIT).ok()?
+        let on_disk = store::confine(self.root(), file).ok()?;
+        if self.view().is_staged {
+            return self.repo().ok()?.file_now(file, SOURCE_LIMIT).ok()?;
+        }
+        store::read(&on_disk, SOURCE_LIMIT).ok()?
+    }
+
+    /// The text of a file of settings. None if it is missing.
+    pub fn text(&self, file: &RelPath, limit: u64) -> Result<Option<String>> {
+        let Some(repo) = self.repo().ok().filter(|repo| !repo.reads_disk()) else {
+            return store::read_text(&file.on_disk(self.root()), limit);
+        };
+        let copy = repo.file_now(file, limit)?;
+        copy.map(|copy| Ok(text::decode(&copy)?.into())).transpose()
+    }
+
+    /// Reads as much of a file's start as can hold a generated marker, also in a rayon task.
+    pub fn head_reader(&self) -> impl Fn(&RelPath) -> io::Result<Vec<u8>> + Sync {
+        let staged = self.view().is_staged.then(|| self.repo().ok()).flatten();
+        move |file| match &staged {
+            Some(repo) => repo.head_now(file),
+            None => store::read_head(&file.on_disk(self.root())),
+        }
     }
 
     /// Refuses state that is in git but not on disk. Read, it would seem empty; written, it would

@@ -94,7 +94,8 @@ impl Snapshot {
 
 impl Part for Repo {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        Self::open(snapshot.root()).map(Arc::new)
+        let repo = Self::open(snapshot.root())?;
+        Ok(Arc::new(if snapshot.view().is_staged { repo.into_staged()? } else { repo }))
     }
 
     fn is_touched(events: &Events) -> bool {
@@ -107,7 +108,8 @@ impl Part for Position {
         let repo = snapshot.repo()?;
         let head = repo.head()?;
         let config = snapshot.config();
-        let base = Base::find(&repo, &head, snapshot.base_asked_for().or(config.base.as_deref()))?;
+        let base =
+            Base::find(&repo, &head, snapshot.view().base.as_deref().or(config.base.as_deref()))?;
         Ok(keep_if_equal(Self { head, base }, earlier))
     }
 }

@@ -27,8 +27,8 @@ pub use config::{Config, Settings};
 pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
-    Board, Chapter, Condition, Document, Feature, Features, Gate, Lens, Row, Section, Since,
-    Switch, metric,
+    Board, Chapter, Condition, Document, Feature, Features, Gate, Lens, Review, Row, Section,
+    Since, Switch, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;
@@ -37,6 +37,7 @@ pub use root::{find_root, real_path};
 pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
     Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
-    Id, Listing, Log, Mention, Query, RawChange, Repo, code_lines, mentions, read_raw,
+    Id, Listing, Log, Mention, Query, RawChange, Repo, code_lines, is_usual_mainline, mentions,
+    read_raw,
 };
 pub use worker::Worker;

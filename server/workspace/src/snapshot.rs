@@ -43,13 +43,21 @@ struct Computed {
     reads: Vec<Read>,
 }
 
+/// How it departs from the usual look at a project.
+#[derive(Clone, Default)]
+pub(crate) struct View {
+    /// Overrules the configured base.
+    pub base: Option<String>,
+    /// Whether git's index stands in for the files on disk.
+    pub is_staged: bool,
+}
+
 struct Shared {
     features: Features,
     root: PathBuf,
     now: Timestamp,
     events: Events,
-    /// Overrules the configured base.
-    base: Option<String>,
+    view: View,
     parts: Mutex<FxHashMap<TypeId, Arc<OnceLock<Computed>>>>,
     earlier: Mutex<FxHashMap<TypeId, Computed>>,
     pace: Mutex<Pace>,
@@ -73,7 +81,20 @@ pub struct Snapshot {
 impl Snapshot {
     /// Reads nothing yet. `root` comes from [`find_root`](crate::find_root).
     pub fn new(root: PathBuf, features: Features) -> Self {
-        Self::with_earlier(root, features, Events::everything(), None, FxHashMap::default())
+        Self::with_earlier(
+            root,
+            features,
+            Events::everything(),
+            View::default(),
+            FxHashMap::default(),
+        )
+    }
+
+    /// The project as the next commit would have it. The hunt's and goals' records are still
+    /// read from the disk.
+    pub fn staged(root: PathBuf, features: Features) -> Self {
+        let view = View { base: None, is_staged: true };
+        Self::with_earlier(root, features, Events::everything(), view, FxHashMap::default())
     }
 
     /// The next snapshot, which keeps what `events` leave valid.
@@ -89,17 +110,18 @@ impl Snapshot {
     }
 
     fn next(&self, events: Events, base: Option<String>) -> Self {
+        let view = View { base, ..self.view().clone() };
         let parts = self.shared.parts.lock();
         let earlier =
             parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
-        Self::with_earlier(self.shared.root.clone(), self.features(), events, base, earlier)
+        Self::with_earlier(self.shared.root.clone(), self.features(), events, view, earlier)
     }
 
     fn with_earlier(
         root: PathBuf,
         features: Features,
         events: Events,
-        base: Option<String>,
+        view: View,
         earlier: FxHashMap<TypeId, Computed>,
     ) -> Self {
         let shared = Shared {
@@ -107,7 +129,7 @@ impl Snapshot {
             root,
             now: clock::now(),
             events,
-            base,
+            view,
             parts: Mutex::default(),
             earlier: earlier.into(),
             pace: Pace::Thorough.into(),
@@ -123,9 +145,8 @@ impl Snapshot {
         self.shared.features
     }
 
-    /// The revision given to [`Self::against`].
-    pub(crate) fn base_asked_for(&self) -> Option<&str> {
-        self.shared.base.as_deref()
+    pub(crate) fn view(&self) -> &View {
+        &self.shared.view
     }
 
     /// When it was taken.

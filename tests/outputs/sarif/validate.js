@@ -10,7 +10,7 @@ assert(isValid(log), ajv.errorsText(isValid.errors));
 
 const { results } = log.runs[0];
 const places = results.map((result) => result.locations[0].physicalLocation.artifactLocation.uri);
-assert(places.includes("odd%20%5Bname%5D%20%231"), places.join("\n"));
+assert(places.includes("odd%20%5Bname%5D%20%231/billing_a.ts"), places.join("\n"));
 assert(results.some((result) => result.ruleId === "change_amplification"));
 
 results[0].level = "severe";

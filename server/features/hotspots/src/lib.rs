@@ -3,16 +3,18 @@
 //! Other features start from [`hotspots`], and ask it about a file with [`Ranking::of`].
 
 mod command;
+mod diagnostics;
 mod metric;
 mod part;
+mod review;
 mod rules;
 mod view;
 
 pub use part::hotspots;
 pub use rules::{Partner, RankedFile, Ranking, is_fix, recent};
-use tornado_base::Result;
+use tornado_base::{Diagnostic, Finding, Result};
 use tornado_workspace::metric::Gauge;
-use tornado_workspace::{Entry, Feature, Reply, Section, Snapshot};
+use tornado_workspace::{Condition, Entry, Feature, Reply, Review, Section, Snapshot};
 
 pub struct HotspotsFeature;
 
@@ -23,6 +25,23 @@ impl Feature for HotspotsFeature {
 
     fn commands(&self) -> &'static [Entry] {
         const { &[Entry::of::<command::Show>()] }
+    }
+
+    fn diagnostics(&self) -> &'static [&'static Diagnostic] {
+        diagnostics::ALL
+    }
+
+    fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
+        // History can be ranked even where the work tree cannot be read.
+        if snapshot.current_edits().is_ok() { review::findings(snapshot) } else { Ok(Vec::new()) }
+    }
+
+    fn conditions(&self) -> &'static [Condition] {
+        review::CONDITIONS
+    }
+
+    fn review(&self, review: &mut Review, snapshot: &Snapshot) -> Result<()> {
+        review::add(review, snapshot)
     }
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {

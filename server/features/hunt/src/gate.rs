@@ -21,6 +21,7 @@ fn failures(gate: &Gate) -> Result<Vec<Finding>> {
         let message =
             format!("The hazard area {} is not released: {}", status.area, view::standing(status));
         Finding::new(UNRELEASED, status.path.clone().unwrap_or_default(), message)
+            .about(&status.area)
     });
     Ok(areas.chain(hunt.ledger.problems.iter().map(view::unreadable)).collect())
 }

@@ -8,6 +8,7 @@ mod decision;
 pub mod diagnostics;
 mod metric;
 mod part;
+mod review;
 mod rules;
 mod view;
 
@@ -17,7 +18,7 @@ pub use rules::Form;
 use tornado_base::{Diagnostic, Finding, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Document, Entry, Feature, Lens, Reply, Section, Settings, Snapshot, Switch,
+    Chapter, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Snapshot, Switch,
 };
 
 pub struct ScatterFeature;
@@ -64,6 +65,10 @@ impl Feature for ScatterFeature {
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
         let lens = |path| view::lens(&*scatter(snapshot).ok()?, path);
         Vec::from_iter(document.path.as_ref().and_then(lens))
+    }
+
+    fn review(&self, review: &mut Review, snapshot: &Snapshot) -> Result<()> {
+        review::add(review, snapshot)
     }
 
     fn chapter(&self) -> Option<Chapter> {

@@ -5,12 +5,15 @@ mod commands;
 mod diagnostics;
 mod gate;
 pub mod part;
+mod review;
 pub mod rules;
 mod view;
 
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::{Builtin, Gauge};
-use tornado_workspace::{Chapter, Condition, Entry, Feature, Section, Settings, Since, Snapshot};
+use tornado_workspace::{
+    Chapter, Condition, Entry, Feature, Review, Section, Settings, Since, Snapshot,
+};
 
 pub struct TopologyFeature;
 
@@ -49,6 +52,10 @@ impl Feature for TopologyFeature {
 
     fn conditions(&self) -> &'static [Condition] {
         gate::CONDITIONS
+    }
+
+    fn review(&self, review: &mut Review, snapshot: &Snapshot) -> Result<()> {
+        review::add(review, snapshot)
     }
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {

@@ -1,7 +1,9 @@
 //! What `tornado check` makes of the alarm and of a wide change.
 
+use std::sync::Arc;
+
 use tornado_base::{Error, Finding, Result, text};
-use tornado_workspace::{Condition, Gate, Snapshot};
+use tornado_workspace::{Base, Condition, Gate, Part, Position, Snapshot};
 
 use crate::diagnostics::{ALARM, WIDE_CHANGE};
 use crate::part::{self, Contents, Trend};
@@ -31,7 +33,7 @@ const DEEPEN: &str = "Fetch the whole history: git fetch --unshallow, or fetch-d
 fn alarms(gate: &Gate) -> Result<Vec<Finding>> {
     let mut found = if gate.judges_history { gate.findings_of(ALARM) } else { Vec::new() };
     if gate.judges_branch {
-        found.extend(offences(gate.snapshot)?.iter().map(offence));
+        found.extend_from_slice(&gate.snapshot.get::<Offences>()?.0);
     }
     if found.is_empty() {
         require_judgeable_history(gate.snapshot)?;
@@ -47,11 +49,6 @@ fn wide_change(gate: &Gate) -> Result<Vec<Finding>> {
         gate.snapshot.require_every_folder_listed()?;
     }
     Ok(found)
-}
-
-pub(crate) fn inherited(gate: &Gate) -> Option<String> {
-    let said = "The alarm below is inherited from the base, so it does not hold this branch back.";
-    (gate.judges_branch && !gate.findings_of(ALARM).is_empty()).then(|| said.into())
 }
 
 /// Why the absence of an alarm would mean nothing here.
@@ -70,6 +67,19 @@ pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
 }
 
 /// What the current change would do to the alarm.
+pub(crate) struct Offences(pub Vec<Finding>);
+
+impl Part for Offences {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let Position { head, base } = &*snapshot.position()?;
+        let is_mainline =
+            |base: &Base| !base.on_branch && head.branch.is_some() && base.is_followed_by(head);
+        let whole =
+            if base.as_ref().is_some_and(is_mainline) { "This change" } else { "This branch" };
+        Ok(Arc::new(Self(offences(snapshot)?.iter().map(|it| offence(it, whole)).collect())))
+    }
+}
+
 fn offences(snapshot: &Snapshot) -> Result<Vec<Offence>> {
     let (trend, landed) = (part::trend(snapshot)?, Timeline::new(snapshot.landed()?));
     let judge = |landed: &Timeline, base: &Trend| {
@@ -82,12 +92,12 @@ fn offences(snapshot: &Snapshot) -> Result<Vec<Offence>> {
     Ok(judge(&landed.explained_by(causes), &trend.explained(snapshot)))
 }
 
-fn offence(offence: &Offence) -> Finding {
+fn offence(offence: &Offence, whole: &str) -> Finding {
     let (alarm, said) = match offence {
-        Offence::Starts(alarm) => (alarm, "This branch would start an alarm".into()),
+        Offence::Starts(alarm) => (alarm, format!("{whole} would start an alarm")),
         Offence::WideInside(alarm, change) => {
             let what = if change.id.is_empty() {
-                "This branch".into()
+                whole.into()
             } else {
                 format!("Commit {:.8}", change.id)
             };
@@ -98,5 +108,5 @@ fn offence(offence: &Offence) -> Finding {
         "{said}. {}. Narrow it, or dismiss its commit with a reason under history.dismissed",
         words::alarm_with_cause(alarm)
     );
-    Finding::new(ALARM, alarm.path.clone(), message)
+    Finding::new(ALARM, alarm.path.clone(), message).about("the current change")
 }

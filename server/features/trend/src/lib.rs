@@ -6,13 +6,14 @@ pub mod diagnostics;
 mod gate;
 mod metric;
 pub mod part;
+mod review;
 pub mod rules;
 pub mod view;
 
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Gate, Lens, Reply, Section, Settings, Since,
+    Chapter, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Since,
     Snapshot, Switch,
 };
 
@@ -59,8 +60,8 @@ impl Feature for TrendFeature {
         gate::CONDITIONS
     }
 
-    fn remark_on_pass(&self, gate: &Gate) -> Option<String> {
-        gate::inherited(gate)
+    fn review(&self, review: &mut Review, snapshot: &Snapshot) -> Result<()> {
+        review::add(review, snapshot)
     }
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {

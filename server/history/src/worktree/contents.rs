@@ -7,12 +7,12 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use gix::index::Entry;
-use gix::index::entry::{Flags, Mode, Stage, Stat, stat};
+use gix::index::entry::{Flags, Mode};
 use rayon::prelude::*;
 use tornado_base::{BlobId, RelPath, Result};
 
 use super::hashing::{SIZE_LIMIT, id_on_disk};
-use super::index::Index;
+use super::index::{Index, stat_on_disk};
 use super::{Listing, staged};
 use crate::objects::Reader;
 use crate::tree::Difference;
@@ -37,6 +37,9 @@ pub struct Contents {
 
 impl Contents {
     pub fn read(root: &Path, repo: Option<Arc<Repo>>, listing: &Listing) -> Result<Self> {
+        if let Some(index) = repo.as_ref().and_then(|repo| repo.staged.clone()) {
+            return Ok(Self { root: root.into(), repo, index, overlay: BTreeMap::new() });
+        }
         let index = Arc::new(Index::read(repo.as_deref())?);
         let mut contents = Self { root: root.into(), repo, index, overlay: BTreeMap::new() };
         if !listing.folders().is_empty() {
@@ -188,19 +191,13 @@ impl Contents {
             return None;
         }
         let name = entry.path(&self.index.state);
-        let metadata =
-            gix::index::fs::Metadata::from_path_no_follow(&self.root.join(name.to_path_lossy()));
+        let stat = stat_on_disk(&self.root.join(name.to_path_lossy()));
         // As in git, a file in a folder that cannot be entered has not changed.
-        if metadata.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+        if stat.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
             return None;
         }
-        let options = stat::Options { use_nsec: true, ..Default::default() };
-        let stat = metadata.ok().and_then(|metadata| Stat::from_fs(&metadata).ok());
-        let is_untouched = stat.is_some_and(|stat| stat.matches(&entry.stat, options));
-        if is_untouched
-            && !entry.stat.is_racy(self.index.state.timestamp(), options)
-            && entry.stage() == Stage::Unconflicted
-        {
+        let stat = stat.ok();
+        if stat.is_some_and(|stat| self.index.is_untouched(entry, stat)) {
             return None;
         }
         let path = RelPath::new(name);

@@ -1,10 +1,12 @@
 //! git's index, and the names that its files may have on disk.
 
 use std::collections::BTreeSet;
+use std::io;
+use std::path::Path;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
-use gix::index::entry::Flags;
+use gix::index::entry::{Flags, Stage, Stat, stat};
 use gix::index::{Entry, State};
 use rustc_hash::FxHashMap;
 use tornado_base::{Context, RelPath, Result};
@@ -13,7 +15,7 @@ use super::Listing;
 use crate::Repo;
 
 pub struct Index {
-    pub(super) state: State,
+    pub(crate) state: State,
     /// How the file system takes two spellings for one name, as on macOS and Windows.
     ignores_case: bool,
     composes_accents: bool,
@@ -60,6 +62,14 @@ impl Index {
         })
     }
 
+    /// Whether a file's size and times show that it still holds what is staged.
+    pub(super) fn is_untouched(&self, entry: &Entry, on_disk: Stat) -> bool {
+        let options = stat::Options { use_nsec: true, ..Default::default() };
+        on_disk.matches(&entry.stat, options)
+            && !entry.stat.is_racy(self.state.timestamp(), options)
+            && entry.stage() == Stage::Unconflicted
+    }
+
     /// Whether it has this file, or anything in this folder.
     pub fn tracks(&self, path: &RelPath) -> bool {
         self.entry_on_disk(path).is_some() || !self.below(path).is_empty()
@@ -100,6 +110,10 @@ impl Index {
         let bytes = composed.as_deref().unwrap_or(path).as_bytes();
         if self.ignores_case { bytes.to_ascii_lowercase() } else { bytes.into() }
     }
+}
+
+pub(super) fn stat_on_disk(file: &Path) -> io::Result<Stat> {
+    Stat::from_fs(&gix::index::fs::Metadata::from_path_no_follow(file)?).map_err(io::Error::other)
 }
 
 /// A bare repository has no index, and gets one that equals HEAD.

@@ -5,9 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use gix::index::entry::Mode;
 use rayon::prelude::*;
 use tornado_base::{Context, Error, RelPath, Result};
 
+use super::Index;
 use super::ignore::Rules;
 use crate::Repo;
 
@@ -34,6 +36,13 @@ pub struct Folder {
     rules: Arc<Rules>,
 }
 
+impl Folder {
+    fn empty(rules: &Arc<Rules>) -> Self {
+        let (files, folders) = Default::default();
+        Self { files, folders, problem: None, outer_rules: rules.clone(), rules: rules.clone() }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Listing {
     folders: BTreeMap<RelPath, Arc<Folder>>,
@@ -44,9 +53,38 @@ impl Listing {
         if repo.is_some_and(Repo::is_bare) {
             return Ok(Self::default());
         }
+        if let Some(index) = repo.and_then(|repo| repo.staged.as_deref()) {
+            return Ok(Self::of_index(index, &Rules::global(repo)?));
+        }
         let walk = Walk { root, entries: AtomicUsize::new(0) };
         let folders = walk.tree(RelPath::root(), &Rules::global(repo)?);
         walk.finish(Self { folders: folders.into_iter().collect() })
+    }
+
+    fn of_index(index: &Index, rules: &Arc<Rules>) -> Self {
+        let mut folders = BTreeMap::from([(RelPath::root(), Folder::empty(rules))]);
+        for entry in index.state.entries() {
+            if entry.mode.is_submodule() || entry.mode.is_sparse() {
+                continue;
+            }
+            let path = index.path(entry);
+            let above: Vec<_> = path.folders().map(RelPath::new).collect();
+            for pair in above.windows(2).rev() {
+                if !folders.contains_key(&pair[0]) {
+                    folders.insert(pair[0].clone(), Folder::empty(rules));
+                    folders
+                        .entry(pair[1].clone())
+                        .and_modify(|it| it.folders.push(pair[0].clone()));
+                }
+            }
+            let file = FolderEntry { path, is_link: entry.mode == Mode::SYMLINK };
+            folders.entry(file.path.folder()).and_modify(|folder| folder.files.push(file));
+        }
+        // The index has `a.b/` before `a/`.
+        folders.values_mut().for_each(|folder| folder.folders.sort());
+        Self {
+            folders: folders.into_iter().map(|(path, folder)| (path, Arc::new(folder))).collect(),
+        }
     }
 
     /// This listing after something happened to each of `touched`. Only their folders are read.
@@ -184,13 +222,7 @@ impl Walk<'_> {
     }
 
     fn folder(&self, path: &RelPath, outer_rules: &Arc<Rules>) -> Folder {
-        let mut folder = Folder {
-            files: Vec::new(),
-            folders: Vec::new(),
-            problem: None,
-            outer_rules: outer_rules.clone(),
-            rules: outer_rules.clone(),
-        };
+        let mut folder = Folder::empty(outer_rules);
         folder.problem = self.fill(path, &mut folder).err();
         self.entries.fetch_add(folder.files.len() + folder.folders.len(), Ordering::Relaxed);
         folder

@@ -5,6 +5,7 @@ mod hashing;
 mod ignore;
 mod index;
 mod listing;
+mod now;
 mod staged;
 
 pub use contents::Contents;

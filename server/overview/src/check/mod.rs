@@ -1,23 +1,38 @@
+mod lines;
 mod page;
+mod service;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use tornado_base::{Error, Result, Severity};
-use tornado_workspace::{Board, Command, Condition, Context, Effect, Gate, Position};
+use tornado_base::{Error, Finding, Result, Severity};
+use tornado_workspace::{
+    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot,
+};
 
-use self::page::{Added, Checked, Decision};
+use self::lines::Lines;
+use self::page::{Added, Checked, Decision, Inherited};
+use self::service::Job;
 use crate::FEATURES;
 
 const NONE: &str = "none";
 
-/// Gate on the findings: fail on the alarm, or on a branch, on what that branch does to it
+/// Review the current change, and fail if it starts or feeds an alarm
 #[derive(clap::Args)]
 pub struct Check {
-    /// Judge what differs from this revision [default: the nearest default branch]
+    /// Judge what differs from this revision [default: the target of the pull request in CI, or else the nearest default branch]
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// What else fails it, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = choices())]
     fail_on: Vec<String>,
+    /// Judge what is being committed: git's index, not the files on disk
+    #[arg(long)]
+    staged: bool,
+    /// Also list the findings that were there before this change
+    #[arg(long)]
+    all: bool,
+    /// Exit 0 when there is too little history to judge by, as a commit hook should
+    #[arg(long)]
+    pass_unjudged: bool,
 }
 
 fn conditions() -> impl Iterator<Item = &'static Condition> {
@@ -33,33 +48,78 @@ fn choices() -> PossibleValuesParser {
     PossibleValuesParser::new(conditions().map(choice).chain([none]))
 }
 
-/// Whether history up to the base is judged, and whether what differs from the base is.
-fn scope(position: Option<&Position>, is_base_given: bool) -> (bool, bool) {
-    let Some(Position { head, base: Some(base) }) = position else { return (true, false) };
-    // A detached HEAD is the default branch in CI, and a branch to whoever names its base.
-    let history = base.is_followed_by(head) && (head.branch.is_some() || !is_base_given);
-    (history, !history || is_base_given || base.on_branch)
+/// What is judged.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    /// Up to the base.
+    History,
+    /// What differs from the base.
+    Change,
+    Both,
+}
+
+impl Scope {
+    fn at(position: Option<&Position>, is_base_given: bool) -> Self {
+        let Some(Position { head, base: Some(base) }) = position else { return Self::History };
+        // A detached HEAD is the default branch in CI, and a branch to whoever names its base.
+        if !base.is_followed_by(head) || (head.branch.is_none() && is_base_given) {
+            Self::Change
+        } else if is_base_given || base.on_branch {
+            Self::Both
+        } else {
+            Self::History
+        }
+    }
 }
 
 impl Command for Check {
     const WORDS: &str = "check";
     const TITLE: Option<&str> = Some("Check as CI Would");
     const EXAMPLES: &[&str] =
-        &["", "--base origin/main --format github", "--fail-on clusters,flags"];
+        &["", "--staged", "--base origin/main --format github", "--fail-on clusters,flags"];
     const EFFECT: Effect = Effect::Reads;
     type Output = Checked;
 
     fn run(self, context: &Context) -> Result<Checked> {
-        let conditions = self.conditions()?;
-        let snapshot = context.snapshot()?;
+        let snapshot =
+            if self.staged { &context.staged_snapshot()? } else { context.snapshot()? };
         snapshot.require_valid_config()?;
-        let is_base_given = self.base.is_some();
-        let snapshot = &self.base.map_or_else(|| snapshot.clone(), |base| snapshot.against(base));
+        let job = Job::in_repository(snapshot);
+        let request = if self.base.is_some() {
+            None
+        } else {
+            match job.request_base(snapshot) {
+                Ok(request) => request,
+                Err(error) => return Ok(self.unjudged(error)),
+            }
+        };
+        let is_change = self.staged || request.is_some();
+        let base = self.base.clone().or(request).or_else(|| job.mainline(snapshot));
+        let snapshot = &base.map_or_else(|| snapshot.clone(), |base| snapshot.against(base));
+        let scope = match is_change {
+            true => Scope::Change,
+            false => Scope::at(snapshot.position().ok().as_deref(), self.base.is_some()),
+        };
+        let checked = self.judge(snapshot, scope, &job)?;
+        if self.staged && checked.verdict == Decision::Fail {
+            // A commit of no source file is not to blame for the branch that it goes on.
+            let alone = snapshot.against("HEAD".into());
+            if alone.current().is_ok_and(|it| it.files.is_empty() && !it.uncounted.is_empty()) {
+                return self.judge(&alone, scope, &job);
+            }
+        }
+        Ok(checked)
+    }
+}
+
+impl Check {
+    fn judge(&self, snapshot: &Snapshot, scope: Scope, job: &Job) -> Result<Checked> {
+        let conditions = self.conditions()?;
         let findings: Vec<_> = snapshot.get::<Board>()?.listed().into_iter().cloned().collect();
-        let position = snapshot.position().ok();
-        let base = position.as_ref().and_then(|position| position.base.as_ref());
-        let (judges_history, judges_branch) = scope(position.as_deref(), is_base_given);
-        let gate = Gate { snapshot, findings: &findings, judges_history, judges_branch };
+        let review = review(snapshot, &findings);
+        let (judges_history, judges_branch) = (scope != Scope::Change, scope != Scope::History);
+        let gate =
+            Gate { snapshot, findings: &findings, review: &review, judges_history, judges_branch };
 
         let (mut failures, mut unknown) = (Vec::new(), Vec::new());
         for condition in conditions {
@@ -72,24 +132,48 @@ impl Command for Check {
             }
         }
         let added = if judges_branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
-        Ok(Checked {
+        let mut checked = Checked {
             verdict: match (&failures[..], &unknown[..]) {
                 ([], []) => Decision::Pass,
                 ([], _) => Decision::Unjudged,
                 _ => Decision::Fail,
             },
-            base: base.cloned(),
+            base: snapshot.position().ok().and_then(|position| position.base.clone()),
             judged_branch: judges_branch,
+            staged: self.staged,
             added_by_branch: added.into_iter().map(|(path, entry)| Added { path, entry }).collect(),
-            remarks: FEATURES.iter().filter_map(|feature| feature.remark_on_pass(&gate)).collect(),
+            inherited: match self.all {
+                true => Inherited::All,
+                // With no change to review, the project itself is what was asked about.
+                false if judges_history && review.files.is_empty() => Inherited::FirstFew,
+                false => Inherited::Counted,
+            },
+            passes_unjudged: self.pass_unjudged,
+            review,
             failures,
             unknown,
             findings,
-        })
+            ..Checked::default()
+        };
+        let lines = Lines { snapshot, review: &checked.review };
+        let mut annotations: Vec<_> = checked.own().iter().map(|it| lines.place(it)).collect();
+        // Code scanning takes an alert that the default branch stops reporting for one that is fixed.
+        if self.all || judges_history {
+            annotations.extend(checked.inherited().cloned());
+        }
+        let head = snapshot.repo().ok().and_then(|repo| job.head(&repo));
+        checked.on_diff =
+            head.map(|head| annotations.iter().map(|it| lines.renumber(it, head)).collect());
+        checked.annotations = annotations;
+        Ok(checked)
     }
-}
 
-impl Check {
+    fn unjudged(&self, cause: Error) -> Checked {
+        let passes_unjudged = self.pass_unjudged;
+        let checked = Checked { unknown: vec![cause], passes_unjudged, ..Checked::default() };
+        Checked { annotations: checked.own(), ..checked }
+    }
+
     fn conditions(&self) -> Result<Vec<&'static Condition>> {
         if self.fail_on.iter().any(|typed| typed.eq_ignore_ascii_case(NONE)) {
             if self.fail_on.len() > 1 {
@@ -102,4 +186,14 @@ impl Check {
             |it: &Condition| self.fail_on.iter().any(|typed| choice(it).matches(typed, true));
         Ok(conditions().filter(|condition| condition.is_default || is_named(condition)).collect())
     }
+}
+
+/// The features' review, with each error in a file that the change edits, such as a broken model.
+fn review(snapshot: &Snapshot, findings: &[Finding]) -> Review {
+    let mut review = Review::of(snapshot);
+    let errors =
+        findings.iter().filter(|it| it.severity == Severity::Error && review.touches(&it.path));
+    let errors: Vec<_> = errors.cloned().collect();
+    review.findings.splice(..0, errors);
+    review
 }

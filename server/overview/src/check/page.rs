@@ -1,21 +1,24 @@
-//! The gate's verdict.
+//! The review and the gate's verdict.
 
 use serde::Serialize;
-use tornado_base::{Error, Finding, RelPath};
+use tornado_base::{Error, Finding, RelPath, Severity, text};
 use tornado_workspace::page::{code, dim, finding_line, toned};
-use tornado_workspace::{Base, Page, Present, Presentation, Tone, Verdict, line};
+use tornado_workspace::{Base, Line, Page, Present, Presentation, Review, Tone, Verdict, line};
 
 use crate::diagnostics::{ADDED_BY_BRANCH, NOT_JUDGED};
 
 /// A pull request's comment has a size limit, and a reader has less patience than that.
 const FINDINGS_SHOWN: usize = 30;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Checked {
     pub verdict: Decision,
     pub base: Option<Base>,
     /// Whether a branch was judged, rather than history.
     pub judged_branch: bool,
+    pub staged: bool,
+    /// What the current change does, whether or not that fails it.
+    pub review: Review,
     pub failures: Vec<Finding>,
     /// What could not be judged.
     pub unknown: Vec<Error>,
@@ -23,17 +26,33 @@ pub struct Checked {
     pub added_by_branch: Vec<Added>,
     /// The same as `status` and the editor have.
     pub findings: Vec<Finding>,
-    /// Said only if it passes.
     #[serde(skip)]
-    pub remarks: Vec<String>,
+    pub inherited: Inherited,
+    #[serde(skip)]
+    pub passes_unjudged: bool,
+    #[serde(skip)]
+    pub annotations: Vec<Finding>,
+    /// The same by the lines of a pull request's own newest commit, where one is known.
+    #[serde(skip)]
+    pub on_diff: Option<Vec<Finding>>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Decision {
     Pass,
     Fail,
+    #[default]
     Unjudged,
+}
+
+/// How the page shows the findings that were there before the change.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Inherited {
+    #[default]
+    Counted,
+    FirstFew,
+    All,
 }
 
 #[derive(Serialize)]
@@ -43,23 +62,105 @@ pub struct Added {
 }
 
 impl Checked {
-    /// The findings that do not fail it.
-    fn others(&self) -> impl Iterator<Item = &Finding> {
-        let has_failed = |finding: &Finding| {
-            self.failures.iter().any(|failure| {
-                (&failure.path, &failure.message) == (&finding.path, &finding.message)
-            })
+    /// What the review found that does not fail it.
+    fn advice(&self) -> impl Iterator<Item = &Finding> {
+        self.review.findings.iter().filter(|finding| !is_among(finding, &self.failures))
+    }
+
+    /// The findings that neither fail it nor come from the change.
+    pub fn inherited(&self) -> impl Iterator<Item = &Finding> + Clone {
+        let is_told =
+            |it: &Finding| is_among(it, &self.failures) || is_among(it, &self.review.findings);
+        self.findings.iter().filter(move |finding| !is_told(finding))
+    }
+
+    /// All the rest that it has to say, as findings, the most urgent first.
+    pub fn own(&self) -> Vec<Finding> {
+        let unknown = |why: &Error| Finding::new(NOT_JUDGED, RelPath::root(), why.to_string());
+        let added = |Added { path, entry }: &Added| {
+            Finding::new(ADDED_BY_BRANCH, path.clone(), format!("This branch adds {entry}"))
+                .about(entry)
         };
-        self.findings.iter().filter(move |finding| !has_failed(finding))
+        let mut own = self.failures.clone();
+        own.extend(self.unknown.iter().map(unknown));
+        own.extend(self.advice().cloned());
+        own.extend(self.added_by_branch.iter().map(added));
+        own
     }
 
     fn scope(&self) -> String {
         match &self.base {
+            Some(base) if self.staged && base.on_branch => {
+                format!("this branch with what is staged, against {base}")
+            }
+            Some(base) if self.staged => format!("what is staged, against {base}"),
             Some(base) if self.judged_branch => format!("this branch, against {base}"),
             Some(base) => format!("history up to {base}"),
             None => "no history".into(),
         }
     }
+
+    fn draw_review(&self, page: &mut Page) {
+        let Review { summary, better, unknown, .. } = &self.review;
+        if !summary.is_empty() {
+            page.paragraph(summary.join(" "));
+        }
+        let mut items: Vec<_> = self.failures.iter().map(finding_line).collect();
+        items.extend(self.unknown.iter().map(|why| Line::from(why.to_string())));
+        items.extend(self.listed(self.advice().collect()));
+        items.extend(better.iter().map(|said| line![toned(Tone::Good, "better"), " ", said]));
+        let unreviewed = unknown.iter().filter(|why| !self.unknown.contains(why));
+        items.extend(
+            unreviewed.map(|why| line![toned(Tone::Unknown, "not reviewed"), format!(": {why}")]),
+        );
+        page.list(items);
+    }
+
+    fn listed(&self, findings: Vec<&Finding>) -> Vec<Line> {
+        let most = if self.inherited == Inherited::All { usize::MAX } else { FINDINGS_SHOWN };
+        let mut lines: Vec<_> = findings.iter().copied().take(most).map(finding_line).collect();
+        if findings.len() > most {
+            lines.push(line![
+                dim(format!("and {} more: ", findings.len() - most)),
+                code("tornado check --all")
+            ]);
+        }
+        lines
+    }
+
+    fn draw_inherited(&self, page: &mut Page) {
+        let inherited: Vec<_> = self.inherited().collect();
+        match self.inherited {
+            _ if inherited.is_empty() => page,
+            Inherited::Counted => page.paragraph(tally(&inherited)),
+            _ => page
+                .heading("Inherited findings, which do not fail it")
+                .list(self.listed(inherited)),
+        };
+    }
+}
+
+fn is_among(finding: &Finding, others: &[Finding]) -> bool {
+    others.iter().any(|other| other.is_same_as(finding))
+}
+
+fn tally(inherited: &[&Finding]) -> Line {
+    let mut urgent = Vec::new();
+    for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")] {
+        let number = inherited.iter().filter(|finding| finding.severity == severity).count();
+        if number > 0 {
+            urgent.push(text::count(number, noun));
+        }
+    }
+    let urgent =
+        if urgent.is_empty() { String::new() } else { format!(" ({})", urgent.join(", ")) };
+    let (verb, them) = if inherited.len() == 1 { ("is", "it") } else { ("are", "them") };
+    let findings = text::count(inherited.len(), "finding");
+    line![
+        format!("{findings}{urgent} {verb} inherited. "),
+        code("tornado check --all"),
+        format!(" lists {them}.")
+    ]
 }
 
 impl Present for Checked {
@@ -71,13 +172,7 @@ impl Present for Checked {
         };
         let mut page = Page::new("tornado check");
         page.paragraph(line![toned(tone, word), format!(": {}.", self.scope())]);
-        page.list(self.failures.iter().map(finding_line))
-            .list(self.unknown.iter().map(Error::to_string));
-        if self.verdict == Decision::Pass {
-            for remark in &self.remarks {
-                page.paragraph(remark);
-            }
-        }
+        self.draw_review(&mut page);
         if !self.added_by_branch.is_empty() {
             page.heading("For the reviewer: dismissals and settings that this branch adds");
             page.list(
@@ -86,17 +181,7 @@ impl Present for Checked {
                     .map(|added| line![&added.path, ": ", code(&added.entry)]),
             );
         }
-        let others = self.others().count();
-        if others > 0 {
-            page.heading("Findings that do not fail it")
-                .list(self.others().take(FINDINGS_SHOWN).map(finding_line));
-        }
-        if others > FINDINGS_SHOWN {
-            page.paragraph(dim(format!(
-                "and {} more; --format json lists them all",
-                others - FINDINGS_SHOWN
-            )));
-        }
+        self.draw_inherited(&mut page);
         Presentation::Page(page)
     }
 
@@ -104,26 +189,16 @@ impl Present for Checked {
         match self.verdict {
             Decision::Pass => Verdict::Fine,
             Decision::Fail => Verdict::Against,
+            Decision::Unjudged if self.passes_unjudged => Verdict::Fine,
             Decision::Unjudged => Verdict::Unjudged,
         }
     }
 
     fn annotations(&self) -> Option<Vec<Finding>> {
-        let unknown = self
-            .unknown
-            .iter()
-            .map(|why| Finding::new(NOT_JUDGED, RelPath::root(), why.to_string()));
-        let added = self.added_by_branch.iter().map(|Added { path, entry }| {
-            Finding::new(ADDED_BY_BRANCH, path.clone(), format!("This branch adds {entry}"))
-        });
-        Some(
-            self.failures
-                .iter()
-                .cloned()
-                .chain(unknown)
-                .chain(added)
-                .chain(self.others().cloned())
-                .collect(),
-        )
+        Some(self.annotations.clone())
+    }
+
+    fn annotations_on_diff(&self) -> Option<Vec<Finding>> {
+        self.on_diff.clone().or_else(|| self.annotations())
     }
 }

@@ -51,6 +51,12 @@ impl Context {
         self.snapshot.get_or_init(open).as_ref().map_err(Clone::clone)
     }
 
+    /// The project as the next commit would have it, whatever is on disk.
+    pub fn staged_snapshot(&self) -> Result<Snapshot> {
+        let snapshot = Snapshot::staged(find_root(&self.folder)?, self.features);
+        snapshot.repo().map(|_| snapshot)
+    }
+
     /// What to say after a write, if a plain `git add` would leave any record out.
     pub(super) fn ignored_records(&self) -> Option<String> {
         let snapshot = self.snapshot.get()?.as_ref().ok()?;

@@ -169,6 +169,7 @@ pub trait Reply: Send {
     fn presentation(&self) -> Presentation;
     fn outcome(&self) -> Verdict;
     fn findings(&self) -> Option<Vec<Finding>>;
+    fn findings_on_diff(&self) -> Option<Vec<Finding>>;
 }
 
 impl<P: Present> Reply for P {
@@ -190,6 +191,10 @@ impl<P: Present> Reply for P {
 
     fn findings(&self) -> Option<Vec<Finding>> {
         self.annotations()
+    }
+
+    fn findings_on_diff(&self) -> Option<Vec<Finding>> {
+        self.annotations_on_diff()
     }
 }
 

@@ -19,6 +19,11 @@ pub trait Present: Serialize + Send + 'static {
     fn annotations(&self) -> Option<Vec<Finding>> {
         None
     }
+
+    /// The same for a pull request's diff, whose lines may not be those of the files checked out.
+    fn annotations_on_diff(&self) -> Option<Vec<Finding>> {
+        self.annotations()
+    }
 }
 
 pub enum Presentation {

@@ -17,7 +17,7 @@ impl Snapshot {
         let (repo, current) = (self.repo()?, self.current()?);
         // Not the configured base, which may be one of the additions.
         let Some(Base { commit: base, .. }) =
-            Base::find(&repo, &self.position()?.head, self.base_asked_for())?
+            Base::find(&repo, &self.position()?.head, self.view().base.as_deref())?
         else {
             return Ok(Vec::new());
         };

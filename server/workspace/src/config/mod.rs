@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub use edit::{entries_of, push_table};
 pub use tables::{Config, Settings};
-use tornado_base::{Error, Finding, RelPath, Result, store, text};
+use tornado_base::{Error, Finding, RelPath, Result};
 
 use crate::{Events, Part, Snapshot, keep_if_equal};
 
@@ -19,13 +19,9 @@ const SIZE_LIMIT: u64 = 4 << 20;
 
 /// Empty if there is no file.
 pub fn read(snapshot: &Snapshot) -> Result<String> {
-    if let Some(repo) = snapshot.repo().ok().filter(|repo| repo.is_bare()) {
-        let committed = repo.file_now(&RelPath::new(FILE), SIZE_LIMIT)?.unwrap_or_default();
-        return Ok(text::decode(&committed)?.into());
-    }
-    let file = snapshot.root().join(FILE);
-    match store::read_text(&file, SIZE_LIMIT)? {
-        None if file.is_symlink() => Err(Error::new("it is a symbolic link that leads nowhere")),
+    let is_link = || snapshot.root().join(FILE).is_symlink() && !snapshot.view().is_staged;
+    match snapshot.text(&RelPath::new(FILE), SIZE_LIMIT)? {
+        None if is_link() => Err(Error::new("it is a symbolic link that leads nowhere")),
         text => Ok(text.unwrap_or_default()),
     }
 }

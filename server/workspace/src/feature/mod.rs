@@ -3,12 +3,14 @@
 mod board;
 mod gate;
 pub mod metric;
+mod review;
 mod since;
 mod view;
 
 pub use board::Board;
 pub use gate::{Condition, Gate};
 use jiff::Timestamp;
+pub use review::Review;
 pub use since::Since;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 pub use view::{Chapter, Document, Lens, Row, Section, Switch};
@@ -87,9 +89,9 @@ pub trait Feature: Sync {
         &[]
     }
 
-    /// What a reader should know of a check that passed.
-    fn remark_on_pass(&self, _: &Gate) -> Option<String> {
-        None
+    /// Adds what the current change does, for `tornado check`. An error shows as "not reviewed".
+    fn review(&self, _: &mut Review, _: &Snapshot) -> Result<()> {
+        Ok(())
     }
 
     /// Adds what has got better and worse within a path, for `status --since`.

@@ -22,6 +22,14 @@ pub fn hotspots(snapshot: &Snapshot) -> Result<Arc<Ranking>> {
     Ok(snapshot.get::<Ranked>()?.ranking.clone())
 }
 
+/// [`hotspots`], with the lengths that files had before the current change.
+pub fn hotspots_at_base(snapshot: &Snapshot) -> Result<Ranking> {
+    let (history, end) = (snapshot.landed()?, snapshot.history()?.changes.len());
+    let (ranked, mut work) = (snapshot.get::<Ranked>()?, work(&history, end));
+    work.retain(|work| history.file(work.file).exists);
+    Ok(Ranking::new((&history, end), &work, |id| ranked.lengths.of(id), &FxHashMap::default()))
+}
+
 /// The ranking as it stood at a revision.
 pub fn hotspots_at(snapshot: &Snapshot, revision: &str) -> Result<Ranking> {
     let history = snapshot.read_log(snapshot.query(Some(revision), None)?)?.history;

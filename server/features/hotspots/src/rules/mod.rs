@@ -6,4 +6,4 @@ mod ranking;
 mod work;
 
 pub use ranking::{Partner, RankedFile, Ranking};
-pub use work::{Work, is_fix, recent, work};
+pub use work::{RECENT, Work, is_fix, recent, work};

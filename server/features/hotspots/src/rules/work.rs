@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use tornado_base::{BlobId, Change, FileId, History, kind};
 
 /// How many measured changes count as recent.
-const RECENT: usize = 500;
+pub const RECENT: usize = 500;
 /// In changes.
 const HALF_LIFE: f64 = 300.0;
 const FIX_WEIGHT: f64 = 4.0;

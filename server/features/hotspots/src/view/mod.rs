@@ -62,11 +62,11 @@ impl RankedFile {
         reasons
     }
 
-    fn name(&self) -> String {
+    pub(crate) fn name(&self) -> String {
         String::from_utf8_lossy(self.path.name()).into()
     }
 
-    fn show_action(&self) -> Action {
+    pub(crate) fn show_action(&self) -> Action {
         action!(format!("Show why {} is a hotspot", self.name()), Show { path: self.path })
     }
 

@@ -53,7 +53,8 @@ fn open_find(open: &OpenFind, path: RelPath, whereabouts: &str) -> Finding {
     let message = format!(
         "{kind} find{whereabouts}: {text}. Mark it {step} or refuted: tornado hunt mark {id} {step}"
     );
-    Finding { actions: actions(open), ..Finding::new(OPEN_FIND, path, message).graded(severity) }
+    let finding = Finding::new(OPEN_FIND, path, message).graded(severity).about(id);
+    Finding { actions: actions(open), ..finding }
 }
 
 pub(super) fn actions(open: &OpenFind) -> Vec<Action> {

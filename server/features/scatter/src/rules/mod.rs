@@ -14,5 +14,5 @@ pub use definitions::definitions;
 pub use mirrored::Candidates;
 pub use pattern::{Form, Occurrence, Pattern, merged};
 pub use spread::{Holders, Holding, Role, Spread};
-pub use thread::{Thread, threads};
+pub use thread::{Thread, threads, threads_of_change};
 pub use threaded::threaded;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tornado_base::{Edit, Edits, FileId, Name, RelPath, Vocabulary};
+use tornado_base::{Edit, Edits, FileEdit, FileId, Name, RelPath, Versions, Vocabulary};
 
 /// A wider change is a feature or a sweep, in which any files may meet.
 const WIDEST_CHANGE: usize = 30;
@@ -32,33 +32,44 @@ pub fn threads(edits: &Edits, vocabulary: &Vocabulary) -> Vec<Thread> {
     let mut threads = Vec::new();
     for moment in edits.moments() {
         let change = &edits.history.changes[moment];
-        if !change.is_measured() || change.width() > WIDEST_CHANGE {
+        if change.is_measured() && change.width() <= WIDEST_CHANGE {
+            let files = edits.of(moment).into_iter().flatten().zip(&change.versions);
+            let path = |file| &edits.history.file(file).path;
+            threads.extend(threads_of_change(moment, files, path, vocabulary));
+        }
+    }
+    threads
+}
+
+pub fn threads_of_change<'c>(
+    moment: usize,
+    files: impl Iterator<Item = ((FileId, &'c FileEdit), &'c Versions)>,
+    path: impl Fn(FileId) -> &'c RelPath,
+    vocabulary: &Vocabulary,
+) -> Vec<Thread> {
+    let mut edited = BTreeMap::new();
+    let mut receivers: BTreeMap<Name, Vec<FileId>> = BTreeMap::new();
+    for ((file, edit), versions) in files {
+        let Ok(edit) = edit else { continue };
+        if versions.old.is_none() || is_tooling(path(file)) {
             continue;
         }
-        let mut edited = BTreeMap::new();
-        let mut receivers: BTreeMap<Name, Vec<FileId>> = BTreeMap::new();
-        for ((file, edit), versions) in edits.of(moment).into_iter().flatten().zip(&change.versions)
-        {
-            let Ok(edit) = edit else { continue };
-            if versions.old.is_none() || is_tooling(&edits.history.file(file).path) {
-                continue;
-            }
-            edited.insert(file, &**edit);
-            for &name in edit.came.iter().filter(|name| vocabulary.is_new(**name, moment)) {
-                receivers.entry(name).or_default().push(file);
-            }
+        edited.insert(file, &**edit);
+        for &name in edit.came.iter().filter(|name| vocabulary.is_new(**name, moment)) {
+            receivers.entry(name).or_default().push(file);
         }
-        let mut by_files: BTreeMap<Vec<FileId>, Vec<Name>> = BTreeMap::new();
-        for (name, files) in receivers {
-            if (2..=MOST_FILES).contains(&files.len()) {
-                by_files.entry(files).or_default().push(name);
-            }
+    }
+    let mut by_files: BTreeMap<Vec<FileId>, Vec<Name>> = BTreeMap::new();
+    for (name, files) in receivers {
+        if (2..=MOST_FILES).contains(&files.len()) {
+            by_files.entry(files).or_default().push(name);
         }
-        for (files, names) in by_files {
-            if !is_renaming(&Vec::from_iter(files.iter().map(|file| edited[file]))) {
-                let files = files.iter().map(|file| (*file, edited[file].added)).collect();
-                threads.push(Thread { moment, names, files });
-            }
+    }
+    let mut threads = Vec::new();
+    for (files, names) in by_files {
+        if !is_renaming(&Vec::from_iter(files.iter().map(|file| edited[file]))) {
+            let files = files.iter().map(|file| (*file, edited[file].added)).collect();
+            threads.push(Thread { moment, names, files });
         }
     }
     threads

@@ -23,7 +23,15 @@ pub struct ModelFile {
 
 impl ModelFile {
     pub fn read(file: &Path) -> Result<Self> {
-        let text = store::read_text(file, SIZE_LIMIT)?.ok_or_else(|| {
+        Self::if_found(file, store::read_text(file, SIZE_LIMIT)?)
+    }
+
+    fn in_project(snapshot: &Snapshot, path: &RelPath) -> Result<Self> {
+        Self::if_found(&path.on_disk(snapshot.root()), snapshot.text(path, SIZE_LIMIT)?)
+    }
+
+    fn if_found(file: &Path, text: Option<String>) -> Result<Self> {
+        let text = text.ok_or_else(|| {
             Error::new(format!("there is no model at {}", file.display()))
                 .next("Check the spelling")
         })?;
@@ -60,7 +68,7 @@ impl Part for Models {
         let files = candidates(&listing, events, earlier.as_deref()).into_iter();
         // A link could bring a file from outside the project into a report.
         let models = files.filter(|file| is_model(file.path.as_bytes()) && !file.is_link);
-        let read = |path: &&RelPath| ModelFile::read(&path.on_disk(snapshot.root())).map(Arc::new);
+        let read = |path: &&RelPath| ModelFile::in_project(snapshot, path).map(Arc::new);
         let saved = cache::renew(
             earlier.as_ref().map(|earlier| &earlier.saved),
             BTreeSet::from_iter(models.map(|file| file.path.clone())),

@@ -11,7 +11,7 @@ pub(crate) use census::count_clusters;
 pub use past::clusters_at;
 use rayon::prelude::*;
 pub use roots::{missing_roots, missing_roots_in};
-use tornado_base::{Cache, Error, RelPath, Result, cache, store};
+use tornado_base::{Cache, Error, RelPath, Result, cache};
 use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
 
 use crate::rules::{
@@ -50,13 +50,12 @@ pub fn survey(snapshot: &Snapshot, request: &Request) -> Result<Survey> {
 
 impl Survey {
     fn take(snapshot: &Snapshot, scope: Arc<Scope>, earlier: Option<&Self>) -> Result<Self> {
-        let (root, listing) = (snapshot.root(), snapshot.listing()?);
+        let (read_head, listing) = (snapshot.head_reader(), snapshot.listing()?);
         scope.check_roots(listing.folders().keys())?;
         let earlier = earlier.filter(|earlier| earlier.scope == scope);
         let (earlier, now) = (earlier.map(|earlier| &earlier.folders), listing.folders());
         let examined = |&path: &&RelPath| {
             tracing::trace!("looking for clusters in {path}");
-            let read_head = |file: &RelPath| store::read_head(&file.on_disk(root));
             let scan = examine(&listed(path, &now[path]), &scope, &read_head);
             Examined { folder: now[path].clone(), scan: Arc::new(scan) }
         };
@@ -76,7 +75,7 @@ impl Survey {
 
     /// See [`FolderScan::open_the_rest`].
     pub fn open_the_rest(&mut self, snapshot: &Snapshot) {
-        let head = |file: &RelPath| store::read_head(&file.on_disk(snapshot.root()));
+        let head = snapshot.head_reader();
         self.folders.iter_mut().par_bridge().for_each(|(path, Examined { folder, scan })| {
             Arc::make_mut(scan).open_the_rest(&listed(path, folder), &self.scope, &head);
         });

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tornado_base::{RelPath, Result, store};
+use tornado_base::{RelPath, Result};
 use tornado_workspace::{Id, Snapshot};
 
 use crate::rules::{Config, Entry, Listing, Scan, Scope, examine};
@@ -22,9 +22,9 @@ pub fn clusters_at(snapshot: &Snapshot, commit: Id) -> Result<Scan> {
     for (parent, folder) in names.iter().filter(|(_, folder)| !folder.is_root()) {
         subfolders.entry(parent).or_default().push(folder.name());
     }
-    let listing = snapshot.listing()?;
+    let (listing, read_head) = (snapshot.listing()?, snapshot.head_reader());
     let head = |file: &RelPath| match listing.file(file) {
-        Some(entry) if !entry.is_link => store::read_head(&file.on_disk(snapshot.root())),
+        Some(entry) if !entry.is_link => read_head(file),
         _ => Ok(Vec::new()),
     };
     let scan = |(folder, files): (RelPath, Vec<Entry>)| {

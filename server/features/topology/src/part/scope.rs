@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tornado_base::{Result, store};
+use tornado_base::{RelPath, Result};
 use tornado_workspace::{Events, Part, Snapshot, keep_if_equal};
 
 use crate::rules::{Config, Descriptors, Request, Scope};
@@ -11,7 +11,7 @@ const DESCRIPTOR_LIMIT: u64 = 1 << 20;
 
 pub(super) fn read(snapshot: &Snapshot, request: &Request) -> Result<Scope> {
     let root = snapshot.root();
-    let text = |path| store::read_text(&root.join(path), DESCRIPTOR_LIMIT);
+    let text = |path| snapshot.text(&RelPath::new(path), DESCRIPTOR_LIMIT);
     let descriptors = Descriptors::parse(
         &text(Descriptors::SCOPE)?.unwrap_or_default(),
         &text(Descriptors::IGNORE)?.unwrap_or_default(),

@@ -8,8 +8,8 @@ use crate::rules::rule::FEWEST_CHANGES;
 use crate::rules::stats::{last, median, quantile};
 use crate::rules::timeline::Timeline;
 
-const COMPARED: usize = 500;
-const NEARLY_ALL: f64 = 0.95;
+pub(crate) const COMPARED: usize = 500;
+pub(crate) const NEARLY_ALL: f64 = 0.95;
 /// However uniform the history, so few files are never worth a remark.
 pub(crate) const ALWAYS_FINE: u32 = 4;
 

@@ -1,5 +1,9 @@
 //! `tornado check`, and the recipes that the manual gives for it.
 
+mod review;
+mod services;
+mod staged;
+
 use serde_json::json;
 use tornado_testkit::{Editor, Project, checkout};
 
@@ -397,8 +401,9 @@ fn a_folders_name_stays_text_in_every_format() {
     );
     let annotations = project.tornado("check --format github").exits(0).stdout;
     assert!(
-        annotations.starts_with(r"::notice file=x\n%3A%3Aerror%3A%3Ay%2C\u{1b}[2J <b>%25,line=1")
-            && annotations.lines().count() == 1,
+        annotations.starts_with(
+            r"::notice file=x\n%3A%3Aerror%3A%3Ay%2C\u{1b}[2J <b>%25/billing_a.ts,line=1"
+        ) && annotations.lines().count() == 1,
         "{annotations}"
     );
     assert!(!project.tornado("check").stdout.contains('\u{1b}'));
@@ -418,21 +423,4 @@ fn the_stop_hook_blocks_once_and_only_on_a_verdict() {
     hook(&project, true).exits(0);
     hook(&calm(), false).exits(0);
     hook(&Project::with_git(), false).exits(1).says("Not judged");
-}
-
-#[cfg(unix)]
-#[test]
-fn the_commit_hook_stops_a_wide_commit_on_a_branch() {
-    let project = alarmed();
-    project
-        .write(".git/hooks/pre-commit", recipe("## Before each commit"))
-        .shell("chmod +x .git/hooks/pre-commit")
-        .exits(0);
-    project.git("switch -qc topic");
-    project.edit(["pay/f0.rs"]).shell("git commit -qam Narrow").exits(0);
-    project
-        .edit((0..9).map(|file| format!("pay/f{file}.rs")))
-        .shell("git commit -qam Wide")
-        .exits(1)
-        .says("inside an alarm");
 }

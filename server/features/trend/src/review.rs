@@ -1,0 +1,82 @@
+//! The current change's width and size, what it does to the alarm, and what it may have forgotten.
+
+use tornado_base::text::{count, list};
+use tornado_base::{Result, figure};
+use tornado_workspace::{Review, Snapshot};
+
+use crate::diagnostics::{MISSING_PARTNER, WIDE_CHANGE};
+use crate::gate::Offences;
+use crate::part::{self, Trend};
+use crate::rules::{Size, Usual};
+use crate::view::{self, words};
+
+pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
+    let trend = part::trend(snapshot)?;
+    let offences = &snapshot.get::<Offences>()?.0;
+    let mut findings = view::findings(snapshot)?;
+    findings.retain(|finding| [WIDE_CHANGE, MISSING_PARTNER].contains(&finding.kind));
+    review.findings.extend(offences.iter().cloned().chain(findings));
+    review.summary.extend(measure(snapshot, &trend)?);
+
+    let current = snapshot.current()?;
+    let alarms = trend.assessment.alarms.iter();
+    let around = alarms.filter(|alarm| current.files.iter().any(|file| alarm.path.contains(file)));
+    let places: Vec<_> = around.map(|alarm| words::place(&alarm.path)).collect();
+    if offences.is_empty() && !places.is_empty() {
+        let places = list(places, 3);
+        review.summary.push(format!("The alarm in {places} is inherited."));
+    }
+    Ok(())
+}
+
+fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
+    let (current, edits) = (snapshot.current()?, snapshot.current_edits()?);
+    if current.files.is_empty() {
+        let files = list(&current.uncounted, 2);
+        return Ok(vec![format!("This change edits no source file: it only touches {files}.")]);
+    }
+    let size = Size::of(edits.iter().map(|(_, edit)| edit));
+    let mut touches = format!(
+        "This change touches {} and {} (+{} -{})",
+        count(current.width(), "source file"),
+        lines(size.lines()),
+        figure::exact(size.added.into()),
+        figure::exact(size.removed.into()),
+    );
+    if size.unread > 0 {
+        touches += &format!(
+            ", not counting the lines of {} that cannot be read",
+            count(size.unread, "file")
+        );
+    }
+    let landing = &trend.timeline.history().changes[trend.timeline.changes().len()..];
+    let steps = landing.iter().filter(|change| change.is_measured()).count();
+    if steps > 1 {
+        touches += &format!(", and would land as {steps} changes");
+    }
+    let mut said = vec![touches + "."];
+
+    let Some(standing) = &trend.standing else {
+        let reason = landing.iter().find_map(|change| change.set_aside).filter(|_| steps == 0);
+        said.extend(reason.map(|reason| format!("It is set aside: {}.", reason.describe())));
+        return Ok(said);
+    };
+    let usual = Usual::of(&*snapshot.edits()?);
+    let files = count(standing.usual as usize, "file");
+    said.push(match &usual {
+        Some(usual) => {
+            format!("The usual change here touches {files} and {}.", lines(usual.lines()))
+        }
+        None => format!("The usual change here touches {files}."),
+    });
+    let rank = usual.filter(|_| steps == 1).and_then(|usual| usual.rank_if_large(size));
+    if let Some((smaller, all)) = rank {
+        let share = if smaller == all { "any".into() } else { format!("{}%", 100 * smaller / all) };
+        said.push(format!("This one has more lines than {share} of the last {all}."));
+    }
+    Ok(said)
+}
+
+fn lines(number: u32) -> String {
+    format!("{} line{}", figure::exact(number.into()), if number == 1 { "" } else { "s" })
+}

@@ -1,0 +1,47 @@
+//! What the current change does, and nothing that was so before it.
+
+use serde::Serialize;
+use tornado_base::{Error, Finding, RelPath};
+
+use crate::Snapshot;
+
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Review {
+    /// Those that the change touches, counted or not, sorted. With none, there is nothing to review.
+    pub files: Vec<RelPath>,
+    /// What kind of change it is, in whole sentences.
+    pub summary: Vec<String>,
+    /// What it makes worse or may have forgotten, the most urgent first.
+    pub findings: Vec<Finding>,
+    /// What it makes better, in whole sentences.
+    pub better: Vec<String>,
+    /// Why a part of the review is missing.
+    pub unknown: Vec<Error>,
+}
+
+impl Review {
+    pub fn of(snapshot: &Snapshot) -> Self {
+        let mut review = Self::default();
+        match snapshot.current() {
+            Ok(current) => review.files = [&current.files[..], &current.uncounted].concat(),
+            Err(error) => review.unknown.push(error),
+        }
+        if review.files.is_empty() {
+            return review;
+        }
+        review.files.sort();
+        for feature in snapshot.features().iter() {
+            if let Err(error) = feature.review(&mut review, snapshot)
+                && !review.unknown.contains(&error)
+            {
+                review.unknown.push(error);
+            }
+        }
+        review.findings.sort_by_key(|finding| finding.severity);
+        review
+    }
+
+    pub fn touches(&self, file: &RelPath) -> bool {
+        self.files.binary_search(file).is_ok()
+    }
+}
