@@ -2,6 +2,7 @@
 
 mod causes;
 mod check;
+mod context;
 mod formats;
 mod hard_repositories;
 mod hard_work_trees;

@@ -15,6 +15,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "check",
             "check --staged",
             "check --fail-on clusters,wide,hazards,flags",
+            "context src/mail/receipt.ts",
             "changes --limit 3",
             "hotspots",
             "backtest",

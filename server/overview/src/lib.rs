@@ -5,6 +5,7 @@ mod backtest;
 mod changes;
 mod check;
 mod config;
+mod context;
 mod diagnostics;
 mod init;
 mod report;
@@ -41,6 +42,7 @@ impl Feature for Project {
             &[
                 Entry::of::<status::ShowOverview>(),
                 Entry::of::<check::Check>(),
+                Entry::of::<context::ShowContext>(),
                 Entry::of::<changes::Changes>(),
             ]
         }

@@ -28,7 +28,7 @@ pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
     Board, Chapter, Condition, Document, Feature, Features, Gate, Lens, Review, Row, Section,
-    Since, Switch, metric,
+    Since, Switch, Topic, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;

@@ -2,6 +2,7 @@
 //!
 //! Other features start from [`hotspots`], and ask it about a file with [`Ranking::of`].
 
+mod briefing;
 mod command;
 mod diagnostics;
 mod metric;
@@ -12,9 +13,9 @@ mod view;
 
 pub use part::hotspots;
 pub use rules::{Partner, RankedFile, Ranking, is_fix, recent};
-use tornado_base::{Diagnostic, Finding, Result};
+use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
-use tornado_workspace::{Condition, Entry, Feature, Reply, Review, Section, Snapshot};
+use tornado_workspace::{Condition, Entry, Feature, Reply, Review, Section, Snapshot, Topic};
 
 pub struct HotspotsFeature;
 
@@ -49,6 +50,10 @@ impl Feature for HotspotsFeature {
             return Ok(None);
         }
         Ok(Some(view::section(&*hotspots(snapshot)?)))
+    }
+
+    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn gauges(&self) -> &'static [Gauge] {

@@ -1,5 +1,6 @@
 //! The hazard hunt: whether an area has been searched for bugs long enough, and where to look next.
 
+mod briefing;
 mod chapter;
 mod commands;
 mod diagnostics;
@@ -14,6 +15,7 @@ use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
     Chapter, Condition, Document, Entry, Feature, Lens, Section, Settings, Since, Snapshot, Switch,
+    Topic,
 };
 
 pub struct HuntFeature;
@@ -65,6 +67,10 @@ impl Feature for HuntFeature {
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         view::since::compare(since, snapshot, path)
+    }
+
+    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn chapter(&self) -> Option<Chapter> {

@@ -1,5 +1,6 @@
 //! Goals: an objective to move, and walls that must hold.
 
+mod briefing;
 mod chapter;
 pub mod commands;
 mod diagnostics;
@@ -12,7 +13,7 @@ mod view;
 use jiff::Timestamp;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Lens, Section, Since, Snapshot, Switch,
+    Chapter, Condition, Document, Entry, Feature, Lens, Section, Since, Snapshot, Switch, Topic,
 };
 
 pub struct OkrFeature;
@@ -64,6 +65,10 @@ impl Feature for OkrFeature {
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         view::since::compare(since, snapshot, path)
+    }
+
+    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn chapter(&self) -> Option<Chapter> {

@@ -2,6 +2,7 @@
 //!
 //! Other features start from [`scatter`], and read its [`Decision`]s.
 
+mod briefing;
 mod chapter;
 mod commands;
 mod decision;
@@ -15,10 +16,11 @@ mod view;
 pub use decision::{Decision, Instance, Place, Scatter, Standing};
 pub use part::{scatter, scatter_at};
 pub use rules::Form;
-use tornado_base::{Diagnostic, Finding, Result};
+use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
     Chapter, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Snapshot, Switch,
+    Topic,
 };
 
 pub struct ScatterFeature;
@@ -69,6 +71,10 @@ impl Feature for ScatterFeature {
 
     fn review(&self, review: &mut Review, snapshot: &Snapshot) -> Result<()> {
         review::add(review, snapshot)
+    }
+
+    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn chapter(&self) -> Option<Chapter> {

@@ -1,5 +1,6 @@
 //! Files per change: whether changes are getting wider, and which files change together.
 
+mod briefing;
 mod chapter;
 mod commands;
 pub mod diagnostics;
@@ -14,7 +15,7 @@ use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
     Chapter, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Since,
-    Snapshot, Switch,
+    Snapshot, Switch, Topic,
 };
 
 pub struct TrendFeature;
@@ -66,6 +67,10 @@ impl Feature for TrendFeature {
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         view::since::compare(since, snapshot, path)
+    }
+
+    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn chapter(&self) -> Option<Chapter> {

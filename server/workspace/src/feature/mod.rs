@@ -1,6 +1,7 @@
 //! What a feature is. Status, the gate, the report and every front end ask through this alone.
 
 mod board;
+mod briefing;
 mod gate;
 pub mod metric;
 mod review;
@@ -8,6 +9,7 @@ mod since;
 mod view;
 
 pub use board::Board;
+pub use briefing::Topic;
 pub use gate::{Condition, Gate};
 use jiff::Timestamp;
 pub use review::Review;
@@ -97,6 +99,11 @@ pub trait Feature: Sync {
     /// Adds what has got better and worse within a path, for `status --since`.
     fn compare(&self, _: &mut Since, _: &Snapshot, _: &RelPath) -> Result<()> {
         Ok(())
+    }
+
+    /// What someone about to edit these files should know, for `context`. They are sorted.
+    fn briefing(&self, _: &Snapshot, _files: &[RelPath]) -> Result<Vec<Topic>> {
+        Ok(Vec::new())
     }
 
     fn chapter(&self) -> Option<Chapter> {

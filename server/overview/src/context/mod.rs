@@ -1,0 +1,78 @@
+//! The briefing before an edit. Each feature supplies its own topics.
+
+mod page;
+
+use std::path::PathBuf;
+
+use tornado_base::{RelPath, Result};
+use tornado_workspace::{Command, Context, Effect, Feature, Snapshot};
+
+use self::page::Briefing;
+
+/// Say what to know before editing these files: what else may need an edit, and what guards them
+#[derive(clap::Args)]
+pub struct ShowContext {
+    /// The files or folders to be edited [default: the current change]
+    files: Vec<PathBuf>,
+    /// Leave nothing out to keep it short
+    #[arg(long)]
+    all: bool,
+}
+
+impl Command for ShowContext {
+    const WORDS: &str = "context";
+    const TITLE: Option<&str> = Some("Show What to Know Before Editing");
+    const EXAMPLES: &[&str] = &["src/billing/tax.ts", "", "src/billing --all"];
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Briefing;
+
+    fn run(self, context: &Context) -> Result<Briefing> {
+        let snapshot = context.snapshot()?;
+        let files = self.files(context)?;
+        let is_new = |file: &&RelPath| file.on_disk(snapshot.root()).symlink_metadata().is_err();
+        let new = files.iter().filter(|_| !self.files.is_empty()).filter(is_new).cloned().collect();
+        let mut briefing = Briefing { files, new, shows_all: self.all, ..Briefing::default() };
+        // Side by side, so that files are read while history is.
+        let answers: Vec<_> = std::thread::scope(|scope| {
+            let files = &briefing.files;
+            let ask = |feature: &'static dyn Feature| {
+                (feature, scope.spawn(move || feature.briefing(snapshot, files)))
+            };
+            let threads: Vec<_> = snapshot.features().iter().map(ask).collect();
+            threads.into_iter().map(|(feature, thread)| (feature, thread.join())).collect()
+        });
+        for (feature, answer) in answers {
+            match answer.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+                Ok(topics) => topics.into_iter().for_each(|topic| briefing.add(feature, topic)),
+                Err(error) => briefing.add_unknown(feature, error.to_string()),
+            }
+        }
+        Ok(briefing)
+    }
+}
+
+impl ShowContext {
+    /// Sorted. With no current change, an editor's briefing is about the file that it shows.
+    fn files(&self, context: &Context) -> Result<Vec<RelPath>> {
+        let (snapshot, mut files) = (context.snapshot()?, Vec::new());
+        for typed in &self.files {
+            files.append(&mut files_at(snapshot, context.path(typed)?)?);
+        }
+        if self.files.is_empty() && snapshot.repo().is_ok() {
+            let current = snapshot.current()?;
+            files = [&current.files[..], &current.uncounted].concat();
+        }
+        if files.is_empty() {
+            files.extend(context.cursor.as_ref().and_then(|at| context.path(&at.file).ok()));
+        }
+        files.sort();
+        files.dedup();
+        Ok(files)
+    }
+}
+
+/// A file, or the files of a folder.
+fn files_at(snapshot: &Snapshot, path: RelPath) -> Result<Vec<RelPath>> {
+    let below: Vec<_> = snapshot.contents()?.files().filter(|file| path.contains(file)).collect();
+    Ok(if below.is_empty() { vec![path] } else { below })
+}

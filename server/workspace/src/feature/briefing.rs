@@ -1,0 +1,30 @@
+//! A feature's part of what to know before editing some files.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Line;
+
+/// One heading of a briefing, with its items, the most important first.
+pub struct Topic {
+    /// Where its items are in the JSON.
+    pub key: &'static str,
+    pub heading: &'static str,
+    /// Each as data, and as a person reads it.
+    pub items: Vec<(Value, Line)>,
+    /// How many of them a short briefing has room for at most.
+    pub most_shown: usize,
+    /// Why items may be missing, if something could not be read.
+    pub gap: Option<String>,
+}
+
+impl Topic {
+    pub fn new(key: &'static str, heading: &'static str, most_shown: usize) -> Self {
+        Self { key, heading, items: Vec::new(), most_shown, gap: None }
+    }
+
+    pub fn add(&mut self, facts: impl Serialize, line: impl Into<Line>) {
+        let facts = serde_json::to_value(facts).expect("an item is plain data");
+        self.items.push((facts, line.into()));
+    }
+}
