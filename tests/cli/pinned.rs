@@ -37,7 +37,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "alarm dismiss src/billing --reason 'A sweep'",
         ],
     ),
-    ("scatter", &["scatter", "decision accept src/mail/receipt.ts --reason 'One for each layer'"]),
+    ("scatter", &["scatter", "decision accept src/billing/rates.ts --reason 'The law differs'"]),
     (
         "topology",
         &[

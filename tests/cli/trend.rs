@@ -376,7 +376,11 @@ fn the_backtest_counts_the_moments_at_which_trend_would_have_alarmed() {
 
 #[test]
 fn the_demo_shows_every_finding() {
-    let status = Project::demo().json("status");
+    let demo = Project::demo();
+    demo.tornado("trend").says("to add indianGst").says("wider because of four renames");
+    demo.tornado("scatter").says("Adding something like indianGst takes edits in 7 files");
+    assert_eq!(demo.json("hotspots")["files"][0]["is_hotspot"], true);
+    let status = demo.json("status");
     for (code, path) in
         [(ALARM, "src/billing"), ("wide_change", "src"), ("missing_partner", "src/mail/receipt.ts")]
     {
