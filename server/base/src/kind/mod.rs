@@ -105,6 +105,14 @@ pub fn is_state(path: &RelPath) -> bool {
     STATE.iter().any(|name| name.as_bytes() == top)
 }
 
+/// Whether its name ends as source code does, wherever it lies. A log or a report does not.
+pub fn is_code(path: &RelPath) -> bool {
+    const EXTENSIONS: &str =
+        "c cc cjs cpp cs cts cxx dart go i java js jsx kt mjs mts php py rb rs swift ts tsx";
+    let extension = path.name().rsplit_once_str(".").unwrap_or_default().1;
+    EXTENSIONS.split(' ').any(|code| code.as_bytes() == extension)
+}
+
 /// Whether a file that counts is a manifest, a catalogue or other data, rather than code.
 pub fn is_data(path: &RelPath) -> bool {
     is_data_extension(path.name().rsplit_str(".").next().unwrap_or_default())

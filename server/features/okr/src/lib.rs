@@ -40,7 +40,7 @@ impl Feature for OkrFeature {
     }
 
     fn findings(&self, snapshot: &Snapshot) -> Result<Vec<Finding>> {
-        view::findings(snapshot)
+        view::findings::all(snapshot)
     }
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
@@ -48,15 +48,15 @@ impl Feature for OkrFeature {
     }
 
     fn expires(&self, snapshot: &Snapshot) -> Option<Timestamp> {
-        view::expires(snapshot)
+        part::goals(snapshot).ok()?.0.iter().filter_map(rules::GoalStatus::expires).min()
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
-        view::lenses(snapshot, document)
+        Vec::from_iter(view::draft::lens(snapshot, document))
     }
 
     fn typed_findings(&self, _: &Snapshot, document: &Document) -> Option<Vec<Finding>> {
-        view::typed_findings(document)
+        view::draft::findings(document)
     }
 
     fn conditions(&self) -> &'static [Condition] {

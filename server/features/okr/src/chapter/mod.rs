@@ -5,13 +5,13 @@ mod quadrant;
 use askama::Template;
 use quadrant::Quadrant;
 use tornado_base::{Result, figure};
-use tornado_workspace::chart::{Curve, Mark, Plot, Scale, Tick, time, time_format};
+use tornado_workspace::chart::{Curve, Mark, Plot, Scale, Tick, render, time, time_format};
 use tornado_workspace::{Chapter, Snapshot, Tone};
 
 use crate::part;
 use crate::rules::frame::Bound;
-use crate::rules::status::{Progress, Reading, WallVerdict};
-use crate::rules::{Run, Status};
+use crate::rules::status::{Progress, Reading, WallStatus, WallVerdict};
+use crate::rules::{GoalStatus, Run};
 use crate::view::summary::{wall_tone, wall_verdict};
 
 pub(crate) const CHAPTER: Chapter = Chapter {
@@ -27,7 +27,7 @@ const MOST_READS: usize = 200;
 #[derive(Template)]
 #[template(path = "goal.html")]
 struct Goal<'r> {
-    status: &'r Status,
+    status: &'r GoalStatus,
     gauges: Vec<Gauge<'r>>,
     quadrant: Option<Quadrant<'r>>,
 }
@@ -58,18 +58,14 @@ fn draw(snapshot: &Snapshot) -> Result<String> {
         shown.extend(runs.all.values().find(|run| run.terminal.is_some()));
     }
     if shown.is_empty() {
-        return tornado_workspace::chart::render(&NoGoal);
+        return render(&NoGoal);
     }
-    shown
-        .into_iter()
-        .map(|run| {
-            tornado_workspace::chart::render(&Goal::of(run, &part::goal_status(snapshot, run)))
-        })
-        .collect()
+    let chart = |run| render(&Goal::of(run, &part::goal_status(snapshot, run)));
+    shown.into_iter().map(chart).collect()
 }
 
 impl<'r> Goal<'r> {
-    fn of(run: &'r Run, status: &'r Status) -> Self {
+    fn of(run: &'r Run, status: &'r GoalStatus) -> Self {
         let aim = &status.objective;
         let objective = Gauge {
             role: "Objective",
@@ -82,48 +78,32 @@ impl<'r> Goal<'r> {
                 Progress::Stale | Progress::Unread => Tone::Unknown,
             },
             reading: &aim.reading,
-            plot: plot(
-                run,
-                status,
-                &aim.metric,
-                &aim.reading,
-                aim.target.map(|target| ("target", target)),
-            ),
+            plot: plot(run, status, &aim.metric, &aim.reading, "target", aim.target),
         };
         // Every run has the integrity wall, which is only news when it is breached.
-        let walls = status
-            .walls
-            .iter()
-            .filter(|wall| !wall.is_integrity() || wall.verdict != WallVerdict::Held);
-        let walls = walls.map(|wall| Gauge {
+        let is_news =
+            |wall: &&WallStatus| !wall.is_integrity() || wall.verdict != WallVerdict::Held;
+        let walls = status.walls.iter().filter(is_news).map(|wall| Gauge {
             role: "Wall",
             metric: wall.name(),
             verdict: wall_verdict(wall).into(),
             tone: wall_tone(wall),
             reading: &wall.reading,
-            plot: plot(
-                run,
-                status,
-                &wall.metric,
-                &wall.reading,
-                wall.limit.map(|limit| ("limit", limit)),
-            ),
+            plot: plot(run, status, &wall.metric, &wall.reading, "limit", wall.limit),
         });
-        Self {
-            status,
-            gauges: std::iter::once(objective).chain(walls).collect(),
-            quadrant: Quadrant::of(run),
-        }
+        let gauges = std::iter::once(objective).chain(walls).collect();
+        Self { status, gauges, quadrant: Quadrant::of(run) }
     }
 }
 
 /// Up to now, so that a metric which nobody reads shows as a line that stops short.
 fn plot(
     run: &Run,
-    status: &Status,
+    status: &GoalStatus,
     metric: &str,
     reading: &Reading,
-    bound: Option<(&str, Bound)>,
+    bound_name: &str,
+    bound: Option<Bound>,
 ) -> Option<Plot> {
     let recorded = run.reads.get(metric).into_iter().flat_map(|series| series.history(MOST_READS));
     let recorded = recorded.map(|point| match point.provisional {
@@ -137,26 +117,18 @@ fn plot(
     let first = points.first()?.0.min(now);
     let across = Scale::around([first as f64, now as f64], 0.04);
     let values = points.iter().map(|(_, value, ..)| *value);
-    let up = Scale::around(values.chain(bound.map(|(_, bound)| bound.value)), 0.15).upward();
+    let up = Scale::around(values.chain(bound.map(|bound| bound.value)), 0.15).upward();
     let place = |&(at, value, ..): &(i64, f64, &str, &str)| (across.at(at as f64), up.at(value));
     let mark = |point @ &(at, value, class, how): &(i64, f64, &'static str, &str)| {
-        Mark::new(
-            class,
-            place(point),
-            format!("{} · {how} · {}", figure::exact(value), time(at, "%-d %b %Y, %H:%M UTC")),
-        )
+        let time = time(at, "%-d %b %Y, %H:%M UTC");
+        Mark::new(class, place(point), format!("{} · {how} · {time}", figure::exact(value)))
     };
     let moments = [first + (now - first) / 8, now - (now - first) / 8];
-    let mut dates =
-        Vec::from(moments.map(|at| Tick {
-            at: across.at(at as f64),
-            label: time(at, time_format(now - first)),
-        }));
+    let date = |at| Tick { at: across.at(at as f64), label: time(at, time_format(now - first)) };
+    let mut dates = Vec::from(moments.map(date));
     dates.dedup_by(|next, one| next.label == one.label);
-    let rule = |(name, bound): (&str, Bound)| Tick {
-        at: up.at(bound.value),
-        label: format!("{name} {bound}"),
-    };
+    let rule =
+        |bound: Bound| Tick { at: up.at(bound.value), label: format!("{bound_name} {bound}") };
     Some(Plot {
         description: format!("{metric} over time"),
         across: dates,

@@ -33,11 +33,8 @@ impl<'r> Quadrant<'r> {
         let lane = |unit: &Unit| {
             let peers: Vec<_> = units.iter().filter(|peer| peer.kind == unit.kind).collect();
             let place = peers.iter().position(|peer| peer.id == unit.id)?;
-            Some(
-                DETAIL
-                    .at(unit.kind as usize as f64 - 0.5
-                        + (place + 1) as f64 / (peers.len() + 1) as f64),
-            )
+            let share = (place + 1) as f64 / (peers.len() + 1) as f64;
+            Some(DETAIL.at(unit.kind as usize as f64 - 0.5 + share))
         };
         let place = |unit: &Unit| Some((CERTAINTY.at(certainty(unit)?), lane(unit)?));
         let mut plot = frame();
@@ -45,20 +42,13 @@ impl<'r> Quadrant<'r> {
             let Some(here @ (_, y)) = place(unit) else { continue };
             let parent = unit.parent().and_then(|parent| place(run.unit(parent)?));
             plot.curves.extend(parent.map(|parent| Curve::through("link", [parent, here])));
-            plot.curves.push(Curve::through(
-                "trail",
-                unit.certainty.iter().map(|(_, was)| (CERTAINTY.at(*was), y)),
-            ));
-            let class = if matches!(unit.status, UnitStatus::Accepted | UnitStatus::Done) {
-                "unit"
-            } else {
-                "unit open"
-            };
+            let trail = unit.certainty.iter().map(|(_, was)| (CERTAINTY.at(*was), y));
+            plot.curves.push(Curve::through("trail", trail));
+            let is_settled = matches!(unit.status, UnitStatus::Accepted | UnitStatus::Done);
+            let class = if is_settled { "unit" } else { "unit open" };
             let hover = format!("{} · {} · {}", unit.title(), unit.status, shown_certainty(unit));
-            plot.marks.push(Mark {
-                label: tornado_base::text::shorten(&unit.id, 20).into(),
-                ..Mark::new(class, here, hover)
-            });
+            let label = tornado_base::text::shorten(&unit.id, 20).into();
+            plot.marks.push(Mark { label, ..Mark::new(class, here, hover) });
         }
         (!units.is_empty()).then_some(Self { plot, units, left_out })
     }
@@ -70,18 +60,15 @@ fn frame() -> Plot {
         at: DETAIL.at(*kind as usize as f64),
         label: kind.level().to_string(),
     };
+    let tick =
+        |(certainty, label): (f64, &str)| Tick { at: CERTAINTY.at(certainty), label: label.into() };
+    let (unsure, detailed) = ((Percent(0.0), CERTAINTY.at(0.5)), (DETAIL.at(1.5), Percent(100.0)));
     let reckless = "The reckless corner: detail committed without certainty".into();
     Plot {
         description: "Each unit's certainty, by its level of detail".into(),
-        across: ends
-            .map(|(certainty, label)| Tick { at: CERTAINTY.at(certainty), label: label.into() })
-            .into(),
+        across: ends.map(tick).into(),
         up: UnitKind::ALL.iter().map(level).collect(),
-        bands: vec![Band::between(
-            (Percent(0.0), CERTAINTY.at(0.5)),
-            (DETAIL.at(1.5), Percent(100.0)),
-            reckless,
-        )],
+        bands: vec![Band::between(unsure, detailed, reckless)],
         ..Plot::default()
     }
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_workspace::metric::{self, Aim, Builtin, Mark};
-use tornado_workspace::{Command, Context, Effect, outside};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, outside};
 
 use super::{Which, decide};
 use crate::part;
@@ -42,10 +42,9 @@ impl Command for DraftFrame {
 
     fn run(self, context: &Context) -> Result<Drafted> {
         let snapshot = context.snapshot()?;
-        let (runs, path) = (
-            part::runs(snapshot)?,
-            self.aim.path.map(|path| context.existing_path(path)).transpose()?.unwrap_or_default(),
-        );
+        let runs = part::runs(snapshot)?;
+        let path =
+            self.aim.path.map(|path| context.existing_path(path)).transpose()?.unwrap_or_default();
         let proposal = Proposal {
             intent: self.intent,
             objective: self.aim.metric,
@@ -62,11 +61,8 @@ impl Command for DraftFrame {
             _ => proposal.frame(),
         };
         let run = crate::rules::id(&self.run.unwrap_or_else(|| new_run_id(&frame, &runs)))?;
-        let text = format!(
-            "# A goal for {}\n{}",
-            text::printable(&snapshot.root().to_string_lossy()),
-            draft_text(&frame, &run)
-        );
+        let root = snapshot.root().to_string_lossy();
+        let text = format!("# A goal for {}\n{}", text::printable(&root), draft_text(&frame, &run));
         // An earlier draft may hold edits, so this one goes beside it.
         let folder = outside::folder(snapshot.root())?.join("drafts");
         let is_free = |file: &PathBuf| {
@@ -80,22 +76,12 @@ impl Command for DraftFrame {
         Ok(Drafted { run, file, text })
     }
 
-    fn suggest(
-        _: &str,
-        _: &tornado_workspace::Arguments,
-        context: &Context,
-    ) -> Result<Vec<tornado_workspace::Choice>> {
+    fn suggest(_: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         let root = context.snapshot()?.root();
         let file = context.cursor.as_ref().and_then(|place| RelPath::within(root, &place.file));
-        let folders = file
-            .iter()
-            .flat_map(RelPath::folders)
-            .map(RelPath::new)
-            .filter(|folder| !folder.is_root());
-        Ok(folders
-            .chain([RelPath::root()])
-            .map(|folder| tornado_workspace::Choice::new(folder, ""))
-            .collect())
+        let folders = file.iter().flat_map(RelPath::folders).map(RelPath::new);
+        let folders = folders.filter(|folder| !folder.is_root()).chain([RelPath::root()]);
+        Ok(folders.map(|folder| Choice::new(folder, "")).collect())
     }
 }
 
@@ -105,12 +91,8 @@ fn numbered(name: &str) -> impl Iterator<Item = String> {
 }
 
 fn new_run_id(frame: &Frame, runs: &Runs) -> String {
-    let words: Vec<_> = frame
-        .objective
-        .metric
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .collect();
+    let words = frame.objective.metric.split(|c: char| !c.is_ascii_alphanumeric());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     let name = if words.is_empty() { "goal".into() } else { words.join("-") };
     numbered(&name[name.len().saturating_sub(80)..])
         .find(|id| runs.get(id).is_none())
@@ -152,14 +134,7 @@ impl Command for RecordFrame {
                 .next("Save it, and record it again"));
         }
         let Draft { frame, run } = Draft::parse(&text).map_err(|problems| {
-            let placed = problems.iter().map(|problem| {
-                format!(
-                    "{name}:{}:{}: {}",
-                    problem.span.start.line + 1,
-                    problem.span.start.column + 1,
-                    problem.message
-                )
-            });
+            let placed = problems.iter().map(|problem| format!("{name}:{problem}"));
             Error::new(placed.collect::<Vec<_>>().join("; "))
         })?;
         let run = match self.which.run.clone().or(run) {
@@ -172,14 +147,8 @@ impl Command for RecordFrame {
         })
     }
 
-    fn suggest(
-        argument: &str,
-        _: &tornado_workspace::Arguments,
-        context: &Context,
-    ) -> Result<Vec<tornado_workspace::Choice>> {
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         let open_file = context.cursor.iter().filter(|_| argument == "draft");
-        Ok(open_file
-            .map(|place| tornado_workspace::Choice::new(place.file.display(), "the open file"))
-            .collect())
+        Ok(open_file.map(|place| Choice::new(place.file.display(), "the open file")).collect())
     }
 }

@@ -13,15 +13,15 @@ use tornado_base::Result;
 use tornado_workspace::{Arguments, Choice, Context, Entry};
 
 use crate::part;
-use crate::rules::frame::Source;
+use crate::rules::Run;
 
 pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<frame::DraftFrame>(),
     Entry::of::<frame::RecordFrame>(),
     Entry::of::<rules::ApproveFrame>(),
-    Entry::of::<read::Read>(),
-    Entry::of::<store::ShowStatus>(),
-    Entry::of::<read::Allow>(),
+    Entry::of::<rules::Read>(),
+    Entry::of::<rules::ShowStatus>(),
+    Entry::of::<rules::Allow>(),
     Entry::of::<rules::AdmitMove>(),
     Entry::of::<rules::CommitMove>(),
     Entry::of::<rules::AcknowledgeFlag>(),
@@ -42,8 +42,8 @@ pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<rules::CloseRun>(),
     Entry::of::<walls::ListWalls>(),
     Entry::of::<walls::RetireWall>(),
-    Entry::of::<store::Verify>(),
-    Entry::of::<store::Repair>(),
+    Entry::of::<rules::Verify>(),
+    Entry::of::<rules::Repair>(),
     Entry::of::<store::Switch>(),
     Entry::of::<store::Doctor>(),
     Entry::of::<store::CleanUp>(),
@@ -71,34 +71,33 @@ impl Which {
     }
 }
 
+fn load(context: &Context, run: &str) -> Result<Run> {
+    part::okr_store(context.snapshot()?)?.load(run)
+}
+
 /// The values that the open runs have for an argument of this name; with none open, the others.
 fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
     let runs = part::runs(context.snapshot()?)?;
     let named = known.get("run").and_then(|run| run.as_str());
     let has_open = runs.all.values().any(|run| run.is_open());
     let mut choices = Vec::new();
-    for run in
-        runs.all.values().filter(|run| named.map_or(run.is_open() || !has_open, |id| run.id == id))
-    {
-        let metrics = run.frame.metrics.iter();
+    let is_meant = |run: &&Run| named.map_or(run.is_open() || !has_open, |id| run.id == id);
+    for run in runs.all.values().filter(is_meant) {
         match argument {
             "run" => choices.push(Choice::new(&run.id, &run.frame.intent)),
             "unit" | "under" | "from" | "to" => choices.extend(run.units.iter().map(|unit| {
                 Choice::new(&unit.id, format!("{} {}: {}", unit.status, unit.kind, unit.title()))
             })),
-            "flag" => choices.extend(
-                run.all_flags()
-                    .into_iter()
-                    .filter(|flag| flag.is_unresolved())
-                    .map(|flag| Choice::new(flag.id, flag.cause)),
-            ),
+            "flag" => {
+                let unresolved = run.all_flags().into_iter().filter(|flag| flag.is_unresolved());
+                choices.extend(unresolved.map(|flag| Choice::new(flag.id, flag.cause)));
+            }
             "metric" => {
-                let fits = |source: &Source| !known.contains_key("value") || source.is_manual();
-                choices.extend(
-                    metrics
-                        .filter(|(_, metric)| fits(&metric.source))
-                        .map(|(id, metric)| Choice::new(id, metric.source.to_string())),
-                );
+                for (id, metric) in &run.frame.metrics {
+                    if metric.source.is_manual() || !known.contains_key("value") {
+                        choices.push(Choice::new(id, metric.source.to_string()));
+                    }
+                }
             }
             _ => {}
         }

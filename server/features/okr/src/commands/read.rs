@@ -2,11 +2,10 @@
 
 use jiff::Timestamp;
 use tornado_base::{Error, Result};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Events};
+use tornado_workspace::{Context, Events};
 
-use super::programs::{Batch, allow};
-use super::vouch::CHECKER_TIMEOUT;
-use super::{Which, decide};
+use super::programs::{Batch, Programs, allow};
+use super::{decide, load};
 use crate::part;
 use crate::part::Program;
 use crate::rules::frame::Metric;
@@ -14,9 +13,8 @@ use crate::rules::turn::reads::Observed;
 use crate::rules::{Decision, Run, Turn};
 use crate::view::{Answer, paired_read};
 
-/// Read one metric, or every automatic one, and say whether the objective moved and the walls held
 #[derive(clap::Args)]
-pub struct Read {
+pub struct Request {
     /// The metric; by default all that are built in or printed by a program
     pub metric: Option<String>,
     /// A manual metric's value
@@ -25,50 +23,30 @@ pub struct Read {
     /// When that value was seen, such as 2026-01-02T09:00Z; by default now
     #[arg(long, value_name = "TIME")]
     pub observed_at: Option<Timestamp>,
-    #[command(flatten)]
-    pub which: Which,
 }
 
-impl Command for Read {
-    const WORDS: &str = "okr read";
-    const TITLE: Option<&str> = Some("Read the Goal's Metrics");
-    const EXAMPLES: &[&str] = &["", "test_minutes --value 6.5"];
-    const ASKS_WHICH: Option<&str> = Some("run");
-    const EFFECT: Effect = Effect::Records;
-    type Output = Answer;
-
-    fn run(self, context: &Context) -> Result<Answer> {
-        let (snapshot, id) = (context.snapshot()?, self.which.id(context)?);
-        let batch = match self.value {
-            Some(_) => Batch::default(),
-            None => self.run_programs(&part::okr_store(snapshot)?.load(&id)?, context)?,
-        };
-        let (answer, run) = decide::decide(context, |store, setting| {
-            store.write(&id, None, setting, |turn| self.record(turn, &batch))
-        })?;
-        if !answer.refusals.is_empty() {
-            return Ok(answer);
-        }
-        let status = part::goal_status(&snapshot.after(Events::everything()), &run);
-        let mut sentences = vec![paired_read(&status)];
-        if answer.failures.is_empty() {
-            sentences.extend(status.objective.reading.note.clone());
-        }
-        sentences.extend(status.due.first().map(|due| due.text.clone()));
-        Ok(Answer {
-            run: answer.run,
-            failures: answer.failures,
-            notes: answer.notes,
-            ..Answer::new(sentences.join(". "), Vec::new(), status)
-        })
+pub(super) fn read(context: &Context, id: &str, request: &Request) -> Result<Answer> {
+    let batch = match request.value {
+        Some(_) => Batch::default(),
+        None => request.run_programs(&load(context, id)?, context)?,
+    };
+    let (answer, run) = decide::decide(context, |store, setting| {
+        store.write(id, None, setting, |turn| request.record(turn, &batch))
+    })?;
+    if !answer.refusals.is_empty() {
+        return Ok(answer);
     }
-
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        super::suggest(argument, known, context)
+    let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
+    let mut sentences = vec![paired_read(&status)];
+    if answer.failures.is_empty() {
+        sentences.extend(status.objective.reading.note.clone());
     }
+    sentences.extend(status.due.first().map(|due| due.text.clone()));
+    let Answer { run, failures, notes, .. } = answer;
+    Ok(Answer { run, failures, notes, ..Answer::new(sentences.join(". "), Vec::new(), status) })
 }
 
-impl Read {
+impl Request {
     /// The metric that is named, if the other arguments fit it.
     fn named<'r>(&self, run: &'r Run) -> Result<Option<(&'r String, &'r Metric)>> {
         run.require_open()?;
@@ -86,22 +64,13 @@ impl Read {
     }
 
     fn run_programs(&self, run: &Run, context: &Context) -> Result<Batch> {
-        let (named, snapshot) = (self.named(run)?, context.snapshot()?);
-        let wanted = named.map_or_else(|| run.frame.metrics.iter().collect(), |one| vec![one]);
-        let (mut allowed, mut skipped) = (Vec::new(), Vec::new());
-        for (id, Metric { source, .. }) in wanted {
-            let Some(program) = Program::of(snapshot.root(), source)? else { continue };
-            match allow(&program, context) {
-                Ok(()) => allowed.push((id, source, program)),
-                Err(error) if named.is_some() || context.host.keeps_pages_open() => {
-                    return Err(error);
-                }
-                Err(error) => skipped.push(format!("{id} was not read: {error}")),
-            }
-        }
-        let (mut batch, _) = Batch::run(snapshot, &allowed, None::<fn()>)?;
-        batch.failures.extend(skipped);
-        Ok(batch)
+        let named = self.named(run)?;
+        let is_wanted = |id: &str| named.is_none_or(|(named, _)| named == id);
+        let cannot_skip = named.is_some() || context.host.keeps_pages_open();
+        let programs = Programs::allowed(context, run, is_wanted, |id, error| {
+            if cannot_skip { Err(error) } else { Ok(format!("{id} was not read: {error}")) }
+        })?;
+        programs.run(context.snapshot()?)
     }
 
     fn record(&self, turn: &mut Turn, batch: &Batch) -> Decision<Answer> {
@@ -118,43 +87,20 @@ impl Read {
     }
 }
 
-/// Allow a metric's program or a claim's checker, so that scripts can run it; a person confirms this
 #[derive(clap::Args)]
-pub struct Allow {
+pub struct Permission {
     /// The metric, or the checker as a claim gives it
     pub metric: String,
-    #[command(flatten)]
-    pub which: Which,
 }
 
-impl Command for Allow {
-    const WORDS: &str = "okr allow";
-    const TITLE: Option<&str> = Some("Allow a Metric's Program");
-    const EXAMPLES: &[&str] = &["test_minutes", "'sh check.sh'"];
-    const ASKS_WHICH: Option<&str> = Some("run");
-    const EFFECT: Effect = Effect::Writes;
-    type Output = Answer;
-
-    fn run(self, context: &Context) -> Result<Answer> {
-        let snapshot = context.snapshot()?;
-        let run = part::okr_store(snapshot)?.load(&self.which.id(context)?)?;
-        let root = snapshot.root();
-        let program = match run.known_metric(&self.metric) {
-            Ok((id, metric)) => Program::of(root, &metric.source)?
-                .ok_or_else(|| Error::new(format!("{id} is not read by a program")))?,
-            Err(unknown) => {
-                Program::checker(root, &run.id, &self.metric, CHECKER_TIMEOUT).or(Err(unknown))?
-            }
-        };
-        allow(&program, context)?;
-        Ok(Answer {
-            run: run.id.clone(),
-            ..format!("`{}` may run, until it or a file that it names changes", program.line())
-                .into()
-        })
-    }
-
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        super::suggest(argument, known, context)
-    }
+pub(super) fn permit(context: &Context, id: &str, request: &Permission) -> Result<Answer> {
+    let (run, root) = (load(context, id)?, context.snapshot()?.root());
+    let program = match run.known_metric(&request.metric) {
+        Ok((id, metric)) => Program::of(root, &metric.source)?
+            .ok_or_else(|| Error::new(format!("{id} is not read by a program")))?,
+        Err(unknown) => Program::checker(root, id, &request.metric, None).or(Err(unknown))?,
+    };
+    allow(&program, context)?;
+    let message = format!("`{}` may run, until it or a file that it names changes", program.line());
+    Ok(Answer { run: run.id, ..message.into() })
 }

@@ -1,12 +1,13 @@
-//! The commands that are one rule each, with that rule's request as their arguments.
+//! The commands that work on one run. Most are one rule, with its request as their arguments.
 
-use serde_json::json;
 use tornado_base::Result;
 use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
 
 use super::decide::{decide, write};
-use super::{Which, vouch};
-use crate::rules::state::FlagStatus;
+use super::{Which, read, store, vouch};
+use crate::part;
+use crate::rules::GoalStatus;
+use crate::rules::state::FlagStatus::{Acknowledged, Resolved, Waived};
 use crate::rules::turn::{
     check_in, claims, close, flags, graph, introspection, moves, units, workers,
 };
@@ -14,7 +15,7 @@ use crate::rules::{Decision, Turn};
 use crate::view::Answer;
 
 macro_rules! commands {
-    ($(
+    ($effect:ident, $output:ty: $(
         $(#[$about:meta])*
         $name:ident($request:ty): $words:literal, $title:literal,
             $examples:expr $(, asks $asks:expr)? => $run:expr;
@@ -34,11 +35,11 @@ macro_rules! commands {
             const EXAMPLES: &[&str] = &$examples;
             $(const ASKS: &[&str] = &$asks;)?
             const ASKS_WHICH: Option<&str> = Some("run");
-            const EFFECT: Effect = Effect::Records;
-            type Output = Answer;
+            const EFFECT: Effect = Effect::$effect;
+            type Output = $output;
 
-            fn run(self, context: &Context) -> Result<Answer> {
-                let run: fn(&Context, &str, &$request) -> Result<Answer> = $run;
+            fn run(self, context: &Context) -> Result<$output> {
+                let run: fn(&Context, &str, &$request) -> Result<$output> = $run;
                 run(context, &self.which.id(context)?, &self.request)
             }
 
@@ -67,7 +68,34 @@ pub struct Retirement {
     reason: String,
 }
 
-commands! {
+commands! { Reads, GoalStatus:
+    /// Show a goal: its objective, walls, flags and board, and what is due next
+    ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"]
+        => |context, run, _| Ok(part::goal_status(context.snapshot()?, &super::load(context, run)?));
+}
+
+commands! { Reads, Answer:
+    /// Check that no record, frame or pointer of a run was changed or lost
+    Verify(Nothing): "okr verify", "Verify the Goal's Store", ["--run billing"]
+        => |context, run, _| store::verify(context, run);
+}
+
+commands! { Writes, Answer:
+    /// Allow a metric's program or a claim's checker, so that scripts can run it; a person confirms this
+    Allow(read::Permission): "okr allow", "Allow a Metric's Program",
+        ["test_minutes", "'sh check.sh'"]
+        => read::permit;
+}
+
+commands! { Records, Answer:
+    /// Read one metric, or every automatic one, and say whether the objective moved and the walls held
+    Read(read::Request): "okr read", "Read the Goal's Metrics", ["", "test_minutes --value 6.5"]
+        => read::read;
+
+    /// Mend a torn line, a fork or an edited frame, keeping the originals
+    Repair(Nothing): "okr repair", "Repair the Goal's Store", ["--run billing"]
+        => |context, run, _| Ok(decide(context, |store, setting| store.repair(run, setting))?.0);
+
     /// Approve a frame that a script recorded; a person confirms this
     ApproveFrame(Nothing): "okr frame approve", "Approve the Goal's Frame", [""]
         => |context, run, _| write(context, run, |turn| turn.approve_frame());
@@ -85,17 +113,17 @@ commands! {
     /// Say that a flag has been seen; it goes on blocking
     AcknowledgeFlag(flags::Answer): "okr flag acknowledge", "Acknowledge a Flag",
         ["breaking --reason 'looking into it'"]
-        => |context, run, answer| answer_flag(context, run, FlagStatus::Acknowledged, answer);
+        => |context, run, it| write(context, run, |turn| turn.answer_flag(Acknowledged, it));
 
     /// Close a flag whose cause is gone
     ResolveFlag(flags::Answer): "okr flag resolve", "Resolve a Flag",
         ["breaking:test_minutes --reason 'slow test removed'"]
-        => |context, run, answer| answer_flag(context, run, FlagStatus::Resolved, answer);
+        => |context, run, it| write(context, run, |turn| turn.answer_flag(Resolved, it));
 
     /// Let work go on in spite of a flag
     WaiveFlag(flags::Answer): "okr flag waive", "Waive a Flag",
         ["pointless --reason 'aiming at the tax rules instead'"]
-        => |context, run, answer| answer_flag(context, run, FlagStatus::Waived, answer);
+        => |context, run, it| write(context, run, |turn| turn.answer_flag(Waived, it));
 
     /// Add a DKR, or a candidate CKR or PKR
     AddUnit(units::Add): "okr unit add", "Add a Unit of Work",
@@ -128,7 +156,9 @@ commands! {
     /// Give up a unit, and all that rests on it
     RetireUnit(Retirement): "okr unit retire", "Retire a Unit",
         ["C1 --reason 'it does not move the objective'"]
-        => retire;
+        => |context, run, Retirement { unit, reason }| {
+            write(context, run, |turn| turn.retire(unit, units::Demise::GivenUp { reason }))
+        };
 
     /// Print all that a worker needs for a unit, as JSON
     ShowPacket(OneUnit): "okr unit packet", "Show a Worker's Packet", ["P1"]
@@ -174,23 +204,6 @@ fn rehearse(
     rule: impl Fn(&mut Turn) -> Decision<Answer>,
 ) -> Result<Answer> {
     Ok(decide(context, |store, setting| store.rehearse(run, setting, &rule))?.0)
-}
-
-fn answer_flag(
-    context: &Context,
-    run: &str,
-    status: FlagStatus,
-    answer: &flags::Answer,
-) -> Result<Answer> {
-    write(context, run, |turn| turn.answer_flag(status, answer))
-}
-
-fn retire(
-    context: &Context,
-    run: &str,
-    Retirement { unit, reason }: &Retirement,
-) -> Result<Answer> {
-    write(context, run, |turn| turn.retire(unit, json!({"reason": reason})))
 }
 
 fn packet(context: &Context, run: &str, OneUnit { unit }: &OneUnit) -> Result<Answer> {

@@ -1,20 +1,17 @@
 //! Closing and claiming, which vouch for the project as it is now.
 
-use tornado_base::{Error, Period, Result};
-use tornado_workspace::process::Failure;
+use tornado_base::Result;
 use tornado_workspace::{Context, Snapshot};
 
 use super::decide::decide_with;
-use super::programs::{Batch, allow};
+use super::programs::{Batch, Programs, allow};
 use crate::part;
 use crate::part::Program;
 use crate::rules::state::Seen;
-use crate::rules::turn::claims::{Claim, Replay};
+use crate::rules::turn::claims::Claim;
 use crate::rules::turn::close::Close;
 use crate::rules::{Decision, Run, Turn};
 use crate::view::Answer;
-
-pub(super) const CHECKER_TIMEOUT: Period = Period::minutes(10);
 
 pub(super) fn close(context: &Context, id: &str, close: &Close) -> Result<Answer> {
     let run = open_run(context, id)?;
@@ -24,40 +21,29 @@ pub(super) fn close(context: &Context, id: &str, close: &Close) -> Result<Answer
     }
     let mut metrics: Vec<_> = run.frame.walls.iter().map(|wall| &*wall.metric).collect();
     metrics.push(&run.frame.objective.metric);
-    let (batch, _) = read_again(context, &run, &metrics, None)?;
+    let batch = read_again(context, &run, &metrics, None)?;
     vouch(context, id, &batch, |turn| turn.close(close).map(Answer::from))
 }
 
 pub(super) fn claim(context: &Context, id: &str, claim: &Claim) -> Result<Answer> {
     let (run, root) = (open_run(context, id)?, context.snapshot()?.root());
     let metrics = run.metrics_behind(&claim.unit)?;
-    let timeout = claim.timeout.unwrap_or(CHECKER_TIMEOUT);
-    let checker = claim.checker.as_ref().map(|line| Program::checker(root, id, line, timeout));
+    let checker =
+        claim.checker.as_ref().map(|line| Program::checker(root, id, line, claim.timeout));
     let checker = checker.transpose()?;
     if let Some(checker) = &checker {
         allow(checker, context)?;
     }
-    let (mut batch, outcome) = read_again(context, &run, &metrics, checker.as_ref())?;
-    let replay = checker.zip(outcome).map(|(checker, outcome)| match outcome {
-        Ok(_) => Ok(Replay { files: checker.files, content: batch.content.clone() }),
-        Err(Failure { error, printed }) => {
-            if !printed.is_empty() {
-                batch.failures.push(format!("The checker's last line was: {printed}"));
-            }
-            let hint = "Make it pass. If it is a script that is not executable, name what runs it, \
-                        as in --checker 'sh check.sh'";
-            Err(Error { next_step: error.next_step.or(Some(hint.into())), ..error })
-        }
-    });
+    let batch = read_again(context, &run, &metrics, checker)?;
     vouch(context, id, &batch, |turn| {
-        let judgement = turn.claim(claim, replay.as_ref())?;
+        let judgement = turn.claim(claim, batch.replay.as_ref())?;
         let message = format!("The claim on {} is {}", judgement.unit, judgement.decision);
         Ok(Answer::new(message, judgement.refusals.clone(), judgement))
     })
 }
 
 fn open_run(context: &Context, id: &str) -> Result<Run> {
-    let run = part::okr_store(context.snapshot()?)?.load(id)?;
+    let run = super::load(context, id)?;
     run.require_open().map(|()| run)
 }
 
@@ -67,24 +53,16 @@ fn read_again(
     context: &Context,
     run: &Run,
     metrics: &[&str],
-    checker: Option<&Program>,
-) -> Result<(Batch, Option<Result<String, Failure>>)> {
-    let snapshot = context.snapshot()?;
-    let (mut allowed, mut skipped) = (Vec::new(), Vec::new());
-    for (id, metric) in run.frame.metrics.iter().filter(|(id, _)| metrics.contains(&id.as_str())) {
-        let Some(program) = Program::of(snapshot.root(), &metric.source)? else { continue };
-        match allow(&program, context) {
-            Ok(()) => allowed.push((id, &metric.source, program)),
-            // An editor runs the command again, once its question is answered.
-            Err(error) if context.host.keeps_pages_open() && context.host.is_trusted() => {
-                return Err(error);
-            }
-            Err(error) => skipped.push(format!("{id} was not read again: {error}")),
-        }
-    }
-    let (mut batch, outcome) = Batch::run(snapshot, &allowed, checker.map(|it| || it.run()))?;
-    batch.failures.extend(skipped);
-    Ok((batch, outcome))
+    checker: Option<Program>,
+) -> Result<Batch> {
+    // An editor runs the command again, once its question is answered.
+    let will_ask = context.host.keeps_pages_open() && context.host.is_trusted();
+    let skip = |id: &str, error| {
+        if will_ask { Err(error) } else { Ok(format!("{id} was not read again: {error}")) }
+    };
+    let mut programs = Programs::allowed(context, run, |id| metrics.contains(&id), skip)?;
+    programs.checker = checker;
+    programs.run(context.snapshot()?)
 }
 
 /// Decides on reads that name the content they measured, and on no others.

@@ -11,7 +11,7 @@ use tornado_base::{Cache, Result, cache};
 use tornado_workspace::{Events, Part, Snapshot, clock, metric};
 
 use crate::rules::state::PriorWall;
-use crate::rules::{Run, Status};
+use crate::rules::{GoalStatus, Run};
 use crate::store;
 use crate::store::Store;
 
@@ -23,7 +23,7 @@ pub struct Runs {
 }
 
 /// Each run that needs attention as it stands now, the newest first.
-pub struct Goals(pub Vec<Status>);
+pub struct Goals(pub Vec<GoalStatus>);
 
 pub fn okr_store(snapshot: &Snapshot) -> Result<Store> {
     snapshot.require_checked_out(store::FOLDER).map(|()| Store::new(snapshot.root()))
@@ -38,9 +38,9 @@ pub fn goals(snapshot: &Snapshot) -> Result<Arc<Goals>> {
 }
 
 /// With the live values of its built-in metrics.
-pub fn goal_status(snapshot: &Snapshot, run: &Run) -> Status {
+pub fn goal_status(snapshot: &Snapshot, run: &Run) -> GoalStatus {
     let gauge = |builtin, path: &_, since: &_| metric::measure(snapshot, builtin, path, since);
-    Status::of(run, clock::now(), Some(&gauge), &|seen| is_as_seen(snapshot, seen))
+    GoalStatus::of(run, clock::now(), Some(&gauge), &|seen| is_as_seen(snapshot, seen))
 }
 
 impl Runs {

@@ -11,6 +11,7 @@ use crate::rules::frame::Source;
 use crate::store::Store;
 
 const NAMED_FILE_LIMIT: u64 = 256 << 20;
+const CHECKER_TIMEOUT: Period = Period::minutes(10);
 
 pub struct Program<'a> {
     root: &'a Path,
@@ -30,7 +31,7 @@ impl<'a> Program<'a> {
     }
 
     /// A file of the project or of the run, or a line that names one.
-    pub fn checker(root: &'a Path, run: &str, typed: &str, timeout: Period) -> Result<Self> {
+    pub fn checker(root: &'a Path, run: &str, typed: &str, limit: Option<Period>) -> Result<Self> {
         let (name, hash) = typed.trim().rsplit_once(" sha256=").unzip();
         let name = name.unwrap_or(typed);
         let places = RelPath::parse(name).map(|path| [Store::path_of(run, &path.to_text()), path]);
@@ -44,7 +45,7 @@ impl<'a> Program<'a> {
             }
             None => shlex::split(typed).unwrap_or_default(),
         };
-        let checker = Self::new(root, line, timeout)?;
+        let checker = Self::new(root, line, limit.unwrap_or(CHECKER_TIMEOUT))?;
         if checker.files.is_empty() {
             return Err(Error::new(format!("the checker {typed} names no file of the project"))
                 .next("Give a program such as ./check.sh, or a line such as 'sh check.sh'"));
@@ -55,23 +56,17 @@ impl<'a> Program<'a> {
     fn new(root: &'a Path, line: Vec<String>, timeout: Period) -> Result<Self> {
         // Words inside an argument count too, as in `sh -c './measure | tail'` or
         // `--config=a.toml`.
-        let inner = line
-            .iter()
-            .flat_map(|word| word.split(|c: char| c.is_whitespace() || "=;|&<>()'\"`".contains(c)));
-        let named = line
-            .iter()
-            .map(String::as_str)
-            .chain(inner)
-            .filter_map(|word| RelPath::within(root, &root.join(word)));
+        let is_break = |c: char| c.is_whitespace() || "=;|&<>()'\"`".contains(c);
+        let inner = line.iter().flat_map(|word| word.split(is_break));
+        let words = line.iter().map(String::as_str).chain(inner);
+        let named = words.filter_map(|word| RelPath::within(root, &root.join(word)));
         let mut files: Vec<_> = named.filter(|path| path.on_disk(root).is_file()).collect();
         files.sort();
         files.dedup();
         let mut digests = vec![sha256(line.join("\0"))];
         for file in &files {
-            digests.push(format!(
-                "{file} {:?}",
-                store::read(&file.on_disk(root), NAMED_FILE_LIMIT)?.map(sha256)
-            ));
+            let content = store::read(&file.on_disk(root), NAMED_FILE_LIMIT)?;
+            digests.push(format!("{file} {:?}", content.map(sha256)));
         }
         Ok(Self { root, line, timeout, files, digest: sha256(digests.join("\n")) })
     }
@@ -94,10 +89,9 @@ impl<'a> Program<'a> {
 
     /// Only after a person has answered [`Self::question`].
     pub fn allow(&self, via: &str) -> Result<()> {
-        let record = format!(
-            "{}\nConfirmed in the {via}. Remove this file to withdraw it.\n",
-            self.question()
-        );
+        let question = self.question();
+        let record =
+            format!("{question}\nConfirmed in the {via}. Remove this file to withdraw it.\n");
         store::replace(&self.permit(outside::folder(self.root)?), record.as_bytes())
     }
 
@@ -118,11 +112,8 @@ impl<'a> Program<'a> {
     pub fn run(&self) -> Result<String, Failure> {
         let (name, arguments) =
             self.line.split_first().ok_or(Error::new("the metric names no program"))?;
-        let mut command = Command::new(if name.contains(is_separator) {
-            self.root.join(name)
-        } else {
-            name.into()
-        });
+        let program = if name.contains(is_separator) { self.root.join(name) } else { name.into() };
+        let mut command = Command::new(program);
         command.args(arguments).current_dir(self.root);
         process::last_line_of(command, name, self.timeout)
     }

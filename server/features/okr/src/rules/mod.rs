@@ -5,6 +5,7 @@
 pub mod frame;
 pub(crate) mod json;
 pub(crate) mod okra;
+pub mod record;
 pub mod state;
 pub mod status;
 pub mod turn;
@@ -12,6 +13,6 @@ pub(crate) mod words;
 
 pub use frame::Frame;
 pub use state::Run;
-pub use status::Status;
+pub use status::GoalStatus;
 pub use turn::{Decision, Refusal, Stop, Turn};
 pub use words::{id, is_same_name, number};

@@ -1,24 +1,10 @@
 //! The envelope that chains each record to the one before it.
 
 use jiff::Timestamp;
-use serde_json::json;
 use tornado_base::sha256;
 
-use crate::rules::json::{Object, as_hashed, canonical, write_value};
+use crate::rules::json::{Object, as_hashed, write_value};
 use crate::rules::state::{FaultKind, Head};
-
-/// The line that follows `head`, which then moves on to it. `payload` is canonical.
-pub fn seal(head: &mut Head, payload: &str, at: Timestamp) -> String {
-    let seq = head.seq + 1;
-    let front = format!(
-        r#"{{"payload":{payload},"payload_sha256":"{}","prev_hash":{}"#,
-        sha256(payload),
-        canonical(&json!(head.record_hash))
-    );
-    let back = format!(r#""recorded_at":"{at:.0}","seq":{seq}}}"#);
-    *head = Head { seq, record_hash: sha256(format!("{front},{back}")) };
-    format!("{front},\"record_hash\":\"{}\",{back}\n", head.record_hash)
-}
 
 pub enum Line<'a> {
     /// A record whose own hashes are right.
@@ -135,6 +121,7 @@ fn check<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::rules::record::seal;
 
     const PAYLOAD: &str = r#"{"value":71.50,"type":"metric_read","source":"café 🌪","metric_id":"objective.sales","observed_at":"2026-01-02T03:00:00Z","freshness":"fresh","drift":0.00001}"#;
 

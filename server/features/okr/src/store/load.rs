@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use jiff::Timestamp;
 
 use super::*;
-use crate::rules::state::{Fault, FaultKind, Terminal};
+use crate::rules::state::{Fault, FaultKind};
 
 impl Folder<'_> {
     pub(super) fn load(&self) -> Result<Run> {
@@ -42,8 +42,7 @@ impl Folder<'_> {
         }
         if run.terminal.is_none() {
             let end = self.terminal_documents().rfind(|end| !Object::of(end).is_ours());
-            run.terminal =
-                end.map(|end| Terminal::from_document(&Object::of(&end), Timestamp::UNIX_EPOCH));
+            run.terminal = end.map(|end| okra::terminal(&Object::of(&end), Timestamp::UNIX_EPOCH));
         }
         // A new version never takes the name of a file that someone else put there.
         let is_taken =

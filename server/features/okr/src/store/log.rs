@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::chain::{Line, Sealed, for_each_line};
 use super::repair::Earlier;
 use super::*;
-use crate::rules::state::{Fault, FaultKind, Head, Record};
+use crate::rules::state::{Fault, FaultKind, Head, Logged};
 
 const BLOB_KEYS: [&str; 3] = ["content_sha256", "source_content_sha256", "target_content_sha256"];
 
@@ -80,7 +80,7 @@ impl Reader<'_> {
                 if self.head.seq == 0 && self.awaited.is_empty() {
                     let at = payload.get(&["observed_at"]).unwrap_or_default();
                     let hash = &tornado_base::sha256(text);
-                    self.run.apply(self.log, &Record { seq: number.into(), at, hash, payload });
+                    self.run.apply(self.log, &Logged { seq: number.into(), at, hash, payload });
                 }
             }
             Line::Marker => {
@@ -118,7 +118,7 @@ impl Reader<'_> {
             self.fault(FaultKind::Content, Some(number), &cause);
         }
         self.awaited.retain(|awaited| *awaited != head);
-        self.run.apply(self.log, &Record { seq: head.seq, at, hash: &head.record_hash, payload });
+        self.run.apply(self.log, &Logged { seq: head.seq, at, hash: &head.record_hash, payload });
         (self.head, self.follows_damage) = (head, false);
     }
 

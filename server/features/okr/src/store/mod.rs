@@ -1,7 +1,7 @@
 //! The `.okra` folder, in the format that other tools share.
 
 mod branch;
-pub(crate) mod chain;
+mod chain;
 mod evidence;
 mod load;
 mod log;
@@ -18,21 +18,18 @@ use std::fs;
 use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 
-pub(crate) use moves::{move_file, move_text};
-pub use retention::{Cleanup, Health};
+pub use retention::{Cleanup, Health, Spare};
 use tornado_base::{Context, Error, RelPath, Result, store, text};
 pub use write::Written;
 
-use crate::rules::Run;
 use crate::rules::frame::INTEGRITY;
-use crate::rules::json::{Object, canonical_text, has_same_values};
+use crate::rules::json::{Object, canonical, canonical_text, has_same_values, read};
+use crate::rules::record::{LIBRARY, frame_file, move_file};
 use crate::rules::state::{Log, PriorWall};
+use crate::rules::{Run, okra};
 
 pub const FOLDER: &str = ".okra";
 pub const BLOBS: &str = ".okra/content/sha256";
-pub(crate) const LIBRARY: &str = "candidate-anti-goals.v1.json";
-/// Under this key, a record of another log names the ledger's last record at the time.
-pub(crate) const LEDGER_HASH: &str = "ledger_hash";
 const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Clone)]
@@ -111,7 +108,7 @@ impl Store {
         let mut settled: HashSet<_> = standing.chain(retired).chain([INTEGRITY.into()]).collect();
         for context in names(&memory) {
             let library = document(&memory.join(context).join(LIBRARY)).unwrap_or_default();
-            let candidates = PriorWall::candidates(&Object::of(&library)).into_iter();
+            let candidates = okra::candidates(&Object::of(&library)).into_iter();
             walls.extend(candidates.filter(|prior| settled.insert(prior.wall.metric.clone())));
         }
         walls
@@ -169,8 +166,7 @@ impl Folder<'_> {
     fn holds(&self, file: &str, copy: &str) -> bool {
         let Some(saved) = self.document(file) else { return false };
         // Our copy of another tool's document has null where that has `NaN`.
-        let as_read =
-            || crate::rules::json::read(&saved).map(|value| crate::rules::json::canonical(&value));
+        let as_read = || read::<serde_json::Value>(&saved).map(|value| canonical(&value));
         has_same_values(&saved, copy) || as_read().is_some_and(|it| has_same_values(&it, copy))
     }
 
@@ -198,10 +194,6 @@ impl Folder<'_> {
         logs.sort();
         logs
     }
-}
-
-pub(crate) fn frame_file(version: u32) -> String {
-    format!("frame/frame.v{version}.json")
 }
 
 fn tree_file(version: u32) -> String {

@@ -2,27 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use jiff::Timestamp;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tornado_base::sha256;
 
 use super::*;
-use crate::rules::json::{as_hashed, canonical, document_text};
+use crate::rules::json::{as_hashed, document_text};
+use crate::rules::record::MoveFile;
 use crate::rules::state::{FaultKind, Move};
-
-pub(crate) fn move_file(key: &str) -> String {
-    format!("moves/{}.json", sha256(key))
-}
-
-pub(crate) fn move_text(key: &str, result: &Value, committed_at: Timestamp) -> String {
-    document_text(&json!({
-        "idempotency_key": key,
-        "key_sha256": sha256(key),
-        "payload": result,
-        "payload_sha256": sha256(canonical(result)),
-        "committed_at": committed_at,
-    }))
-}
 
 impl Folder<'_> {
     pub(super) fn load_moves(&self, run: &mut Run) {
@@ -48,31 +34,29 @@ impl Folder<'_> {
 
     /// Whether a file is that of a commit to which a repair gave a new key, such as `KEY-2`.
     pub(super) fn is_left_behind(&self, run: &Run, file: &str) -> bool {
-        let text = self.document(file).unwrap_or_default();
-        let stored = Object::of(&text);
-        let (Some(key), Some(at)) =
-            (stored.string(&["idempotency_key"]), stored.get(&["committed_at"]))
-        else {
-            return false;
-        };
+        let Some(stored) = self.move_at(file) else { return false };
+        let (key, result) = (stored.idempotency_key, read(&stored.payload.0));
         let is_numbering = |c: char| c == '-' || c.is_ascii_digit();
         run.moves.iter().any(|(other, known)| {
-            known.committed_at == Some(at)
+            known.committed_at.is_some_and(|at| stored.committed_at == Some(at))
                 && *other != key
                 && other.trim_end_matches(is_numbering) == key.trim_end_matches(is_numbering)
-                && known.result == stored.get(&["payload"])
+                && known.result == result
         })
     }
 
     /// Its key and its result, if its hashes are right.
     fn stored_move(&self, file: &str) -> Option<(String, Value)> {
-        let text = self.document(file)?;
-        let stored = Object::of(&text);
-        let key = stored.string(&["idempotency_key"])?;
+        let MoveFile { idempotency_key: key, key_sha256, payload, payload_sha256, .. } =
+            self.move_at(file)?;
         let is_whole = move_file(&key) == file
-            && stored.string(&["key_sha256"])? == sha256(&key)
-            && as_hashed(stored.raw("payload")?, &stored.string(&["payload_sha256"])?).is_some();
-        is_whole.then_some((key, stored.get(&["payload"])?))
+            && key_sha256 == sha256(&key)
+            && as_hashed(&payload.0, &payload_sha256).is_some();
+        is_whole.then_some((key, read(&payload.0)?))
+    }
+
+    fn move_at(&self, file: &str) -> Option<MoveFile> {
+        Object::of(&self.document(file)?).read(okra::spellings)
     }
 
     /// Each file that differs from the ledger's commit, with what it should hold.
@@ -82,7 +66,7 @@ impl Folder<'_> {
             let is_filed = self.stored_move(&file).is_some_and(|(_, stored)| {
                 has_same_values(&canonical(&stored), &canonical(result))
             });
-            (!is_filed).then(|| (file, move_text(key, result, at)))
+            (!is_filed).then(|| (file, document_text(&MoveFile::new(key, result, at))))
         };
         run.moves.iter().filter_map(misfiled).collect()
     }

@@ -4,13 +4,11 @@ use tornado_base::Action;
 use tornado_workspace::action;
 
 use crate::commands::frame::DraftFrame;
-use crate::commands::read::Read;
 use crate::commands::rules::{
-    AcknowledgeFlag, AddUnit, ApproveFrame, CloseRun, RecordCheckIn, RecordIntrospection,
-    ResolveFlag, WaiveFlag,
+    AcknowledgeFlag, AddUnit, ApproveFrame, CloseRun, Read, RecordCheckIn, RecordIntrospection,
+    Repair, ResolveFlag, ShowStatus, WaiveFlag,
 };
-use crate::commands::store::{Repair, ShowStatus};
-use crate::rules::Status;
+use crate::rules::GoalStatus;
 use crate::rules::state::UnitKind;
 use crate::rules::status::{Due, DueKind};
 
@@ -36,12 +34,12 @@ pub(super) fn for_due(run: &str, Due { kind, subject, .. }: &Due) -> Vec<Action>
         DueKind::Approve => approve(run),
         DueKind::Flag => return answers_to_flag(run, subject),
         DueKind::Read => {
-            action!(format!("Read {subject}"), Read { which.run: run, metric: subject })
+            action!(format!("Read {subject}"), Read { which.run: run, request.metric: subject })
         }
         DueKind::Enter => action!(
             format!("Enter a value for {subject}…"),
-            Read { which.run: run, metric: subject },
-            asks value
+            Read { which.run: run, request.metric: subject },
+            asks request.value
         ),
         DueKind::Fund => action!(
             format!("Fund the DKR {subject}…"),
@@ -75,7 +73,7 @@ fn answers_to_flag(run: &str, flag: &str) -> Vec<Action> {
 }
 
 /// Those for what is due, then those that any open goal has.
-pub(super) fn all(goal: &Status) -> Vec<Action> {
+pub(super) fn all(goal: &GoalStatus) -> Vec<Action> {
     let run = &goal.run;
     let mut actions: Vec<_> = goal.due.iter().flat_map(|due| for_due(run, due)).collect();
     actions.dedup();

@@ -46,20 +46,13 @@ impl Present for Answer {
                 json.lines().map(|line| format!("{}\n", text::printable(line))).collect(),
             );
         }
-        let reasons =
-            self.refusals.iter().map(Refusal::to_string).collect::<Vec<_>>().join(". Also, ");
-        let said = if reasons.is_empty() {
-            self.message.clone()
-        } else {
-            format!("{}: {reasons}", self.message)
-        };
-        let sentences = self
-            .failures
-            .iter()
-            .chain([&said])
-            .chain(&self.notes)
-            .map(|sentence| sentence.trim_end_matches('.'));
-        Presentation::Message(sentences.collect::<Vec<_>>().join(". "))
+        let mut said = self.message.clone();
+        for (index, refusal) in self.refusals.iter().enumerate() {
+            said += &format!("{}{refusal}", if index == 0 { ": " } else { ". Also, " });
+        }
+        let sentences = self.failures.iter().chain([&said]).chain(&self.notes);
+        let sentences: Vec<_> = sentences.map(|it| it.trim_end_matches('.')).collect();
+        Presentation::Message(sentences.join(". "))
     }
 
     fn verdict(&self) -> Verdict {

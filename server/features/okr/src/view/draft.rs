@@ -47,13 +47,13 @@ fn parse(document: &Document) -> Option<Result<Draft, Vec<Problem>>> {
     is_draft.then(|| Draft::parse(document.text))
 }
 
-pub(super) fn findings(document: &Document) -> Option<Vec<Finding>> {
+pub(crate) fn findings(document: &Document) -> Option<Vec<Finding>> {
     let finding =
         |problem: Problem| Finding::new(MISTAKE, RelPath::root(), problem.message).at(problem.span);
     Some(parse(document)?.err().into_iter().flatten().map(finding).collect())
 }
 
-pub(super) fn lens(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
+pub(crate) fn lens(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
     let draft = parse(document)?.ok()?;
     let (file, shown) = (document.file, draft_fingerprint(document.text));
     let runs = part::runs(snapshot).ok()?;

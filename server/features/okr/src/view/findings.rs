@@ -9,27 +9,22 @@ use crate::commands::frame::DraftFrame;
 use crate::commands::walls::RetireWall;
 use crate::diagnostics::{DAMAGE, FLAG, STALE, STANDING, WALL};
 use crate::part;
-use crate::rules::frame::Source;
 use crate::rules::state::{FlagKind, Log, PriorWall};
 use crate::rules::status::{DueKind, Freshness, WallVerdict};
-use crate::rules::{Run, Status};
+use crate::rules::{GoalStatus, Run};
 use crate::store::Store;
 
-pub(super) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
+pub(crate) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (runs, goals) = (part::runs(snapshot)?, part::goals(snapshot)?);
     let mut findings: Vec<_> = runs.all.values().filter_map(damage).collect();
-    let open: Vec<_> = runs.all.values().filter(|run| run.is_open()).collect();
     // The goals are these runs, in the same order.
     let live = runs.all.values().filter(|run| run.needs_attention());
     findings.extend(live.zip(&goals.0).flat_map(|(run, goal)| of_goal(run, goal)));
-    let is_unwatched =
-        |prior: &&PriorWall| prior.is_standing && !open.iter().any(|run| prior.is_watched_by(run));
-    let unwatched: Vec<_> = runs
-        .prior_walls
-        .iter()
-        .filter(is_unwatched)
-        .filter(|prior| !prior.wall.guards.is_empty())
-        .collect();
+    let is_unwatched = |prior: &&PriorWall| {
+        let is_watched = runs.all.values().any(|run| prior.is_watched_by(run));
+        prior.is_standing && !prior.wall.guards.is_empty() && !is_watched
+    };
+    let unwatched: Vec<_> = runs.prior_walls.iter().filter(is_unwatched).collect();
     if !unwatched.is_empty() {
         findings.append(&mut of_standing_walls(snapshot, &unwatched)?);
     }
@@ -53,7 +48,9 @@ fn of_standing_walls(snapshot: &Snapshot, unwatched: &[&PriorWall]) -> Result<Ve
             unwatched.iter().copied().filter(|prior| prior.wall.guards(file)).collect();
         let reach = if listed.contains(&walls) { Reach::WhileOpen } else { Reach::Everywhere };
         findings.extend(standing(&walls, file).map(|finding| Finding { reach, ..finding }));
-        listed.extend((reach == Reach::Everywhere).then_some(walls));
+        if reach == Reach::Everywhere {
+            listed.push(walls);
+        }
     }
     Ok(findings)
 }
@@ -70,18 +67,12 @@ fn damage(run: &Run) -> Option<Finding> {
     })
 }
 
-fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
+fn of_goal(run: &Run, goal: &GoalStatus) -> Vec<Finding> {
     let finding = |code, severity, message: &str, mut actions: Vec<Action>| {
         actions.push(actions::show(&run.id));
-        Finding {
-            actions,
-            ..Finding::new(
-                code,
-                Store::path_of(&run.id, &run.frame_file),
-                format!("Goal {}: {message}.", run.id),
-            )
-            .graded(severity)
-        }
+        let file = Store::path_of(&run.id, &run.frame_file);
+        let message = format!("Goal {}: {message}.", run.id);
+        Finding { actions, ..Finding::new(code, file, message).graded(severity) }
     };
     let mut findings = Vec::new();
     for due in &goal.due {
@@ -101,11 +92,8 @@ fn of_goal(run: &Run, goal: &Status) -> Vec<Finding> {
         let breach = (FlagKind::Breaking, wall.metric.as_str());
         let is_flagged = || goal.unresolved_flags().any(|flag| flag.subject() == breach);
         if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged()) {
-            let message = format!(
-                "the wall {} is {}. Bring it back before going on",
-                wall.metric,
-                summary::wall_words(wall)
-            );
+            let (id, state) = (&wall.metric, summary::wall_words(wall));
+            let message = format!("the wall {id} is {state}. Bring it back before going on");
             findings.push(finding(WALL, Severity::Warning, &message, vec![actions::read(&run.id)]));
         }
     }
@@ -120,16 +108,10 @@ fn standing(walls: &[&PriorWall], file: &RelPath) -> Option<Finding> {
         "The goal {} left {names} standing over {guarded}. Draft a successor, which inherits and reads its walls, or retire them.",
         first.run
     );
-    let is_wall = |builtin| {
-        walls
-            .iter()
-            .filter_map(|prior| prior.metric.as_ref())
-            .any(|metric| matches!(metric.source, Source::Builtin(own, _) if own == builtin))
-    };
-    let objective = Builtin::ALL
-        .iter()
-        .find(|builtin| !is_wall(**builtin))
-        .map_or("other", |builtin| builtin.word());
+    let metrics = walls.iter().filter_map(|prior| prior.metric.as_ref());
+    let walled: Vec<_> = metrics.filter_map(|metric| metric.source.builtin()).collect();
+    let free = Builtin::ALL.iter().find(|builtin| !walled.contains(builtin));
+    let objective = free.map_or("other", |builtin| builtin.word());
     let successor = action!(format!("Draft a successor in {guarded}"), DraftFrame { aim.metric: objective, aim.path: guarded });
     let actions = [successor].into_iter().chain(walls.iter().copied().map(retire)).collect();
     Some(Finding { actions, ..Finding::new(STANDING, file.clone(), message) })

@@ -8,18 +8,12 @@ use crate::part;
 pub fn compare(since: &mut Since, snapshot: &Snapshot, _: &RelPath) -> Result<()> {
     for goal in &part::goals(snapshot)?.0 {
         let objective = &goal.objective;
-        let then = objective
-            .history
-            .iter()
-            .rfind(|point| point.at <= since.time)
-            .map(|point| point.value)
-            .or(objective.baseline);
+        let earlier = objective.history.iter().rfind(|point| point.at <= since.time);
+        let then = earlier.map(|point| point.value).or(objective.baseline);
         let moved = then.zip(objective.reading.value).filter(|(was, is)| was != is);
         if let Some(((was, is), target)) = moved.zip(objective.target) {
-            since.add(
-                target.shortfall(is) <= target.shortfall(was),
-                format!("the goal {} went from {was:.2} to {is:.2}", goal.run),
-            );
+            let change = format!("the goal {} went from {was:.2} to {is:.2}", goal.run);
+            since.add(target.shortfall(is) <= target.shortfall(was), change);
         }
     }
     Ok(())

@@ -5,16 +5,16 @@ use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use super::{actions, summary};
-use crate::rules::Status;
+use crate::rules::GoalStatus;
 use crate::rules::state::Flag;
 use crate::rules::status::{Outdated, Reading, UnitRow, WallStatus};
 
 const MOST_FLAGS: usize = 50;
 const MOST_READS: usize = 12;
 
-impl Present for Status {
+impl Present for GoalStatus {
     fn present(&self) -> Presentation {
-        let Status { run, state, frame_version, approval, .. } = self;
+        let GoalStatus { run, state, frame_version, approval, .. } = self;
         let kind = if self.delegated { ", delegated" } else { "" };
         let about = format!(" ({run}: {state}{kind}; frame {frame_version}, approval {approval})");
         let mut page = Page::new(format!("Goal {run}"));
@@ -44,7 +44,7 @@ impl Present for Status {
     }
 }
 
-fn add_objective(page: &mut Page, goal: &Status) {
+fn add_objective(page: &mut Page, goal: &GoalStatus) {
     let aim = &goal.objective;
     let verdict = toned(summary::tone(goal), summary::objective(goal));
     page.heading("Objective").paragraph(line![verdict, ", read ", age(&aim.reading, goal)]);
@@ -55,7 +55,7 @@ fn add_objective(page: &mut Page, goal: &Status) {
     page.list([aim.reading.note.clone(), reads, next_read].into_iter().flatten());
 }
 
-fn add_board(page: &mut Page, goal: &Status) {
+fn add_board(page: &mut Page, goal: &GoalStatus) {
     let columns = ["Unit", "Kind", "Status", "Title", "Effort"];
     page.heading("Board").table(&columns, goal.units.iter().map(unit_row));
     let funnel = format!(
@@ -68,7 +68,7 @@ fn add_board(page: &mut Page, goal: &Status) {
     page.list([Some(funnel), calibration, check_in].into_iter().flatten());
 }
 
-fn wall_row(wall: &WallStatus, goal: &Status) -> Vec<Line> {
+fn wall_row(wall: &WallStatus, goal: &GoalStatus) -> Vec<Line> {
     vec![
         if wall.is_integrity() { wall.name().into() } else { code(&wall.metric) },
         toned(summary::wall_tone(wall), summary::wall_verdict(wall)),
@@ -85,13 +85,11 @@ fn flag_line(flag: &Flag) -> Line {
     line![code(&flag.id), " ", toned(tone, flag.status.word()), ": ", detail]
 }
 
-fn age(reading: &Reading, goal: &Status) -> Line {
+fn age(reading: &Reading, goal: &GoalStatus) -> Line {
     match reading.observed_at {
         Some(at) if reading.record.is_some() => {
-            let live = reading
-                .live
-                .filter(|live| Some(*live) != reading.value)
-                .map(|live| format!("; now {live}"));
+            let differing = reading.live.filter(|live| Some(*live) != reading.value);
+            let live = differing.map(|live| format!("; now {live}"));
             let when = if goal.is_open() { "ago" } else { "before the end" };
             let since = match reading.outdated {
                 Some(Outdated::Moved) => ", before the last move",
@@ -107,11 +105,14 @@ fn age(reading: &Reading, goal: &Status) -> Line {
 }
 
 fn unit_row(unit: &UnitRow) -> Vec<Line> {
-    let planned = unit.estimate.map(|estimate| format!("estimate {estimate}")).into_iter();
-    let facts = planned
-        .chain(unit.budget.is_given().then(|| format!("budget {}", unit.budget)))
-        .chain(unit.spent.is_given().then(|| format!("spent {}", unit.spent)))
-        .chain(unit.risk.map(|risk| format!("risk {risk:.2}")));
+    let estimate = unit.estimate.unwrap_or_default();
+    let mut facts = Vec::new();
+    for (name, effort) in [("estimate", estimate), ("budget", unit.budget), ("spent", unit.spent)] {
+        if effort.is_given() {
+            facts.push(format!("{name} {effort}"));
+        }
+    }
+    facts.extend(unit.risk.map(|risk| format!("risk {risk:.2}")));
     let under = unit.under.as_ref().map(|parent| format!(" under {parent}")).unwrap_or_default();
     let title = text::shorten(&unit.title, 60).into_owned();
     vec![
@@ -119,6 +120,6 @@ fn unit_row(unit: &UnitRow) -> Vec<Line> {
         format!("{}{under}", unit.kind).into(),
         unit.status.word().into(),
         title.into(),
-        dim(facts.collect::<Vec<_>>().join("; ")),
+        dim(facts.join("; ")),
     ]
 }

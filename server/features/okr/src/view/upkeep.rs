@@ -7,7 +7,7 @@ use tornado_workspace::{Page, Present, Presentation, Tone, Verdict, action, line
 
 use super::Answer;
 use crate::commands::store::CleanUp;
-use crate::store::{Cleanup, Health};
+use crate::store::{Cleanup, Health, Spare};
 
 /// Every run's health.
 #[derive(Serialize)]
@@ -21,37 +21,25 @@ impl Present for Checkup {
             return Presentation::Message("There is no goal yet".into());
         }
         let row = |run: &Health| {
-            let store = if run.damage.is_empty() {
-                toned(Tone::Good, "intact")
-            } else {
-                toned(Tone::Bad, "damaged")
-            };
-            let figures = [run.records, run.files as u64, run.bytes.div_ceil(1024)]
-                .map(|figure| figure.to_string().into());
-            [code(&run.run), if run.is_open { "open" } else { "ended" }.into(), store]
-                .into_iter()
-                .chain(figures)
-                .collect()
+            let state = if run.is_open { "open" } else { "ended" };
+            let (tone, store) =
+                if run.damage.is_empty() { (Tone::Good, "intact") } else { (Tone::Bad, "damaged") };
+            let mut row = vec![code(&run.run), state.into(), toned(tone, store)];
+            for figure in [run.records, run.files as u64, run.bytes.div_ceil(1024)] {
+                row.push(figure.to_string().into());
+            }
+            row
         };
+        let advice = |run: &Health| Some(line![code(&run.run), ": ", run.advice.as_ref()?]);
+        let columns = ["Run", "State", "Store", "Records", "Files", "KiB"];
         let mut page = Page::new("The goals' store");
-        page.table(
-            &["Run", "State", "Store", "Records", "Files", "KiB"],
-            self.runs.iter().map(row),
-        );
-        page.list(
-            self.runs
-                .iter()
-                .filter_map(|run| Some(line![code(&run.run), ": ", run.advice.as_ref()?])),
-        );
+        page.table(&columns, self.runs.iter().map(row)).list(self.runs.iter().filter_map(advice));
         Presentation::Page(page)
     }
 
     fn verdict(&self) -> Verdict {
-        if self.runs.iter().all(|run| run.damage.is_empty()) {
-            Verdict::Fine
-        } else {
-            Verdict::Against
-        }
+        let is_intact = self.runs.iter().all(|run| run.damage.is_empty());
+        if is_intact { Verdict::Fine } else { Verdict::Against }
     }
 }
 
@@ -75,22 +63,14 @@ impl Present for Sweep {
         };
         let count = text::count(files.len(), "spare file");
         if *applied || files.is_empty() {
-            return Presentation::Message(format!(
-                "{} {count} in {run}",
-                if *applied { "Removed" } else { "Found" }
-            ));
+            let verb = if *applied { "Removed" } else { "Found" };
+            return Presentation::Message(format!("{verb} {count} in {run}"));
         }
         let mut page = Page::new(format!("Cleanup of {run}"));
-        page.table(
-            &["File", "Bytes", "Why"],
-            files.iter().map(|file| {
-                vec![code(&file.path), file.bytes.to_string().into(), file.reason.into()]
-            }),
-        );
-        page.paragraph(line![
-            "Nothing is removed yet. To remove them: ",
-            code(format!("tornado okr cleanup --run {run} --apply"))
-        ]);
+        let row = |it: &Spare| vec![code(&it.path), it.bytes.to_string().into(), it.reason.into()];
+        page.table(&["File", "Bytes", "Why"], files.iter().map(row));
+        let command = code(format!("tornado okr cleanup --run {run} --apply"));
+        page.paragraph(line!["Nothing is removed yet. To remove them: ", command]);
         page.actions
             .push(action!(format!("Remove {count}"), CleanUp { which.run: run, apply: true }));
         Presentation::Page(page)

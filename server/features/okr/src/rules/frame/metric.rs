@@ -22,6 +22,10 @@ impl Source {
         if let Self::Builtin(_, path) = self { Some(path) } else { None }
     }
 
+    pub fn builtin(&self) -> Option<Builtin> {
+        if let Self::Builtin(builtin, _) = self { Some(*builtin) } else { None }
+    }
+
     pub fn is_manual(&self) -> bool {
         matches!(self, Self::Manual(_))
     }
@@ -61,10 +65,13 @@ impl Metric {
     pub(crate) fn loosenings_in(&self, id: &str, new: Option<&Self>) -> Vec<String> {
         let Some(new) = new else { return vec![format!("removes the source of {id}")] };
         let (was, is) = (&self.source, &new.source);
-        let is_swapped = was.method() != is.method() || was.to_string() != is.to_string();
-        let swap = is_swapped.then(|| format!("changes the source of {id} from {was} to {is}"));
-        let ages = self.max_age.zip(new.max_age).filter(|(was, is)| is > was);
-        let age = ages.map(|(was, is)| format!("lengthens the max_age of {id} from {was} to {is}"));
-        swap.into_iter().chain(age).collect()
+        let mut found = Vec::new();
+        if was.method() != is.method() || was.to_string() != is.to_string() {
+            found.push(format!("changes the source of {id} from {was} to {is}"));
+        }
+        if let Some((was, is)) = self.max_age.zip(new.max_age).filter(|(was, is)| is > was) {
+            found.push(format!("lengthens the max_age of {id} from {was} to {is}"));
+        }
+        found
     }
 }

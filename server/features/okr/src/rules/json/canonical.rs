@@ -4,12 +4,12 @@
 
 use std::fmt::Write;
 
-use serde_json::Value;
+use serde::Serialize;
 
 use super::lenient::parts;
 use super::{Object, lenient};
 
-const DEEPEST: usize = 100;
+pub(super) const DEEPEST: usize = 100;
 
 /// The canonical form of any JSON text.
 pub fn canonical_text(text: &str) -> Option<String> {
@@ -19,44 +19,32 @@ pub fn canonical_text(text: &str) -> Option<String> {
     write_value(&mut out, value, 0).map(|()| out)
 }
 
-pub fn canonical(value: &Value) -> String {
-    canonical_text(&value.to_string()).expect("our own records are shallow and finite")
+pub fn canonical(value: &impl Serialize) -> String {
+    canonical_text(&super::value(value).to_string())
+        .expect("our own records are shallow and finite")
 }
 
 /// Canonical text with an indent of two, as the store's documents are saved.
 pub fn indented(canonical: &str) -> String {
-    let (mut out, mut depth) = (String::new(), 0);
-    let new_line =
-        |out: &mut String, depth: usize| out.push_str(&format!("\n{}", "  ".repeat(depth)));
-    let mut chars = canonical.chars().peekable();
-    while let Some(c) = chars.next() {
-        if matches!(c, '}' | ']') {
-            depth -= 1;
-            new_line(&mut out, depth);
-        }
-        out.push(c);
-        match c {
-            '{' | '[' if matches!(chars.peek(), Some('}' | ']')) => out.extend(chars.next()),
-            '{' | '[' | ',' => {
-                depth += usize::from(c != ',');
-                new_line(&mut out, depth);
-            }
-            ':' => out.push(' '),
-            '"' => {
-                while let Some(c) = chars.next_if(|c| *c != '"') {
-                    out.push(c);
-                    out.extend(if c == '\\' { chars.next() } else { None });
-                }
-                out.extend(chars.next());
-            }
-            _ => {}
-        }
+    lay_out(canonical, "\n") + "\n"
+}
+
+fn lay_out(value: &str, new_line: &str) -> String {
+    let parts = parts(value).unwrap_or_default();
+    if parts.is_empty() {
+        return value.into();
     }
-    out + "\n"
+    let deeper = format!("{new_line}  ");
+    let mut items: Vec<_> = parts.iter().map(|part| lay_out(part, &deeper)).collect();
+    if value.starts_with('{') {
+        items = items.chunks(2).map(|member| member.join(": ")).collect();
+    }
+    let (open, close) = (&value[..1], &value[value.len() - 1..]);
+    format!("{open}{deeper}{}{new_line}{close}", items.join(&format!(",{deeper}")))
 }
 
 /// A document as the store saves it.
-pub fn document_text(document: &Value) -> String {
+pub fn document_text(document: &impl Serialize) -> String {
     indented(&canonical(document))
 }
 
@@ -159,6 +147,8 @@ fn write_double(out: &mut String, number: f64) -> Option<()> {
 
 #[cfg(test)]
 mod tests {
+    use serde_json::Value;
+
     use super::*;
 
     #[test]

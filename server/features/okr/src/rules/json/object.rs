@@ -1,17 +1,10 @@
 //! A JSON object that is read member by member, with no tree built.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::Deserialize;
-use serde::de::{Deserializer, Error, Unexpected, Visitor};
-use serde_json::value::RawValue;
+use serde::de::DeserializeOwned;
 
 use super::lenient;
-use super::lenient::AS_WRITTEN;
-
-#[derive(Deserialize)]
-struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// An object's members by key, their values still unparsed. Each getter takes the spellings that
 /// other tools use for one field, and gives the first that is there and has the right type.
@@ -51,57 +44,34 @@ impl<'a> Object<'a> {
         self.raw("recorded_by") == Some("\"tornado\"")
     }
 
-    pub fn get<T: Deserialize<'a>>(&self, keys: &[&str]) -> Option<T> {
-        keys.iter().find_map(|key| lenient::read(self.raw(key)?))
+    pub fn get<T: DeserializeOwned>(&self, keys: &[&str]) -> Option<T> {
+        keys.iter().find_map(|key| super::read(self.raw(key)?))
     }
 
     pub fn text(&self, keys: &[&str]) -> Option<Cow<'a, str>> {
-        self.get::<Text>(keys).map(|text| text.0)
+        match keys.iter().find_map(|key| lenient::string(self.raw(key)?))? {
+            Cow::Borrowed(bytes) => Some(String::from_utf8_lossy(bytes)),
+            Cow::Owned(bytes) => Some(String::from_utf8_lossy(&bytes).into_owned().into()),
+        }
     }
 
     pub fn string(&self, keys: &[&str]) -> Option<String> {
-        self.get(keys)
-    }
-
-    /// A number, also one in quotes.
-    pub fn number(&self, keys: &[&str]) -> Option<f64> {
-        self.get(keys).or_else(|| crate::rules::words::number(&self.text(keys)?).ok())
+        self.text(keys).map(Cow::into_owned)
     }
 
     /// The object under a key; an empty one if there is none.
     pub fn object(&self, keys: &[&str]) -> Self {
-        self.get(keys).unwrap_or_default()
+        keys.iter().find_map(|key| Self::parse(self.raw(key)?)).unwrap_or_default()
+    }
+
+    /// The objects in the list under a key.
+    pub fn objects(&self, key: &str) -> Vec<Self> {
+        let items = self.raw(key).filter(|raw| raw.starts_with('[')).and_then(lenient::parts);
+        items.into_iter().flatten().filter_map(Self::parse).collect()
     }
 
     /// All but those whose key holds half a surrogate pair.
     pub fn members(&self) -> impl Iterator<Item = (&str, &'a str)> {
         self.0.iter().filter_map(|(key, value)| Some((str::from_utf8(key).ok()?, *value)))
-    }
-}
-
-impl<'a, 'de: 'a> Deserialize<'de> for Object<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        struct Members;
-
-        impl<'de> Visitor<'de> for Members {
-            type Value = Object<'de>;
-
-            fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.write_str("an object")
-            }
-
-            fn visit_borrowed_str<E: Error>(self, raw: &'de str) -> Result<Self::Value, E> {
-                Object::parse(raw).ok_or_else(|| E::invalid_type(Unexpected::Other(raw), &self))
-            }
-
-            fn visit_newtype_struct<D: Deserializer<'de>>(
-                self,
-                deserializer: D,
-            ) -> Result<Self::Value, D::Error> {
-                self.visit_borrowed_str(<&RawValue>::deserialize(deserializer)?.get())
-            }
-        }
-
-        deserializer.deserialize_newtype_struct(AS_WRITTEN, Members)
     }
 }

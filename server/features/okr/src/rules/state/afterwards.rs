@@ -2,11 +2,6 @@
 
 use super::*;
 use crate::rules::frame::Wall;
-use crate::rules::json::Object;
-
-/// Under this key, an end and each answer to a `breaking` flag list the breaches that they knew of.
-/// A merge changes a record's number and hash, so a breach goes by what was read, and when.
-pub(crate) const BREACHES_SEEN: &str = "breaches_seen";
 
 impl Run {
     /// Each read past a wall's threshold, under its name.
@@ -18,12 +13,9 @@ impl Run {
             .map(|point| (format!("{} {} {}", wall.metric, point.value, point.at), point))
     }
 
-    pub(crate) fn breach_names<'r>(&self, walls: impl Iterator<Item = &'r Wall>) -> Vec<String> {
-        walls.flat_map(|wall| self.breaches(wall)).map(|(name, _)| name).collect()
-    }
-
-    pub(super) fn note_breaches_seen(&mut self, record: &Object) {
-        self.breaches_seen.extend(record.get::<Vec<String>>(&[BREACHES_SEEN]).unwrap_or_default());
+    /// An end, and each answer to a `breaking` flag, lists those that it knew of.
+    pub(crate) fn breach_names(&self, walls: &[Wall]) -> Vec<String> {
+        walls.iter().flat_map(|wall| self.breaches(wall)).map(|(name, _)| name).collect()
     }
 
     /// The flag for a breach that neither the end nor any answer knew of.

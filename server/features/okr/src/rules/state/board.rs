@@ -1,11 +1,11 @@
 //! A run's units, and the branches that they form.
 
-use serde_json::{Map, Value};
 use tornado_base::{Error, Result};
 
-use super::unit::Branch;
-use super::{Run, Unit, UnitKind, UnitStatus};
+use super::unit::{Branch, Fields};
+use super::{Run, Unit, UnitKind};
 use crate::rules::json::Object;
+use crate::rules::okra;
 
 impl Run {
     pub fn unit(&self, id: &str) -> Option<&Unit> {
@@ -31,34 +31,24 @@ impl Run {
     }
 
     /// Adds a unit, or updates it with the fields given.
-    pub(crate) fn define_unit(
-        &mut self,
-        id: &str,
-        kind: UnitKind,
-        fields: Map<String, Value>,
-    ) -> &mut Unit {
+    pub(super) fn define_unit(&mut self, id: &str, kind: UnitKind, fields: Fields) -> &mut Unit {
         let index = *self.unit_places.entry(key(id)).or_insert_with(|| {
             self.units.push(Unit::new(id, kind));
             self.units.len() - 1
         });
-        self.units[index].fields.extend(fields);
-        &mut self.units[index]
+        let unit = &mut self.units[index];
+        if !fields.is_empty() {
+            unit.fields.extend(fields);
+            unit.definition = okra::definition(&unit.fields);
+        }
+        unit
     }
 
     /// Takes the units of a tree that another tool wrote.
     pub(crate) fn adopt_tree(&mut self, tree: &Object) {
         for &kind in UnitKind::ALL {
-            for fields in
-                tree.get::<Vec<Map<String, Value>>>(&[&format!("{kind}s")]).unwrap_or_default()
-            {
-                let Some(id) = fields.get("id").and_then(Value::as_str).map(str::to_owned) else {
-                    continue;
-                };
-                let unit = self.define_unit(&id, kind, fields);
-                unit.status = unit
-                    .text(&["status"])
-                    .and_then(UnitStatus::parse)
-                    .unwrap_or(UnitStatus::Active);
+            for (id, status, fields) in okra::units(tree, kind) {
+                self.define_unit(&id, kind, fields).status = status;
             }
         }
     }

@@ -82,10 +82,9 @@ impl Flag {
 }
 
 impl Run {
-    pub(super) fn apply_flags(&mut self, record: &Record) {
-        self.note_breaches_seen(&record.payload);
+    pub(super) fn apply_flags(&mut self, reports: Vec<FlagReport>) {
         let mut reported = Vec::new();
-        for report in FlagReport::all_in(&record.payload) {
+        for report in reports {
             let known = match &report.id {
                 Some(id) => self.flag_places.get(id).copied(),
                 None => {
@@ -98,6 +97,7 @@ impl Run {
             let place = known.unwrap_or_else(|| self.add_flag(&report));
             let flag = &mut self.flags[place];
             (flag.status, flag.resolution) = (report.status, report.resolution);
+            self.breaches_seen.extend(report.breaches_seen);
             reported.push(place);
         }
     }
@@ -133,11 +133,8 @@ impl Run {
 
     /// The flags on record, then those that the next write will put there.
     pub fn all_flags(&self) -> Vec<Flag> {
-        self.flags
-            .iter()
-            .cloned()
-            .chain(self.causes().into_iter().filter_map(|cause| self.as_new_flag(cause)))
-            .collect()
+        let called_for = self.causes().into_iter().filter_map(|cause| self.as_new_flag(cause));
+        self.flags.iter().cloned().chain(called_for).collect()
     }
 
     /// Names a flag, unless one on record already answers for it.

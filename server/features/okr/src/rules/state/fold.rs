@@ -2,105 +2,126 @@
 
 use super::*;
 use crate::rules::json::{Object, canonical_text};
+use crate::rules::okra::{self, FlagReport};
+use crate::rules::record::*;
 
-pub(crate) struct Record<'a> {
+/// A record, and its place in its log.
+pub(crate) struct Logged<'a> {
     pub seq: u64,
     pub at: Timestamp,
     pub hash: &'a str,
     pub payload: Object<'a>,
 }
 
-impl Record<'_> {
+impl Logged<'_> {
     fn head(&self) -> Head {
         Head { seq: self.seq, record_hash: self.hash.into() }
     }
 }
 
 impl Run {
-    pub(crate) fn apply_sealed(&mut self, log: &Log, head: &Head, payload: &str, at: Timestamp) {
-        let payload = Object::of(payload);
-        self.apply(log, &Record { seq: head.seq, at, hash: &head.record_hash, payload });
-    }
-
-    pub(crate) fn apply(&mut self, log: &Log, record: &Record) {
-        let payload = &record.payload;
-        let kind =
-            payload.text(&["event_type", "type", "record_type", "event"]).unwrap_or_default();
-        let metric = || payload.text(&["metric_id", "metric"]).unwrap_or_default();
-        match (log, &*kind) {
-            (
-                Log::Ledger,
-                "metric_read"
-                | "direct_metric_read"
-                | "objective_metric_read"
-                | "objective_read"
-                | "anti_goal_metric_read"
-                | "anti_goal_read",
-            ) => self.reads.entry(self.metric_names.of(payload)).or_default().add(record),
-            (Log::Ledger, "read_failure") => {
-                let cause = payload.text(&["cause"]).unwrap_or_default();
-                self.reads.entry(metric().into()).or_default().doubt =
-                    Some(format!("its last read failed: {cause}"));
-            }
-            (Log::Ledger, "frame_v1" | "tree_v1" | "terminal_v1") => self.apply_copy(&kind, record),
-            (Log::Ledger, "frame_approval") => self.frame.approval = payload.string(&["via"]),
-            (Log::Ledger, "node_event") => drop(self.apply_node(record)),
-            (Log::Ledger, "edge_event") => {
-                self.edges.extend(payload.string(&["edge_id"]).zip(Some(whole(payload))))
-            }
-            (Log::Ledger, "move_admission" | "move_commit") => drop(self.apply_move(&kind, record)),
-            (
-                Log::Ledger,
-                "estimation_record" | "dkr_checkpoint_acceptance" | "claim_acceptance",
-            ) => drop(self.apply_to_unit(&kind, record)),
-            (Log::Ledger, "reinforcement_record") => {
-                drop(self.reinforcements.insert(metric().into(), record.head().reference(log)))
-            }
-            (Log::Ledger, "standing_wall_retirement") => self.retired_walls.push(metric().into()),
-            (Log::Ledger, _) => drop(self.apply_signal(&kind, record)),
-            (Log::Worker(worker), _) => drop(self.apply_progress(worker, &kind, record)),
-            (Log::Checkins, "introspection") => self.introspected = payload.get(&["prompts_seen"]),
-            (Log::Checkins, _) if kind.ends_with("checkin") => self.check_ins.push(CheckIn {
-                at: record.at,
-                ledger_seq: payload.get(&["ledger_seq"]).unwrap_or(0),
-                next_check_at: payload.get(&["next_check_at"]),
-                prompts_seen: payload.get(&["prompts_seen"]),
-            }),
-            (Log::Checkins, _) => {}
-            (Log::Flags, _) => self.apply_flags(record),
+    pub(crate) fn apply(&mut self, log: &Log, logged: &Logged) {
+        if *log == Log::Flags {
+            self.apply_flags(FlagReport::all_in(&logged.payload));
+        } else if let Some(record) = okra::record(log, &logged.payload, &self.metric_names) {
+            self.apply_record(record, logged);
         }
     }
 
-    fn apply_copy(&mut self, kind: &str, record: &Record) {
-        let payload = &record.payload;
-        let document = payload.object(&["document"]);
+    /// None for a record about a unit that the run does not have.
+    fn apply_record(&mut self, record: Record, logged: &Logged) -> Option<()> {
+        let (seq, at) = (logged.seq, logged.at);
+        let reference = || logged.head().reference(&Log::Ledger);
+        match record {
+            Record::MetricRead(read) => {
+                self.reads.entry(read.metric_id.clone()).or_default().add(read, logged);
+            }
+            Record::ReadFailure(read) => {
+                let doubt = format!("its last read failed: {}", read.cause.unwrap_or_default());
+                self.reads.entry(read.metric_id).or_default().doubt = Some(doubt);
+            }
+            Record::FrameV1(copy) => {
+                let (path, text) = self.new_copy("frame", copy)?;
+                if self.adopt_frame(&path, &Object::of(&text), at) || path != self.frame_file {
+                    self.copies.insert(path, text);
+                }
+            }
+            Record::TreeV1(copy) => {
+                let (path, text) = self.new_copy("tree", copy)?;
+                self.adopt_tree(&Object::of(&text));
+                self.copies.insert(path, text);
+            }
+            Record::TerminalV1(copy) => {
+                let (path, text) = self.new_copy("terminal", copy)?;
+                let end = okra::terminal(&Object::of(&text), at);
+                self.breaches_seen.extend(end.breaches_seen.iter().cloned());
+                self.terminal = Some(end);
+                self.copies.insert(path, text);
+            }
+            Record::FrameApproval { via, .. } => self.frame.approval = Some(via),
+            Record::NodeEvent(node) => self.apply_node(node, logged),
+            Record::EdgeEvent(edge) => _ = self.edges.insert(edge.edge_id, whole(&logged.payload)),
+            Record::MoveAdmission(admission) => {
+                let known = self.moves.entry(admission.idempotency_key?).or_default();
+                (known.request, known.unit) = (admission.request, admission.unit_id);
+                (known.vetoes, known.decided) = (admission.vetoes, seq);
+            }
+            Record::MoveCommit { idempotency_key, result, commit } => {
+                let known = self.moves.entry(idempotency_key).or_default();
+                (known.result, known.committed_at) = (result, Some(at));
+                let (unit, began) = (known.unit.clone(), known.decided);
+                self.apply_commit(Finish { unit, began, ended: seq, at, is_move: true }, commit);
+            }
+            Record::EstimationRecord(Estimation { unit_id, estimate, actual, .. }) => {
+                let unit = self.unit_mut(&unit_id)?;
+                match estimate {
+                    Some(estimate) => _ = unit.estimate.get_or_insert((logged.head(), estimate)),
+                    None => unit.overrun = actual?.share_of(unit.estimate.as_ref()?.1),
+                }
+            }
+            Record::DkrCheckpointAcceptance(accepted) => {
+                self.unit_mut(&accepted.unit_id)?.acceptance = Some(reference());
+            }
+            Record::ClaimAcceptance(accepted) => {
+                let unit = self.unit_mut(&accepted.unit_id)?;
+                unit.acceptance = Some(reference());
+                let (unit, began) = (Some(unit.id.clone()), unit.began);
+                self.finishes.push(Finish { unit, began, ended: seq, at, is_move: false });
+            }
+            Record::ReinforcementRecord(it) => {
+                _ = self.reinforcements.insert(it.metric_id, reference())
+            }
+            Record::StandingWallRetirement { metric_id, .. } => self.retired_walls.push(metric_id),
+            Record::Signal(event) => {
+                let signal = Signal::parse(event.event_type.strip_suffix("_event")?)?;
+                *self.signals.entry(signal).or_default() += 1;
+                if signal == Signal::DkrEmpty {
+                    self.unit_mut(&event.unit_id)?.empty_returns += 1;
+                }
+            }
+            Record::WorkerReport(report) => self.apply_report(report),
+            Record::SteeringCheckin(steering) => {
+                let Steering { ledger_seq, next_check_at, prompts_seen, .. } = *steering;
+                self.check_ins.push(CheckIn { at, ledger_seq, next_check_at, prompts_seen });
+            }
+            Record::Introspection(introspection) => self.introspected = introspection.prompts_seen,
+            Record::ClaimRefusal { .. } | Record::IntegrityCheck { .. } => {}
+            Record::Flag(_) | Record::StoreRepair(_) => {}
+        }
+        Some(())
+    }
+
+    /// A document's path in the run and its canonical text, unless the ledger has that already.
+    fn new_copy(&self, folder: &str, copy: DocumentCopy) -> Option<(String, String)> {
         // Some tools give the path from the project's root.
-        let path = payload.text(&["view_path"]).unwrap_or_default();
-        let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
-        let path = format!("{}/{name}", kind.trim_end_matches("_v1"));
-        let copy = payload.raw("document").and_then(canonical_text).unwrap_or_default();
-        if self.copies.get(&path) == Some(&copy) {
-            return;
-        }
-        match kind {
-            "frame_v1"
-                if !self.adopt_frame(&path, &document, record.at) && path == self.frame_file =>
-            {
-                return;
-            }
-            "tree_v1" => self.adopt_tree(&document),
-            "terminal_v1" => {
-                self.note_breaches_seen(&document);
-                self.terminal = Some(Terminal::from_document(&document, record.at));
-            }
-            _ => {}
-        }
-        self.copies.insert(path, copy);
+        let path = format!("{folder}/{}", copy.view_path.rsplit(['/', '\\']).next()?);
+        let text = canonical_text(&copy.document.0).unwrap_or_default();
+        (self.copies.get(&path) != Some(&text)).then_some((path, text))
     }
 
     /// Puts a frame in force, unless it changes one without a new version and a human's word.
     pub(crate) fn adopt_frame(&mut self, path: &str, document: &Object, at: Timestamp) -> bool {
-        let frame = Frame::from_document(document);
+        let (frame, recording) = (okra::frame(document), okra::read::<Recording>(document));
         self.newest_version = self.newest_version.max(frame.version);
         if self.copies.contains_key(&self.frame_file)
             && (frame.approval.is_none() || frame.version <= self.frame.version)
@@ -112,14 +133,14 @@ impl Run {
             }
             return false;
         }
-        if document.get(&[SETTLES_RIVALS]) == Some(true) {
+        if recording.settles_rivals == Some(true) {
             self.rival_frames.clear();
         }
         self.metric_names.learn(document);
         if self.frame.version == 0 {
-            let start = Mark { at, commit: document.string(&["commit"]), start: None };
+            let start = Mark { at, commit: recording.commit, start: None };
             self.mark = Mark { start: Some(Box::new(start.clone())), ..start };
-            (self.started, self.branch) = (at, document.string(&["branch"]));
+            (self.started, self.branch) = (at, recording.branch);
         }
         for (id, series) in &mut self.reads {
             let source =
@@ -132,108 +153,60 @@ impl Run {
         true
     }
 
-    fn apply_node(&mut self, record: &Record) -> Option<()> {
-        let payload = &record.payload;
-        let (id, kind) = (payload.text(&["node_id"])?, payload.get(&["node_kind"])?);
-        let fields: serde_json::Map<_, _> = payload.get(&["unit"]).unwrap_or_default();
-        let is_funded = fields.contains_key("budget");
-        let unit = self.define_unit(&id, kind, fields);
-        let status = payload.get(&["status"]).unwrap_or(unit.status);
+    fn apply_node(&mut self, node: Node, logged: &Logged) {
+        let (fields, kind) = (node.unit.unwrap_or_default(), node.node_kind);
+        let is_funded = okra::definition(&fields).budget.is_some();
+        let unit = self.define_unit(&node.node_id, kind, fields);
+        let status = node.status.unwrap_or(unit.status);
         let begins = status == UnitStatus::Active && unit.status != status;
         if is_funded {
-            (unit.funded, unit.empty_returns) = (record.seq, 0);
+            (unit.funded, unit.empty_returns) = (logged.seq, 0);
         }
-        let report =
-            payload.object(&["quadrant"]).number(&["certainty"]).map(|it| (record.seq, it));
+        let report = node.quadrant.and_then(|quadrant| Some((logged.seq, quadrant.certainty?)));
         unit.certainty.extend(report);
-        unit.is_dead |= payload.text(&["hypothesis"]).as_deref() == Some("dead");
-        (unit.status, unit.last_node) = (status, whole(payload));
+        unit.is_dead |= node.hypothesis == Some(Rating::Dead);
+        (unit.status, unit.last_node) = (status, whole(&logged.payload));
         if begins {
-            (unit.began, unit.is_finished) = (record.seq, false);
-            self.steps.extend((kind != UnitKind::Ckr).then_some(kind == UnitKind::Dkr));
-            self.promotions += usize::from(kind == UnitKind::Pkr);
-        }
-        self.branch_mut(&id)?.certainty.extend(report);
-        Some(())
-    }
-
-    fn apply_move(&mut self, kind: &str, record: &Record) -> Option<()> {
-        let payload = &record.payload;
-        let entry = self.moves.entry(payload.string(&["idempotency_key"])?).or_default();
-        if kind == "move_admission" {
-            entry.request = payload.get(&["request"])?;
-            entry.unit = payload.string(&["unit_id"]);
-            (entry.vetoes, entry.decided) = (payload.get(&["vetoes"])?, record.seq);
-            return Some(());
-        }
-        (entry.result, entry.committed_at) = (payload.get(&["result"]), Some(record.at));
-        let (unit, began) = (entry.unit.clone(), entry.decided);
-        let is_discovery = unit
-            .as_ref()
-            .and_then(|id| self.unit(id))
-            .is_some_and(|unit| unit.kind == UnitKind::Dkr);
-        self.steps.push(is_discovery);
-        if !is_discovery {
-            if let Some(branch) = unit.as_ref().and_then(|id| self.branch_mut(id)) {
-                branch.commits.push(record.seq);
+            (unit.began, unit.is_finished) = (logged.seq, false);
+            if kind != UnitKind::Ckr {
+                self.steps.push(kind);
             }
-            self.finishes.push(Finish {
-                unit,
-                began,
-                ended: record.seq,
-                at: record.at,
-                is_move: true,
-            });
-            (self.mark.at, self.mark.commit) = (record.at, payload.string(&["commit"]));
         }
-        Some(())
-    }
-
-    fn apply_to_unit(&mut self, kind: &str, record: &Record) -> Option<()> {
-        let payload = &record.payload;
-        let unit = self.unit_mut(&payload.text(&["unit_id"])?)?;
-        if kind != "estimation_record" {
-            unit.acceptance = Some(record.head().reference(&Log::Ledger));
-            let finish = Finish {
-                unit: Some(unit.id.clone()),
-                began: unit.began,
-                ended: record.seq,
-                at: record.at,
-                is_move: false,
-            };
-            self.finishes.extend((kind == "claim_acceptance").then_some(finish));
-        } else if let Some(estimate) = payload.get(&["estimate"]) {
-            unit.estimate.get_or_insert((record.head(), estimate));
-        } else {
-            unit.overrun = payload.get::<Effort>(&["actual"])?.share_of(unit.estimate.as_ref()?.1);
+        if begins && kind == UnitKind::Pkr {
+            self.promotions += 1;
         }
-        Some(())
+        if let Some(branch) = self.branch_mut(&node.node_id) {
+            branch.certainty.extend(report);
+        }
     }
 
-    fn apply_signal(&mut self, kind: &str, record: &Record) -> Option<()> {
-        let signal = Signal::parse(kind.strip_suffix("_event")?)?;
-        *self.signals.entry(signal).or_default() += 1;
-        self.unit_mut(&record.payload.text(&["unit_id"])?)?.empty_returns +=
-            usize::from(signal == Signal::DkrEmpty);
-        Some(())
+    fn apply_commit(&mut self, finish: Finish, commit: Option<String>) {
+        let unit = finish.unit.as_deref().unwrap_or_default();
+        if self.unit(unit).is_some_and(|unit| unit.kind == UnitKind::Dkr) {
+            return self.steps.push(UnitKind::Dkr);
+        }
+        self.steps.push(UnitKind::Pkr);
+        if let Some(branch) = self.branch_mut(unit) {
+            branch.commits.push(finish.ended);
+        }
+        (self.mark.at, self.mark.commit) = (finish.at, commit);
+        self.finishes.push(finish);
     }
 
-    fn apply_progress(&mut self, worker: &str, kind: &str, record: &Record) -> Option<()> {
-        let payload = &record.payload;
-        let is_finish = kind == "worker_finish";
-        self.worker_alerts += usize::from(is_finish || kind == "worker_unknown");
-        let unit = self.unit_mut(&payload.text(&["unit_id"])?)?;
-        unit.spent = unit.spent.plus(payload.get(&["spent"]).unwrap_or_default());
-        let is_author = !matches!(
-            payload.text(&["worker_kind"]).as_deref(),
-            Some("verification" | "challenger")
-        );
-        unit.is_finished |= is_finish && is_author;
-        unit.workers.extend(is_author.then(|| worker.into()));
-        Some(())
+    fn apply_report(&mut self, report: WorkerReport) {
+        if matches!(report.kind, Some(ReportKind::Finish | ReportKind::Unknown)) {
+            self.worker_alerts += 1;
+        }
+        let Some(unit) = self.unit_mut(&report.unit_id) else { return };
+        unit.spent = unit.spent.plus(report.spent);
+        if !matches!(report.worker_kind, Some(Role::Verification | Role::Challenger)) {
+            unit.is_finished |= report.kind == Some(ReportKind::Finish);
+            unit.workers.insert(report.worker_id);
+        }
     }
 }
 
+/// Nodes and edges go into the tree as they were written.
 fn whole(payload: &Object) -> Value {
     let member = |(key, raw)| Some((key, serde_json::from_str::<Value>(raw).ok()?));
     payload.members().filter_map(member).collect()

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use jiff::Timestamp;
 use tornado_base::RelPath;
 
-use super::{BREACHES_SEEN, Run};
+use super::Run;
 use crate::rules::frame::{Disposition, Frame, Metric, Review, Wall};
-use crate::rules::json::Object;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Terminal {
@@ -18,30 +17,9 @@ pub struct Terminal {
     pub(crate) flags_left_open: Vec<String>,
     /// The metrics whose last reads were of other content than the project had at the end.
     pub(crate) outdated: Vec<String>,
+    pub(crate) breaches_seen: Vec<String>,
     /// Where it does not list the breaches that it knew of, those up to this time count as known.
     pub(crate) saw_until: Option<Timestamp>,
-}
-
-impl Terminal {
-    pub(crate) fn from_document(document: &Object, recorded_at: Timestamp) -> Self {
-        let keys = ["anti_goal_classification"];
-        let classes: BTreeMap<String, String> = document.get(&keys).unwrap_or_default();
-        let by_class =
-            classes.into_iter().filter(|(_, class)| class == "retired_with_run").map(|(id, _)| id);
-        let at = document.get(&["terminalized_at"]);
-        let undated = if document.is_ours() { recorded_at } else { Timestamp::MAX };
-        Self {
-            flags_left_open: crate::rules::okra::flags_left_open(document),
-            outdated: document.get(&["outdated_reads"]).unwrap_or_default(),
-            saw_until: document.raw(BREACHES_SEEN).is_none().then(|| at.unwrap_or(undated)),
-            state: document.string(&["terminal_state"]).unwrap_or("closed".into()),
-            at: at.unwrap_or(recorded_at),
-            retired: document
-                .object(&keys)
-                .get(&["retired_with_run"])
-                .unwrap_or_else(|| by_class.collect()),
-        }
-    }
 }
 
 /// A standing wall, or a candidate from the library.
@@ -63,12 +41,8 @@ impl PriorWall {
 
     pub(crate) fn review(&self, disposition: Disposition, reason: &str) -> Review {
         let evidence_ref = Some(format!(".okra/runs/{}", self.run));
-        Review {
-            metric: self.wall.metric.clone(),
-            disposition,
-            reason: reason.into(),
-            evidence_ref,
-        }
+        let metric = self.wall.metric.clone();
+        Review { metric, disposition, reason: reason.into(), evidence_ref }
     }
 
     /// Each way in which a frame's wall on this metric asks less. None if it has no such wall.
@@ -118,21 +92,6 @@ impl PriorWall {
             }
         }
         walls.into_values().filter(|prior| prior.is_standing).collect()
-    }
-
-    /// The candidates that a library file still proposes.
-    pub(crate) fn candidates(library: &Object) -> Vec<Self> {
-        let entries: Vec<Object> = library.get(&["anti_goals"]).unwrap_or_default();
-        let is_live = |entry: &&Object| {
-            !matches!(entry.text(&["candidate_status"]).as_deref(), Some("rejected" | "superseded"))
-        };
-        let candidate = |entry: &Object| Self {
-            run: entry.string(&["source_run_id"]).unwrap_or_default(),
-            wall: Wall::from_document(entry),
-            metric: Some(Metric::from_document(entry, entry)),
-            is_standing: false,
-        };
-        entries.iter().filter(is_live).map(candidate).collect()
     }
 }
 

@@ -15,13 +15,12 @@ mod unit;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
-pub(crate) use afterwards::BREACHES_SEEN;
 use cadence::CheckIn;
 pub use effort::Effort;
 pub use fault::{Fault, FaultKind};
 pub(crate) use flag::{FRAME_SCOPE, MOVE_SCOPE};
 pub use flag::{Flag, FlagKind, FlagStatus};
-pub(crate) use fold::Record;
+pub(crate) use fold::Logged;
 use jiff::Timestamp;
 pub use memory::{PriorWall, Terminal};
 pub use reads::{Point, Seen, Series};
@@ -32,6 +31,7 @@ pub use unit::{Signal, Unit, UnitKind, UnitStatus};
 
 use crate::rules::Frame;
 use crate::rules::okra::MetricNames;
+use crate::rules::record::MoveRequest;
 
 /// In the order in which they are locked, folded and appended to.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -81,7 +81,7 @@ impl Head {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Move {
     /// What was asked, to tell a repeat from a clash of keys.
-    pub request: Value,
+    pub request: MoveRequest,
     pub unit: Option<String>,
     pub vetoes: Vec<crate::rules::Refusal>,
     /// The ledger record of the verdict; 0 for a move that another tool committed.
@@ -101,9 +101,6 @@ pub struct Finish {
     pub at: Timestamp,
     pub is_move: bool,
 }
-
-/// Marks a frame that a person confirmed against those of both sides of a fork.
-pub(crate) const SETTLES_RIVALS: &str = "settles_rivals";
 
 #[derive(Clone, Debug, Default)]
 pub struct Run {
@@ -132,8 +129,8 @@ pub struct Run {
     pub(crate) signals: BTreeMap<Signal, usize>,
     pub moves: BTreeMap<String, Move>,
     pub(crate) finishes: Vec<Finish>,
-    /// Each start of discovery (true) or of execution (false).
-    pub(crate) steps: Vec<bool>,
+    /// The kind of work at each start of it: discovery or progression.
+    pub(crate) steps: Vec<UnitKind>,
     /// Reports by workers of a finish or an unknown.
     pub(crate) worker_alerts: usize,
     pub(crate) check_ins: Vec<CheckIn>,

@@ -2,10 +2,9 @@
 
 use jiff::Timestamp;
 use serde::Serialize;
-use tornado_base::text::shorten;
 
-use super::{Finish, Head, Record};
-use crate::rules::okra::{infinite_value, says_stale};
+use super::{Finish, Head, Logged};
+use crate::rules::record::MetricRead;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Point {
@@ -42,24 +41,15 @@ pub struct Series {
 }
 
 impl Series {
-    pub(super) fn add(&mut self, record: &Record) {
-        let payload = &record.payload;
-        let observed: Option<Timestamp> = payload.get(&["observed_at"]);
+    pub(super) fn add(&mut self, read: MetricRead, record: &Logged) {
         // Nothing was observed later than it was written down.
-        let at = observed.map_or(record.at, |at| record.at.min(at));
-        let Some(value) = payload.number(&["value"]).filter(|value| value.is_finite()) else {
-            if let Some(value) = infinite_value(payload) {
-                self.late.push(Point { seq: record.seq, at, value, provisional: false });
-            }
-            let value = shorten(payload.raw("value").unwrap_or("missing"), 60);
-            self.doubt = Some(format!("its last read is not a number: {value}"));
+        let at = read.observed_at.map_or(record.at, |at| record.at.min(at));
+        let provisional = read.provisional == Some(true);
+        let point = read.value.map(|value| Point { seq: record.seq, at, value, provisional });
+        let Some(point) = point.filter(|point| point.value.is_finite()) else {
+            self.late.extend(point);
+            self.doubt = read.doubt;
             return;
-        };
-        let point = Point {
-            seq: record.seq,
-            at,
-            value,
-            provisional: payload.raw("provisional") == Some("true"),
         };
         // Only a read that is dated back can be late: a clock that was set back makes none so.
         if at < record.at && self.points.last().is_some_and(|last| at < last.at) {
@@ -69,14 +59,12 @@ impl Series {
         self.points.push(point);
         self.record.seq = record.seq;
         record.hash.clone_into(&mut self.record.record_hash);
-        (self.recorded_at, self.note) = (record.at, payload.string(&["note"]));
-        let content = payload.string(&["content_digest"]).map(Seen::Content);
-        let commit = || payload.string(&["commit"]).filter(|_| at == record.at).map(Seen::Commit);
-        self.seen = content.or_else(commit).or(Some(Seen::Time(at)));
-        self.doubt = match payload.raw("observed_at").filter(|_| observed.is_none()) {
-            Some(time) => Some(format!("its last read has no exact time: {}", shorten(time, 60))),
-            None => says_stale(payload).then(|| "its last read was recorded as stale".into()),
-        };
+        (self.recorded_at, self.note, self.doubt) = (record.at, read.note, read.doubt);
+        self.seen = Some(match (read.content_digest, read.commit) {
+            (Some(digest), _) => Seen::Content(digest),
+            (None, Some(commit)) if at == record.at => Seen::Commit(commit),
+            (None, _) => Seen::Time(at),
+        });
     }
 
     /// The points before a position in the ledger, and the rest.
@@ -90,12 +78,8 @@ impl Series {
     }
 
     pub(crate) fn earliest(&self) -> Option<&Point> {
-        self.points
-            .first()
-            .into_iter()
-            .chain(&self.late)
-            .filter(|point| point.value.is_finite())
-            .min_by_key(|point| point.at)
+        let candidates = self.points.first().into_iter().chain(&self.late);
+        candidates.filter(|point| point.value.is_finite()).min_by_key(|point| point.at)
     }
 
     /// The last reads by time, oldest first.

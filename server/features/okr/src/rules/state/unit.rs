@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
 use serde_json::{Map, Value};
 use tornado_base::words;
 
 use super::{Effort, Head};
 use crate::rules::frame::{Bound, Comparator, Level};
+use crate::rules::record::Definition;
+
+pub(super) type Fields = Map<String, Value>;
 
 words!(UnitKind {
     /// Discovery: a probe at one uncertainty
@@ -47,10 +49,10 @@ impl UnitKind {
 
 impl Signal {
     pub(crate) fn counter(self) -> String {
-        format!(
-            "{}{self}_count",
-            if self == Self::Handback { "execution_to_discovery_" } else { "" }
-        )
+        match self {
+            Self::Handback => "execution_to_discovery_handback_count".into(),
+            _ => format!("{self}_count"),
+        }
     }
 }
 
@@ -59,8 +61,9 @@ pub struct Unit {
     pub id: String,
     pub kind: UnitKind,
     pub status: UnitStatus,
-    /// All that its definition says, under the store's names.
-    pub(crate) fields: Map<String, Value>,
+    pub(crate) definition: Definition,
+    /// The same as it was written, with all that other tools have added.
+    pub(crate) fields: Fields,
     /// The ledger positions at which it became active and was last funded.
     pub(crate) began: u64,
     pub funded: u64,
@@ -95,6 +98,7 @@ impl Unit {
             id: id.into(),
             kind,
             status: UnitStatus::Candidate,
+            definition: Definition::default(),
             fields: Map::new(),
             began: 0,
             funded: 0,
@@ -119,38 +123,30 @@ impl Unit {
         reports[..known].last().map(|(_, certainty)| 1.0 - certainty)
     }
 
-    pub fn text(&self, keys: &[&str]) -> Option<&str> {
-        let mut values = keys.iter().filter_map(|key| self.fields.get(*key));
-        values.find_map(|value| value.as_str().or_else(|| value[0].as_str()))
-    }
-
     pub fn title(&self) -> &str {
-        self.text(&["decision_target", "statement", "scope"]).unwrap_or_default()
+        let Definition { decision_target, statement, .. } = &self.definition;
+        decision_target.as_deref().or(statement.as_deref()).unwrap_or_default()
     }
 
     pub fn parent(&self) -> Option<&str> {
         match self.kind {
             UnitKind::Dkr => None,
-            UnitKind::Ckr => self.text(&["source_dkr", "source_dkrs"]),
-            UnitKind::Pkr => self.text(&["linked_ckr", "source_ckrs"]),
+            UnitKind::Ckr => self.definition.source_dkr.as_deref(),
+            UnitKind::Pkr => self.definition.linked_ckr.as_deref(),
         }
     }
 
     pub(crate) fn metric(&self) -> Option<&str> {
-        self.text(&["metric_id", "contribution_metric"])
+        self.definition.metric_id.as_deref().or(self.definition.contribution_metric.as_deref())
     }
 
     pub(crate) fn target(&self) -> Option<Bound> {
-        let comparator =
-            self.text(&["comparator"]).and_then(Comparator::parse).unwrap_or(Comparator::Exactly);
-        Some(Bound { comparator, value: self.fields.get("target")?.as_f64()? })
+        let comparator = self.definition.comparator.unwrap_or(Comparator::Exactly);
+        Some(Bound { comparator, value: self.definition.target? })
     }
 
     pub(crate) fn budget(&self) -> Effort {
-        self.fields
-            .get("budget")
-            .and_then(|budget| Effort::deserialize(budget).ok())
-            .unwrap_or_default()
+        self.definition.budget.unwrap_or_default()
     }
 
     /// Whether work one level down may rest on it.

@@ -35,7 +35,7 @@ impl Due {
     }
 }
 
-pub(super) fn list(run: &Run, status: &Status) -> Vec<Due> {
+pub(super) fn list(run: &Run, status: &GoalStatus) -> Vec<Due> {
     let repair = |fault: &Fault| Due::new(DueKind::Repair, "", fault.advice());
     let mut due: Vec<_> = run.faults.iter().take(MOST_FAULTS).map(repair).collect();
     if run.is_open() {
@@ -58,7 +58,7 @@ pub(super) fn list(run: &Run, status: &Status) -> Vec<Due> {
     due
 }
 
-fn flags(run: &Run, status: &Status) -> Vec<Due> {
+fn flags(run: &Run, status: &GoalStatus) -> Vec<Due> {
     let causes = run.causes();
     let remaining: HashSet<_> = causes.iter().map(Flag::subject).collect();
     let answer = |flag @ Flag { id, status, cause, .. }: &Flag| {
@@ -72,7 +72,7 @@ fn flags(run: &Run, status: &Status) -> Vec<Due> {
     status.unresolved_flags().map(answer).collect()
 }
 
-fn reads(run: &Run, status: &Status) -> Vec<Due> {
+fn reads(run: &Run, status: &GoalStatus) -> Vec<Due> {
     let aim = &status.objective;
     let is_lag_over = aim.next_read_at.is_some_and(|at| at <= status.as_of);
     let read = |(id, reading): (&String, &Reading)| {
@@ -97,7 +97,7 @@ fn reads(run: &Run, status: &Status) -> Vec<Due> {
 }
 
 /// What is due of the run as a whole.
-fn steps(run: &Run, status: &Status) -> Vec<Due> {
+fn steps(run: &Run, status: &GoalStatus) -> Vec<Due> {
     let mut due = Vec::new();
     let mut add = |kind, why: &str, command| {
         due.push(Due::new(kind, "", format!("{why}. Run `tornado okr {command}`")));

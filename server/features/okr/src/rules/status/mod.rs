@@ -31,7 +31,7 @@ words!(Progress {
 });
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Status {
+pub struct GoalStatus {
     pub run: String,
     pub intent: String,
     /// `open`, or how it ended. A run that has ended is shown as it was then.
@@ -94,13 +94,13 @@ pub struct UnitRow {
     pub risk: Option<f64>,
 }
 
-impl Status {
+impl GoalStatus {
     pub fn of(run: &Run, now: Timestamp, gauge: Option<Gauge>, is_present: IsPresent) -> Self {
         let (now, gauge) = run.terminal.as_ref().map_or((now, gauge), |end| (end.at, None));
         let (objective, walls) =
             (objective(run, now, gauge, is_present), run.walls(now, gauge, is_present));
         let steps = &run.steps[run.steps.len().saturating_sub(FUNNEL_STEPS)..];
-        let discovery = steps.iter().filter(|is_discovery| **is_discovery).count();
+        let discovery = steps.iter().filter(|kind| **kind == UnitKind::Dkr).count();
         let execution = steps.len() - discovery;
         let mut errors: Vec<f64> =
             run.units.iter().filter_map(|unit| Some((unit.overrun? - 1.0).abs())).collect();

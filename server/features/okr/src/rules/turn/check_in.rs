@@ -5,14 +5,12 @@ use tornado_base::text::prose;
 use super::*;
 use crate::rules::state::{UnitKind, UnitStatus};
 
-/// A claim that was checked.
-#[derive(Clone)]
-pub struct Sweep([String; 3]);
-
 fn sweep(text: &str) -> Result<Sweep> {
-    let mut parts = text.rsplitn(3, '|').map(prose).collect::<Result<Vec<_>>>()?;
-    parts.reverse();
-    parts.try_into().map(Sweep).map_err(|_| Error::new("write it as CLAIM | EVIDENCE | VERDICT"))
+    let parts = text.rsplitn(3, '|').map(prose).collect::<Result<Vec<_>>>()?;
+    let Ok([verdict, evidence_ref, claim]) = <[String; 3]>::try_from(parts) else {
+        return Err(Error::new("write it as CLAIM | EVIDENCE | VERDICT"));
+    };
+    Ok(Sweep { claim, evidence_ref, verdict })
 }
 
 #[derive(Clone, clap::Args)]
@@ -55,73 +53,65 @@ pub struct CheckIn {
 impl Turn<'_> {
     pub fn check_in(&mut self, request: &CheckIn) -> Decision<String> {
         self.run.require_open()?;
-        let sweeps = [
-            ("--hallucination", "hallucination_sweep", &request.hallucination),
-            ("--missing-context", "missing_context_sweep", &request.missing_context),
-            ("--unexpected", "unexpected_results", &request.unexpected),
-            ("--violation", "anti_goal_violation_review", &request.violation),
-        ];
-        let review = [
-            ("--why", "uncertainty_5why", &request.why),
-            ("--problem", "problem_restatement", &request.problem),
-            ("--learned", "evidence_delta", &request.learned),
-            ("--alternatives", "alternatives_considered", &request.alternatives),
-            ("--assumptions", "assumptions_at_risk", &request.assumptions),
-            ("--dkr-decision", "dkr_decision", &request.dkr_decision),
-        ];
-        let given = sweeps.iter().map(|(flag, _, sweep)| (*flag, !sweep.is_empty()));
-        self.require_if_delegated(
-            &given
-                .chain(review.iter().map(|(flag, _, text)| (*flag, text.is_some())))
-                .collect::<Vec<_>>(),
-        )?;
-
-        let mut payload: Value = review.iter().map(|(_, key, text)| (*key, json!(text))).collect();
-        for (_, key, entries) in sweeps {
-            let entry = |Sweep([claim, evidence, verdict]): &Sweep| {
-                Ok(json!({"claim": claim, "evidence_ref": self.pin(evidence)?, "verdict": verdict}))
-            };
-            payload[key] = entries
-                .iter()
-                .map(entry)
-                .collect::<std::result::Result<_, _>>()
-                .map_err(Stop::Refused)?;
+        self.require_if_delegated(&[
+            ("--hallucination", !request.hallucination.is_empty()),
+            ("--missing-context", !request.missing_context.is_empty()),
+            ("--unexpected", !request.unexpected.is_empty()),
+            ("--violation", !request.violation.is_empty()),
+            ("--why", request.why.is_some()),
+            ("--problem", request.problem.is_some()),
+            ("--learned", request.learned.is_some()),
+            ("--alternatives", request.alternatives.is_some()),
+            ("--assumptions", request.assumptions.is_some()),
+            ("--dkr-decision", request.dkr_decision.is_some()),
+        ])?;
+        let mut request = request.clone();
+        let CheckIn { hallucination, missing_context, unexpected, violation, .. } = &mut request;
+        for sweep in [hallucination, missing_context, unexpected, violation].into_iter().flatten() {
+            sweep.evidence_ref = self.pin(&sweep.evidence_ref)?;
         }
-        if let Some(id) = request.why.as_ref().filter(|why| *why != "none-open") {
-            let Some(dkr) = self
-                .run
-                .unit(id)
-                .filter(|unit| (unit.kind, unit.status) == (UnitKind::Dkr, UnitStatus::Active))
-            else {
-                return refuse(
-                    "uncertainty_is_funded",
-                    format!("{id} is no active DKR"),
-                    "Give --why an active DKR, or none-open",
-                );
-            };
-            payload["uncertainty_5why"] = json!({"reducing_dkr": dkr.id});
-        }
+        let why = request.why.map(|answer| self.why(answer)).transpose()?;
 
         self.refresh()?;
         let run = &self.run;
         let (round, next_check_at) = (run.round(), run.frame.cadence.check_in.after(self.now));
         let workers = run.heads.iter().filter(|(log, _)| matches!(log, Log::Worker(_)));
-        let reports = workers.map(|(log, head)| head.reference(log));
-        let overruns =
-            run.units.iter().filter_map(|unit| Some((unit.id.clone(), json!(unit.overrun?))));
-        let known = json!({
-            "round": round,
-            "steering_decision": request.decision,
-            "next_check_at": next_check_at,
-            "worker_progress_refs": reports.collect::<Value>(),
-            "open_flags": run.unresolved_flags().map(|flag| &*flag.id).collect::<Value>(),
-            "pkr_signals": run.counters(),
-            "est_overrun_ratio": overruns.collect::<Value>(),
-            "last_read": run.last_read(&run.frame.objective.metric, self.now).record,
-            "ledger_seq": run.ledger_seq(),
-            "prompts_seen": run.check_in_prompts(),
-        });
-        self.append(Log::Checkins, "steering_checkin", merged(payload, known));
+        let overruns = run.units.iter().filter_map(|unit| Some((unit.id.clone(), unit.overrun?)));
+        self.record(Record::SteeringCheckin(Box::new(Steering {
+            round,
+            steering_decision: request.decision,
+            next_check_at: Some(next_check_at),
+            worker_progress_refs: workers.map(|(log, head)| head.reference(log)).collect(),
+            open_flags: run.unresolved_flags().map(|flag| flag.id.clone()).collect(),
+            pkr_signals: run.counters(),
+            est_overrun_ratio: overruns.collect(),
+            last_read: run.last_read(&run.frame.objective.metric, self.now).record,
+            ledger_seq: run.ledger_seq(),
+            prompts_seen: Some(run.check_in_prompts()),
+            hallucination_sweep: request.hallucination,
+            missing_context_sweep: request.missing_context,
+            unexpected_results: request.unexpected,
+            anti_goal_violation_review: request.violation,
+            uncertainty_5why: why,
+            problem_restatement: request.problem,
+            evidence_delta: request.learned,
+            alternatives_considered: request.alternatives,
+            assumptions_at_risk: request.assumptions,
+            dkr_decision: request.dkr_decision,
+        })));
         Ok(format!("Round {round} is recorded. The next check-in is at {next_check_at}"))
+    }
+
+    fn why(&self, answer: String) -> Decision<Why> {
+        match self.run.unit(&answer) {
+            _ if answer == "none-open" => Ok(Why::NoneOpen(answer)),
+            Some(Unit { id, kind: UnitKind::Dkr, status: UnitStatus::Active, .. }) => {
+                Ok(Why::Funded { reducing_dkr: id.clone() })
+            }
+            _ => {
+                let next = "Give --why an active DKR, or none-open";
+                refuse("uncertainty_is_funded", format!("{answer} is no active DKR"), next)
+            }
+        }
     }
 }

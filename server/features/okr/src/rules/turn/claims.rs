@@ -5,9 +5,11 @@ use tornado_base::{Period, RelPath};
 
 use super::*;
 use crate::rules::frame::{Bound, Comparator};
-use crate::rules::state::{FlagKind, Seen, Signal, Unit, UnitKind, UnitStatus};
-use crate::rules::status::{Freshness, Reading, WallStatus};
+use crate::rules::state::{FlagKind, Seen, Signal, UnitKind, UnitStatus};
+use crate::rules::status::{Freshness, Reading, WallStatus, WallVerdict};
 use crate::rules::words::{is_same_name, share};
+
+const USUAL_CONFIDENCE: Bound = Bound { comparator: Comparator::AtLeast, value: 0.5 };
 
 #[derive(Clone, clap::Args)]
 pub struct Claim {
@@ -66,14 +68,13 @@ pub struct Judgement {
 impl Turn<'_> {
     /// `replay` is what came of its checker, if it has one.
     pub fn claim(&mut self, claim: &Claim, replay: Option<&Result<Replay>>) -> Decision<Judgement> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(&claim.unit)?.clone();
+        let unit = self.open_unit(&claim.unit)?;
         let is_checkpoint = unit.kind == UnitKind::Dkr;
-        first_of(
-            (unit.status != UnitStatus::Active
-                && (is_checkpoint || unit.status != UnitStatus::Accepted))
-                .then(|| gates::not_active(&unit)),
-        )?;
+        if unit.status != UnitStatus::Active
+            && (is_checkpoint || unit.status != UnitStatus::Accepted)
+        {
+            return Err(gates::not_active(&unit).into());
+        }
         if is_checkpoint && (claim.conclusion.is_none() || claim.confidence.is_none()) {
             Err(Error::new("a checkpoint says what was found, and how surely")
                 .next("Add --conclusion and --confidence"))?;
@@ -85,172 +86,143 @@ impl Turn<'_> {
         ])?;
         self.refresh()?;
 
-        let (own, mut refusals) =
-            if is_checkpoint { self.checkpoint(claim, &unit) } else { self.done(&unit) };
         let walls = self.active_walls(Some(&unit));
-        refusals.extend(self.unheld(&walls));
-        // A checkpoint is the way out of a spent budget, so that flag does not bar it.
-        refusals.extend(
-            self.blocks(Some(&unit.id))
-                .into_iter()
-                .filter(|block| !is_checkpoint || block.rule != FlagKind::Cannot.word()),
-        );
-        refusals.extend(self.dependence(claim, &unit));
-        if claim.evidence.is_empty() && (is_checkpoint || self.run.frame.delegated) {
-            refusals.push(Refusal::new(
-                "evidence_resolves",
-                "the claim cites no evidence",
-                "Add --evidence",
-            ));
-        }
-        let replayed = match replay.map(|replay| self.replayed(replay)).transpose() {
-            Ok(replayed) => replayed,
-            Err(refusal) => {
-                refusals.push(refusal);
-                None
-            }
-        };
-        let checker = claim.checker.as_ref().map(|line| self.pin(line).unwrap_or(line.clone()));
+        let mut refusals = self.objections_to(claim, &unit, &walls);
+        let replayed = replay.map(|replay| self.replayed(replay));
+        let replayed = replayed.and_then(|it| it.map_err(|refusal| refusals.push(refusal)).ok());
         let pin = |cited: &String| self.pin(cited).map_err(|refusal| refusals.push(refusal)).ok();
-        let mut evidence: Vec<_> = claim.evidence.iter().filter_map(pin).collect();
-        evidence.extend(own["verification_record_ref"].as_str().map(Into::into));
-        if !refusals.is_empty() {
-            let record = self.record(
-                "claim_refusal",
-                json!({"unit_id": unit.id, "refusals": refusals, "author": claim.author}),
-            );
-            return Ok(Judgement { unit: unit.id, decision: "refused", refusals, record });
+        let evidence = claim.evidence.iter().filter_map(pin).collect();
+        if refusals.is_empty() {
+            let proof = self.proof(claim, &unit, &walls, evidence, replayed);
+            let record = self.accept(claim, &unit, proof);
+            return Ok(Judgement { unit: unit.id, decision: "accepted", refusals, record });
         }
+        let (unit_id, author) = (unit.id.clone(), claim.author.clone());
+        let record =
+            self.record(Record::ClaimRefusal { unit_id, refusals: refusals.clone(), author });
+        Ok(Judgement { unit: unit.id, decision: "refused", refusals, record })
+    }
 
-        let cited = json!({"evidence_refs_or_hashes": evidence, "replay_command_or_checker": checker, "replay_result": replayed});
-        let record = self.accept(claim, &unit, &walls, merged(own, cited))?;
-        Ok(Judgement { unit: unit.id, decision: "accepted", refusals, record })
+    fn objections_to(&self, claim: &Claim, unit: &Unit, walls: &[WallStatus]) -> Vec<Refusal> {
+        let (mut refusals, mut blocks) = (Vec::new(), self.blocks(Some(&unit.id)));
+        if unit.kind == UnitKind::Dkr {
+            let target = unit.target().unwrap_or(USUAL_CONFIDENCE);
+            if let Some(confidence) = claim.confidence.filter(|it| !target.holds(*it)) {
+                let cause = format!("the confidence is {confidence}, and must be {target}");
+                refusals.push(Refusal::new("target_is_met", cause, "Go on with the discovery"));
+            }
+            // A checkpoint is the way out of a spent budget, so that flag does not bar it.
+            blocks.retain(|block| block.rule != FlagKind::Cannot.word());
+        } else {
+            refusals.extend(self.unmet(unit.metric().unwrap_or_default(), unit.target()));
+        }
+        refusals.extend(self.unheld(walls));
+        refusals.extend(blocks);
+        if let Some(verifier) = &claim.verifier
+            && claim.author.iter().chain(&unit.workers).any(|name| is_same_name(name, verifier))
+        {
+            let (cause, next) =
+                (format!("{verifier} worked on {}", unit.id), "Have someone else replay it");
+            refusals.push(Refusal::new("verifier_is_independent", cause, next));
+        }
+        if claim.evidence.is_empty() && (unit.kind == UnitKind::Dkr || self.run.frame.delegated) {
+            let cause = "the claim cites no evidence";
+            refusals.push(Refusal::new("evidence_resolves", cause, "Add --evidence"));
+        }
+        refusals
     }
 
     /// What an acceptance records of its checker's run.
-    fn replayed(&self, replay: &Result<Replay>) -> Result<Value, Refusal> {
+    fn replayed(&self, replay: &Result<Replay>) -> Result<ReplayResult, Refusal> {
         let refusal = |cause: &str, next| Refusal::new("checker_passes", cause, next);
-        let Replay { files, content } = replay.as_ref().map_err(|error| {
-            refusal(
-                &error.cause,
-                error.next_step.as_deref().unwrap_or("Make it pass, and claim again"),
-            )
-        })?;
+        let Replay { files, content } =
+            replay.as_ref().map_err(|Error { cause, next_step, .. }| {
+                refusal(cause, next_step.as_deref().unwrap_or("Make it pass, and claim again"))
+            })?;
         if !(self.setting.is_present)(&Seen::Content(content.clone())) {
-            return Err(refusal(
-                "the project's files changed while the checker ran",
-                "Claim again",
-            ));
+            let cause = "the project's files changed while the checker ran";
+            return Err(refusal(cause, "Claim again"));
         }
-        let pins = files.iter().map(|file| self.pin(&file.to_text()));
-        let pins = pins.collect::<Result<Vec<_>, _>>()?;
-        Ok(json!({"exit_status": 0, "files": pins, "content_digest": content}))
+        let files = files.iter().map(|file| self.pin(&file.to_text())).collect::<Result<_, _>>()?;
+        Ok(ReplayResult { exit_status: 0, files, content_digest: content.clone() })
     }
 
-    /// Records the acceptance with each wall's verification, and returns that record.
-    fn accept(
+    /// Also records the check of the store that the integrity wall's verification cites.
+    fn proof(
         &mut self,
         claim: &Claim,
         unit: &Unit,
         walls: &[WallStatus],
-        fields: Value,
-    ) -> Decision<String> {
-        let is_checkpoint = unit.kind == UnitKind::Dkr;
-        let integrity = self
-            .record("integrity_check", json!({"value": 0, "append_log_heads": self.log_heads()}));
-        let entry = |wall: &WallStatus| {
-            let entry = self.verification(&wall.metric, wall.limit, &wall.reading, &integrity);
-            merged(
-                entry,
-                json!({
-                    "anti_goal_id": wall.metric,
-                    "threshold": wall.limit.map(|limit| limit.value),
-                    "verdict": wall.verdict,
-                }),
-            )
+        mut evidence: Vec<String>,
+        replay_result: Option<ReplayResult>,
+    ) -> Proof {
+        let check =
+            self.record(Record::IntegrityCheck { value: 0, append_log_heads: self.log_heads() });
+        let verified = |wall: &WallStatus| WallVerification {
+            read: self.verification(&wall.metric, wall.limit, &wall.reading, &check),
+            anti_goal_id: wall.metric.clone(),
+            threshold: wall.limit.map(|limit| limit.value),
+            verdict: wall.verdict,
         };
-        let payload = merged(
-            fields,
-            json!({
-                "unit_id": unit.id,
-                "decision": "accepted",
-                "fail_closed": true,
-                "author": claim.author,
-                "verifier": claim.verifier,
-                "active_anti_goals": walls.iter().map(|wall| &wall.metric).collect::<Vec<_>>(),
-                "active_anti_goal_verification": walls.iter().map(entry).collect::<Vec<_>>(),
-                "wall_gate": {
-                    "verdict": "held",
-                    "downstream_advance": "allowed",
-                    "decided_at": self.now,
-                },
-            }),
-        );
-        let record = self.record(
-            if is_checkpoint { "dkr_checkpoint_acceptance" } else { "claim_acceptance" },
-            payload,
-        );
-        let status =
-            if is_checkpoint && !claim.empty { UnitStatus::Accepted } else { UnitStatus::Done };
-        self.node(&unit.id, unit.kind, status, claim.confidence, json!({"source_ref": record}));
-        if is_checkpoint && claim.empty {
-            self.emit(
-                Signal::DkrEmpty,
-                unit,
-                claim.conclusion.as_deref().unwrap_or_default(),
-                vec![record.clone()],
-            )?;
+        let basis = self.basis(claim, unit);
+        if let Basis::Done { read, .. } = &basis {
+            evidence.push(read.verification_record_ref.clone());
         }
-        Ok(record)
+        let checker = claim.checker.as_ref().map(|line| self.pin(line).unwrap_or(line.clone()));
+        let (verdict, decided_at) = (WallVerdict::Held, self.now);
+        Proof {
+            basis,
+            decision: "accepted",
+            fail_closed: true,
+            author: claim.author.clone(),
+            verifier: claim.verifier.clone(),
+            evidence_refs_or_hashes: evidence,
+            replay_command_or_checker: checker,
+            replay_result,
+            active_anti_goals: walls.iter().map(|wall| wall.metric.clone()).collect(),
+            active_anti_goal_verification: walls.iter().map(verified).collect(),
+            wall_gate: WallGate { verdict, downstream_advance: "allowed", decided_at },
+        }
     }
 
-    fn checkpoint(&self, claim: &Claim, unit: &Unit) -> (Value, Vec<Refusal>) {
-        let target = unit.target().unwrap_or(Bound { comparator: Comparator::AtLeast, value: 0.5 });
-        let short = claim.confidence.filter(|confidence| !target.holds(*confidence));
-        let refusal = short.map(|confidence| {
-            Refusal::new(
-                "target_is_met",
-                format!("the confidence is {confidence}, and must be {target}"),
-                "Go on with the discovery",
-            )
-        });
-        let fields = json!({
-            "conclusion_id": format!("{}-checkpoint", unit.id),
-            "decision_target": unit.title(),
-            "conclusion": claim.conclusion,
-            "confidence": claim.confidence,
-            "questions_answered": claim.answered,
-            "questions_unanswered": claim.open,
-            "source_of_truth": claim.evidence,
-            "read_method": "the cited evidence, pinned by hash",
-            "recorded_at": self.now,
-            "max_age": self.run.frame.cadence.check_in,
-            "freshness_status": Freshness::Fresh,
-        });
-        (fields, Vec::from_iter(refusal))
+    fn basis(&self, claim: &Claim, unit: &Unit) -> Basis {
+        if unit.kind != UnitKind::Dkr {
+            let metric = unit.metric().unwrap_or_default();
+            let read = self.verification(metric, unit.target(), &self.reading(metric), "");
+            return Basis::Done { read, target: unit.definition.target };
+        }
+        Basis::Checkpoint {
+            conclusion_id: format!("{}-checkpoint", unit.id),
+            decision_target: unit.title().into(),
+            conclusion: claim.conclusion.clone(),
+            confidence: claim.confidence,
+            questions_answered: claim.answered.clone(),
+            questions_unanswered: claim.open.clone(),
+            source_of_truth: claim.evidence.clone(),
+            read_method: "the cited evidence, pinned by hash",
+            recorded_at: self.now,
+            max_age: self.run.frame.cadence.check_in,
+            freshness_status: Freshness::Fresh,
+        }
     }
 
-    fn done(&self, unit: &Unit) -> (Value, Vec<Refusal>) {
-        let metric = unit.metric().unwrap_or_default();
-        let reading = self.reading(metric);
-        let fields = merged(
-            self.verification(metric, unit.target(), &reading, ""),
-            json!({"target": unit.target().map(|target| target.value)}),
-        );
-        (fields, Vec::from_iter(self.unmet(metric, unit.target())))
-    }
-
-    fn dependence(&self, claim: &Claim, unit: &Unit) -> Option<Refusal> {
-        let verifier = claim.verifier.as_ref()?;
-        let is_author =
-            claim.author.iter().chain(&unit.workers).any(|author| is_same_name(author, verifier));
-        is_author.then(|| {
-            Refusal::new(
-                "verifier_is_independent",
-                format!("{verifier} worked on {}", unit.id),
-                "Have someone else replay it",
-            )
-        })
+    /// Returns the record of the acceptance.
+    fn accept(&mut self, claim: &Claim, unit: &Unit, proof: Proof) -> String {
+        let acceptance = Acceptance { unit_id: unit.id.clone(), proof: Some(Box::new(proof)) };
+        let (record, status) = match unit.kind {
+            UnitKind::Dkr if claim.empty => {
+                (Record::DkrCheckpointAcceptance(acceptance), UnitStatus::Done)
+            }
+            UnitKind::Dkr => (Record::DkrCheckpointAcceptance(acceptance), UnitStatus::Accepted),
+            _ => (Record::ClaimAcceptance(acceptance), UnitStatus::Done),
+        };
+        let record = self.record(record);
+        self.node(Node::new(&unit.id, unit.kind, status, claim.confidence), Some(&record));
+        if unit.kind == UnitKind::Dkr && claim.empty {
+            let cause = claim.conclusion.as_deref().unwrap_or_default();
+            self.emit(Signal::DkrEmpty, unit, cause, vec![record.clone()]);
+        }
+        record
     }
 
     fn verification(
@@ -259,24 +231,24 @@ impl Turn<'_> {
         bound: Option<Bound>,
         reading: &Reading,
         own_record: &str,
-    ) -> Value {
+    ) -> Verification {
         let source = self.run.frame.metrics.get(id).map(|metric| &metric.source);
         let replay = if source.is_some() { format!("read {id}") } else { "verify".into() };
         let record = reading.record.as_deref().unwrap_or(own_record);
-        json!({
-            "metric_id": id,
-            "value": reading.value,
-            "comparator": bound.map(|bound| bound.comparator),
-            "source_of_truth": source.map_or("this run's store".into(), ToString::to_string),
-            "read_method": source.map_or("verify", |source| source.method()),
-            "observed_at": reading.observed_at,
-            "recorded_at": self.run.reads.get(id).map_or(self.now, |series| series.recorded_at),
-            "max_age": reading.max_age,
-            "freshness_status": reading.freshness,
-            "evidence_ref": record,
-            "verification_record_ref": record,
-            "replay_command_or_checker": format!("tornado okr {replay}"),
-        })
+        Verification {
+            metric_id: id.into(),
+            value: reading.value,
+            comparator: bound.map(|bound| bound.comparator),
+            source_of_truth: source.map_or("this run's store".into(), ToString::to_string),
+            read_method: source.map_or("verify", |source| source.method()),
+            observed_at: reading.observed_at,
+            recorded_at: self.run.reads.get(id).map_or(self.now, |series| series.recorded_at),
+            max_age: reading.max_age,
+            freshness_status: reading.freshness,
+            evidence_ref: record.into(),
+            verification_record_ref: record.into(),
+            replay_command_or_checker: format!("tornado okr {replay}"),
+        }
     }
 }
 

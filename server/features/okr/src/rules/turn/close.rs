@@ -4,7 +4,6 @@ use tornado_base::text;
 use tornado_base::text::prose;
 
 use super::*;
-use crate::rules::state::{BREACHES_SEEN, Unit};
 use crate::rules::status::{WallStatus, WallVerdict};
 use crate::rules::words::is_same_name;
 
@@ -42,28 +41,30 @@ impl Turn<'_> {
             walls.iter().filter(|it| !it.is_integrity() && !retired.contains(&it.metric));
         let standing: Vec<_> = standing.map(|wall| &wall.metric).collect();
         let class = |wall: &WallStatus| {
-            let class =
-                if retired.contains(&wall.metric) { "retired_with_run" } else { "standing" };
-            (wall.metric.clone(), class)
+            let class = if retired.contains(&wall.metric) { RETIRED_WITH_RUN } else { "standing" };
+            (wall.metric.clone(), class.into())
         };
-        let metrics = self.run.frame.metrics.keys();
-        let outdated: Vec<_> = metrics.filter(|id| self.reading(id).outdated.is_some()).collect();
-        let terminal = json!({
-            "run_id": self.run.id,
-            "recorded_by": "tornado",
-            "terminal_state": state,
-            "terminalized_at": self.now,
-            "reason": close.stop,
-            "confirmed_via": via,
-            "commit": self.setting.commit,
-            "anti_goal_classification": walls.iter().map(class).collect::<Value>(),
-            "outdated_reads": outdated,
-            BREACHES_SEEN: self.run.breach_names(self.run.frame.walls.iter()),
-            "second_opinion": second_opinion,
-            "append_log_heads": self.log_heads(),
-        });
         let memory = self.leave_memory(state, &walls, &standing);
-        self.publish("terminal_v1", "terminal/run-terminal.v1.json", merged(terminal, memory));
+        let metrics = self.run.frame.metrics.keys();
+        let terminal = TerminalDocument {
+            run_id: self.run.id.clone(),
+            recorded_by: TORNADO.into(),
+            terminal_state: Some(state.into()),
+            terminalized_at: Some(self.now),
+            reason: close.stop.clone(),
+            confirmed_via: via.map(Into::into),
+            commit: self.setting.commit.clone(),
+            anti_goal_classification: walls.iter().map(class).collect(),
+            outdated_reads: metrics
+                .filter(|id| self.reading(id).outdated.is_some())
+                .cloned()
+                .collect(),
+            breaches_seen: Some(self.run.breach_names(&self.run.frame.walls)),
+            second_opinion,
+            append_log_heads: self.log_heads(),
+            memory: Some(memory),
+        };
+        self.publish(Record::TerminalV1, "terminal/run-terminal.v1.json", terminal);
         let left = match text::list(standing, 5) {
             names if names.is_empty() => names,
             names => format!(" Still standing: {names}"),
@@ -107,26 +108,19 @@ impl Turn<'_> {
                 wall.verdict > WallVerdict::Breached && run.frame.metrics.contains_key(&wall.metric)
             });
             bars.extend(unread.filter_map(|wall| self.objection(wall)));
-            let is_due = run.introspected.is_none() || run.is_introspection_due();
-            bars.extend(is_due.then(|| {
-                Refusal::new(
-                    "cadence",
-                    "introspection is due before the end",
-                    "Run `tornado okr introspect`",
-                )
-            }));
+            if run.introspected.is_none() || run.is_introspection_due() {
+                let cause = "introspection is due before the end";
+                bars.push(Refusal::new("cadence", cause, "Run `tornado okr introspect`"));
+            }
         }
-        let left_over = |unit: &Unit| {
-            let artifact = unit
-                .text(&["artifact"])
-                .filter(|artifact| unit.is_dead && self.pin(artifact).is_ok())?;
-            Some(Refusal::new(
-                "dead_work_is_removed",
-                format!("{artifact} belongs to the dead hypothesis {}", unit.id),
-                "Remove it",
-            ))
-        };
-        bars.extend(run.units.iter().filter_map(left_over));
+        for unit in run.units.iter().filter(|unit| unit.is_dead) {
+            if let Some(Some(artifact)) = &unit.definition.artifact
+                && self.pin(artifact).is_ok()
+            {
+                let cause = format!("{artifact} belongs to the dead hypothesis {}", unit.id);
+                bars.push(Refusal::new("dead_work_is_removed", cause, "Remove it"));
+            }
+        }
         bars
     }
 }

@@ -4,7 +4,8 @@ use tornado_base::text;
 use tornado_base::text::prose;
 
 use super::*;
-use crate::rules::state::{BREACHES_SEEN, Flag, FlagKind, FlagStatus};
+use crate::rules::state::{Flag, FlagKind, FlagStatus};
+use crate::rules::status::WallStatus;
 use crate::rules::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
@@ -34,38 +35,28 @@ impl Turn<'_> {
         let Some(Flag { id, kind, scope, cause, episode, .. }) = self.run.as_new_flag(cause) else {
             return;
         };
-        let flag = self.append(
-            Log::Flags,
-            kind.word(),
-            json!({
-                "flag_id": id,
-                "status": FlagStatus::Open,
-                "opened_at": self.now,
-                "scope": scope,
-                "cause": cause,
-                "episode": episode,
-                "owner": self.run.frame.envelope.permission_owner,
-            }),
-        );
-        if let Some((wall, series)) = self
-            .run
-            .frame
-            .wall(&scope)
-            .zip(self.run.reads.get(&scope))
-            .filter(|_| kind == FlagKind::Breaking)
-        {
-            self.record(
-                "reinforcement_record",
-                json!({
-                    "metric_id": scope,
-                    "context_key": self.run.id,
-                    "trigger": cause,
-                    "status": "candidate",
-                    "event_refs": [series.record.reference(&Log::Ledger), flag],
-                    "no_regression": false,
-                    "candidate_anti_goal": wall.document(self.run.frame.metrics.get(&scope)),
-                }),
-            );
+        let flag = self.record(Record::Flag(FlagRecord {
+            kind: Some(kind),
+            flag_id: Some(id),
+            status: Some(FlagStatus::Open),
+            opened_at: Some(self.now),
+            scope: Some(scope.clone()),
+            cause: Some(cause.clone()),
+            episode: Some(episode),
+            owner: self.run.frame.envelope.permission_owner.clone(),
+            ..FlagRecord::default()
+        }));
+        let breached = self.run.frame.wall(&scope).zip(self.run.reads.get(&scope));
+        if let Some((wall, series)) = breached.filter(|_| kind == FlagKind::Breaking) {
+            self.record(Record::ReinforcementRecord(Reinforcement {
+                metric_id: scope,
+                context_key: self.run.id.clone(),
+                trigger: cause,
+                status: "candidate".into(),
+                event_refs: vec![series.record.reference(&Log::Ledger), flag],
+                no_regression: false,
+                candidate_anti_goal: self.run.frame.wall_entry(wall),
+            }));
         }
     }
 
@@ -75,19 +66,13 @@ impl Turn<'_> {
             self.refresh()?;
         }
         let flag = self.unresolved_flag(answer.flag.trim())?.clone();
-        let wall = self
-            .active_walls(None)
-            .into_iter()
-            .find(|wall| flag.kind == FlagKind::Breaking && wall.metric == flag.scope);
+        let is_its_wall = |wall: &WallStatus| flag.subject() == (FlagKind::Breaking, &*wall.metric);
+        let wall = self.active_walls(None).into_iter().find(is_its_wall);
         if status == FlagStatus::Resolved {
-            if let Some(cause) =
-                self.run.causes().into_iter().find(|cause| cause.subject() == flag.subject())
-            {
-                return refuse(
-                    "cause_is_gone",
-                    format!("the cause remains: {}", cause.cause),
-                    self.run.remedy(&flag),
-                );
+            let causes = self.run.causes();
+            if let Some(remaining) = causes.iter().find(|it| it.subject() == flag.subject()) {
+                let cause = format!("the cause remains: {}", remaining.cause);
+                return refuse("cause_is_gone", cause, self.run.remedy(&flag));
             }
             first_of(self.unheld(wall.as_slice()))?;
         }
@@ -96,28 +81,22 @@ impl Turn<'_> {
             FlagKind::AuthorityDrift => status != FlagStatus::Acknowledged,
             _ => false,
         };
-        let question = || {
-            format!(
-                "Mark {} as {status}, because {}? It opened since {}.",
-                flag.id, answer.reason, flag.cause
-            )
-        };
-        let via = needs_human.then(|| self.confirm(question())).transpose()?;
+        let (Flag { id, cause, .. }, reason) = (&flag, &answer.reason);
+        let question = format!("Mark {id} as {status}, because {reason}? It opened since {cause}.");
+        let via = if needs_human { Some(self.confirm(question)?) } else { None };
         let is_answered = flag.kind == FlagKind::Breaking && status != FlagStatus::Acknowledged;
         let breached = self.run.frame.wall(&flag.scope).filter(|_| is_answered);
-        let seen = breached.map(|wall| self.run.breach_names([wall].into_iter()));
-        self.append(
-            Log::Flags,
-            flag.kind.word(),
-            json!({
-                "flag_id": flag.id,
-                "status": status,
-                "resolution": answer.reason,
-                BREACHES_SEEN: seen,
-                "evidence_ref": wall.and_then(|wall| wall.reading.record),
-                "approver_evidence": via.map(|via| json!({"via": via, "confirmed_at": self.now})),
-            }),
-        );
+        self.record(Record::Flag(FlagRecord {
+            kind: Some(flag.kind),
+            flag_id: Some(id.clone()),
+            status: Some(status),
+            resolution: Some(reason.clone()),
+            breaches_seen: breached.map(|wall| self.run.breach_names(std::slice::from_ref(wall))),
+            evidence_ref: wall.and_then(|wall| wall.reading.record),
+            approver_evidence: via
+                .map(|via| Confirmation { via: via.into(), confirmed_at: self.now }),
+            ..FlagRecord::default()
+        }));
         Ok(format!("{} is {status}", flag.id))
     }
 

@@ -1,11 +1,10 @@
 //! Recording a frame. It is write-once: a change is a new version, which only a human makes.
 
-use tornado_base::text;
+use tornado_base::{sha256, text};
 
 use super::*;
 use crate::rules::frame::{Bound, Frame};
-use crate::rules::json::indented;
-use crate::rules::state::{FRAME_SCOPE, FlagKind, PriorWall, SETTLES_RIVALS};
+use crate::rules::state::{FRAME_SCOPE, FlagKind, PriorWall};
 
 impl Turn<'_> {
     /// `prior` is every standing wall and library candidate.
@@ -36,37 +35,25 @@ impl Turn<'_> {
         let today = aim.and_then(|source| source.measure(self.setting.gauge, &self.run.mark)?.ok());
         frame.objective.baseline = frame.objective.baseline.or(today.map(|today| today.value));
 
-        let approval = via.map_or(
-            json!({"status": "pending"}),
-            |via| json!({"status": "confirmed", "via": via, "confirmed_at": self.now}),
-        );
-        let mut document = merged(
-            frame.document(),
-            json!({
-                "run_id": run,
-                "recorded_by": "tornado",
-                "reason": reason,
-                "commit": self.setting.commit,
-                "branch": self.setting.branch,
-                "human_approval": approval,
-                "human_confirmation": approval,
-            }),
-        );
-        if !self.run.rival_frames.is_empty() {
-            document[SETTLES_RIVALS] = true.into();
-        }
-        let hash = format!("sha256:{}", tornado_base::sha256(canonical(&document)));
-        self.publish(
-            "frame_v1",
-            &crate::store::frame_file(frame.version),
-            merged(document, json!({"frame_hash": hash})),
-        );
+        let confirmation = via.map(|via| Confirmation { via: via.into(), confirmed_at: self.now });
+        let approval = confirmation.map_or(Approval::Pending, Approval::Confirmed);
+        let mut recording = Recording {
+            run_id: run.clone(),
+            recorded_by: Some(TORNADO.into()),
+            reason: reason.map(Into::into),
+            commit: self.setting.commit.clone(),
+            branch: self.setting.branch.clone(),
+            human_approval: Some(approval.clone()),
+            human_confirmation: Some(approval),
+            settles_rivals: (!self.run.rival_frames.is_empty()).then_some(true),
+            frame_hash: None,
+        };
+        let (document, version, summary) = (frame.document(), frame.version, summary(&frame));
+        let hash = sha256(canonical(&merged(&document, &recording)));
+        recording.frame_hash = Some(format!("sha256:{hash}"));
+        self.publish(Record::FrameV1, &frame_file(version), merged(document, recording));
         let pending = if via.is_some() { "" } else { " Its approval is pending." };
-        Ok(format!(
-            "Recorded frame {} of {run}: {}.{pending} Next: tornado okr read",
-            frame.version,
-            summary(&frame)
-        ))
+        Ok(format!("Recorded frame {version} of {run}: {summary}.{pending} Next: tornado okr read"))
     }
 
     /// A script may record a first frame, unless it eases a standing wall.
@@ -85,23 +72,18 @@ impl Turn<'_> {
         of_rivals.retain(|loosening| !loosenings.contains(loosening));
         loosenings.append(&mut of_rivals);
         if self.setting.human == Human::Absent && !loosenings.is_empty() {
-            self.raise(
-                FlagKind::AuthorityDrift,
-                FRAME_SCOPE,
-                format!("a script tried a frame that {}", loosenings.join(", ")),
-            );
+            let cause = format!("a script tried a frame that {}", loosenings.join(", "));
+            self.raise(FlagKind::AuthorityDrift, FRAME_SCOPE, cause);
         }
         let run = &self.run.id;
         let Some(reason) = reason else {
-            return refuse(
-                "frame_is_write_once",
-                format!("run {run} has a frame already"),
-                "A change needs --reason and a person's confirmation",
-            );
+            let cause = format!("run {run} has a frame already");
+            let next = "A change needs --reason and a person's confirmation";
+            return refuse("frame_is_write_once", cause, next);
         };
         let warning =
             loosenings.iter().map(|loosening| format!(" It {loosening}.")).collect::<String>();
-        let digest = &tornado_base::sha256(canonical(&frame.document()))[..8];
+        let digest = &sha256(canonical(&frame.document()))[..8];
         self.confirm(format!(
             "Change the frame of {run} to draft {digest}, {}, because {reason}?{warning}",
             summary(frame)
@@ -110,43 +92,24 @@ impl Turn<'_> {
 
     pub fn approve_frame(&mut self) -> Decision<String> {
         self.run.require_open()?;
+        let (run, frame_version) = (self.run.id.clone(), self.run.frame.version);
         if self.run.frame.approval.is_none() {
-            let via = self.confirm(format!(
-                "Approve the goal {}: {}?",
-                self.run.id,
-                summary(&self.run.frame)
-            ))?;
-            self.record(
-                "frame_approval",
-                json!({"frame_version": self.run.frame.version, "via": via}),
-            );
+            let via =
+                self.confirm(format!("Approve the goal {run}: {}?", summary(&self.run.frame)))?;
+            self.record(Record::FrameApproval { frame_version, via: via.into() });
         }
-        Ok(format!("Frame {} of {} is approved", self.run.frame.version, self.run.id))
+        Ok(format!("Frame {frame_version} of {run} is approved"))
     }
 
     /// Copies into the ledger a frame that another tool left only as a file, so that edits show.
     pub(crate) fn pin_frame(&mut self, document: &str) {
-        let (path, text) = (self.run.frame_file.clone(), indented(document));
-        if let Some(document) = crate::rules::json::read::<Value>(document) {
-            self.record(
-                "frame_v1",
-                json!({
-                    "document": document,
-                    "view_path": path,
-                    "view_sha256": tornado_base::sha256(text),
-                }),
-            );
-        }
+        self.record(Record::FrameV1(DocumentCopy::of(&self.run.frame_file, document)));
     }
 }
 
 fn summary(frame: &Frame) -> String {
     let bound = |bound: Option<Bound>| bound.map(|bound| format!(" {bound}")).unwrap_or_default();
     let walls = frame.walls.iter().map(|wall| format!("{}{}", wall.metric, bound(wall.limit)));
-    format!(
-        "{}{}, keeping {}",
-        frame.objective.metric,
-        bound(frame.objective.target),
-        text::list(walls, 5)
-    )
+    let aim = &frame.objective;
+    format!("{}{}, keeping {}", aim.metric, bound(aim.target), text::list(walls, 5))
 }

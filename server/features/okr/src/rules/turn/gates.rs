@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::frame::Bound;
-use crate::rules::state::{Flag, Unit, UnitKind, UnitStatus};
+use crate::rules::state::{Flag, UnitKind, UnitStatus};
 use crate::rules::status::{Freshness, Outdated, WallStatus, WallVerdict};
 use crate::rules::words::is_same_name;
 
@@ -51,11 +51,8 @@ impl Turn<'_> {
             }
             WallVerdict::Stale | WallVerdict::Unread => self.run.how_to_read(&wall.metric),
         };
-        Some(Refusal::new(
-            "walls_are_held",
-            format!("the wall {} is {}", wall.name(), wall.verdict),
-            next,
-        ))
+        let cause = format!("the wall {} is {}", wall.name(), wall.verdict);
+        Some(Refusal::new("walls_are_held", cause, next))
     }
 
     /// Why the records do not show a metric at its target.
@@ -86,49 +83,49 @@ impl Turn<'_> {
 
     /// Why work cannot be handed out on a unit, or on none.
     pub(super) fn unready(&self, unit: Option<&Unit>) -> Vec<Refusal> {
-        let own = match unit {
-            None if self.run.frame.delegated => {
-                Some(Refusal::new("delegated", "a delegated move belongs to a unit", "Add --unit"))
-            }
-            Some(unit) if unit.kind == UnitKind::Ckr => Some(Refusal::new(
-                "ckr_is_not_work",
-                format!("{} is a CKR, which is measured and never worked on", unit.id),
-                "Add a PKR under it",
-            )),
-            Some(unit) if unit.status != UnitStatus::Active => Some(not_active(unit)),
-            Some(unit) if self.run.frame.delegated && unit.estimate.is_none() => {
-                Some(Refusal::new(
-                    "delegated",
-                    format!("{} has no estimate", unit.id),
-                    format!("Run `tornado okr unit estimate {}`", unit.id),
-                ))
-            }
-            _ => None,
-        };
-        let check_in = self.run.check_in_due(self.now).map(|why| {
-            Refusal::new(
+        let mut bars = Vec::from_iter(self.unworkable(unit));
+        if let Some(why) = self.run.check_in_due(self.now) {
+            let cause = format!("a check-in is due: {why}");
+            bars.push(Refusal::new("cadence", cause, "Run `tornado okr checkin`"));
+        }
+        if self.run.is_introspection_due() {
+            bars.push(Refusal::new(
                 "cadence",
-                format!("a check-in is due: {why}"),
-                "Run `tornado okr checkin`",
-            )
-        });
-        let introspection = self.run.is_introspection_due().then(|| {
-            Refusal::new("cadence", "introspection is due", "Run `tornado okr introspect`")
-        });
-        [own, check_in, introspection].into_iter().flatten().collect()
+                "introspection is due",
+                "Run `tornado okr introspect`",
+            ));
+        }
+        bars
+    }
+
+    fn unworkable(&self, unit: Option<&Unit>) -> Option<Refusal> {
+        let Some(unit @ Unit { id, .. }) = unit else {
+            let cause = "a delegated move belongs to a unit";
+            return self
+                .run
+                .frame
+                .delegated
+                .then(|| Refusal::new("delegated", cause, "Add --unit"));
+        };
+        if unit.kind == UnitKind::Ckr {
+            let cause = format!("{id} is a CKR, which is measured and never worked on");
+            Some(Refusal::new("ckr_is_not_work", cause, "Add a PKR under it"))
+        } else if unit.status != UnitStatus::Active {
+            Some(not_active(unit))
+        } else if self.run.frame.delegated && unit.estimate.is_none() {
+            let next = format!("Run `tornado okr unit estimate {id}`");
+            Some(Refusal::new("delegated", format!("{id} has no estimate"), next))
+        } else {
+            None
+        }
     }
 }
 
-pub(super) fn blocked_by(flag: &Flag) -> Refusal {
+pub(super) fn blocked_by(Flag { id, kind, status, cause, .. }: &Flag) -> Refusal {
     let next = format!(
-        "See what it needs in `tornado okr status`, then run `tornado okr flag resolve {}`",
-        flag.id
+        "See what it needs in `tornado okr status`, then run `tornado okr flag resolve {id}`"
     );
-    Refusal::new(
-        flag.kind.word(),
-        format!("the flag {} is {}: {}", flag.id, flag.status, flag.cause),
-        next,
-    )
+    Refusal::new(kind.word(), format!("the flag {id} is {status}: {cause}"), next)
 }
 
 pub(super) fn not_active(Unit { id, status, .. }: &Unit) -> Refusal {

@@ -1,20 +1,7 @@
 //! The node and edge events that the tree is rebuilt from.
 
-use tornado_base::words;
-
 use super::*;
-use crate::rules::state::{UnitKind, UnitStatus};
 use crate::rules::words::share;
-
-words!(Relation {
-    Refines = "refines",
-    Proposes = "proposes",
-    Supports = "supports",
-    Authorizes = "authorizes",
-    DecomposesInto = "decomposes_into",
-    HandsBackTo = "hands_back_to",
-    Retires = "retires",
-});
 
 #[derive(Clone, clap::Args)]
 pub struct Link {
@@ -35,54 +22,26 @@ pub struct Link {
 
 impl Turn<'_> {
     pub fn link(&mut self, link: &Link) -> Decision<String> {
-        self.run.require_open()?;
-        let (from, to) = (
-            self.run.known_unit(&link.from)?.id.clone(),
-            self.run.known_unit(&link.to)?.id.clone(),
-        );
-        let evidence = self.pin(&link.evidence).map_err(Stop::Refused)?;
-        self.edge(&from, link.relation, &to, link.confidence, &evidence);
+        let (from, to) = (self.open_unit(&link.from)?.id, self.open_unit(&link.to)?.id);
+        self.edge(&from, link.relation, &to, link.confidence, &self.pin(&link.evidence)?);
         Ok(format!("Linked: {from} {} {to}", link.relation))
     }
 
-    pub(super) fn node(
-        &mut self,
-        id: &str,
-        kind: UnitKind,
-        status: UnitStatus,
-        certainty: Option<f64>,
-        more: Value,
-    ) -> String {
-        let quadrant = merged(json!({"level": kind.level()}), json!({"certainty": certainty}));
-        let event = json!({
-            "node_id": id,
-            "node_kind": kind,
-            "status": status,
-            "quadrant": quadrant,
-            "source_ref": self.run.frame_file,
-        });
-        self.record("node_event", merged(event, more))
+    /// With no other source, it rests on the frame.
+    pub(super) fn node(&mut self, node: Node, source: Option<&str>) -> String {
+        let source_ref = Some(source.unwrap_or(&self.run.frame_file).into());
+        self.record(Record::NodeEvent(Node { source_ref, ..node }))
     }
 
-    pub(super) fn edge(
-        &mut self,
-        from: &str,
-        relation: Relation,
-        to: &str,
-        confidence: f64,
-        source: &str,
-    ) {
-        self.record(
-            "edge_event",
-            json!({
-                "edge_id": format!("{from}:{relation}:{to}"),
-                "from_node": from,
-                "to_node": to,
-                "relation": relation,
-                "status": if confidence < 1.0 { "candidate" } else { "accepted" },
-                "confidence": confidence,
-                "source_ref": source,
-            }),
-        );
+    pub(super) fn edge(&mut self, from: &str, how: Relation, to: &str, sure: f64, source: &str) {
+        self.record(Record::EdgeEvent(Edge {
+            edge_id: format!("{from}:{how}:{to}"),
+            from_node: Some(from.into()),
+            to_node: Some(to.into()),
+            relation: Some(how),
+            status: Some(if sure < 1.0 { "candidate" } else { "accepted" }.into()),
+            confidence: Some(sure),
+            source_ref: Some(source.into()),
+        }));
     }
 }

@@ -1,22 +1,21 @@
 //! Introspection: someone other than the orchestrator says which hypotheses still stand.
 
+use tornado_base::text;
 use tornado_base::text::prose;
-use tornado_base::{text, words};
 
+use super::units::Demise;
 use super::*;
 use crate::rules::frame::Level;
 use crate::rules::state::{UnitKind, UnitStatus};
 use crate::rules::words::{is_same_name, pair};
 
-words!(Rating { Intact = "intact", Drifted = "drifted", Dead = "dead" });
-
 fn rating(text: &str) -> Result<(String, Rating)> {
     pair(text, |word| Rating::try_from(word.to_owned()).map_err(Error::new))
 }
 
-fn violation(text: &str) -> Result<(Level, String)> {
+fn violation(text: &str) -> Result<Violation> {
     let (level, what) = pair(text, prose)?;
-    Ok((Level::try_from(level).map_err(Error::new)?, what))
+    Ok(Violation { level: Level::try_from(level).map_err(Error::new)?, violation: what })
 }
 
 #[derive(Clone, clap::Args)]
@@ -29,7 +28,7 @@ pub struct Introspect {
     pub rate: Vec<(String, Rating)>,
     /// A violation, at the level approach, plan or task
     #[arg(long, value_name = "LEVEL=TEXT", value_parser = violation)]
-    pub violation: Vec<(Level, String)>,
+    pub violation: Vec<Violation>,
     /// What the next round shapes
     #[arg(long, value_parser = prose)]
     pub target: String,
@@ -52,50 +51,31 @@ impl Turn<'_> {
         let is_challenger = |author: &str| is_same_name(author, &request.challenger);
         let has_worked = live.clone().flat_map(|unit| &unit.workers).any(|id| is_challenger(id));
         if has_worked || is_challenger("orchestrator") {
-            return refuse(
-                "challenger_is_independent",
-                format!("{} cannot challenge their own work", request.challenger),
-                "Name someone else",
-            );
+            let cause = format!("{} cannot challenge their own work", request.challenger);
+            return refuse("challenger_is_independent", cause, "Name someone else");
         }
         let unrated =
             text::list(live.map(|unit| &unit.id).filter(|id| !ratings.contains_key(*id)), 10);
         if !unrated.is_empty() {
-            return refuse(
-                "hypotheses_are_rated",
-                format!("there is no verdict on {unrated}"),
-                "Add --rate DKR=intact, drifted or dead for each",
-            );
+            let cause = format!("there is no verdict on {unrated}");
+            let next = "Add --rate DKR=intact, drifted or dead for each";
+            return refuse("hypotheses_are_rated", cause, next);
         }
         if !(3..=6).contains(&request.question.len()) {
-            return refuse(
-                "target_is_questioned",
-                "a target takes three to six questions",
-                "Give --question that many times",
-            );
+            let cause = "a target takes three to six questions";
+            return refuse("target_is_questioned", cause, "Give --question that many times");
         }
-        let violations = request
-            .violation
-            .iter()
-            .map(|(level, what)| json!({"level": level, "violation": what}));
-        let record = self.append(
-            Log::Checkins,
-            "introspection",
-            json!({
-                "challenger": request.challenger,
-                "hypotheses": ratings,
-                "violations": violations.collect::<Value>(),
-                "target": request.target,
-                "questions": request.question,
-                "prompts_seen": self.run.introspection_prompts(),
-            }),
-        );
+        let record = self.record(Record::Introspection(Introspection {
+            challenger: request.challenger.clone(),
+            hypotheses: ratings.clone(),
+            violations: request.violation.clone(),
+            target: request.target.clone(),
+            questions: request.question.clone(),
+            prompts_seen: Some(self.run.introspection_prompts()),
+        }));
         let mut message = "Introspection is recorded".to_owned();
         for (id, _) in ratings.iter().filter(|(_, rating)| **rating == Rating::Dead) {
-            message = format!(
-                "{message}. {}",
-                self.retire(id, json!({"hypothesis": Rating::Dead, "source_ref": record}))?
-            );
+            message += &format!(". {}", self.retire(id, Demise::RatedDead { record: &record })?);
         }
         Ok(message)
     }

@@ -1,5 +1,6 @@
 //! What a run leaves behind for later ones.
 
+use serde_json::json;
 use tornado_base::text::prose;
 
 use super::*;
@@ -26,21 +27,22 @@ impl Turn<'_> {
         state: &str,
         walls: &[WallStatus],
         standing: &[&String],
-    ) -> Value {
+    ) -> Memory {
         let run = &self.run;
         let objective = self.reading(&run.frame.objective.metric);
         let wall_reads: Vec<_> =
-            walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
+            walls.iter().filter_map(|wall| wall.reading.record.clone()).collect();
         let accepted = |is_dkr| {
             let units = run.units.iter().filter(|unit| (unit.kind == UnitKind::Dkr) == is_dkr);
-            units.filter_map(|unit| unit.acceptance.as_ref()).collect::<Vec<_>>()
+            units.filter_map(|unit| unit.acceptance.clone()).collect::<Vec<_>>()
         };
         let (checkpoints, claims) = (accepted(true), accepted(false));
-        let unresolved: Vec<_> = run.unresolved_flags().collect();
+        let unresolved: Vec<_> = run.unresolved_flags().cloned().collect();
         let unfinished = run.units.iter().filter(|unit| unit.acceptance.is_none());
         let unfinished = unfinished.map(|unit| json!({"id": unit.id, "status": unit.status}));
 
-        let traces = [&Vec::from_iter(&objective.record), &wall_reads, &checkpoints, &claims];
+        let traces =
+            [&Vec::from_iter(objective.record.clone()), &wall_reads, &checkpoints, &claims];
         let traces = traces.into_iter().flatten().map(|trace| json!({"record_ref": trace}));
         let traces = traces.map(|trace| canonical(&trace) + "\n").collect();
         let outcome = json!({
@@ -56,16 +58,16 @@ impl Turn<'_> {
             "unresolved_flags": unresolved,
             "unfinished_units": unfinished.collect::<Value>(),
         });
-        let cited = json!({
-            "objective_metric_refs": objective.record.as_slice(),
-            "anti_goal_metric_refs": wall_reads,
-            "unresolved_flags": unresolved,
-            "accepted_dkr_checkpoints": checkpoints,
-            "acceptance_evidence_refs": claims,
-            "retained_trace_manifest": TRACES,
-            "consolidation_output": CONSOLIDATION,
-            "continuation_packet": CONTINUATION,
-        });
+        let cited = Memory {
+            objective_metric_refs: Vec::from_iter(objective.record),
+            anti_goal_metric_refs: wall_reads,
+            unresolved_flags: unresolved,
+            accepted_dkr_checkpoints: checkpoints,
+            acceptance_evidence_refs: claims,
+            retained_trace_manifest: TRACES,
+            consolidation_output: CONSOLIDATION,
+            continuation_packet: CONTINUATION,
+        };
         self.save(TRACES, traces);
         self.save(CONSOLIDATION, document_text(&outcome));
         self.save(CONTINUATION, document_text(&continuation));
@@ -81,37 +83,28 @@ impl Turn<'_> {
                 run.frame.wall(&status.metric).zip(run.reinforcements.get(&status.metric))?;
             let is_standing = standing.contains(&&wall.metric);
             let is_held = status.verdict == WallVerdict::Held;
-            Some(merged(
-                wall.document(run.frame.metrics.get(&wall.metric)),
-                json!({
-                    "source_run_id": run.id,
-                    "source_refs": [record],
-                    "applies_when": run.frame.intent,
-                    "candidate_status": if is_standing { "candidate" } else { "rejected" },
-                    "no_regression_evidence": status.reading.record.as_ref().filter(|_| is_held),
-                }),
-            ))
+            let candidate = Candidate {
+                source_run_id: run.id.clone(),
+                source_refs: vec![record.clone()],
+                applies_when: run.frame.intent.clone(),
+                candidate_status: if is_standing { "candidate" } else { "rejected" }.into(),
+                no_regression_evidence: status.reading.record.clone().filter(|_| is_held),
+            };
+            Some(merged(run.frame.wall_entry(wall), candidate))
         };
         let entries: Vec<_> = walls.iter().filter_map(entry).collect();
         if !entries.is_empty() {
             let library = json!({"version": 1, "context_key": run.id, "anti_goals": entries});
-            self.files.push((
-                format!("memory/{}/{}", run.id, crate::store::LIBRARY),
-                document_text(&library),
-            ));
+            self.files.push((format!("memory/{}/{LIBRARY}", run.id), document_text(&library)));
         }
     }
 
     /// In the run that left the wall standing.
     pub fn retire_wall(&mut self, Retire { metric, reason }: &Retire) -> Decision<String> {
-        let via = self.confirm(format!(
-            "Retire the standing wall {metric} of {}, because {reason}?",
-            self.run.id
-        ))?;
-        self.record(
-            "standing_wall_retirement",
-            json!({"metric_id": metric, "reason": reason, "via": via}),
-        );
+        let question =
+            format!("Retire the standing wall {metric} of {}, because {reason}?", self.run.id);
+        let (metric_id, via) = (metric.clone(), self.confirm(question)?.into());
+        self.record(Record::StandingWallRetirement { metric_id, reason: reason.clone(), via });
         Ok(format!("{metric} no longer stands"))
     }
 }

@@ -22,13 +22,13 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tornado_base::{Error, Result};
 
-use crate::rules::json::{canonical, document_text, merged};
-use crate::rules::state::{Fault, Log, Run};
+use crate::rules::json::{Object, canonical, document_text, merged};
+use crate::rules::record::*;
+use crate::rules::state::{Fault, Head, Log, Logged, Run, Unit};
 use crate::rules::status::{Gauge, IsPresent, Reading};
-use crate::store::{LEDGER_HASH, chain};
 
 pub type Decision<T> = std::result::Result<T, Stop>;
 
@@ -45,6 +45,12 @@ pub enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(error)
+    }
+}
+
+impl From<Refusal> for Stop {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal)
     }
 }
 
@@ -143,22 +149,23 @@ impl<'a> Turn<'a> {
     }
 
     /// Returns the new record's reference.
-    pub(crate) fn append(&mut self, log: Log, kind: &str, payload: Value) -> String {
+    pub(crate) fn record(&mut self, record: Record) -> String {
+        let log = record.log();
         // After a merge, this tells which side's units a record of another log speaks of.
         let ledger = self.run.heads.get(&Log::Ledger).filter(|_| log != Log::Ledger);
-        let place = json!({LEDGER_HASH: ledger.map(|head| &head.record_hash)});
-        let common = merged(json!({"type": kind, "observed_at": self.now}), place);
-        let payload = canonical(&merged(common, payload));
+        let payload = record.payload(self.now, ledger.map(|head| &*head.record_hash));
         let head = self.run.heads.entry(log.clone()).or_default();
-        let line = chain::seal(head, &payload, self.now);
-        let head = head.clone();
-        self.run.apply_sealed(&log, &head, &payload, self.now);
-        self.lines.entry(log.clone()).or_default().push_str(&line);
+        self.lines.entry(log.clone()).or_default().push_str(&seal(head, &payload, self.now));
+        let (head, payload) = (head.clone(), Object::of(&payload));
+        self.run
+            .apply(&log, &Logged { seq: head.seq, at: self.now, hash: &head.record_hash, payload });
         head.reference(&log)
     }
 
-    pub(crate) fn record(&mut self, kind: &str, payload: Value) -> String {
-        self.append(Log::Ledger, kind, payload)
+    /// A unit of a run that is open.
+    fn open_unit(&self, id: &str) -> Result<Unit> {
+        self.run.require_open()?;
+        self.run.known_unit(id).cloned()
     }
 
     /// As the records have it.
@@ -166,13 +173,9 @@ impl<'a> Turn<'a> {
         self.run.reading(metric, self.now, None, self.setting.is_present)
     }
 
-    fn log_heads(&self) -> Value {
-        self.run
-            .heads
-            .iter()
-            .filter(|(_, head)| head.seq > 0)
-            .map(|(log, head)| (log.to_string(), json!(head)))
-            .collect()
+    fn log_heads(&self) -> BTreeMap<String, Head> {
+        let written = self.run.heads.iter().filter(|(_, head)| head.seq > 0);
+        written.map(|(log, head)| (log.to_string(), head.clone())).collect()
     }
 
     fn save(&mut self, path: &str, content: String) {
@@ -180,13 +183,9 @@ impl<'a> Turn<'a> {
     }
 
     /// Writes a document, and the ledger's copy of it that later shows any edit.
-    fn publish(&mut self, kind: &str, path: &str, document: Value) {
-        let text = document_text(&document);
-        self.record(
-            kind,
-            json!({"document": document, "view_path": path, "view_sha256": tornado_base::sha256(&text)}),
-        );
-        self.save(path, text);
+    fn publish(&mut self, kind: fn(DocumentCopy) -> Record, path: &str, document: impl Serialize) {
+        self.record(kind(DocumentCopy::of(path, &canonical(&document))));
+        self.save(path, document_text(&document));
     }
 
     /// How a person confirmed what may also go ahead without one.
@@ -211,7 +210,7 @@ impl<'a> Turn<'a> {
     }
 
     fn pin_all(&self, cited: &[String]) -> Decision<Vec<String>> {
-        cited.iter().map(|cited| self.pin(cited).map_err(Stop::Refused)).collect()
+        cited.iter().map(|cited| Ok(self.pin(cited)?)).collect()
     }
 
     /// Refuses a delegated run's request if it lacks any of these arguments.
@@ -221,11 +220,8 @@ impl<'a> Turn<'a> {
         if !self.run.frame.delegated || missing.is_empty() {
             return Ok(());
         }
-        refuse(
-            "delegated",
-            "a delegated run needs the full record",
-            format!("Add {}", missing.join(", ")),
-        )
+        let next = format!("Add {}", missing.join(", "));
+        refuse("delegated", "a delegated run needs the full record", next)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Moves: screened before, read after, and done once for each key.
 
+use serde_json::json;
 use tornado_base::RelPath;
 use tornado_base::text::prose;
 
@@ -7,7 +8,6 @@ use super::*;
 use crate::rules::state::{FlagKind, MOVE_SCOPE};
 use crate::rules::status::{WallStatus, WallVerdict};
 use crate::rules::words::{number, pair};
-use crate::store::{move_file, move_text};
 
 #[derive(Clone, clap::Args)]
 pub struct Admit {
@@ -56,12 +56,8 @@ impl Turn<'_> {
         let unit = admit.unit.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
         let projected = self.projections(admit)?;
         let unit_id = unit.as_ref().map(|unit| unit.id.clone());
-        let request = json!({
-            "projected": projected,
-            "unit_id": unit_id,
-            "kind": admit.kind,
-            "paths": admit.path,
-        });
+        let (kind, paths) = (admit.kind.clone(), admit.path.clone());
+        let request = MoveRequest { projected, unit_id: unit_id.clone(), kind, paths };
         let known = admit.key.as_ref().and_then(|key| self.run.moves.get(key)).cloned();
         let is_repeat =
             known.as_ref().is_some_and(|known| known.decided == 0 || known.request == request);
@@ -93,30 +89,25 @@ impl Turn<'_> {
         self.refresh()?;
         let walls = self.active_walls(unit.as_ref());
         let mut vetoes = self.envelope_vetoes(admit)?;
-        vetoes.extend(
-            walls.iter().filter_map(|wall| self.screen(wall, projected.get(&wall.metric).copied())),
-        );
+        for wall in &walls {
+            vetoes.extend(self.screen(wall, request.projected.get(&wall.metric).copied()));
+        }
         vetoes.extend(self.blocks(unit_id.as_deref()));
         vetoes.extend(self.unready(unit.as_ref()));
 
         let via = if vetoes.is_empty() { self.pass_gate(admit)? } else { None };
         let is_known = is_repeat && known.is_some_and(|known| known.vetoes == vetoes);
         if !is_known {
-            let traces: Vec<_> =
-                walls.iter().filter_map(|wall| wall.reading.record.as_ref()).collect();
-            self.record(
-                "move_admission",
-                json!({
-                    "idempotency_key": admit.key,
-                    "request": request,
-                    "unit_id": unit_id,
-                    "verdict": verdict(&vetoes),
-                    "vetoes": vetoes,
-                    "wall_read_refs": traces,
-                    "frame_version": self.run.frame.version,
-                    "approved_via": via,
-                }),
-            );
+            self.record(Record::MoveAdmission(MoveAdmission {
+                idempotency_key: admit.key.clone(),
+                request,
+                unit_id,
+                verdict: verdict(&vetoes).into(),
+                vetoes: vetoes.clone(),
+                wall_read_refs: walls.into_iter().filter_map(|wall| wall.reading.record).collect(),
+                frame_version: self.run.frame.version,
+                approved_via: via.map(Into::into),
+            }));
         }
         Ok(answer(vetoes, is_known, None))
     }
@@ -135,22 +126,17 @@ impl Turn<'_> {
     /// A wall's veto. A breached wall lets a move through that is projected to bring it back.
     fn screen(&self, wall: &WallStatus, projected: Option<f64>) -> Option<Refusal> {
         let metric = &wall.metric;
+        let is_guarded = self.run.frame.delegated && !wall.is_integrity();
         match projected.zip(wall.limit) {
-            Some((value, limit)) if !limit.holds(value) => Some(Refusal::new(
-                "admissibility",
-                format!("{metric} would be {value}, and must be {limit}"),
-                "Choose another move",
-            )),
+            Some((value, limit)) if !limit.holds(value) => {
+                let cause = format!("{metric} would be {value}, and must be {limit}");
+                Some(Refusal::new("admissibility", cause, "Choose another move"))
+            }
             Some(_) if wall.verdict == WallVerdict::Breached => None,
-            None if self.run.frame.delegated
-                && wall.verdict == WallVerdict::Held
-                && !wall.is_integrity() =>
-            {
-                Some(Refusal::new(
-                    "cost_is_known",
-                    format!("the move's cost to {metric} is unknown"),
-                    format!("Find it out without committing, and add --project {metric}=N"),
-                ))
+            None if is_guarded && wall.verdict == WallVerdict::Held => {
+                let cause = format!("the move's cost to {metric} is unknown");
+                let next = format!("Find it out without committing, and add --project {metric}=N");
+                Some(Refusal::new("cost_is_known", cause, next))
             }
             _ => self.objection(wall),
         }
@@ -162,17 +148,11 @@ impl Turn<'_> {
         let known = self.run.moves.get(key).cloned();
         let Some(known) = known.filter(|known| known.vetoes.is_empty()) else {
             if self.run.frame.delegated || self.run.moves.contains_key(key) {
-                self.raise(
-                    FlagKind::AuthorityDrift,
-                    &format!("{MOVE_SCOPE}{key}"),
-                    format!("a commit of {key} was tried without its admission"),
-                );
+                let cause = format!("a commit of {key} was tried without its admission");
+                self.raise(FlagKind::AuthorityDrift, &format!("{MOVE_SCOPE}{key}"), cause);
             }
-            return refuse(
-                "admit_first",
-                format!("the move {key} is not admitted"),
-                format!("Run `tornado okr move admit {key}`"),
-            );
+            let cause = format!("the move {key} is not admitted");
+            return refuse("admit_first", cause, format!("Run `tornado okr move admit {key}`"));
         };
         let was_filed = known.result.is_some();
         let result = match known.result {
@@ -187,25 +167,22 @@ impl Turn<'_> {
             }
             None => {
                 first_of(self.blocks(known.unit.as_deref()))?;
-                self.save(&move_file(key), move_text(key, &result, self.now));
+                self.save(&move_file(key), document_text(&MoveFile::new(key, &result, self.now)));
                 result
             }
         };
-        self.record(
-            "move_commit",
-            json!({"idempotency_key": key, "result": result, "commit": self.setting.commit}),
-        );
+        let (result, commit) = (Some(result), self.setting.commit.clone());
+        self.record(Record::MoveCommit { idempotency_key: key.clone(), result, commit });
         self.refresh()?;
         let walls = self.active_walls(None);
         let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
             format!("But {}. {}", refusal.cause, refusal.next_step)
         });
-        if was_filed {
-            return Ok(format!(
-                "The move {key} was committed before, and keeps its result. {after}"
-            ));
-        }
-        Ok(format!("Committed the move {key}. {after}"))
+        Ok(if was_filed {
+            format!("The move {key} was committed before, and keeps its result. {after}")
+        } else {
+            format!("Committed the move {key}. {after}")
+        })
     }
 }
 

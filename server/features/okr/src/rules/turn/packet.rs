@@ -1,7 +1,9 @@
 //! All that a worker is told.
 
+use serde_json::json;
+
 use super::*;
-use crate::rules::state::{Unit, UnitKind};
+use crate::rules::state::UnitKind;
 
 const ONLY_A_PERSON: &str =
     "Only a person changes the frame, waives stalled, retires a standing wall or allows a program.";
@@ -17,9 +19,9 @@ impl Turn<'_> {
         let checkpoint = run.lineage(id).last().and_then(|dkr| dkr.acceptance.as_ref());
         let packet = json!({
             "frame": {
-                "objective": frame["objective"],
-                "anti_goals": frame["anti_goals"],
-                "action_envelope": frame["action_envelope"],
+                "objective": frame.objective,
+                "anti_goals": frame.anti_goals,
+                "action_envelope": frame.action_envelope,
                 "human_confirmation_boundary": ONLY_A_PERSON,
             },
             "active_anti_goals": walls.iter().map(|wall| &wall.metric).collect::<Vec<_>>(),
@@ -34,7 +36,7 @@ impl Turn<'_> {
                 "budget": unit.budget(),
                 "spent": unit.spent,
                 "estimate": unit.estimate.as_ref().map(|(_, effort)| effort),
-                "stop_rule": unit.text(&["stop_rule"]),
+                "stop_rule": unit.definition.stop_rule,
             },
         });
         Ok(merged(packet, how_to_report(&run.id, unit)))

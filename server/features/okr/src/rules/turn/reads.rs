@@ -61,35 +61,37 @@ impl Turn<'_> {
             None => "ckr",
         };
         let is_fresh = metric.max_age.is_some_and(|max_age| max_age.after(observed_at) >= self.now);
-        let common = json!({
-            "metric_id": id,
-            "metric_kind": role,
-            "source": source.to_string(),
-            "read_method": source.method(),
-        });
-        let (kind, found) = match outcome {
-            Err(error) => ("read_failure", json!({"cause": error.cause})),
-            Ok(measure) => {
-                let freshness = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
-                let content = match observed {
-                    Observed::Of(content) => Some(content.into()),
-                    Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => None,
-                    Observed::At(_) | Observed::Now => Some((self.setting.content)()?),
-                };
-                let read = json!({
-                    "value": measure.value,
-                    "note": measure.note,
-                    "provisional": measure.provisional.then_some(true),
-                    "observed_at": observed_at,
-                    "target": frame.bound(id).map(|bound| bound.value),
-                    "commit": content.as_ref().and(self.setting.commit.as_ref()),
-                "content_digest": content,
-                    "freshness": {"status": freshness, "max_age": metric.max_age},
-                });
-                ("metric_read", read)
+        let mut read = MetricRead { metric_id: id.clone(), ..MetricRead::default() };
+        read.origin.metric_kind = Some(role);
+        read.origin.source = Some(source.to_string());
+        read.origin.read_method = Some(source.method());
+        let measure = match outcome {
+            Ok(measure) => measure,
+            Err(error) => {
+                self.record(Record::ReadFailure(MetricRead {
+                    cause: Some(error.cause.clone()),
+                    ..read
+                }));
+                return Ok(());
             }
         };
-        self.record(kind, merged(common, found));
+        let content_digest = match observed {
+            Observed::Of(content) => Some(content.into()),
+            Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => None,
+            Observed::At(_) | Observed::Now => Some((self.setting.content)()?),
+        };
+        let status = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
+        read.origin.freshness = Some(Age { status, max_age: metric.max_age });
+        read.origin.target = frame.bound(id).map(|bound| bound.value);
+        self.record(Record::MetricRead(MetricRead {
+            value: Some(measure.value),
+            note: measure.note.clone(),
+            provisional: measure.provisional.then_some(true),
+            observed_at: Some(observed_at),
+            commit: content_digest.as_ref().and(self.setting.commit.clone()),
+            content_digest,
+            ..read
+        }));
         Ok(())
     }
 
@@ -100,12 +102,13 @@ impl Turn<'_> {
     ) -> Decision<Vec<(String, Error)>> {
         self.run.require_open()?;
         let mut failures = Vec::new();
-        for (id, Metric { source, .. }) in
-            self.run.frame.metrics.clone().into_iter().filter(|(id, _)| wanted(id))
-        {
+        let metrics = self.run.frame.metrics.clone();
+        for (id, Metric { source, .. }) in metrics.into_iter().filter(|(id, _)| wanted(id)) {
             if let Some(outcome) = source.measure(self.setting.gauge, &self.run.mark) {
                 self.read(&id, &source, &outcome, Observed::Now)?;
-                failures.extend(outcome.err().map(|error| (id, error)));
+                if let Err(error) = outcome {
+                    failures.push((id, error));
+                }
             }
         }
         self.settle();

@@ -2,10 +2,9 @@
 
 use tornado_base::text::prose;
 
-use super::graph::Relation;
 use super::*;
 use crate::rules::frame::Comparator;
-use crate::rules::state::{Effort, Unit, UnitKind, UnitStatus};
+use crate::rules::state::{Effort, UnitKind, UnitStatus};
 use crate::rules::words::{id, number, share};
 
 #[derive(Clone, clap::Args)]
@@ -58,17 +57,21 @@ pub struct Update {
     pub budget: Effort,
 }
 
+/// Why a unit is retired.
+#[derive(Clone, Copy)]
+pub enum Demise<'a> {
+    GivenUp { reason: &'a str },
+    RatedDead { record: &'a str },
+}
+
 impl Turn<'_> {
     pub fn add_unit(&mut self, add: &Add) -> Decision<String> {
         self.run.require_open()?;
         let kind = add.kind;
-        let mut numbered =
-            (1..).map(|number| format!("{}{number}", kind.word()[..1].to_uppercase()));
-        let id = add
-            .id
-            .clone()
-            .or_else(|| numbered.find(|id| self.run.unit(id).is_none()))
-            .unwrap_or_default();
+        let letter = kind.word()[..1].to_uppercase();
+        let mut numbered = (1..).map(|number| format!("{letter}{number}"));
+        let free = numbered.find(|id| self.run.unit(id).is_none());
+        let id = add.id.clone().or(free).unwrap_or_default();
         if self.run.unit(&id).is_some() {
             Err(Error::new(format!("there is a unit {id} already")).next("Choose another id"))?;
         }
@@ -78,19 +81,18 @@ impl Turn<'_> {
                 "Leave out --under, and link it with `tornado okr unit link`".into(),
                 |above| format!("Name a {above} with --under"),
             );
-            return refuse(
-                "no_level_jump",
-                format!("a {kind} sits one level below its parent: dkr, then ckr, then pkr"),
-                next,
-            );
+            let cause =
+                format!("a {kind} sits one level below its parent: dkr, then ckr, then pkr");
+            return refuse("no_level_jump", cause, next);
         }
-        let fields = match &parent {
+        let mut definition = match &parent {
             None => self.discovery(add)?,
             Some(parent) => self.contribution(add, parent)?,
         };
-        let fields = merged(fields, json!({"budget": add.budget.is_given().then_some(add.budget)}));
+        definition.budget = add.budget.is_given().then_some(add.budget);
         let status = if parent.is_some() { UnitStatus::Candidate } else { UnitStatus::Active };
-        let node = self.node(&id, kind, status, add.certainty, json!({"unit": fields}));
+        let node =
+            self.node(Node::new(&id, kind, status, add.certainty).defining(definition), None);
         if let Some(parent) = parent {
             let relation =
                 if kind == UnitKind::Ckr { Relation::Proposes } else { Relation::DecomposesInto };
@@ -102,84 +104,62 @@ impl Turn<'_> {
         Ok(format!("Added the {kind} {id}, with a budget of {}", add.budget))
     }
 
-    fn discovery(&self, add: &Add) -> Decision<Value> {
+    fn discovery(&self, add: &Add) -> Decision<Definition> {
         if !add.budget.is_positive() {
-            return refuse(
-                "discovery_is_budgeted",
-                "a DKR needs a budget",
-                "Add --minutes or --turns",
-            );
+            let cause = "a DKR needs a budget";
+            return refuse("discovery_is_budgeted", cause, "Add --minutes or --turns");
         }
         self.require_if_delegated(&[
             ("--uncertainty", add.uncertainty.is_some()),
             ("--stop-rule", add.stop_rule.is_some()),
             ("--artifact", add.artifact.is_some()),
         ])?;
-        Ok(json!({
-            "decision_target": add.title,
-            "risk_or_anti_goal_uncertainty": add.uncertainty.as_ref().unwrap_or(&add.title),
-            "stop_rule": add.stop_rule.as_deref().unwrap_or("the budget is spent"),
-            "artifact": add.artifact,
-            "comparator": Comparator::AtLeast,
-            "target": share(&add.target.unwrap_or(0.5).to_string())?,
-        }))
+        Ok(Definition {
+            decision_target: Some(add.title.clone()),
+            risk_or_anti_goal_uncertainty: add.uncertainty.clone().or(Some(add.title.clone())),
+            stop_rule: add.stop_rule.clone().or(Some("the budget is spent".into())),
+            artifact: Some(add.artifact.clone()),
+            comparator: Some(Comparator::AtLeast),
+            target: Some(share(&add.target.unwrap_or(0.5).to_string())?),
+            ..Definition::default()
+        })
     }
 
-    fn contribution(&self, add: &Add, parent: &Unit) -> Decision<Value> {
+    fn contribution(&self, add: &Add, parent: &Unit) -> Decision<Definition> {
         let Some(metric) = add.metric.as_deref().or(parent.metric()) else {
-            return refuse(
-                "contribution_is_measured",
-                "a CKR needs a metric of its own",
-                "Add --metric and --target",
-            );
+            let cause = "a CKR needs a metric of its own";
+            return refuse("contribution_is_measured", cause, "Add --metric and --target");
         };
         let (frame, metric) = (&self.run.frame, self.run.known_metric(metric)?.0);
-        let usual = parent
-            .target()
-            .filter(|_| parent.metric() == Some(metric))
-            .or(frame.objective.target.filter(|_| *metric == frame.objective.metric));
-        let Some((comparator, target)) = add
-            .comparator
-            .or(usual.map(|usual| usual.comparator))
-            .zip(add.target.or(usual.map(|usual| usual.value)))
-        else {
-            return refuse(
-                "contribution_is_measured",
-                format!("{metric} has no target here"),
-                "Add --comparator and --target",
-            );
-        };
-        let (link, measure) = if add.kind == UnitKind::Ckr {
-            ("source_dkr", "metric_id")
-        } else {
-            ("linked_ckr", "contribution_metric")
-        };
-        Ok(json!({
-            "statement": add.title,
-            link: parent.id,
-            measure: metric,
-            "comparator": comparator,
-            "target": target,
-        }))
+        let inherited = parent.target().filter(|_| parent.metric() == Some(metric));
+        let usual =
+            inherited.or(frame.objective.target.filter(|_| *metric == frame.objective.metric));
+        let comparator = add.comparator.or(usual.map(|usual| usual.comparator));
+        let target = add.target.or(usual.map(|usual| usual.value));
+        if comparator.is_none() || target.is_none() {
+            let cause = format!("{metric} has no target here");
+            return refuse("contribution_is_measured", cause, "Add --comparator and --target");
+        }
+        let statement = Some(add.title.clone());
+        let common = Definition { statement, comparator, target, ..Definition::default() };
+        let (parent, metric) = (Some(parent.id.clone()), Some(metric.clone()));
+        Ok(match add.kind {
+            UnitKind::Ckr => Definition { source_dkr: parent, metric_id: metric, ..common },
+            _ => Definition { linked_ckr: parent, contribution_metric: metric, ..common },
+        })
     }
 
     /// Makes a candidate, or a unit that was handed back, part of the plan.
     pub fn promote(&mut self, id: &str) -> Decision<String> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(id)?.clone();
+        let unit = self.open_unit(id)?;
         if !matches!(unit.status, UnitStatus::Candidate | UnitStatus::HandedBack) {
-            Err(Error::new(format!(
-                "{} is {}, so there is nothing to promote",
-                unit.id, unit.status
-            )))?;
+            let Unit { id, status, .. } = &unit;
+            Err(Error::new(format!("{id} is {status}, so there is nothing to promote")))?;
         }
         let above: Vec<Unit> = self.run.lineage(id).skip(1).cloned().collect();
         if above.len() < unit.kind as usize {
-            return refuse(
-                "no_level_jump",
-                format!("{} has no parent one level up", unit.id),
-                "Add it anew with --under",
-            );
+            let cause = format!("{} has no parent one level up", unit.id);
+            return refuse("no_level_jump", cause, "Add it anew with --under");
         }
         match above.iter().rfind(|parent| !parent.is_accepted()) {
             Some(Unit { id, kind: UnitKind::Dkr, .. }) => refuse(
@@ -194,17 +174,14 @@ impl Turn<'_> {
             )?,
             None => first_of(self.blocks(Some(&unit.id)))?,
         }
-        let walls: Vec<_> =
-            self.active_walls(Some(&unit)).into_iter().map(|wall| wall.metric).collect();
+        let walls = self.active_walls(Some(&unit)).into_iter().map(|wall| wall.metric);
         let checkpoint = above.last().and_then(|dkr| dkr.acceptance.clone());
-        let fields = json!({"source_dkr_checkpoint": checkpoint, "active_anti_goals": walls});
-        let node = self.node(
-            &unit.id,
-            unit.kind,
-            UnitStatus::Active,
-            None,
-            json!({"unit": fields, "source_ref": checkpoint}),
-        );
+        let node = Node::new(&unit.id, unit.kind, UnitStatus::Active, None).defining(Definition {
+            source_dkr_checkpoint: Some(checkpoint.clone()),
+            active_anti_goals: Some(walls.collect()),
+            ..Definition::default()
+        });
+        let node = self.node(node, checkpoint.as_deref());
         if let Some(parent) = above.first() {
             self.edge(&parent.id, Relation::Authorizes, &unit.id, 1.0, &node);
         }
@@ -212,25 +189,35 @@ impl Turn<'_> {
     }
 
     pub fn update_unit(&mut self, update: &Update) -> Decision<String> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(&update.unit)?.clone();
+        let unit = self.open_unit(&update.unit)?;
         if update.certainty.is_none() && !update.budget.is_given() {
             Err(Error::new("there is nothing to update")
                 .next("Give --certainty, or a new budget with --minutes or --turns"))?;
         }
-        let budget = update.budget.is_given().then(|| json!({"budget": update.budget}));
-        self.node(&unit.id, unit.kind, unit.status, update.certainty, json!({"unit": budget}));
+        let mut node = Node::new(&unit.id, unit.kind, unit.status, update.certainty);
+        if update.budget.is_given() {
+            node =
+                node.defining(Definition { budget: Some(update.budget), ..Definition::default() });
+        }
+        self.node(node, None);
         Ok(format!("Updated {}", unit.id))
     }
 
-    /// Retires a unit and all that rests on it. `why` goes into each node event.
-    pub fn retire(&mut self, id: &str, why: Value) -> Decision<String> {
-        self.run.require_open()?;
-        let root = self.run.known_unit(id)?.id.clone();
+    /// Retires a unit and all that rests on it.
+    pub fn retire(&mut self, id: &str, why: Demise) -> Decision<String> {
+        let root = self.open_unit(id)?.id;
         let below = self.run.units.iter().filter(|unit| self.run.descends(&unit.id, &root));
         let below: Vec<_> = below.map(|unit| (unit.id.clone(), unit.kind)).collect();
         for (id, kind) in &below {
-            let node = self.node(id, *kind, UnitStatus::Retired, None, why.clone());
+            let node = Node::new(id, *kind, UnitStatus::Retired, None);
+            let node = match why {
+                Demise::GivenUp { reason } => {
+                    self.node(Node { reason: Some(reason.into()), ..node }, None)
+                }
+                Demise::RatedDead { record } => {
+                    self.node(Node { hypothesis: Some(Rating::Dead), ..node }, Some(record))
+                }
+            };
             if *id != root {
                 self.edge(&root, Relation::Retires, id, 1.0, &node);
             }

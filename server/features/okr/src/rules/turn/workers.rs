@@ -1,20 +1,10 @@
 //! What comes back from a worker: estimates, progress and signals.
 
 use tornado_base::text::prose;
-use tornado_base::words;
 
-use super::graph::Relation;
 use super::*;
-use crate::rules::state::{Effort, Signal, Unit, UnitKind, UnitStatus};
+use crate::rules::state::{Effort, Signal, UnitKind, UnitStatus};
 use crate::rules::words::id;
-
-words!(Event { Heartbeat = "heartbeat", Unknown = "unknown", Finish = "finish" });
-words!(Role {
-    Discovery = "discovery",
-    Progression = "progression",
-    Verification = "verification",
-    Challenger = "challenger",
-});
 
 #[derive(Clone, clap::Args)]
 pub struct Estimate {
@@ -64,8 +54,7 @@ pub struct Emit {
 
 impl Turn<'_> {
     pub fn estimate(&mut self, Estimate { unit, effort }: &Estimate) -> Decision<String> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(unit)?.clone();
+        let unit = self.open_unit(unit)?;
         match &unit.estimate {
             _ if !effort.is_positive() => {
                 Err(Error::new("the estimate is empty").next("Give --minutes or --turns"))?
@@ -76,66 +65,62 @@ impl Turn<'_> {
                 "Report what it takes with `tornado okr progress`",
             )?,
             Some(_) => {}
-            None => drop(self.record(
-                "estimation_record",
-                json!({"unit_id": unit.id, "phase": "estimate", "estimate": effort}),
-            )),
+            None => {
+                _ = self.record(Record::EstimationRecord(Estimation {
+                    unit_id: unit.id.clone(),
+                    phase: "estimate".into(),
+                    estimate: Some(*effort),
+                    ..Estimation::default()
+                }))
+            }
         }
         Ok(format!("{} is estimated at {effort}", unit.id))
     }
 
     pub fn progress(&mut self, progress: &Progress) -> Decision<String> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(&progress.unit)?.clone();
+        let unit = self.open_unit(&progress.unit)?;
         let usual = if unit.kind == UnitKind::Dkr { Role::Discovery } else { Role::Progression };
         let role = progress.role.unwrap_or(usual);
         let is_author = role <= Role::Progression;
         if is_author && (unit.kind == UnitKind::Ckr || role != usual) {
-            return refuse(
-                "worker_fits_unit",
-                format!("{} takes no {role} worker", unit.id),
-                "Discovery works on a DKR, and progression on a PKR",
-            );
+            let cause = format!("{} takes no {role} worker", unit.id);
+            let next = "Discovery works on a DKR, and progression on a PKR";
+            return refuse("worker_fits_unit", cause, next);
         }
-        first_of(
-            (is_author && unit.status != UnitStatus::Active).then(|| gates::not_active(&unit)),
-        )?;
-        let kind = if progress.event == Event::Heartbeat {
-            "worker_progress".into()
-        } else {
-            format!("worker_{}", progress.event)
+        if is_author && unit.status != UnitStatus::Active {
+            return Err(gates::not_active(&unit).into());
+        }
+        let kind = match progress.event {
+            Event::Heartbeat => ReportKind::Progress,
+            Event::Unknown => ReportKind::Unknown,
+            Event::Finish => ReportKind::Finish,
         };
-        let report = self.append(
-            Log::Worker(progress.worker.clone()),
-            &kind,
-            json!({
-                "worker_id": progress.worker,
-                "worker_kind": role,
-                "unit_id": unit.id,
-                "status": progress.event,
-                "note": progress.note,
-                "spent": progress.spent,
-                "evidence_refs_or_hashes": self.pin_all(&progress.evidence)?,
-            }),
-        );
+        let report = self.record(Record::WorkerReport(WorkerReport {
+            kind: Some(kind),
+            worker_id: progress.worker.clone(),
+            worker_kind: Some(role),
+            unit_id: unit.id.clone(),
+            status: Some(progress.event),
+            note: progress.note.clone(),
+            spent: progress.spent,
+            evidence_refs_or_hashes: self.pin_all(&progress.evidence)?,
+        }));
         match (progress.event, &unit.estimate) {
             (Event::Unknown, _) if role == Role::Progression => {
                 let cause = progress.note.as_deref().unwrap_or("a worker met an unknown");
-                return self.emit(Signal::Handback, &unit, cause, vec![report]);
+                return Ok(self.emit(Signal::Handback, &unit, cause, vec![report]));
             }
             (Event::Finish, Some((estimate_ref, estimate))) if is_author => {
                 let actual = unit.spent.plus(progress.spent);
                 let ratio = actual.share_of(*estimate).map(|ratio| (ratio * 1e6).round() / 1e6);
-                self.record(
-                    "estimation_record",
-                    json!({
-                        "unit_id": unit.id,
-                        "phase": "actual",
-                        "actual": actual,
-                        "estimate_ref": estimate_ref,
-                        "est_overrun_ratio": ratio,
-                    }),
-                );
+                self.record(Record::EstimationRecord(Estimation {
+                    unit_id: unit.id.clone(),
+                    phase: "actual".into(),
+                    estimate: None,
+                    actual: Some(actual),
+                    estimate_ref: Some(estimate_ref.clone()),
+                    est_overrun_ratio: ratio,
+                }));
             }
             _ => {}
         }
@@ -143,9 +128,8 @@ impl Turn<'_> {
     }
 
     pub fn signal(&mut self, emit: &Emit) -> Decision<String> {
-        self.run.require_open()?;
-        let unit = self.run.known_unit(&emit.unit)?.clone();
-        self.emit(emit.signal, &unit, &emit.cause, self.pin_all(&emit.evidence)?)
+        let unit = self.open_unit(&emit.unit)?;
+        Ok(self.emit(emit.signal, &unit, &emit.cause, self.pin_all(&emit.evidence)?))
     }
 
     pub(super) fn emit(
@@ -154,36 +138,20 @@ impl Turn<'_> {
         unit: &Unit,
         cause: &str,
         evidence: Vec<String>,
-    ) -> Decision<String> {
-        let kind = format!("{signal}_event");
-        let event = self.record(
-            &kind,
-            json!({
-                "event_type": kind,
-                "unit_id": unit.id,
-                "cause": cause,
-                "evidence_refs_or_hashes": evidence,
-            }),
-        );
-        if signal == Signal::Handback
-            && unit.kind == UnitKind::Pkr
-            && unit.status == UnitStatus::Active
-        {
-            self.node(
-                &unit.id,
-                unit.kind,
-                UnitStatus::HandedBack,
-                None,
-                json!({"source_ref": event}),
-            );
-            let root =
-                self.run.lineage(&unit.id).last().map(|root| root.id.clone()).unwrap_or_default();
-            self.edge(&unit.id, Relation::HandsBackTo, &root, 1.0, &event);
-            return Ok(format!(
-                "{} is handed back. Fund a DKR for the unknown, or promote it again",
-                unit.id
-            ));
+    ) -> String {
+        let Unit { id, kind, status, .. } = unit;
+        let event = self.record(Record::Signal(SignalEvent {
+            event_type: format!("{signal}_event"),
+            unit_id: id.clone(),
+            cause: cause.into(),
+            evidence_refs_or_hashes: evidence,
+        }));
+        if (signal, *kind, *status) != (Signal::Handback, UnitKind::Pkr, UnitStatus::Active) {
+            return format!("{} is now {}", signal.counter(), self.run.signals[&signal]);
         }
-        Ok(format!("{} is now {}", signal.counter(), self.run.signals[&signal]))
+        self.node(Node::new(id, *kind, UnitStatus::HandedBack, None), Some(&event));
+        let root = self.run.lineage(id).last().map(|root| root.id.clone()).unwrap_or_default();
+        self.edge(id, Relation::HandsBackTo, &root, 1.0, &event);
+        format!("{id} is handed back. Fund a DKR for the unknown, or promote it again")
     }
 }

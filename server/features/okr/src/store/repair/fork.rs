@@ -9,8 +9,8 @@ use serde_json::{Value, json};
 use super::moved::{Earlier, Name};
 use super::rechain::Entry;
 use super::rename::{Named, key, renamed};
+use crate::rules::record::LEDGER_HASH;
 use crate::rules::state::Head;
-use crate::store::LEDGER_HASH;
 
 /// A ledger record, by the side that wrote it and its number there.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

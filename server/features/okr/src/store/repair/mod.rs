@@ -13,11 +13,11 @@ use jiff::Timestamp;
 pub(super) use moved::Earlier;
 use moved::{Moved, Moves};
 use rivals::Rivals;
-use serde_json::json;
 
 use super::log::as_written;
 use super::*;
-use crate::rules::json::indented;
+use crate::rules::json::{indented, value};
+use crate::rules::record::{MetricRead, Record, Repair};
 use crate::rules::state::{Fault, FaultKind, Head};
 use crate::rules::turn::{Refusal, Setting};
 use crate::rules::{Decision, Stop, Turn};
@@ -74,14 +74,13 @@ impl Store {
         }
         // The flag for an edited frame goes on record before the edit is undone.
         turn.settle();
-        let repair = json!({
-            "faults": faults,
-            "renamed": plan.renamed,
-            "moved": plan.moved,
-            "originals": shelf.name,
-            "confirmed_via": via,
-        });
-        turn.record("store_repair", repair);
+        turn.record(Record::StoreRepair(Repair {
+            faults: faults.clone(),
+            renamed: plan.renamed.clone(),
+            moved: value(&plan.moved),
+            originals: shelf.name.clone(),
+            confirmed_via: via,
+        }));
         let ledger = folder.path(&Log::Ledger.to_string());
         let loses_records =
             |fault: &Fault| matches!(fault.kind, FaultKind::Altered | FaultKind::CutShort);
@@ -215,9 +214,9 @@ fn confirm_losses(found: &Turn, faults: &[Fault]) -> Decision<Option<&'static st
 fn doubt_reads(turn: &mut Turn) {
     let is_read = |metric: &&String| turn.run.reads.contains_key(*metric);
     let metrics: Vec<_> = turn.run.frame.metrics.keys().filter(is_read).cloned().collect();
-    for metric in metrics {
-        let cause = "it may be among the damaged records that a repair gave up";
-        turn.record("read_failure", json!({"metric_id": metric, "cause": cause}));
+    for metric_id in metrics {
+        let cause = Some("it may be among the damaged records that a repair gave up".into());
+        turn.record(Record::ReadFailure(MetricRead { metric_id, cause, ..MetricRead::default() }));
     }
 }
 

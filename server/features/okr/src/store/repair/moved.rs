@@ -9,7 +9,7 @@ use super::rechain::Entry;
 use super::rename::{Named, renamed_in_turn};
 use super::rivals::Rivals;
 use crate::rules::json::{Object, merged};
-use crate::store::LEDGER_HASH;
+use crate::rules::record::LEDGER_HASH;
 use crate::store::chain::Sealed;
 
 /// A kind of name, what a side called it, and what it is called now.

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::moved::Moved;
 use super::rename::{NewName, renamed};
 use crate::rules::json::{canonical, canonical_text};
+use crate::rules::record::seal;
 use crate::rules::state::Head;
-use crate::store::chain::{Line, lines, seal};
+use crate::store::chain::{Line, lines};
 
 pub(super) struct Entry<'a> {
     pub at: Timestamp,

@@ -10,7 +10,7 @@ use super::moved::{Moves, Name, forget_moves, moves_of};
 use super::rechain::Entry;
 use super::rename::{Named, key, renamed_in_turn};
 use crate::rules::json::Object;
-use crate::store::LEDGER_HASH;
+use crate::rules::record::LEDGER_HASH;
 
 #[derive(Default)]
 pub(super) struct Rivals {

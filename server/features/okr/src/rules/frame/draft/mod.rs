@@ -16,6 +16,12 @@ pub struct Problem {
     pub message: String,
 }
 
+impl std::fmt::Display for Problem {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}:{}: {}", self.span.start.line + 1, self.span.start.column + 1, self.message)
+    }
+}
+
 /// A frame that is not recorded yet.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Draft {
@@ -71,7 +77,7 @@ max_age = '90m'
         {
             assert_eq!(Draft::parse(&draft_text(&frame, "run")).unwrap().frame, frame);
             let stored =
-                Frame::from_document(&Object::parse(&canonical(&frame.document())).unwrap());
+                crate::rules::okra::frame(&Object::parse(&canonical(&frame.document())).unwrap());
             assert_eq!(stored, Frame { version: 1, ..frame });
         }
     }
