@@ -11,7 +11,15 @@ fn files_below(folder: &Path) -> Vec<PathBuf> {
 
 #[test]
 fn rules_use_no_git_disk_or_clock() {
-    let impure = ["Snapshot", "Repo", "std::fs", "std::process", "clock::", "Timestamp::now"];
+    let impure = [
+        "Snapshot",
+        "Repo",
+        "std::fs",
+        "std::process",
+        "clock::",
+        "Timestamp::now",
+        "crate::store",
+    ];
     for feature in checkout("server/features").read_dir().unwrap() {
         for file in files_below(&feature.unwrap().path().join("src/rules")) {
             let text = std::fs::read_to_string(&file).unwrap();

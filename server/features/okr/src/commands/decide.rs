@@ -61,21 +61,13 @@ pub(super) fn decide_with<T: Into<Answer>>(
         let Written { decision, run, notes } = attempt(&part::okr_store(snapshot)?, &setting)?;
         let answer = match decision {
             Ok(outcome) => outcome.into(),
-            Err(stop @ (Stop::Refused(_) | Stop::Failed(_))) => refused(stop)?,
+            Err(Stop::Refused(refusal)) => refusal.into(),
+            Err(Stop::Failed(error)) => return Err(error),
             Err(Stop::Ask(question)) => {
                 human = Human::Confirmed { via: confirm(context, &question)?, question };
                 continue;
             }
         };
         return Ok((Answer { run: run.id.clone(), notes, ..answer }, run));
-    }
-}
-
-/// A refusal is a result; anything else that stops a rule is an error.
-pub(super) fn refused(stop: Stop) -> Result<Answer> {
-    match stop {
-        Stop::Refused(refusal) => Ok(Answer::new("Refused".into(), vec![refusal], ())),
-        Stop::Failed(error) => Err(error),
-        Stop::Ask(question) => Err(tornado_base::Error::new(question)),
     }
 }

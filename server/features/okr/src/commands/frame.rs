@@ -11,6 +11,7 @@ use crate::part;
 use crate::part::Runs;
 use crate::rules::Frame;
 use crate::rules::frame::{Draft, Proposal, draft_text};
+use crate::store::DRAFT_ONE;
 use crate::view::{Answer, Drafted};
 
 const DRAFT_LIMIT: u64 = 256 << 10;
@@ -125,10 +126,7 @@ impl Command for RecordFrame {
     fn run(self, context: &Context) -> Result<Answer> {
         let (name, runs) = (self.draft.display(), part::runs(context.snapshot()?)?);
         let text = store::read_text(&context.file(&self.draft), DRAFT_LIMIT)?;
-        let text = text.ok_or_else(|| {
-            Error::new(format!("there is no {name}"))
-                .next("Draft one with `tornado okr frame draft`")
-        })?;
+        let text = text.ok_or_else(|| Error::new(format!("there is no {name}")).next(DRAFT_ONE))?;
         if self.shown.is_some_and(|shown| shown != crate::view::draft_fingerprint(&text)) {
             return Err(Error::new("the draft has changes that are not saved")
                 .next("Save it, and record it again"));

@@ -4,7 +4,7 @@ use serde_json::json;
 use tornado_base::{Result, text};
 use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
 
-use super::{Which, decide};
+use super::Which;
 use crate::part;
 use crate::rules::Refusal;
 use crate::view::{Answer, Checkup, Sweep};
@@ -83,9 +83,9 @@ impl Command for CleanUp {
 
     fn run(self, context: &Context) -> Result<Sweep> {
         let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
-        Ok(match part::okr_store(snapshot)?.clean_up(&run, self.apply.then(|| snapshot.now())) {
+        Ok(match part::okr_store(snapshot)?.clean_up(&run, self.apply.then(|| snapshot.now()))? {
             Ok(cleanup) => Sweep::Planned { run, cleanup },
-            Err(stop) => Sweep::Refused(Answer { run, ..decide::refused(stop)? }),
+            Err(refusal) => Sweep::Refused(Answer { run, ..refusal.into() }),
         })
     }
 

@@ -53,10 +53,9 @@ impl Command for RetireWall {
 
     fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
         let runs = part::runs(context.snapshot()?)?;
-        let standing =
-            runs.prior_walls.iter().filter(|prior| prior.is_standing && argument == "metric");
-        Ok(standing
-            .map(|prior| Choice::new(&prior.wall.metric, format!("from {}", prior.run)))
-            .collect())
+        let is_offered = |prior: &&PriorWall| prior.is_standing && argument == "metric";
+        let choice =
+            |prior: &PriorWall| Choice::new(&prior.wall.metric, format!("from {}", prior.run));
+        Ok(runs.prior_walls.iter().filter(is_offered).map(choice).collect())
     }
 }

@@ -11,6 +11,7 @@ use tornado_base::{Cache, Result, cache};
 use tornado_workspace::{Events, Part, Snapshot, clock, metric};
 
 use crate::rules::state::PriorWall;
+use crate::rules::status::Outlook;
 use crate::rules::{GoalStatus, Run};
 use crate::store;
 use crate::store::Store;
@@ -40,7 +41,8 @@ pub fn goals(snapshot: &Snapshot) -> Result<Arc<Goals>> {
 /// With the live values of its built-in metrics.
 pub fn goal_status(snapshot: &Snapshot, run: &Run) -> GoalStatus {
     let gauge = |builtin, path: &_, since: &_| metric::measure(snapshot, builtin, path, since);
-    GoalStatus::of(run, clock::now(), Some(&gauge), &|seen| is_as_seen(snapshot, seen))
+    let is_present = &|seen: &_| is_as_seen(snapshot, seen);
+    GoalStatus::of(run, Outlook { now: clock::now(), gauge: Some(&gauge), is_present })
 }
 
 impl Runs {

@@ -28,36 +28,35 @@ pub struct Sealed<'a> {
 pub fn lines(log: &[u8]) -> impl Iterator<Item = (u32, &[u8], Line<'_>)> {
     let log = log.strip_prefix(b"\xef\xbb\xbf").unwrap_or(log);
     let (mut start, mut scratch) = (0, [String::new(), String::new()]);
-    (1..).zip(memchr::memchr_iter(b'\n', log).chain([log.len()])).filter_map(
-        move |(number, end)| {
-            let bytes = log[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
-            let line = match std::str::from_utf8(bytes).ok().and_then(Object::parse) {
-                _ if bytes.is_empty() => return None,
-                Some(record) if record.raw("record_hash").or(record.raw("prev_hash")).is_none() => {
-                    Line::Bare(record)
-                }
-                Some(record) => check(&record, &mut scratch).map_or(
-                    Line::Broken(FaultKind::Altered, "this record does not match its hashes"),
-                    Line::Sealed,
-                ),
-                None if [b"<<<<<<<", b"|||||||", b"=======", b">>>>>>>"]
-                    .iter()
-                    .any(|marker| bytes.starts_with(*marker)) =>
-                {
-                    Line::Marker
-                }
-                // A whole line that cannot be read may still hold a record, which only a person
-                // can give up.
-                None if log[end..].trim_ascii().is_empty()
-                    && !(end < log.len() && bytes.ends_with(b"}")) =>
-                {
-                    Line::Broken(FaultKind::Torn, "the last line is torn: a write was cut off")
-                }
-                None => Line::Broken(FaultKind::Altered, "this line is not a record"),
-            };
-            Some((number, bytes, line))
-        },
-    )
+    let ends = memchr::memchr_iter(b'\n', log).chain([log.len()]);
+    (1..).zip(ends).filter_map(move |(number, end)| {
+        let bytes = log[std::mem::replace(&mut start, end + 1)..end].trim_ascii();
+        if bytes.is_empty() {
+            return None;
+        }
+        let line = match std::str::from_utf8(bytes).ok().and_then(Object::parse) {
+            Some(it) if it.raw("record_hash").or(it.raw("prev_hash")).is_none() => Line::Bare(it),
+            Some(record) => match check(&record, &mut scratch) {
+                Some(sealed) => Line::Sealed(sealed),
+                None => Line::Broken(FaultKind::Altered, "this record does not match its hashes"),
+            },
+            None => unreadable(bytes, &log[end..]),
+        };
+        Some((number, bytes, line))
+    })
+}
+
+/// `rest` is all that follows the line, from its line end on.
+fn unreadable(line: &[u8], rest: &[u8]) -> Line<'static> {
+    // A whole line that cannot be read may still hold a record, which only a person can give up.
+    let is_whole = !rest.is_empty() && line.ends_with(b"}");
+    match line.get(..7) {
+        Some(b"<<<<<<<" | b"|||||||" | b"=======" | b">>>>>>>") => Line::Marker,
+        _ if rest.trim_ascii().is_empty() && !is_whole => {
+            Line::Broken(FaultKind::Torn, "the last line is torn: a write was cut off")
+        }
+        _ => Line::Broken(FaultKind::Altered, "this line is not a record"),
+    }
 }
 
 /// [`lines`], with the hashes checked on another thread while `visit` folds.

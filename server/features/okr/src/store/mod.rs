@@ -30,6 +30,7 @@ use crate::rules::{Run, okra};
 
 pub const FOLDER: &str = ".okra";
 pub const BLOBS: &str = ".okra/content/sha256";
+pub(crate) const DRAFT_ONE: &str = "Draft one with `tornado okr frame draft`";
 const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Clone)]
@@ -86,17 +87,13 @@ impl Store {
             let runs = open.iter().map(|id| self.load(id)).collect::<Result<Vec<_>>>()?;
             open = runs.into_iter().filter(Run::is_open).map(|run| run.id).collect();
         }
-        match &open[..] {
-            [only] => Ok(only.clone()),
-            [] if ids.is_empty() => {
-                Err(Error::new("there is no goal yet")
-                    .next("Draft one with `tornado okr frame draft`"))
-            }
-            [] => Err(Error::new("no run is open")
-                .next(format!("Name one with --run: {}", text::list(ids, 10)))),
-            _ => Err(Error::new("several runs are open")
-                .next(format!("Name one with --run: {}", text::list(open, 10)))),
-        }
+        let (cause, choices) = match &open[..] {
+            [only] => return Ok(only.clone()),
+            [] if ids.is_empty() => return Err(Error::new("there is no goal yet").next(DRAFT_ONE)),
+            [] => ("no run is open", ids),
+            _ => ("several runs are open", open),
+        };
+        Err(Error::new(cause).next(format!("Name one with --run: {}", text::list(choices, 10))))
     }
 
     /// The standing walls, then the library's candidates on other metrics.
@@ -124,7 +121,7 @@ impl Store {
             return Ok(folder);
         }
         let next = match text::list(self.run_ids()?, 10) {
-            ids if ids.is_empty() => "Draft one with `tornado okr frame draft`".into(),
+            ids if ids.is_empty() => DRAFT_ONE.into(),
             ids => format!("Choose from {ids}"),
         };
         Err(Error::new(format!("there is no run {id}")).next(next))

@@ -25,13 +25,7 @@ pub(super) fn require_portable(parent: &Path, name: &str) -> Result<()> {
 /// Also with an extension, as in `nul.txt`.
 fn is_device(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    matches!(
-        stem.as_bytes(),
-        b"con"
-            | b"prn"
-            | b"aux"
-            | b"nul"
-            | [b'c', b'o', b'm', b'0'..=b'9']
-            | [b'l', b'p', b't', b'0'..=b'9']
-    )
+    let is_port = stem.starts_with("com") || stem.starts_with("lpt");
+    matches!(&*stem, "con" | "prn" | "aux" | "nul")
+        || (is_port && matches!(stem.as_bytes(), [_, _, _, b'0'..=b'9']))
 }

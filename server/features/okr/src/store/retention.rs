@@ -6,14 +6,18 @@ use jiff::Timestamp;
 use serde::Serialize;
 use serde_json::json;
 
+use tornado_base::sha256;
+
 use super::chain::{Line, lines};
 use super::*;
+use crate::rules::Refusal;
 use crate::rules::json::{canonical, document_text};
 use crate::rules::state::Fault;
-use crate::rules::{Decision, Refusal, Stop};
 
 /// A run with this many files is worth a look.
 const MANY_FILES: usize = 40;
+const MANY_FILES_ADVICE: &str =
+    "It holds many files. Keep them while it is open, and clean up after";
 
 #[derive(Serialize)]
 pub struct Health {
@@ -50,29 +54,26 @@ impl Store {
     fn health_of(&self, id: &str, shared: &[Fault]) -> Result<Health> {
         let (folder, mut run) = (self.existing(id)?, self.load(id)?);
         run.faults.extend_from_slice(shared);
-        let files: Vec<_> =
-            folder.files("").into_iter().filter(|file| !super::is_local(file)).collect();
+        let mut files = folder.files("");
+        files.retain(|file| !is_local(file));
         let advice = match run.faults.first() {
             Some(fault) => Some(fault.advice()),
-            None if run.is_open() => (files.len() >= MANY_FILES).then(|| {
-                "It holds many files. Keep them while it is open, and clean up after".into()
-            }),
-            None => Some(folder.spares()?.len()).filter(|spare| *spare > 0).map(|spare| {
-                format!(
+            None if run.is_open() => (files.len() >= MANY_FILES).then(|| MANY_FILES_ADVICE.into()),
+            None => match folder.spares()?.len() {
+                0 => None,
+                spare => Some(format!(
                     "`tornado okr cleanup --run {id}` finds {}",
                     text::count(spare, "spare file")
-                )
-            }),
+                )),
+            },
         };
+        let size = |file: &String| Some(folder.file(file).metadata().ok()?.len());
         Ok(Health {
             run: id.into(),
             is_open: run.is_open(),
             records: run.record_count(),
             files: files.len(),
-            bytes: files
-                .iter()
-                .filter_map(|file| Some(folder.file(file).metadata().ok()?.len()))
-                .sum(),
+            bytes: files.iter().filter_map(size).sum(),
             damage: run.faults,
             advice,
         })
@@ -80,22 +81,23 @@ impl Store {
 
     /// Lists the spare files of a run that has ended. Given a time, removes them and leaves a
     /// receipt.
-    pub fn clean_up(&self, id: &str, apply_at: Option<Timestamp>) -> Decision<Cleanup> {
+    pub fn clean_up(
+        &self,
+        id: &str,
+        apply_at: Option<Timestamp>,
+    ) -> Result<Result<Cleanup, Refusal>> {
         let (folder, run) = (self.existing(id)?, self.verify(id)?);
         if let Some(fault) = run.faults.first() {
-            return Err(Stop::Refused(fault.into()));
+            return Ok(Err(fault.into()));
         }
         if run.terminal.is_none() {
-            return Err(Stop::Refused(Refusal::new(
-                "run_has_ended",
-                format!("run {id} is open"),
-                "Run `tornado okr close` first",
-            )));
+            let (cause, next) = (format!("run {id} is open"), "Run `tornado okr close` first");
+            return Ok(Err(Refusal::new("run_has_ended", cause, next)));
         }
         let _locks = apply_at.map(|_| folder.lock([])).transpose()?;
         let files = folder.spares()?;
         if let Some(now) = apply_at.filter(|_| !files.is_empty()) {
-            let plan = tornado_base::sha256(canonical(&json!(files)));
+            let plan = sha256(canonical(&files));
             let receipt = json!({
                 "applied_at": format!("{now:.0}"),
                 "plan_sha256": plan,
@@ -106,7 +108,7 @@ impl Store {
             folder.write(&format!("memory/cleanup/{plan}.json"), document_text(&receipt))?;
             files.iter().try_for_each(|file| folder.remove(&file.path))?;
         }
-        Ok(Cleanup { applied: apply_at.is_some(), files })
+        Ok(Ok(Cleanup { applied: apply_at.is_some(), files }))
     }
 }
 
@@ -124,19 +126,14 @@ impl Folder<'_> {
 
     /// Drafts that are held elsewhere in the run and that no record cites, and interrupted writes.
     fn spares(&self) -> Result<Vec<Spare>> {
-        let (drafts, kept): (Vec<_>, Vec<_>) = self
-            .files("")
-            .into_iter()
-            .partition(|file| file.starts_with("drafts/") || is_leftover(file));
+        let is_draft = |file: &String| file.starts_with("drafts/") || is_leftover(file);
+        let (drafts, kept): (Vec<_>, Vec<_>) = self.files("").into_iter().partition(is_draft);
         if drafts.is_empty() {
             return Ok(Vec::new());
         }
         let meaning = |file: &str| self.document(file).or_else(|| self.text(file));
-        let mut held: HashSet<String> = kept
-            .iter()
-            .filter(|file| file.contains('/'))
-            .filter_map(|file| meaning(file))
-            .collect();
+        let documents = kept.iter().filter(|file| file.contains('/'));
+        let mut held: HashSet<String> = documents.filter_map(|file| meaning(file)).collect();
         let mut logs = Vec::new();
         for log in self.logs() {
             logs.extend(self.read(&log.to_string())?.unwrap_or_default());
@@ -145,27 +142,21 @@ impl Folder<'_> {
         held.extend(lines(&logs).filter_map(|(.., line)| {
             if let Line::Sealed(sealed) = line { canonical_text(sealed.raw_payload) } else { None }
         }));
-        let is_cited = |file: &str| {
-            memchr::memmem::find(&logs, canonical(&json!(file)).trim_matches('"').as_bytes())
-                .is_some()
-        };
-        let spare = |path: String| {
-            let is_duplicate =
-                meaning(&path).is_some_and(|meaning| held.contains(&meaning)) && !is_cited(&path);
-            let reason = if is_leftover(&path) {
-                "interrupted_write"
-            } else {
-                is_duplicate.then_some("duplicate")?
+        let mut spares = Vec::new();
+        for path in drafts {
+            let is_cited =
+                memchr::memmem::find(&logs, canonical(&path).trim_matches('"').as_bytes())
+                    .is_some();
+            let reason = match meaning(&path) {
+                _ if is_leftover(&path) => "interrupted_write",
+                Some(meaning) if held.contains(&meaning) && !is_cited => "duplicate",
+                _ => continue,
             };
-            let content = self.read(&path).ok()??;
-            Some(Spare {
-                path,
-                bytes: content.len(),
-                sha256: tornado_base::sha256(content),
-                reason,
-            })
-        };
-        Ok(drafts.into_iter().filter_map(spare).collect())
+            if let Ok(Some(content)) = self.read(&path) {
+                spares.push(Spare { path, bytes: content.len(), sha256: sha256(content), reason });
+            }
+        }
+        Ok(spares)
     }
 }
 

@@ -5,16 +5,9 @@ use tornado_base::sha256;
 use super::*;
 use crate::rules::state::{Fault, FaultKind};
 
-const FRAME_KEYS: [&str; 6] = [
-    "frame_version",
-    "frame_hash",
-    "objective",
-    "anti_goals",
-    "metric_contracts",
-    "action_envelope",
-];
-const TREE_KEYS: [&str; 6] =
-    ["tree_version", "frame_version", "orchestrator", "dkrs", "ckrs", "pkrs"];
+const FRAME_KEYS: &str =
+    "frame_version frame_hash objective anti_goals metric_contracts action_envelope";
+const TREE_KEYS: &str = "tree_version frame_version orchestrator dkrs ckrs pkrs";
 const APPROVAL_WORDS: [&str; 3] = ["human_approval", "human_confirmation", "ratified"];
 
 impl Store {
@@ -105,9 +98,11 @@ impl Folder<'_> {
         let document = Object::of(&text);
         let is_approved =
             is_tree || APPROVAL_WORDS.iter().any(|word| text.to_lowercase().contains(word));
-        let missing = keys.into_iter().find(|key| document.raw(key).is_none());
-        let missing =
-            missing.or((!is_approved).then_some("human_approval or human_confirmation"))?;
+        let missing = match keys.split(' ').find(|key| document.raw(key).is_none()) {
+            Some(key) => key,
+            None if is_approved => return None,
+            None => "human_approval or human_confirmation",
+        };
         Some(self.fault(fault, file, format!("it lacks {missing}")))
     }
 }

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::rules::json::{document_text, merged};
-use crate::rules::state::UnitKind;
+use crate::rules::state::{Head, Unit, UnitKind};
 
 pub(super) const SUMMARY: &str = "status.md";
 
@@ -16,11 +16,9 @@ impl Folder<'_> {
             return Ok(());
         }
         // A tree that another tool wrote is kept, and ours goes beside it as the next version.
-        let version = (1..)
-            .find(|version| {
-                self.document(&tree_file(*version)).is_none_or(|tree| Object::of(&tree).is_ours())
-            })
-            .unwrap_or(1);
+        let is_theirs = |tree: String| !Object::of(&tree).is_ours();
+        let is_free = |version: &u32| !self.document(&tree_file(*version)).is_some_and(is_theirs);
+        let version = (1..).find(is_free).unwrap_or(1);
         let is_needed = version == 1 || run.units.iter().any(|unit| !unit.last_node.is_null());
         if is_needed {
             self.update(&tree_file(version), &document_text(&tree(run, version)))?;
@@ -30,9 +28,7 @@ impl Folder<'_> {
         }
         self.point_at(&run.frame_file)?;
         if self.is_summary_stale(run) {
-            let rows = summary_rows(run)
-                .map(|[name, count, hash]| format!("| {name} | {count} | {hash} |\n"))
-                .concat();
+            let rows = summary_rows(run).join("\n") + "\n";
             let title = format!("# Run {}\n\nGenerated from the logs.\n", run.id);
             let header = "| Log | Records | Last hash |\n| --- | ---: | --- |";
             self.write(SUMMARY, format!("{title}\n{header}\n{rows}"))?;
@@ -46,50 +42,32 @@ impl Folder<'_> {
     }
 
     pub(super) fn update(&self, file: &str, content: &str) -> Result<()> {
-        if self.text(file).is_some_and(|old| old.lines().eq(content.lines())) {
-            Ok(())
-        } else {
-            self.write(file, content)
-        }
+        let is_current = self.text(file).is_some_and(|old| old.lines().eq(content.lines()));
+        if is_current { Ok(()) } else { self.write(file, content) }
     }
 
     pub(super) fn is_summary_stale(&self, run: &Run) -> bool {
         let squeeze = |text: &str| text.to_lowercase().split_whitespace().collect::<String>();
-        let has_rows = |text: String| {
-            summary_rows(run)
-                .iter()
-                .all(|row| text.contains(&squeeze(&format!("|{}|", row.join("|")))))
-        };
-        self.text(SUMMARY).is_some_and(|text| !has_rows(squeeze(&text)))
+        let Some(text) = self.text(SUMMARY).map(|text| squeeze(&text)) else { return false };
+        !summary_rows(run).iter().all(|row| text.contains(&squeeze(row)))
     }
 }
 
-fn summary_rows(run: &Run) -> [[String; 3]; 4] {
-    let row = |name: &str, log| {
-        let head = run.heads.get(&log).filter(|head| head.seq > 0);
-        [
-            name.into(),
-            head.map_or(0, |head| head.seq).to_string(),
-            format!("`{}`", head.map_or("-", |head| &head.record_hash)),
-        ]
+fn summary_rows(run: &Run) -> [String; 4] {
+    let row = |name: &str, log| match run.heads.get(&log) {
+        Some(Head { seq: seq @ 1.., record_hash }) => {
+            format!("| {name} | {seq} | `{record_hash}` |")
+        }
+        _ => format!("| {name} | 0 | `-` |"),
     };
-    let reports: u64 = run
-        .heads
-        .iter()
-        .filter(|(log, _)| matches!(log, Log::Worker(_)))
-        .map(|(_, head)| head.seq)
-        .sum();
-    let workers = ["worker progress".into(), reports.to_string(), "`per-worker logs`".into()];
+    let reports: u64 = run.worker_heads().map(|(_, head)| head.seq).sum();
+    let workers = format!("| worker progress | {reports} | `per-worker logs` |");
     [row("ledger", Log::Ledger), row("flags", Log::Flags), row("checkins", Log::Checkins), workers]
 }
 
 fn tree(run: &Run, version: u32) -> Value {
-    let units = |kind| {
-        let units = run.units.iter().filter(move |unit| unit.kind == kind);
-        units
-            .map(|unit| merged(json!(unit.fields), json!({"id": unit.id, "status": unit.status})))
-            .collect::<Value>()
-    };
+    let entry = |unit: &Unit| merged(&unit.fields, json!({"id": unit.id, "status": unit.status}));
+    let units = |kind| run.units_of(kind).map(entry).collect::<Value>();
     let nodes = run.units.iter().map(|unit| &unit.last_node).filter(|node| !node.is_null());
     json!({
         "tree_version": version,

@@ -122,16 +122,12 @@ impl Folder<'_> {
     pub(super) fn commit(&self, locks: &BTreeMap<Log, Lock>, turn: &Turn) -> Result<Vec<String>> {
         let mut notes = Vec::new();
         // Every place is checked for links before anything is written.
-        let documents = turn
-            .files
-            .iter()
-            .map(|(file, content)| Ok((self.store.target(file)?, content)))
-            .collect::<Result<Vec<_>>>()?;
-        for file in locks
-            .keys()
-            .flat_map(|log| [log.to_string(), head_file(log)])
-            .chain(["tree/current".into(), "frame/current".into()])
-        {
+        let mut documents = Vec::new();
+        for (file, content) in &turn.files {
+            documents.push((self.store.target(file)?, content));
+        }
+        let logs = locks.keys().flat_map(|log| [log.to_string(), head_file(log)]);
+        for file in logs.chain(["tree/current".into(), "frame/current".into()]) {
             self.target(&file)?;
         }
         if self.store.keep_in_git()? {

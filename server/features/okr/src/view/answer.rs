@@ -29,6 +29,12 @@ impl From<String> for Answer {
     }
 }
 
+impl From<Refusal> for Answer {
+    fn from(refusal: Refusal) -> Self {
+        Self::new("Refused".into(), vec![refusal], ())
+    }
+}
+
 impl Answer {
     /// With the members of `detail` in its JSON. With no message, that JSON is what is shown.
     pub fn new(message: String, refusals: Vec<Refusal>, detail: impl Serialize) -> Self {

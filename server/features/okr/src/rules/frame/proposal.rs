@@ -62,7 +62,7 @@ impl Proposal<'_> {
                 warn_at: None,
                 level: Level::Approach,
                 reducing_dkr: None,
-                guards: Vec::from_iter((!walled.is_root()).then(|| walled.clone())),
+                guards: if walled.is_root() { Vec::new() } else { vec![walled.clone()] },
             });
         }
         for prior in self.prior.iter().filter(|prior| prior.concerns(&self.path)) {
@@ -72,10 +72,9 @@ impl Proposal<'_> {
                 frame.inherit(prior);
             }
         }
-        let unreviewed = self
-            .prior
-            .iter()
-            .filter(|prior| self.delegated && frame.wall(&prior.wall.metric).is_none());
+        let is_unreviewed =
+            |it: &&PriorWall| self.delegated && frame.wall(&it.wall.metric).is_none();
+        let unreviewed = self.prior.iter().filter(is_unreviewed);
         frame.reviews = unreviewed.map(|prior| prior.review(Disposition::Keep, "")).collect();
         frame.intent = self.intent.clone().unwrap_or_else(|| self.usual_intent());
         frame

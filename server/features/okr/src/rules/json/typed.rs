@@ -134,7 +134,10 @@ impl<'de> Deserializer<'de> for Lenient<'_> {
                 let keys = spellings(name, field).unwrap_or(std::slice::from_ref(field));
                 let mut values = keys.iter().filter_map(|key| object.raw(key));
                 let raw = values.find(|raw| *raw != "null" && !misfits.contains(&raw.as_ptr()))?;
-                last.set(Some(raw.as_ptr()));
+                // Deeper than this the whole list is blamed, since its items may be many.
+                if self.depth < 2 {
+                    last.set(Some(raw.as_ptr()));
+                }
                 Some((*field, self.inner(raw)))
             };
             visitor.visit_map(MapDeserializer::new(fields.iter().filter_map(member)))

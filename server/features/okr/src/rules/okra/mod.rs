@@ -130,3 +130,41 @@ impl MetricNames {
 fn metric_id(entry: &Object) -> String {
     entry.string(METRIC_KEYS).unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::Timestamp;
+    use serde_json::Value;
+
+    use super::*;
+
+    /// What tornado would write for what it read, less the time.
+    fn as_ours(log: &Log, payload: &str) -> Option<Value> {
+        let record = record(log, &Object::of(payload), &MetricNames::default())?;
+        let mut ours: Value = serde_json::from_str(&record.payload(Timestamp::MIN, None)).ok()?;
+        ours.as_object_mut()?.remove("observed_at");
+        Some(ours)
+    }
+
+    #[test]
+    fn a_record_keeps_all_that_fits_its_type() {
+        for (theirs, ours) in [
+            (
+                r#"{"event":"objective_read","metric_id":7,"metric":"a","value":"2","note":[]}"#,
+                r#"{"type":"metric_read","metric_id":"a","value":2.0}"#,
+            ),
+            (
+                r#"{"type":"node_event","node_id":"D1","node_kind":"DKR","status":"odd",
+                    "quadrant":{"level":3,"certainty":0.5}}"#,
+                r#"{"type":"node_event","node_id":"D1","node_kind":"dkr",
+                    "quadrant":{"level":null,"certainty":0.5}}"#,
+            ),
+            (r#"{"type":"node_event","node_id":"D1","node_kind":"epic"}"#, "null"),
+            (r#"{"type":"steering_checkin"}"#, "null"),
+            (r#"{"type":"something_new"}"#, "null"),
+        ] {
+            let ours: Option<Value> = serde_json::from_str(ours).unwrap();
+            assert_eq!(as_ours(&Log::Ledger, theirs), ours, "{theirs}");
+        }
+    }
+}

@@ -118,7 +118,7 @@ pub fn seal(head: &mut Head, payload: &str, at: Timestamp) -> String {
 pub struct MetricRead {
     pub metric_id: String,
     #[serde(flatten, skip_deserializing)]
-    pub origin: ReadOrigin,
+    pub origin: Option<ReadOrigin>,
     pub value: Option<f64>,
     pub note: Option<String>,
     pub provisional: Option<bool>,
@@ -134,9 +134,9 @@ pub struct MetricRead {
 /// What a read says for other tools alone. The frame tells tornado the same.
 #[derive(Default, Serialize)]
 pub struct ReadOrigin {
-    pub metric_kind: Option<&'static str>,
-    pub source: Option<String>,
-    pub read_method: Option<&'static str>,
+    pub metric_kind: &'static str,
+    pub source: String,
+    pub read_method: &'static str,
     pub target: Option<f64>,
     pub freshness: Option<Age>,
 }

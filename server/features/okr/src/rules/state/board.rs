@@ -12,12 +12,14 @@ impl Run {
         self.units.get(*self.unit_places.get(&key(id))?)
     }
 
+    pub(crate) fn units_of(&self, kind: UnitKind) -> impl Iterator<Item = &Unit> + Clone {
+        self.units.iter().filter(move |unit| unit.kind == kind)
+    }
+
     pub(crate) fn known_unit(&self, id: &str) -> Result<&Unit> {
-        self.unit(id).ok_or_else(|| {
-            Error::new(format!("run {} has no unit {id}", self.id)).next(
-                "See the board in `tornado okr status`, or add it with `tornado okr unit add`",
-            )
-        })
+        let next = "See the board in `tornado okr status`, or add it with `tornado okr unit add`";
+        self.unit(id)
+            .ok_or_else(|| Error::new(format!("run {} has no unit {id}", self.id)).next(next))
     }
 
     pub(super) fn unit_mut(&mut self, id: &str) -> Option<&mut Unit> {
@@ -33,7 +35,7 @@ impl Run {
     /// Adds a unit, or updates it with the fields given.
     pub(super) fn define_unit(&mut self, id: &str, kind: UnitKind, fields: Fields) -> &mut Unit {
         let index = *self.unit_places.entry(key(id)).or_insert_with(|| {
-            self.units.push(Unit::new(id, kind));
+            self.units.push(Unit { id: id.into(), kind, ..Unit::default() });
             self.units.len() - 1
         });
         let unit = &mut self.units[index];

@@ -32,10 +32,7 @@ impl Run {
     }
 
     pub(crate) fn introspection_prompts(&self) -> usize {
-        let accepted = self
-            .units
-            .iter()
-            .filter(|unit| unit.kind == UnitKind::Dkr && unit.acceptance.is_some());
+        let accepted = self.units_of(UnitKind::Dkr).filter(|dkr| dkr.acceptance.is_some());
         accepted.count() + self.flags.len() + self.promotions + self.check_ins.len() / 3
     }
 

@@ -14,11 +14,11 @@ impl Run {
         let mut causes = Vec::from_iter(self.frame_drift());
         if self.is_open() {
             causes.extend(self.frame.walls.iter().filter_map(|wall| self.breaking(wall)));
-            let dkrs = self
-                .units
-                .iter()
-                .filter(|unit| unit.kind == UnitKind::Dkr && unit.status != UnitStatus::Retired);
-            causes.extend(dkrs.flat_map(|dkr| [cannot(dkr), self.stalled(dkr)]).flatten());
+            for dkr in self.units_of(UnitKind::Dkr).filter(|dkr| dkr.status != UnitStatus::Retired)
+            {
+                causes.extend(cannot(dkr));
+                causes.extend(self.stalled(dkr));
+            }
             causes.extend(self.pointless().unwrap_or_default());
         } else {
             causes.extend(self.frame.walls.iter().filter_map(|wall| self.unseen_breach(wall)));
@@ -27,16 +27,10 @@ impl Run {
     }
 
     pub(crate) fn frame_drift(&self) -> Option<Flag> {
-        let edit = self
-            .faults
-            .iter()
-            .find(|fault| fault.kind == FaultKind::EditedFrame)
-            .map(Fault::to_string);
-        let cause = self.rivalry().or(edit).or(self.unconfirmed_frame.map(|version| {
-            format!(
-                "frame {version} was written without a human's confirmation, and is not in force"
-            )
-        }))?;
+        let edit = self.faults.iter().find(|fault| fault.kind == FaultKind::EditedFrame);
+        let how = "without a human's confirmation, and is not in force";
+        let unconfirmed = self.unconfirmed_frame.map(|it| format!("frame {it} was written {how}"));
+        let cause = self.rivalry().or(edit.map(Fault::to_string)).or(unconfirmed)?;
         Some(Flag::new(FlagKind::AuthorityDrift, FRAME_SCOPE, self.newest_version.into(), cause))
     }
 
@@ -97,30 +91,21 @@ impl Run {
     fn pointless(&self) -> Option<Vec<Flag>> {
         let aim = &self.frame.objective;
         let (target, series) = (aim.target?, self.reads.get(&aim.metric)?);
-        let now = series
-            .points
-            .last()
-            .filter(|point| !point.provisional && !target.holds(point.value))?;
+        let now = series.points.last().filter(|it| !it.provisional && !target.holds(it.value))?;
         let moved = self.moved_ckrs();
         let (mut scopes, mut flags) = (HashSet::new(), Vec::new());
         for finish in self.finishes.iter().rev().chain(&moved) {
-            let ckr = finish
-                .unit
-                .as_ref()
-                .and_then(|id| self.lineage(id).find(|unit| unit.kind == UnitKind::Ckr));
+            let mut lineage = finish.unit.iter().flat_map(|id| self.lineage(id));
+            let ckr = lineage.find(|unit| unit.kind == UnitKind::Ckr);
             let scope = ckr.map_or("", |ckr| &ckr.id);
             let has_had_time =
                 finish.ended < now.seq && self.frame.cadence.lag.after(finish.at) <= now.at;
-            if !has_had_time
-                || ckr.is_some_and(|ckr| ckr.status == UnitStatus::Retired)
-                || !scopes.insert(scope)
-            {
+            let is_retired = ckr.is_some_and(|ckr| ckr.status == UnitStatus::Retired);
+            if !has_had_time || is_retired || !scopes.insert(scope) {
                 continue;
             }
-            let before = series.value_before(finish.began).or(aim.baseline);
-            if let Some(before) =
-                before.filter(|before| target.shortfall(now.value) >= target.shortfall(*before))
-            {
+            let Some(before) = series.value_before(finish.began).or(aim.baseline) else { continue };
+            if target.shortfall(now.value) >= target.shortfall(before) {
                 let cause = format!(
                     "work ended, and {} later {} is {}, against {before} before",
                     self.frame.cadence.lag, aim.metric, now.value
@@ -134,29 +119,17 @@ impl Run {
     /// The first improvement of each CKR's own metric.
     fn moved_ckrs(&self) -> Vec<Finish> {
         let moved = |ckr: &Unit| {
-            let (target, metric) = (
-                ckr.target()?,
-                ckr.metric().filter(|metric| *metric != self.frame.objective.metric)?,
-            );
-            let series = self.reads.get(metric)?;
+            let metric = ckr.metric().filter(|metric| *metric != self.frame.objective.metric)?;
+            let (target, series) = (ckr.target()?, self.reads.get(metric)?);
             let mut later = series.split_at(ckr.began).1.iter().filter(|point| !point.provisional);
             let start =
                 series.value_before(ckr.began).or_else(|| later.next().map(|point| point.value))?;
             let point =
                 later.find(|point| target.shortfall(point.value) < target.shortfall(start))?;
-            Some(Finish {
-                unit: Some(ckr.id.clone()),
-                began: ckr.began,
-                ended: point.seq,
-                at: point.at,
-                is_move: false,
-            })
+            let unit = Some(ckr.id.clone());
+            Some(Finish { unit, began: ckr.began, ended: point.seq, at: point.at, is_move: false })
         };
-        self.units
-            .iter()
-            .filter(|unit| unit.kind == UnitKind::Ckr && unit.is_accepted())
-            .filter_map(moved)
-            .collect()
+        self.units_of(UnitKind::Ckr).filter(|ckr| ckr.is_accepted()).filter_map(moved).collect()
     }
 }
 
@@ -174,10 +147,8 @@ fn late_breach(series: &Series, limit: Bound) -> Option<&Point> {
 
 fn cannot(dkr: &Unit) -> Option<Flag> {
     // Finishing on the last of the budget is within it.
-    let is_spent = dkr
-        .spent
-        .share_of(dkr.budget())
-        .is_some_and(|share| share > 1.0 || (share == 1.0 && !dkr.is_finished));
+    let share = dkr.spent.share_of(dkr.budget()).unwrap_or(0.0);
+    let is_spent = share > 1.0 || (share == 1.0 && !dkr.is_finished);
     let cause = if is_spent {
         format!("{} spent {} of a budget of {}", dkr.id, dkr.spent, dkr.budget())
     } else {

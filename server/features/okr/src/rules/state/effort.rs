@@ -34,12 +34,8 @@ impl Effort {
     /// The largest share of `plan` that this takes.
     pub(crate) fn share_of(self, plan: Self) -> Option<f64> {
         let pairs = [self.minutes.zip(plan.minutes), self.turns.zip(plan.turns)];
-        pairs
-            .into_iter()
-            .flatten()
-            .filter(|(_, plan)| *plan > 0.0)
-            .map(|(spent, plan)| spent / plan)
-            .reduce(f64::max)
+        let planned = pairs.into_iter().flatten().filter(|(_, plan)| *plan > 0.0);
+        planned.map(|(spent, plan)| spent / plan).reduce(f64::max)
     }
 }
 

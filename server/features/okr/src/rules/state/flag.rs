@@ -44,16 +44,8 @@ pub struct Flag {
 
 impl Flag {
     pub(crate) fn new(kind: FlagKind, scope: &str, episode: u64, cause: String) -> Self {
-        Self {
-            id: String::new(),
-            kind,
-            status: FlagStatus::Open,
-            scope: scope.into(),
-            cause,
-            resolution: None,
-            episode,
-            marks: None,
-        }
+        let (id, status, scope) = (String::new(), FlagStatus::Open, scope.into());
+        Self { id, kind, status, scope, cause, resolution: None, episode, marks: None }
     }
 
     pub fn is_unresolved(&self) -> bool {

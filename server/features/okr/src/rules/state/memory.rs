@@ -49,9 +49,9 @@ impl PriorWall {
     pub(crate) fn loosenings_in(&self, frame: &Frame) -> Option<Vec<String>> {
         let id = &self.wall.metric;
         let mut found = frame.wall(id)?.loosenings(&self.wall);
-        found.extend(
-            self.metric.iter().flat_map(|was| was.loosenings_in(id, frame.metrics.get(id))),
-        );
+        if let Some(was) = &self.metric {
+            found.extend(was.loosenings_in(id, frame.metrics.get(id)));
+        }
         Some(found)
     }
 

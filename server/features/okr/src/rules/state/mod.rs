@@ -167,6 +167,10 @@ impl Run {
         self.heads.get(&Log::Ledger).map_or(0, |head| head.seq)
     }
 
+    pub(crate) fn worker_heads(&self) -> impl Iterator<Item = (&Log, &Head)> {
+        self.heads.iter().filter(|(log, _)| matches!(log, Log::Worker(_)))
+    }
+
     pub(crate) fn commits(&self) -> impl DoubleEndedIterator<Item = &Finish> {
         self.finishes.iter().filter(|finish| finish.is_move)
     }

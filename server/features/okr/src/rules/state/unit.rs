@@ -11,15 +11,17 @@ use crate::rules::record::Definition;
 
 pub(super) type Fields = Map<String, Value>;
 
-words!(UnitKind {
+words!(#[derive(Default)] UnitKind {
     /// Discovery: a probe at one uncertainty
+    #[default]
     Dkr = "dkr",
     /// Contribution: a result with a metric of its own
     Ckr = "ckr",
     /// Progression: known work
     Pkr = "pkr",
 });
-words!(UnitStatus {
+words!(#[derive(Default)] UnitStatus {
+    #[default]
     Candidate = "candidate",
     Active = "active",
     Accepted = "accepted",
@@ -56,7 +58,7 @@ impl Signal {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Unit {
     pub id: String,
     pub kind: UnitKind,
@@ -93,29 +95,6 @@ pub(super) struct Branch {
 }
 
 impl Unit {
-    pub(super) fn new(id: &str, kind: UnitKind) -> Self {
-        Self {
-            id: id.into(),
-            kind,
-            status: UnitStatus::Candidate,
-            definition: Definition::default(),
-            fields: Map::new(),
-            began: 0,
-            funded: 0,
-            certainty: Vec::new(),
-            spent: Effort::default(),
-            is_finished: false,
-            empty_returns: 0,
-            workers: BTreeSet::new(),
-            estimate: None,
-            overrun: None,
-            acceptance: None,
-            is_dead: false,
-            last_node: Value::Null,
-            branch: Branch::default(),
-        }
-    }
-
     /// One minus the certainty last reported on a DKR's branch, up to a position in the ledger.
     pub(crate) fn risk(&self, ledger_seq: u64) -> Option<f64> {
         let reports = &self.branch.certainty;

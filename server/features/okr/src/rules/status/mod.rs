@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 
 pub use due::{Due, DueKind};
 use jiff::Timestamp;
-pub use reading::{Freshness, Gauge, IsPresent, Outdated, Reading, WallStatus, WallVerdict};
+pub use reading::{
+    Freshness, Gauge, IsPresent, Outdated, Outlook, Reading, WallStatus, WallVerdict,
+};
 use serde::Serialize;
 use serde_json::Value;
 use tornado_base::words;
 
 use crate::rules::Run;
-use crate::rules::frame::Bound;
+use crate::rules::frame::{Bound, Disposition};
 use crate::rules::state::{Effort, Fault, Flag, Point, Signal, Unit, UnitKind, UnitStatus};
 
 const OPEN: &str = "open";
@@ -95,10 +97,11 @@ pub struct UnitRow {
 }
 
 impl GoalStatus {
-    pub fn of(run: &Run, now: Timestamp, gauge: Option<Gauge>, is_present: IsPresent) -> Self {
-        let (now, gauge) = run.terminal.as_ref().map_or((now, gauge), |end| (end.at, None));
-        let (objective, walls) =
-            (objective(run, now, gauge, is_present), run.walls(now, gauge, is_present));
+    pub fn of(run: &Run, mut outlook: Outlook) -> Self {
+        if let Some(end) = &run.terminal {
+            (outlook.now, outlook.gauge) = (end.at, None);
+        }
+        let (objective, walls) = (objective(run, outlook), run.walls(outlook));
         let steps = &run.steps[run.steps.len().saturating_sub(FUNNEL_STEPS)..];
         let discovery = steps.iter().filter(|kind| **kind == UnitKind::Dkr).count();
         let execution = steps.len() - discovery;
@@ -133,7 +136,7 @@ impl GoalStatus {
             next_check_at: (run.is_open() && run.frame.delegated).then(|| run.next_check_at()),
             due: Vec::new(),
             damage: run.faults.clone(),
-            as_of: now,
+            as_of: outlook.now,
         };
         status.due = due::list(run, &status);
         status
@@ -159,14 +162,9 @@ impl GoalStatus {
     }
 }
 
-fn objective(
-    run: &Run,
-    now: Timestamp,
-    gauge: Option<Gauge>,
-    is_present: IsPresent,
-) -> ObjectiveStatus {
+fn objective(run: &Run, outlook: Outlook) -> ObjectiveStatus {
     let aim = &run.frame.objective;
-    let reading = run.reading(&aim.metric, now, gauge, is_present);
+    let reading = run.reading(&aim.metric, outlook);
     let series = run.reads.get(&aim.metric);
     let baseline = aim.baseline.or_else(|| Some(series?.earliest()?.value));
     let shows_at = run.finishes.last().map(|finish| run.frame.cadence.lag.after(finish.at));
@@ -177,7 +175,7 @@ fn objective(
         _ if reading.freshness != Freshness::Fresh => Progress::Stale,
         _ if reading.provisional => Progress::WaitingForMeasurement,
         _ if reading.outdated.is_some() => match next_read_at {
-            Some(at) if now < at => Progress::WaitingForMeasurement,
+            Some(at) if outlook.now < at => Progress::WaitingForMeasurement,
             _ => Progress::Stale,
         },
         Some((target, value)) if target.holds(value) => Progress::Reached,
@@ -191,15 +189,8 @@ fn objective(
         }
     };
     let history = series.map(|series| series.history(HISTORY_SHOWN)).unwrap_or_default();
-    ObjectiveStatus {
-        metric: aim.metric.clone(),
-        verdict,
-        target: aim.target,
-        baseline,
-        reading,
-        next_read_at,
-        history,
-    }
+    let (metric, target) = (aim.metric.clone(), aim.target);
+    ObjectiveStatus { metric, verdict, target, baseline, reading, next_read_at, history }
 }
 
 fn row(unit: &Unit) -> UnitRow {
@@ -219,28 +210,22 @@ fn row(unit: &Unit) -> UnitRow {
 
 impl Run {
     pub(crate) fn counters(&self) -> BTreeMap<String, usize> {
-        let signals = Signal::ALL
-            .iter()
-            .map(|signal| (signal.counter(), self.signals.get(signal).copied().unwrap_or(0)));
-        let is_under_way = |unit: &&Unit| {
-            unit.kind == UnitKind::Pkr
-                && matches!(unit.status, UnitStatus::Active | UnitStatus::Done)
+        let is_jump = |pkr: &&Unit| {
+            let has_basis = self.lineage(&pkr.id).nth(1).is_some_and(Unit::is_accepted);
+            matches!(pkr.status, UnitStatus::Active | UnitStatus::Done) && !has_basis
         };
-        let jumps = self
-            .units
-            .iter()
-            .filter(is_under_way)
-            .filter(|unit| !self.lineage(&unit.id).nth(1).is_some_and(Unit::is_accepted));
-        let unreviewed =
-            self.frame.reviews.iter().filter(|review| {
-                review.disposition == crate::rules::frame::Disposition::Unreviewed
-            });
-        let derived = [
-            ("abstraction_level_jump_count", jumps.count()),
-            ("anti_goal_coverage_gap_count", self.coverage_gaps().count()),
-            ("prior_anti_goal_review_gap_count", unreviewed.count()),
-        ];
-        signals.chain(derived.map(|(name, count)| (name.into(), count))).collect()
+        let jumps = self.units_of(UnitKind::Pkr).filter(is_jump);
+        let reviews = self.frame.reviews.iter();
+        let unreviewed = reviews.filter(|review| review.disposition == Disposition::Unreviewed);
+        let mut counters = BTreeMap::from([
+            ("abstraction_level_jump_count".into(), jumps.count()),
+            ("anti_goal_coverage_gap_count".into(), self.coverage_gaps().count()),
+            ("prior_anti_goal_review_gap_count".into(), unreviewed.count()),
+        ]);
+        for signal in Signal::ALL {
+            counters.insert(signal.counter(), self.signals.get(signal).copied().unwrap_or(0));
+        }
+        counters
     }
 
     /// Each wall that cannot be read, with its reducing DKR, which is not funded.

@@ -15,6 +15,15 @@ pub type Gauge<'a> = &'a dyn Fn(Builtin, &RelPath, &Mark) -> Result<Measure>;
 /// Whether the project's files are now as a read saw them.
 pub type IsPresent<'a> = &'a dyn Fn(&Seen) -> bool;
 
+/// When a run is looked at, and what is known then of the project.
+#[derive(Clone, Copy)]
+pub struct Outlook<'a> {
+    pub now: Timestamp,
+    /// Without one, only the records count.
+    pub gauge: Option<Gauge<'a>>,
+    pub is_present: IsPresent<'a>,
+}
+
 /// How far two machines' clocks may differ before a read counts as from the future.
 const CLOCK_SKEW: Period = Period::minutes(5);
 
@@ -79,11 +88,7 @@ impl WallStatus {
 impl Source {
     /// None unless it is built in.
     pub(crate) fn measure(&self, gauge: Gauge, since: &Mark) -> Option<Result<Measure>> {
-        if let Self::Builtin(builtin, path) = self {
-            Some(gauge(*builtin, path, since))
-        } else {
-            None
-        }
+        Some(gauge(self.builtin()?, self.path()?, since))
     }
 }
 
@@ -91,31 +96,29 @@ impl Run {
     /// The last read, judged by its age alone.
     pub fn last_read(&self, id: &str, now: Timestamp) -> Reading {
         let (metric, series) = (self.frame.metrics.get(id), self.reads.get(id));
-        let (point, max_age) = (
-            series.and_then(|series| series.points.last()),
-            metric.and_then(|metric| metric.max_age),
-        );
-        let is_ahead = point.is_some_and(|point| point.at > CLOCK_SKEW.after(now));
-        let doubt = series
-            .and_then(|series| series.doubt.clone())
-            .or_else(|| is_ahead.then(|| "its last read is dated ahead of this clock".into()))
-            .or_else(|| {
-                let cause = "the frame gives it no max_age such as 12h, so no read of it is fresh";
-                (point.is_some() && max_age.is_none()).then(|| cause.into())
-            });
-        let is_fresh = |at| {
-            doubt.is_none()
-                && max_age.is_some_and(|age| age.after(at).as_second() >= now.as_second())
+        let point = series.and_then(|series| series.points.last());
+        let max_age = metric.and_then(|metric| metric.max_age);
+        let mut doubt = series.and_then(|series| series.doubt.as_deref());
+        if point.is_some_and(|point| point.at > CLOCK_SKEW.after(now)) {
+            doubt.get_or_insert("its last read is dated ahead of this clock");
+        } else if point.is_some() && max_age.is_none() {
+            doubt.get_or_insert(
+                "the frame gives it no max_age such as 12h, so no read of it is fresh",
+            );
+        }
+        let expiry = point.zip(max_age).map(|(point, age)| age.after(point.at).as_second());
+        let freshness = match point {
+            None => Freshness::Unread,
+            _ if doubt.is_none() && expiry >= Some(now.as_second()) => Freshness::Fresh,
+            _ => Freshness::Stale,
         };
         Reading {
             value: point.map(|point| point.value),
-            freshness: point.map_or(Freshness::Unread, |point| {
-                if is_fresh(point.at) { Freshness::Fresh } else { Freshness::Stale }
-            }),
+            freshness,
             observed_at: point.map(|point| point.at),
             max_age,
             provisional: point.is_some_and(|point| point.provisional),
-            note: doubt.or_else(|| series?.note.clone()),
+            note: doubt.map(Into::into).or_else(|| series?.note.clone()),
             record: point.and(series).map(|series| series.record.reference(&Log::Ledger)),
             live: None,
             outdated: None,
@@ -123,61 +126,44 @@ impl Run {
     }
 
     /// With a gauge, a light goal takes the live value of a built-in metric, which never ages.
-    pub(crate) fn reading(
-        &self,
-        id: &str,
-        now: Timestamp,
-        gauge: Option<Gauge>,
-        is_present: IsPresent,
-    ) -> Reading {
-        let reading = self.measured(id, now, gauge);
+    pub(crate) fn reading(&self, id: &str, outlook: Outlook) -> Reading {
+        let reading = self.measured(id, outlook);
         if reading.record.is_none() || reading.freshness != Freshness::Fresh {
             return reading;
         }
-        Reading { outdated: self.outdated(id, is_present), ..reading }
+        Reading { outdated: self.outdated(id, outlook.is_present), ..reading }
     }
 
-    fn measured(&self, id: &str, now: Timestamp, gauge: Option<Gauge>) -> Reading {
-        let (metric, recorded) = (self.frame.metrics.get(id), self.last_read(id, now));
-        let max_age = recorded.max_age;
-        match metric.zip(gauge).and_then(|(metric, gauge)| metric.source.measure(gauge, &self.mark))
-        {
-            None => recorded,
+    fn measured(&self, id: &str, Outlook { now, gauge, .. }: Outlook) -> Reading {
+        let mut reading = self.last_read(id, now);
+        let metric = self.frame.metrics.get(id);
+        match metric.and_then(|metric| metric.source.measure(gauge?, &self.mark)) {
+            None => {}
             Some(Ok(live)) if self.frame.delegated => {
+                reading.live = Some(live.value);
                 let meets = |value| self.frame.bound(id).is_some_and(|bound| bound.holds(value));
                 // The next decision would read it afresh, and find otherwise.
-                if recorded.value.is_some_and(meets) && !meets(live.value) {
-                    let note = Some(format!("it measures {} now", live.value));
-                    Reading {
-                        live: Some(live.value),
-                        freshness: Freshness::Stale,
-                        note,
-                        ..recorded
-                    }
-                } else {
-                    Reading { live: Some(live.value), ..recorded }
+                if reading.value.is_some_and(meets) && !meets(live.value) {
+                    reading.freshness = Freshness::Stale;
+                    reading.note = Some(format!("it measures {} now", live.value));
                 }
             }
             Some(Ok(Measure { value, note, provisional })) => {
-                Reading { note, provisional, max_age, ..Reading::live(value, now) }
+                let max_age = reading.max_age;
+                return Reading { note, provisional, max_age, ..Reading::live(value, now) };
             }
-            Some(Err(error)) => Reading {
-                freshness: recorded.freshness.max(Freshness::Stale),
-                note: Some(error.cause),
-                ..recorded
-            },
+            Some(Err(error)) => {
+                reading.freshness = reading.freshness.max(Freshness::Stale);
+                reading.note = Some(error.cause);
+            }
         }
+        reading
     }
 
     /// The frame's walls, then the integrity wall.
-    pub(crate) fn walls(
-        &self,
-        now: Timestamp,
-        gauge: Option<Gauge>,
-        is_present: IsPresent,
-    ) -> Vec<WallStatus> {
+    pub(crate) fn walls(&self, outlook: Outlook) -> Vec<WallStatus> {
         let status = |wall: &Wall| {
-            let reading = self.reading(&wall.metric, now, gauge, is_present);
+            let reading = self.reading(&wall.metric, outlook);
             let is_outdated = reading.outdated.is_some() || self.unseen_breach(wall).is_some();
             let verdict = match (wall.limit.zip(reading.value), reading.freshness) {
                 (None, _) => WallVerdict::Unread,
@@ -190,17 +176,18 @@ impl Run {
             let near = verdict == WallVerdict::Held
                 && reading.value.is_some_and(|value| wall.is_near(value));
             let coverage = wall.coverage(self.frame.metrics.get(&wall.metric));
+            let Wall { kind, limit, .. } = *wall;
             WallStatus {
                 metric: wall.metric.clone(),
                 verdict,
-                kind: wall.kind,
-                limit: wall.limit,
+                kind,
+                limit,
                 near,
                 coverage,
                 reading,
             }
         };
-        self.frame.walls.iter().map(status).chain([self.integrity(now)]).collect()
+        self.frame.walls.iter().map(status).chain([self.integrity(outlook.now)]).collect()
     }
 
     /// Counts damage to the records, unanswered drift of the frame, and what another tool reported.
@@ -209,11 +196,7 @@ impl Run {
         let unrecorded = self.frame_drift().and_then(|cause| self.as_new_flag(cause));
         let flags = self.unresolved_flags().chain(&unrecorded);
         let drift = flags.filter(|flag| flag.subject() == (FlagKind::AuthorityDrift, FRAME_SCOPE));
-        let reported = self
-            .reads
-            .get(INTEGRITY)
-            .and_then(|series| series.points.last())
-            .map_or(0.0, |point| point.value);
+        let reported = self.last_read(INTEGRITY, now).value.unwrap_or(0.0);
         let value = reported.max((damage + drift.count()) as f64);
         WallStatus {
             metric: INTEGRITY.into(),

@@ -75,13 +75,15 @@ impl Turn<'_> {
         self.refresh()?;
         let run = &self.run;
         let (round, next_check_at) = (run.round(), run.frame.cadence.check_in.after(self.now));
-        let workers = run.heads.iter().filter(|(log, _)| matches!(log, Log::Worker(_)));
         let overruns = run.units.iter().filter_map(|unit| Some((unit.id.clone(), unit.overrun?)));
         self.record(Record::SteeringCheckin(Box::new(Steering {
             round,
             steering_decision: request.decision,
             next_check_at: Some(next_check_at),
-            worker_progress_refs: workers.map(|(log, head)| head.reference(log)).collect(),
+            worker_progress_refs: run
+                .worker_heads()
+                .map(|(log, head)| head.reference(log))
+                .collect(),
             open_flags: run.unresolved_flags().map(|flag| flag.id.clone()).collect(),
             pkr_signals: run.counters(),
             est_overrun_ratio: overruns.collect(),

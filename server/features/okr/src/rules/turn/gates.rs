@@ -19,11 +19,7 @@ impl Turn<'_> {
                     && status.verdict == WallVerdict::Unread;
             wall.level <= unit.kind.level() && !is_its_remedy
         };
-        self.run
-            .walls(self.now, None, self.setting.is_present)
-            .into_iter()
-            .filter(is_active)
-            .collect()
+        self.run.walls(self.outlook()).into_iter().filter(is_active).collect()
     }
 
     /// Why each of these walls is not freshly held, counting only reads of the project as it is.

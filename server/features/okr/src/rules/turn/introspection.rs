@@ -44,10 +44,8 @@ impl Turn<'_> {
         for (id, rating) in &request.rate {
             ratings.insert(self.run.known_unit(id)?.id.clone(), *rating);
         }
-        let live = self.run.units.iter().filter(|unit| {
-            unit.kind == UnitKind::Dkr
-                && matches!(unit.status, UnitStatus::Active | UnitStatus::Accepted)
-        });
+        let is_live = |dkr: &&Unit| matches!(dkr.status, UnitStatus::Active | UnitStatus::Accepted);
+        let live = self.run.units_of(UnitKind::Dkr).filter(is_live);
         let is_challenger = |author: &str| is_same_name(author, &request.challenger);
         let has_worked = live.clone().flat_map(|unit| &unit.workers).any(|id| is_challenger(id));
         if has_worked || is_challenger("orchestrator") {

@@ -28,7 +28,7 @@ use tornado_base::{Error, Result};
 use crate::rules::json::{Object, canonical, document_text, merged};
 use crate::rules::record::*;
 use crate::rules::state::{Fault, Head, Log, Logged, Run, Unit};
-use crate::rules::status::{Gauge, IsPresent, Reading};
+use crate::rules::status::{Gauge, IsPresent, Outlook, Reading};
 
 pub type Decision<T> = std::result::Result<T, Stop>;
 
@@ -168,9 +168,13 @@ impl<'a> Turn<'a> {
         self.run.known_unit(id).cloned()
     }
 
-    /// As the records have it.
+    /// A decision goes by the records alone.
+    fn outlook(&self) -> Outlook<'a> {
+        Outlook { now: self.now, gauge: None, is_present: self.setting.is_present }
+    }
+
     fn reading(&self, metric: &str) -> Reading {
-        self.run.reading(metric, self.now, None, self.setting.is_present)
+        self.run.reading(metric, self.outlook())
     }
 
     fn log_heads(&self) -> BTreeMap<String, Head> {

@@ -60,39 +60,48 @@ impl Turn<'_> {
             None if *id == frame.objective.metric => "objective",
             None => "ckr",
         };
-        let is_fresh = metric.max_age.is_some_and(|max_age| max_age.after(observed_at) >= self.now);
-        let mut read = MetricRead { metric_id: id.clone(), ..MetricRead::default() };
-        read.origin.metric_kind = Some(role);
-        read.origin.source = Some(source.to_string());
-        read.origin.read_method = Some(source.method());
-        let measure = match outcome {
-            Ok(measure) => measure,
-            Err(error) => {
-                self.record(Record::ReadFailure(MetricRead {
-                    cause: Some(error.cause.clone()),
+        let mut origin = ReadOrigin {
+            metric_kind: role,
+            source: source.to_string(),
+            read_method: source.method(),
+            ..ReadOrigin::default()
+        };
+        let read = MetricRead { metric_id: id.clone(), ..MetricRead::default() };
+        let record = match outcome {
+            Err(Error { cause, .. }) => Record::ReadFailure(MetricRead {
+                origin: Some(origin),
+                cause: Some(cause.clone()),
+                ..read
+            }),
+            Ok(measure) => {
+                let is_fresh = metric.max_age.is_some_and(|age| age.after(observed_at) >= self.now);
+                let status = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
+                origin.freshness = Some(Age { status, max_age: metric.max_age });
+                origin.target = frame.bound(id).map(|bound| bound.value);
+                let content_digest = self.content_seen(observed)?;
+                Record::MetricRead(MetricRead {
+                    origin: Some(origin),
+                    value: Some(measure.value),
+                    note: measure.note.clone(),
+                    provisional: measure.provisional.then_some(true),
+                    observed_at: Some(observed_at),
+                    commit: content_digest.as_ref().and(self.setting.commit.clone()),
+                    content_digest,
                     ..read
-                }));
-                return Ok(());
+                })
             }
         };
-        let content_digest = match observed {
-            Observed::Of(content) => Some(content.into()),
-            Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => None,
-            Observed::At(_) | Observed::Now => Some((self.setting.content)()?),
-        };
-        let status = if is_fresh { Freshness::Fresh } else { Freshness::Stale };
-        read.origin.freshness = Some(Age { status, max_age: metric.max_age });
-        read.origin.target = frame.bound(id).map(|bound| bound.value);
-        self.record(Record::MetricRead(MetricRead {
-            value: Some(measure.value),
-            note: measure.note.clone(),
-            provisional: measure.provisional.then_some(true),
-            observed_at: Some(observed_at),
-            commit: content_digest.as_ref().and(self.setting.commit.clone()),
-            content_digest,
-            ..read
-        }));
+        self.record(record);
         Ok(())
+    }
+
+    /// None for a value that was seen before the files last changed.
+    fn content_seen(&self, observed: Observed) -> Result<Option<String>> {
+        match observed {
+            Observed::Of(content) => Ok(Some(content.into())),
+            Observed::At(time) if !(self.setting.is_present)(&Seen::Time(time)) => Ok(None),
+            Observed::At(_) | Observed::Now => (self.setting.content)().map(Some),
+        }
     }
 
     /// Reads each built-in metric that `wanted` picks, and returns the failures.

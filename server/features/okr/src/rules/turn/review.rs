@@ -25,11 +25,11 @@ pub(super) fn first_frame(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Ve
                 Err(Error::new(format!("{metric} is both dropped and a wall"))
                     .next("Remove its [[review]] or its [[wall]]"))?
             }
-            (Disposition::Unreviewed, None) if frame.delegated => refuse(
-                "prior_walls_are_reviewed",
-                format!("the wall {metric} of run {} is not reviewed", prior.run),
-                "Add a [[review]] that keeps or drops it, with a reason",
-            )?,
+            (Disposition::Unreviewed, None) if frame.delegated => {
+                let cause = format!("the wall {metric} of run {} is not reviewed", prior.run);
+                let next = "Add a [[review]] that keeps or drops it, with a reason";
+                return refuse("prior_walls_are_reviewed", cause, next);
+            }
             _ => {}
         }
         if prior.is_standing {

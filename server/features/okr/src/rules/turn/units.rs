@@ -77,10 +77,10 @@ impl Turn<'_> {
         }
         let parent = add.under.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
         if parent.as_ref().map(|parent| parent.kind) != kind.parent() {
-            let next = kind.parent().map_or(
-                "Leave out --under, and link it with `tornado okr unit link`".into(),
-                |above| format!("Name a {above} with --under"),
-            );
+            let next = match kind.parent() {
+                Some(above) => format!("Name a {above} with --under"),
+                None => "Leave out --under, and link it with `tornado okr unit link`".into(),
+            };
             let cause =
                 format!("a {kind} sits one level below its parent: dkr, then ckr, then pkr");
             return refuse("no_level_jump", cause, next);
@@ -89,7 +89,7 @@ impl Turn<'_> {
             None => self.discovery(add)?,
             Some(parent) => self.contribution(add, parent)?,
         };
-        definition.budget = add.budget.is_given().then_some(add.budget);
+        definition.budget = Some(add.budget).filter(|budget| budget.is_given());
         let status = if parent.is_some() { UnitStatus::Candidate } else { UnitStatus::Active };
         let node =
             self.node(Node::new(&id, kind, status, add.certainty).defining(definition), None);
@@ -161,19 +161,15 @@ impl Turn<'_> {
             let cause = format!("{} has no parent one level up", unit.id);
             return refuse("no_level_jump", cause, "Add it anew with --under");
         }
-        match above.iter().rfind(|parent| !parent.is_accepted()) {
-            Some(Unit { id, kind: UnitKind::Dkr, .. }) => refuse(
-                "checkpoint_first",
-                format!("{id} has no accepted checkpoint"),
-                format!("Run `tornado okr claim {id}`"),
-            )?,
-            Some(Unit { id, .. }) => refuse(
-                "no_level_jump",
-                format!("the CKR {id} is not accepted"),
-                format!("Run `tornado okr unit promote {id}`"),
-            )?,
-            None => first_of(self.blocks(Some(&unit.id)))?,
+        if let Some(Unit { id, kind, .. }) = above.iter().rfind(|parent| !parent.is_accepted()) {
+            if *kind == UnitKind::Dkr {
+                let cause = format!("{id} has no accepted checkpoint");
+                return refuse("checkpoint_first", cause, format!("Run `tornado okr claim {id}`"));
+            }
+            let next = format!("Run `tornado okr unit promote {id}`");
+            return refuse("no_level_jump", format!("the CKR {id} is not accepted"), next);
         }
+        first_of(self.blocks(Some(&unit.id)))?;
         let walls = self.active_walls(Some(&unit)).into_iter().map(|wall| wall.metric);
         let checkpoint = above.last().and_then(|dkr| dkr.acceptance.clone());
         let node = Node::new(&unit.id, unit.kind, UnitStatus::Active, None).defining(Definition {

@@ -98,9 +98,9 @@ impl Store {
             let renamed = text::list(&plan.renamed, 10);
             notes.push(format!("On one side of the fork, {renamed}"));
         }
-        notes.extend(
-            turn.run.rivalry().map(|it| format!("A person has to record a new frame: {it}")),
-        );
+        if let Some(rivalry) = turn.run.rivalry() {
+            notes.push(format!("A person has to record a new frame: {rivalry}"));
+        }
         let repaired = text::list(faults.iter().map(|fault| &fault.path), 3);
         let message =
             format!("Repaired {repaired}. The originals are in {}", folder.path(&shelf.name));
@@ -207,7 +207,7 @@ fn confirm_losses(found: &Turn, faults: &[Fault]) -> Decision<Option<&'static st
         "Chain the records of {} anew as they are now, and give up any that are damaged? {losses}",
         found.run.id
     );
-    (!losses.is_empty()).then(|| found.confirm(question)).transpose()
+    if losses.is_empty() { Ok(None) } else { found.confirm(question).map(Some) }
 }
 
 /// What was given up may have been a breach, so no earlier read can show that a wall holds.

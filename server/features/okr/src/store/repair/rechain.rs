@@ -88,10 +88,8 @@ pub(super) fn chain(entries: Vec<Entry>, mut moved: impl FnMut(String, Moved)) -
             (link, _) => {
                 content.extend(seal(&mut head, &payload, at).into_bytes());
                 if let Some((after, own)) = link.filter(|(_, own)| *own != head) {
-                    moved(
-                        own.record_hash,
-                        Moved { to: head.record_hash.clone(), after, names: Vec::new() },
-                    );
+                    let to = head.record_hash.clone();
+                    moved(own.record_hash, Moved { to, after, names: Vec::new() });
                 }
             }
         }

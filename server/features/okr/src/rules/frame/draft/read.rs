@@ -71,10 +71,8 @@ impl Reader<'_> {
                 self.problem(key, format!("{twin} is defined already, and has the same name"));
             }
             if self.file.delegated && !table.is_accountable() {
-                self.problem(
-                    key,
-                    format!("in a delegated run, {id} needs an owner and a definition"),
-                );
+                let message = format!("in a delegated run, {id} needs an owner and a definition");
+                self.problem(key, message);
             }
             if id == INTEGRITY {
                 self.problem(key, "the integrity wall is built in: remove it here");

@@ -90,12 +90,8 @@ impl MetricTable {
         };
         let max_age =
             Some(self.max_age.ok_or("needs max_age, such as \"1d\": how long a read stays fresh")?);
-        Ok(Metric {
-            source,
-            max_age,
-            owner: self.owner.clone(),
-            definition: self.definition.clone(),
-        })
+        let (owner, definition) = (self.owner.clone(), self.definition.clone());
+        Ok(Metric { source, max_age, owner, definition })
     }
 
     /// Whether someone answers for what it means.
