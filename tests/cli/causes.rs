@@ -255,6 +255,27 @@ fn sweeps_and_features_hide_no_threading_and_the_alarm_names_it() {
 }
 
 #[test]
+fn one_sweep_does_not_excuse_a_few_small_changes_that_are_a_rise_without_it() {
+    let project = calm();
+    for round in 0..4 {
+        rewrite(&project, modules(round), |_, text| text.replace("30", "60"));
+        land(&project);
+    }
+    rename(&project, 50..80, 0);
+    project.tornado("trend").exits(1).says("The rise also holds a rename");
+}
+
+#[test]
+fn a_setting_that_is_switched_back_and_forth_is_no_revert() {
+    let project = calm();
+    for timeout in [60, 30].repeat(4) {
+        rewrite(&project, data("deploy/e"), |_, _| format!("version: 1.0.0\ntimeout: {timeout}\n"));
+        land(&project);
+    }
+    project.tornado("trend").exits(1).says("deploy/e0.yaml in 8 of 8");
+}
+
+#[test]
 fn a_blobless_clone_says_so_and_explains_nothing() {
     let project = calm();
     (0..4).for_each(|round| rename(&project, 0..12, round));

@@ -10,17 +10,16 @@ use crate::rules::current::ALWAYS_FINE;
 use crate::rules::evidence::Sample;
 use crate::rules::rise::Rise;
 use crate::rules::rule::{Excuse, Judgement, Scrutiny, Thresholds, Verdict};
-use crate::rules::timeline::{Moment, Series, Timeline};
+use crate::rules::timeline::{Series, Timeline};
 
-/// A rise stands if so many of the newest changes put one thing into file after file, and are this
-/// many times as wide as usual.
-const MANY: usize = 3;
+/// A change stands out if it is among this many of the newest, and this many times as wide as usual.
 const AMONG: usize = 20;
 const MUCH_WIDER: f64 = 2.0;
-/// Or if so many of them go over the same files as an earlier one.
+/// So many changes are a trend if they stand out, and the larger number are if they do not.
+const FEW: usize = 3;
+const MANY: usize = 5;
+/// So many that go over the same files as an earlier one are a trend too.
 const REPEATS: usize = 2;
-/// Or if at least so many have no cause, and they far outnumber the others or rise without them.
-const FEWEST: usize = 5;
 const OUTNUMBER: usize = 3;
 
 /// A rise that is no alarm, since the contents of its wide changes account for it.
@@ -67,22 +66,26 @@ impl Series {
     /// Whether the changes that have no cause are an alarm by themselves. So no number of sweeps
     /// can hide small changes that touch many files.
     fn stands(&self, rise: &Rise, count: usize, rises_without: impl Fn() -> bool) -> bool {
-        let index = |moment: &Moment| self.moments.partition_point(|other| other < moment);
-        let much_wider = rise.wide.iter().map(index).filter(|&index| {
-            let width = self.widths[index];
-            self.accounts[index].is_threaded
-                && index + AMONG >= count
+        let (mut standing_out, mut threaded, mut repeats) = (0, 0, 0);
+        for moment in &rise.wide {
+            let index = self.moments.partition_point(|other| other < moment);
+            let (width, account) = (self.widths[index], self.accounts[index]);
+            if index + AMONG >= count
                 && width > ALWAYS_FINE
                 && f64::from(width) >= MUCH_WIDER * rise.baseline
-        });
-        let repeating = rise.wide.iter().map(index).filter(|&index| {
-            self.accounts[index].repeats.is_some_and(|earlier| rise.wide.contains(&earlier))
-        });
+            {
+                standing_out += 1;
+                threaded += usize::from(account.is_threaded);
+            }
+            repeats +=
+                usize::from(account.repeats.is_some_and(|earlier| rise.wide.contains(&earlier)));
+        }
+        let are_many = rise.wide.len() >= MANY;
         rise.explained.is_empty()
-            || much_wider.count() >= MANY
-            || repeating.count() >= REPEATS
-            || (rise.wide.len() >= FEWEST
-                && (rise.wide.len() > OUTNUMBER * rise.explained.len() || rises_without()))
+            || threaded >= FEW
+            || repeats >= REPEATS
+            || (are_many && rise.wide.len() > OUTNUMBER * rise.explained.len())
+            || ((are_many || standing_out >= FEW) && rises_without())
     }
 
     fn judge_widths(&self, count: usize, thresholds: &Thresholds, scrutiny: Scrutiny) -> Judgement {

@@ -133,8 +133,11 @@ impl Causes {
         let cause = account.cause;
         let alike = match cause {
             None => self.alike(moment, cause, shapes, A_THIRD),
-            Some(Cause::Data | Cause::Consolidation) => Vec::new(),
-            Some(_) if shapes[&moment].is_sizeable() => Vec::new(),
+            Some(Cause::Data | Cause::Consolidation | Cause::LargeFeature | Cause::MidSized) => {
+                Vec::new()
+            }
+            // A large rewrite has to be thought through, wherever it is.
+            Some(Cause::Sweep) if shapes[&moment].is_sizeable() => Vec::new(),
             Some(_) => self.alike(moment, cause, shapes, 2 * A_THIRD),
         };
         if cause.is_none() {
@@ -159,13 +162,19 @@ impl Causes {
         shapes: &BTreeMap<Moment, Shape>,
         percent: usize,
     ) -> Vec<Moment> {
-        let own = &shapes[&moment].sources;
+        // Releases return to their manifests as a matter of course.
+        let files = |shape: &Shape| match cause {
+            Some(Cause::Revert) => shape.files.iter().map(|file| file.id).collect(),
+            _ => shape.sources.clone(),
+        };
+        let own = files(&shapes[&moment]);
         let is_alike = |&(other, shape): &(&Moment, &Shape)| {
-            let shared =
-                || shape.sources.iter().filter(|file| own.binary_search(file).is_ok()).count();
-            self.accounts.get(other).is_some_and(|account| account.cause == cause)
-                && shared()
-                    >= SEVERAL.max((percent * own.len().max(shape.sources.len())).div_ceil(100))
+            if self.accounts.get(other).is_none_or(|account| account.cause != cause) {
+                return false;
+            }
+            let theirs = files(shape);
+            let shared = theirs.iter().filter(|file| own.binary_search(file).is_ok()).count();
+            shared >= SEVERAL && 100 * shared >= percent * own.len().max(theirs.len())
         };
         let recent = shapes.range(moment.saturating_sub(RETURNS_WITHIN)..moment);
         recent.filter(is_alike).map(|(other, _)| *other).collect()

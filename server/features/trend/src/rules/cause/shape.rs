@@ -127,12 +127,13 @@ impl<'e> Shape<'e> {
     fn is_translation(&self) -> bool {
         let catalogues: Vec<_> =
             self.files.iter().filter(|file| kind::is_catalogue(file.path)).collect();
-        let mut sizes =
-            catalogues.iter().filter_map(|file| file.edit).map(|edit| (edit.added, edit.removed));
-        let first = sizes.next();
-        self.is_most(catalogues.len())
-            && (sizes.any(|size| Some(size) != first)
-                || first.is_some_and(|(added, removed)| added == removed))
+        let mut edits = catalogues.iter().filter_map(|file| file.edit);
+        let Some(first) = edits.next() else { return false };
+        let differs = |edit: &Edit| {
+            (edit.added, edit.removed) != (first.added, first.removed)
+                || (edit.removed > 0 && edit.fingerprint != first.fingerprint)
+        };
+        self.is_most(catalogues.len()) && edits.any(differs)
     }
 
     /// Whether code is taken out of most files, for good or into a few others.
