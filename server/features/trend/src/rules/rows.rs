@@ -8,6 +8,7 @@ use tornado_base::{Error, Result, text};
 
 const WIDEST: u32 = 1_000_000;
 const LONGEST_ID: usize = 64;
+const SHORTEST_COMMIT: usize = 7;
 /// What spreadsheets call a row that sums the others up.
 const SUMMARIES: [&str; 8] =
     ["total", "totals", "subtotal", "grandtotal", "sum", "average", "mean", "median"];
@@ -31,7 +32,7 @@ impl Rows {
         }
         let input = text::decode(bytes)?;
         let mut rows = Self::default();
-        let mut words = Vec::new();
+        let mut labelled = Vec::new();
         let mut first_lines = FxHashMap::default();
         for (number, line) in (1_usize..).zip(input.lines()) {
             if is_skipped(line) {
@@ -54,32 +55,57 @@ impl Rows {
                     ));
                 }
             };
-            // A change's id has a digit, nearly always.
-            if !id.contains(|c: char| c.is_ascii_digit()) {
-                words.push((number, id, width));
-            }
+            labelled.push(Row { line: number, id, shape: shape(id), width: width.into() });
             rows.widths.push(width);
         }
-        rows.refuse_summaries(&words)?;
+        if let Some(Row { line, id, .. }) = summary(&labelled) {
+            return Err(Error::new(format!(
+                "line {line}: {} looks like a summary of the other rows, not a change",
+                quoted(id)
+            ))
+            .next("Remove the row. If it is a change, give it an id like the others'"));
+        }
         Ok(rows)
     }
+}
 
-    /// A total is known by its name or, in any language, by being the sum of all other rows.
-    fn refuse_summaries(&self, words: &[(usize, &str, u32)]) -> Result<()> {
-        let all: u64 = self.widths.iter().copied().map(u64::from).sum();
-        for &(line, id, width) in words {
-            let name = id.to_ascii_lowercase().replace(|c: char| !c.is_ascii_alphabetic(), "");
-            let is_sum = self.widths.len() > FEWEST_SUMMED && 2 * u64::from(width) == all;
-            if is_sum || SUMMARIES.contains(&name.as_str()) {
-                return Err(Error::new(format!(
-                    "line {line}: {} looks like a summary of the other rows, not a change",
-                    quoted(id)
-                ))
-                .next("Remove the row. If it is a change, put a digit in its id"));
-            }
-        }
-        Ok(())
-    }
+struct Row<'t> {
+    line: usize,
+    id: &'t str,
+    shape: Option<String>,
+    width: u64,
+}
+
+/// What the ids of one series have in common: `pr-` for `PR-12`. None for a commit's.
+fn shape(id: &str) -> Option<String> {
+    let is_commit = id.len() >= SHORTEST_COMMIT && id.bytes().all(|it| it.is_ascii_hexdigit());
+    (!is_commit).then(|| id.to_ascii_lowercase().replace(|c: char| c.is_ascii_digit(), ""))
+}
+
+/// A total is known by its name or, in any language, by being the sum of rows whose ids are
+/// unlike its own: all the others, or the series next to it.
+fn summary<'r>(rows: &'r [Row]) -> Option<&'r Row<'r>> {
+    let sum = |rows: &[Row]| rows.iter().map(|row| row.width).sum::<u64>();
+    let is_named_so = |row: &&Row| {
+        // A shorter word only says which period is summed, as in `Q1-Total`.
+        let words = row.id.split(|c: char| !c.is_ascii_alphabetic()).filter(|it| it.len() > 2);
+        SUMMARIES.contains(&words.collect::<String>().to_ascii_lowercase().as_str())
+    };
+    let all = sum(rows);
+    let sums_all = |row: &&Row| {
+        rows.len() > FEWEST_SUMMED
+            && 2 * row.width == all
+            && rows.iter().filter(|other| other.shape == row.shape).count() == 1
+    };
+    let series: Vec<_> = rows.chunk_by(|one, next| one.shape == next.shape).collect();
+    let neighbours = series
+        .windows(2)
+        .flat_map(|pair| [(&pair[1][0], pair[0]), (&pair[0][pair[0].len() - 1], pair[1])]);
+    let subtotals = neighbours
+        .filter(|(row, series)| series.len() >= FEWEST_SUMMED && row.width == sum(series))
+        .map(|(row, _)| row);
+    let totals = rows.iter().filter(|row| is_named_so(row) || sums_all(row));
+    totals.chain(subtotals).filter(|row| row.shape.is_some()).min_by_key(|row| row.line)
 }
 
 /// A line with a tab is always a row, so the pull request `#12` is never taken for a comment.
@@ -147,11 +173,18 @@ mod tests {
             (format!("{changes}Total\t15"), 6),
             (format!("{changes}Grand_Total:\t99\nAverage\t3"), 6),
             (format!("Gesamt\t15\n{changes}"), 1),
+            (format!("Total-2026\t99\n{changes}"), 1),
+            (format!("{changes}Q1-Average\t3"), 6),
+            (format!("2026\t15\n{changes}"), 1),
+            (format!("{changes}Summe-1\t15\na6\t2\nSumme-2\t2"), 6),
         ] {
             let cause = Rows::parse(input.as_bytes()).unwrap_err().cause;
             assert!(cause.starts_with(&format!("line {line}: ")) && cause.contains("summary"));
         }
-        assert_eq!(Rows::parse(format!("{changes}a6\t15").as_bytes()).unwrap().widths.len(), 6);
+        for change in ["a6\t15", "4f2a9c1\t15", "fix/total-price\t4"] {
+            let rows = Rows::parse(format!("{changes}{change}").as_bytes());
+            assert_eq!(rows.unwrap().widths.len(), 6);
+        }
     }
 
     #[test]
