@@ -296,6 +296,8 @@ fn a_topic_that_is_only_deployed_or_forked_has_not_landed() {
         "git remote rename origin upstream; git remote add origin $R; git push origin topic:main",
         "git remote rename origin forge; git remote add origin $R; git push origin topic:main",
         "git remote set-url origin $R; git push origin topic:develop",
+        "git remote rm origin; git remote add live $R; git push -u live main; git push live topic:main",
+        "git remote add live $R; git push -u live main; git push $R topic:main; git fetch live",
     ]
     .iter()
     .enumerate()

@@ -7,6 +7,7 @@ use tornado_base::Result;
 use crate::Repo;
 use crate::references::Reference;
 
+const USUAL_REMOTES: [&str; 2] = ["origin", "upstream"];
 const USUAL_NAMES: [&str; 5] = ["main", "master", "trunk", "develop", "development"];
 
 /// Whether work is taken to land on a branch of this name, in any repository.
@@ -48,10 +49,16 @@ impl Mainlines {
 
         let default = found.first().map(|copy| copy.branch().to_owned());
         let is_default = |copy: &Reference| Some(copy.branch()) == default.as_deref();
-        let has_one_home = found.iter().filter(|it| it.is_remote() && is_default(it)).count() == 1;
-        // Only a push to the one default branch is sure to be a landing.
+        let has_one_home = found.iter().filter(|it| it.is_remote() && is_default(it)).count() == 1
+            && followed(repo).is_none_or(|remote| homes.contains(&remote));
+        let is_on_sure_home = |copy: &Reference| {
+            let holds = |home: &&String| copy.name.starts_with(&format!("refs/remotes/{home}/"));
+            homes.iter().find(holds).is_none_or(|home| is_sure_home(repo, home))
+        };
+        // Only a push to the one default branch, where the project lives, is sure to be a landing.
         let believed = found.into_iter().filter_map(|copy| {
-            if has_one_home && is_default(&copy) { Some(copy) } else { repo.before_pushes(copy) }
+            let is_believed = has_one_home && is_default(&copy) && is_on_sure_home(&copy);
+            if is_believed { Some(copy) } else { repo.before_pushes(copy) }
         });
         Ok(Self { copies: believed.collect(), names, homes })
     }
@@ -71,23 +78,38 @@ impl Mainlines {
     }
 }
 
-/// `origin`, `upstream` and the remote that the local mainline follows. With no mainline here or
-/// on those, every remote.
-fn homes(repo: &Repo) -> Result<Vec<String>> {
+/// Being followed does not make a remote one: `git push -u heroku main` is how many deploy.
+fn is_sure_home(repo: &Repo, remote: &str) -> bool {
+    USUAL_REMOTES.contains(&remote) || repo.is_cloned_from(remote)
+}
+
+/// The remote that the local mainline follows.
+fn followed(repo: &Repo) -> Option<String> {
     let local = repo.local();
     let config = local.config_snapshot();
     let remote_of = |name: &&str| config.string(format!("branch.{name}.remote").as_str());
-    let followed = USUAL_NAMES.iter().find_map(remote_of).map(|remote| remote.to_string());
-    let mut homes = vec!["origin".to_owned(), "upstream".to_owned()];
-    homes.extend(followed.filter(|remote| !homes.contains(remote)));
+    USUAL_NAMES.iter().find_map(remote_of).map(|remote| remote.to_string())
+}
 
-    let mut known = USUAL_NAMES.map(|name| format!("refs/heads/{name}")).to_vec();
-    for home in &homes {
+/// `origin` and `upstream`, and the followed remote if this is its clone or those have no mainline.
+/// With no mainline here or on any of these, every remote.
+fn homes(repo: &Repo) -> Result<Vec<String>> {
+    let has_mainline = |places: &[String]| {
         let names = USUAL_NAMES.iter().chain(&["HEAD"]);
-        known.extend(names.map(|name| format!("refs/remotes/{home}/{name}")));
+        let known = names.flat_map(|name| places.iter().map(move |it| format!("{it}/{name}")));
+        repo.references(&known.collect::<Vec<_>>()).map(|found| !found.is_empty())
+    };
+    let places = |homes: &[String]| -> Vec<_> {
+        homes.iter().map(|home| format!("refs/remotes/{home}")).collect()
+    };
+    let mut homes = USUAL_REMOTES.map(String::from).to_vec();
+    if let Some(remote) = followed(repo).filter(|remote| !homes.contains(remote))
+        && (repo.is_cloned_from(&remote) || !has_mainline(&places(&homes))?)
+    {
+        homes.push(remote);
     }
-    if repo.references(&known)?.is_empty() {
-        return Ok(local.remote_names().iter().map(ToString::to_string).collect());
+    if !has_mainline(&["refs/heads".into()])? && !has_mainline(&places(&homes))? {
+        return Ok(repo.local().remote_names().iter().map(ToString::to_string).collect());
     }
     Ok(homes)
 }

@@ -171,6 +171,13 @@ impl Repo {
         Some(reference)
     }
 
+    /// Whether the reflog still shows that this is a clone of `remote`.
+    pub(crate) fn is_cloned_from(&self, remote: &str) -> bool {
+        let log = self.common_dir().join("logs/refs/remotes").join(remote).join("HEAD");
+        let log = store::read(&log, REFLOG_LIMIT).ok().flatten().unwrap_or_default();
+        log.contains_str("\tclone: from ")
+    }
+
     /// What `git replace` has set up.
     pub(crate) fn replacements(&self) -> Result<Vec<(Id, Id)>> {
         let local = self.local();
