@@ -238,7 +238,7 @@ fn a_preview_marks_names_that_are_taken_and_moves_nothing() {
     project.tornado("cluster preview src vat").exits(2).says("no cluster");
     project.tornado("cluster dismiss --prefix vat --reason typo").exits(2).says("no cluster");
     project.tornado("cluster dismiss --prefix tax --reason ' '").exits(2).says("needs a reason");
-    assert!(!project.path("tornado.toml").exists());
+    assert!(!project.path(".tornado").exists());
 }
 
 #[test]
@@ -276,6 +276,21 @@ fn artifacts_never_replace_a_file_of_the_users() {
         project.tornado("topology --output src").exits(2).says("did not write").says(name);
         assert_eq!(project.read(&file), own);
         assert_eq!(project.path("src").read_dir().unwrap().count(), 1);
+    }
+}
+
+#[test]
+fn artifacts_are_replaced_only_while_nobody_has_edited_them() {
+    for name in ["detections.jsonl", "findings.json", "scan.json", "report.md"] {
+        let project = Project::without_git();
+        for folder in ["app", "web"] {
+            add_three(&project, folder, "ts");
+            project.tornado("topology --output out").exits(0);
+        }
+        let file = format!("out/{name}");
+        let edited = project.read(&file).replace("tax", "vat");
+        project.write(&file, &edited).tornado("topology --output out").exits(2).says(name);
+        assert_eq!(project.read(&file), edited);
     }
 }
 

@@ -63,13 +63,19 @@ impl Context {
                 return Err(Error::new(format!("{name} exists, and is no .{extension} file"))
                     .next("Give another name"));
             }
-            let doubt = format!("tornado did not write {name}, or it has been changed since");
-            if self.host.person() == Person::Absent {
-                return Err(Error::new(doubt).next("Give another name, or remove it first"));
-            }
-            self.host.confirm(&format!("{doubt}. Replace it, and lose what it holds?"))?;
+            self.confirm_loss_of(typed)?;
         }
         store::replace(&file, &export.sealed())?;
         Ok(file)
+    }
+
+    /// Asks before a file that holds someone's work is replaced, and refuses in a script.
+    pub fn confirm_loss_of(&self, typed: &Path) -> Result<()> {
+        let doubt =
+            format!("tornado did not write {}, or it has been changed since", typed.display());
+        if self.host.person() == Person::Absent {
+            return Err(Error::new(doubt).next("Give another name, or remove it first"));
+        }
+        self.host.confirm(&format!("{doubt}. Replace it, and lose what it holds?")).map(drop)
     }
 }

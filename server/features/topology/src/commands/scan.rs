@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use tornado_base::{Error, PathPattern, Result, store};
+use tornado_base::{Error, PathPattern, Result, sha256, store};
 use tornado_workspace::{Command, Context, Effect, Export};
 
 use crate::part;
@@ -104,17 +104,22 @@ fn write_artifacts(
         ("findings.json", made.findings_json),
         ("scan.json", made.scan_json),
     ];
-    for (name, _) in &files {
-        let file = folder.join(name);
-        let there = store::read(&context.file(&file), ARTIFACT_LIMIT)?.unwrap_or_default();
-        let there = String::from_utf8_lossy(&there);
-        if !Artifacts::recognises(&there) {
-            return Err(Error::new(format!("tornado did not write {}", file.display()))
-                .next("Move it away, or give another folder"));
-        }
-    }
     let page = folder.join("report.md");
-    context.export(&page, Export::Markdown(report.to_markdown(shown.outcome, &made.language)))?;
+    let read = |file: &Path| store::read(&context.file(file), ARTIFACT_LIMIT);
+    // JSON has no comments, so the report carries the seals of the other three.
+    let seal = |name: &str, content: &[u8]| format!("\n<!-- {name} {} -->", sha256(content));
+    let seals = String::from_utf8_lossy(&read(&page)?.unwrap_or_default()).into_owned();
+    let mut markdown = report.to_markdown(shown.outcome, &made.language);
+    for (name, content) in &files {
+        let file = folder.join(name);
+        let there = read(&file)?.unwrap_or_default();
+        if !there.is_empty() && there != content.as_bytes() && !seals.contains(&seal(name, &there))
+        {
+            context.confirm_loss_of(&file)?;
+        }
+        markdown += &seal(name, content.as_bytes());
+    }
+    context.export(&page, Export::Markdown(markdown))?;
     let write = |(name, content): (&str, String)| {
         let file = folder.join(name);
         store::replace(&context.file(&file), content.as_bytes())

@@ -59,16 +59,6 @@ pub struct Artifacts {
 }
 
 impl Artifacts {
-    /// Whether `text` is one of these files, from any scan.
-    pub fn recognises(text: &str) -> bool {
-        let parse = |text| serde_json::from_str::<Value>(text).unwrap_or_default();
-        let is_record = |line| parse(line)["evidence_sha256"].is_string();
-        let whole = parse(text);
-        whole["analyzer"] == ANALYZER
-            || whole["detections_sha256"].is_string()
-            || text.lines().all(is_record)
-    }
-
     pub fn new(
         scan: &Scan,
         records: &[Record],
