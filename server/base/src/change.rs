@@ -61,7 +61,7 @@ impl SetAside {
             Self::VersionBump => "version bump",
             Self::BlameIgnored => "in .git-blame-ignore-revs",
             Self::Configured => "set aside in tornado.toml",
-            Self::Dismissed => "dismissed in tornado.toml",
+            Self::Dismissed => "dismissed",
         }
     }
 }
@@ -189,4 +189,15 @@ impl History {
     pub fn measured(&self) -> impl DoubleEndedIterator<Item = &Change> + Clone {
         self.changes.iter().filter(|change| change.is_measured())
     }
+}
+
+/// The files that one change added, renamed or deleted.
+#[derive(Clone, Debug)]
+pub struct Movement {
+    /// None for work that is not committed.
+    pub id: Option<String>,
+    pub time: i64,
+    /// Each old path with its new one, or with None for a file that was deleted.
+    pub left: Vec<(RelPath, Option<RelPath>)>,
+    pub added: Vec<RelPath>,
 }

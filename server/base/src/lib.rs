@@ -21,7 +21,8 @@ mod words;
 
 pub use cache::Cache;
 pub use change::{
-    BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, SetAside, Versions,
+    BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, Movement, SetAside,
+    Versions,
 };
 pub use diagnostic::Diagnostic;
 pub use digest::{file_hash, sha256};

@@ -73,10 +73,9 @@ impl Command for Appraise {
                 appraiser: self.appraiser.clone(),
                 note: self.note.clone(),
             };
-            // HEAD may have moved on since the repair, if only to commit the self-appraisal.
-            if self.commit.is_empty() && !appraisal.is_provisional() {
-                let earlier =
-                    hunt.ledger.last_self_appraised(|it| hunt.called(it).0.name == area.name);
+            // HEAD may have moved on since the repair, if only to commit its first appraisal.
+            if self.commit.is_empty() {
+                let earlier = hunt.ledger.last_appraised(|it| hunt.called(it).0.name == area.name);
                 if part::is_unchanged_since(snapshot, earlier, &area) {
                     appraisal.commits = earlier.to_vec();
                 }

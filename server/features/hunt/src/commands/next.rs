@@ -62,5 +62,5 @@ fn last_find(hunt: &Hunt) -> Option<String> {
     let (probe, id) = hunt.ledger.probes.iter().rev().find_map(|probe| {
         Some((probe, probe.finds().filter(|(_, find)| find.state.is_verified()).last()?.0))
     })?;
-    (!hunt.called(&probe.area).1.released).then(|| id.to_string())
+    (!hunt.called(&hunt.area_probed(probe)).1.released).then(|| id.to_string())
 }

@@ -16,7 +16,7 @@ pub(super) fn probes(probes: &[Probe], appraisals: &[Appraisal]) -> FxHashSet<us
     let mut waiting: Vec<_> = (0..probes.len()).filter(|index| finds(index) > 0).collect();
     // What an area's earlier appraisals addressed, where that was too few to close anything.
     let mut credits: FxHashMap<&str, usize> = FxHashMap::default();
-    for repair in appraisals.chunk_by(|one, next| one.commits == next.commits) {
+    for repair in once_each(appraisals).chunk_by(|one, next| one.commits == next.commits) {
         let (mut surplus, mut rounds) = (0_usize, FxHashSet::default());
         for appraisal in repair {
             let is_own = |index: &usize| {
@@ -48,6 +48,18 @@ pub(super) fn probes(probes: &[Probe], appraisals: &[Appraisal]) -> FxHashSet<us
         }
     }
     closed
+}
+
+/// A second opinion repairs nothing more, nor anything found since. It may correct the number.
+fn once_each(appraisals: &[Appraisal]) -> Vec<Appraisal> {
+    let mut repairs: Vec<Appraisal> = Vec::new();
+    for appraisal in appraisals {
+        match repairs.iter_mut().find(|first| first.is_of_same_repair(appraisal)) {
+            Some(first) => first.finds = appraisal.finds,
+            None => repairs.push(appraisal.clone()),
+        }
+    }
+    repairs
 }
 
 /// A probe of the repair's own commit found what the repair had left.

@@ -94,9 +94,9 @@ impl Ledger {
         !self.false_silence.is_empty()
     }
 
-    /// The commits of the last provisional appraisal of an area with one of these names.
-    pub fn last_self_appraised(&self, is_area: impl Fn(&str) -> bool) -> &[String] {
-        let last = self.appraisals.iter().rfind(|it| it.is_provisional() && is_area(&it.area));
+    /// The commits of the last appraisal of an area with one of these names.
+    pub fn last_appraised(&self, is_area: impl Fn(&str) -> bool) -> &[String] {
+        let last = self.appraisals.iter().rfind(|it| is_area(&it.area));
         last.map_or(&[], |appraisal| &appraisal.commits)
     }
 

@@ -55,6 +55,17 @@ impl Appraisal {
         self.appraiser.is_some() && !self.is_provisional()
     }
 
+    /// One commit can hold several repairs, which other tools tell apart by `change`.
+    pub(super) fn is_of_same_repair(&self, other: &Self) -> bool {
+        let are_told_apart = self
+            .change
+            .as_ref()
+            .zip(other.change.as_ref())
+            .is_some_and(|(one, other)| one != other);
+        self.names_same_change(other)
+            || (self.shares_commit(other) && !are_told_apart && self.shares_area(other))
+    }
+
     fn names_same_change(&self, other: &Self) -> bool {
         self.change.is_some() && self.change == other.change && self.shares_area(other)
     }
@@ -158,10 +169,6 @@ pub struct NewAppraisal {
 }
 
 impl NewAppraisal {
-    pub fn is_provisional(&self) -> bool {
-        is_self(&self.appraiser)
-    }
-
     pub(super) fn line(self, now: &str) -> Value {
         let mut line = json!({
             "ts": now,

@@ -33,12 +33,13 @@ pub fn fingerprint(snapshot: &Snapshot, area: &Area) -> Result<Fingerprint> {
     Ok(area.fingerprint(&Files::of(snapshot)?))
 }
 
-/// Whether the area's files are as one of `commits` had them.
+/// Whether the area's files are as one of `commits` had them. One with none stands for them all.
 pub fn is_unchanged_since(snapshot: &Snapshot, commits: &[String], area: &Area) -> bool {
     let (commits, mut is_same) = (commits.iter().map(String::as_str).collect::<Vec<_>>(), false);
     if let Ok(files) = Files::of(snapshot) {
         crate::rules::Contents::changed_since(&files, &commits, &mut |_, changed| {
-            is_same |= !changed.iter().any(|file| area.contains(&file.path));
+            let mut changed = changed.iter().filter(|file| !kind::is_state(&file.path));
+            is_same |= !changed.any(|file| area.files.is_empty() || area.contains(&file.path));
         });
     }
     is_same

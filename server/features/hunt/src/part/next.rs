@@ -61,7 +61,7 @@ pub fn ranked_areas(snapshot: &Snapshot, bugs: &Bugs) -> Result<Vec<Ranked>> {
 pub fn neighbourhood(snapshot: &Snapshot, id: &str) -> Result<Neighbourhood> {
     let hunt = super::hunt(snapshot)?;
     let (probe, id, find) = hunt.ledger.find(id)?;
-    let (find, (area, _)) = (&hunt.followed(find), hunt.called(&probe.area));
+    let (find, (area, _)) = (&hunt.followed(probe, find), hunt.called(&hunt.area_probed(probe)));
     let of_file = |trend: Arc<Trend>| trend.timeline.missing_partners(find.path.as_slice());
     let partners = tornado_trend::part::trend(snapshot).map(of_file).unwrap_or_default();
     let partners = partners.into_iter().map(|partner| partner.path).collect();

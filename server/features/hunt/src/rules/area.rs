@@ -13,6 +13,8 @@ pub(crate) enum Scope {
     /// A file, a folder, or a folder's own files. One that does not exist is a concern with no files.
     Path(RelPath),
     Globs(PathSet),
+    /// The files of a path that was split up, or moved into a larger folder.
+    Dispersed,
     /// The tail of several paths.
     Ambiguous(Vec<RelPath>),
 }
@@ -22,13 +24,14 @@ pub struct Area {
     pub name: String,
     pub files: Vec<RelPath>,
     pub(crate) scope: Scope,
-    /// Whether it is more than one pass can cover.
-    pub(crate) is_too_large: bool,
+    /// Whether other areas are hunted in its place: it is too large for one pass, or dispersed.
+    pub(crate) has_parts: bool,
 }
 
 impl Area {
     pub(crate) fn new(name: String, files: Vec<RelPath>, scope: Scope, tree: &Tree) -> Self {
-        Self { is_too_large: is_too_large(&files, tree), name, files, scope }
+        let has_parts = matches!(scope, Scope::Dispersed) || is_too_large(&files, tree);
+        Self { name, files, scope, has_parts }
     }
 
     pub(crate) fn at(path: RelPath, tree: &Tree) -> Self {
@@ -47,6 +50,7 @@ impl Area {
         match &self.scope {
             Scope::Path(own) => covers(own, path),
             Scope::Globs(globs) => globs.matches(path),
+            Scope::Dispersed => self.files.binary_search(path).is_ok(),
             Scope::Ambiguous(_) => false,
         }
     }
@@ -73,7 +77,7 @@ impl Area {
                 Scope::Path(path) => {
                     own_files::folder_of(path).is_some() || contents.is_ignored(path)
                 }
-                Scope::Globs(_) | Scope::Ambiguous(_) => true,
+                Scope::Globs(_) | Scope::Dispersed | Scope::Ambiguous(_) => true,
             }
     }
 

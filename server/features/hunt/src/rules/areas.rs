@@ -8,6 +8,7 @@ use tornado_base::{RelPath, text};
 
 use crate::ledger::Probe;
 use crate::rules::area::{Scope, tidy};
+use crate::rules::moves::Fate;
 use crate::rules::{Area, HuntConfig, Moves, Tree, own_files};
 
 /// What a name stands for.
@@ -25,7 +26,8 @@ pub(crate) struct Areas {
     by_path: FxHashMap<RelPath, usize>,
     /// The areas of a folder's own files, by that folder.
     by_own_files: FxHashMap<RelPath, Vec<usize>>,
-    with_globs: Vec<usize>,
+    /// Those that no path stands for.
+    pathless: Vec<usize>,
     /// How many of the list, from its start, come from config.
     pub configured: usize,
     pub moves: Arc<Moves>,
@@ -41,7 +43,7 @@ impl Areas {
             }
             let files = tree.files().iter().filter(|file| area.paths.matches(file));
             areas.by_name.insert(name.clone(), areas.list.len());
-            areas.with_globs.push(areas.list.len());
+            areas.pathless.push(areas.list.len());
             let scope = Scope::Globs(area.paths.clone());
             areas.list.push(Area::new(name.clone(), files.cloned().collect(), scope, tree));
         }
@@ -55,7 +57,9 @@ impl Areas {
         for probe in probes {
             if !probe.is_ours {
                 others.insert(&*probe.area);
-            } else if probe.saw.as_ref().is_some_and(|saw| saw.has_files()) {
+            } else if probe.saw.as_ref().is_some_and(|saw| saw.has_files())
+                && self.moves.former(probe).is_none()
+            {
                 whole.insert(&*probe.area);
             }
         }
@@ -64,17 +68,34 @@ impl Areas {
         for path in whole.into_iter().map(tidy).filter(|it| !tree.has(it) && !tails.contains(it)) {
             let name = path.to_string();
             let is_it = |found: &RelPath| text::folded(&found.to_text()) == text::folded(&name);
-            if self.moves.destination(&path).is_none()
-                && matches!(self.get(&name, tree), Meaning::New(_))
+            if matches!(self.get(&name, tree), Meaning::New(_))
                 && !tree.resolve(&path).iter().any(is_it)
             {
                 self.by_name.insert(name, self.list.len());
-                self.push(Area::at(path, tree));
+                self.push(self.new_at(path, tree));
             }
         }
     }
 
+    fn new_at(&self, path: RelPath, tree: &Tree) -> Area {
+        match self.moves.fate(&path) {
+            Some(Fate::Dispersed(files)) => {
+                Area::new(path.to_string(), files.clone(), Scope::Dispersed, tree)
+            }
+            _ => Area::at(path, tree),
+        }
+    }
+
+    /// Whether git shows that its files were deleted, and that none was moved.
+    pub fn is_deleted(&self, area: &Area) -> bool {
+        let Scope::Path(path) = &area.scope else { return false };
+        matches!(self.moves.fate(path), Some(Fate::Deleted))
+    }
+
     fn push(&mut self, area: Area) -> usize {
+        if matches!(area.scope, Scope::Dispersed) {
+            self.pathless.push(self.list.len());
+        }
         if let Scope::Path(path) = &area.scope {
             self.by_path.insert(path.clone(), self.list.len());
             if let Some(folder) = own_files::folder_of(path) {
@@ -89,7 +110,7 @@ impl Areas {
         if let Some(&index) = self.by_name.get(name) {
             return index;
         }
-        let spelling = self.moves.follow(&tidy(name)).to_string();
+        let spelling = self.moves.follow(&tidy(name), None).to_string();
         let index = match self.get(name, tree) {
             Meaning::Known(index) => {
                 // The fuller spelling names it, so the order of the lines does not matter.
@@ -106,11 +127,11 @@ impl Areas {
     }
 
     pub fn get(&self, name: &str, tree: &Tree) -> Meaning {
-        let typed = self.moves.follow(&tidy(name));
+        let typed = self.moves.follow(&tidy(name), None);
         let spelling = typed.to_text();
         let is_it =
             |&&index: &&usize| text::folded(&self.list[index].name) == text::folded(&spelling);
-        let known = self.by_name.get(&*spelling).or_else(|| self.with_globs.iter().find(is_it));
+        let known = self.by_name.get(&*spelling).or_else(|| self.pathless.iter().find(is_it));
         if let Some(&index) = known {
             return Meaning::Known(index);
         }
@@ -122,7 +143,7 @@ impl Areas {
         let path = paths.pop().unwrap_or(typed);
         match self.at(&path) {
             Some(index) => Meaning::Known(index),
-            None => Meaning::New(Area::at(path, tree)),
+            None => Meaning::New(self.new_at(path, tree)),
         }
     }
 
@@ -144,7 +165,7 @@ impl Areas {
 
     pub fn containing<'a>(&'a self, place: &'a RelPath) -> impl Iterator<Item = usize> + 'a {
         let paths = [place.as_bytes()].into_iter().chain(place.folders());
-        let globs = self.with_globs.iter().filter(|&&index| self.list[index].contains(place));
+        let globs = self.pathless.iter().filter(|&&index| self.list[index].contains(place));
         let own_files = |folder| self.by_own_files.get(folder).into_iter().flatten();
         let beside = place.folders().take(1).flat_map(own_files);
         let beside = beside.filter(|&&index| self.list[index].contains(place));
@@ -162,7 +183,7 @@ impl Areas {
                 paths.iter().flat_map(|path| self.around(&Area::at(path.clone(), tree))).collect()
             }
             // Its parts stand in for it, and what happened in it could be in any of them.
-            _ if area.is_too_large => {
+            _ if area.has_parts => {
                 let overlapping = area.files.iter().flat_map(|file| self.containing(file));
                 overlapping.collect::<BTreeSet<_>>().into_iter().collect()
             }
@@ -185,7 +206,7 @@ impl Areas {
     /// The smallest area that holds `file`, if one pass can cover it.
     pub fn most_specific(&self, file: &RelPath) -> Option<usize> {
         self.containing(file)
-            .filter(|&index| !self.list[index].is_too_large)
+            .filter(|&index| !self.list[index].has_parts)
             .min_by_key(|&index| self.list[index].files.len().max(1))
     }
 }

@@ -26,12 +26,9 @@ impl Hunt {
             (is_unseen, Hold::NoFiles),
         ];
         let hold = holds.into_iter().find_map(|(applies, hold)| applies.then_some(hold));
-        // Only a probe that saw files can have lost them all.
-        let mut compared = tally.clean.iter().chain(tally.last_with.iter().flatten());
-        let is_gone = area.files.is_empty() && compared.any(|&probe| shares[probe] == Some(0.0));
         let state = if tally.probes == 0 {
             AreaState::NeverHunted
-        } else if is_gone
+        } else if self.areas.is_deleted(area)
             && !tally.is_configured
             && tally.open + tally.unverified == 0
             && !is_unreadable
@@ -65,6 +62,7 @@ impl Hunt {
             ambiguous: ambiguous.to_vec(),
             parts: Vec::new(),
             released_parts: 0,
+            is_dispersed: false,
             state,
             held_by: hold.filter(|_| state == AreaState::Held),
             released: state == AreaState::Released,

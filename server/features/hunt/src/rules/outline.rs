@@ -1,5 +1,7 @@
 //! The text that a find was recorded in, as hashes, so that the ledger holds no source.
 
+use std::collections::BTreeSet;
+
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use imara_diff::{Algorithm, Diff, InternedInput};
@@ -33,6 +35,19 @@ impl Outline {
             at: index - start,
             words: encode(words(line).take(MOST_WORDS)),
         })
+    }
+
+    /// Whether `text` has at least half of its different lines.
+    pub fn resembles(&self, text: &str) -> bool {
+        let then: BTreeSet<_> = decode(&self.lines).into_iter().flatten().collect();
+        let now: BTreeSet<_> = text.lines().map(tag).collect();
+        2 * then.intersection(&now).count() >= then.len()
+    }
+
+    /// Whether `text` resembles it, and has the find's own line.
+    pub fn is_in(&self, text: &str) -> bool {
+        let own = decode(&self.lines).and_then(|lines| lines.get(self.at).copied());
+        text.lines().any(|line| Some(tag(line)) == own) && self.resembles(text)
     }
 
     /// Where the find's line is in `text`, from 0. None if the outline is damaged.

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use tornado_base::{FileKind, RelPath};
 
+use crate::rules::area::Scope;
 use crate::rules::own_files::covers;
 use crate::rules::{Area, AreaState, AreaStatus, Hunt, Tree, own_files};
 
@@ -21,6 +22,10 @@ pub(crate) fn is_too_large<'f>(files: impl IntoIterator<Item = &'f RelPath>, tre
     let files: Vec<_> = files.into_iter().filter(needs_reading).take(PASS_FILES + 1).collect();
     let bytes = || files.iter().map(|file| (tree.size_of)(file)).sum::<u64>();
     files.len() > PASS_FILES || (files.len() > 1 && bytes() > PASS_BYTES)
+}
+
+fn waits_for(whole: &Area, file: &RelPath) -> bool {
+    matches!(whole.scope, Scope::Dispersed) || (whole.has_parts && needs_reading(&file))
 }
 
 /// The areas that a folder's own files fall into, in order, each after the last file that it holds.
@@ -79,10 +84,10 @@ impl Hunt {
         runs.into_iter().map(home).collect()
     }
 
-    /// Whether the release of an area that is too large waits for this file's.
+    /// Whether the release of an area that has parts waits for this file's.
     pub(crate) fn is_in_a_part(&self, file: &RelPath) -> bool {
-        self.areas.containing(file).any(|index| self.areas.list[index].is_too_large)
-            && needs_reading(&file)
+        let mut around = self.areas.containing(file).map(|index| &self.areas.list[index]);
+        around.any(|area| waits_for(area, file))
     }
 
     /// What a probe made from within `file` covers: an area that config names, or else nothing
@@ -99,21 +104,24 @@ impl Hunt {
         }
     }
 
-    /// Judges an area that is too large by its parts alone, which are the areas of its files.
+    /// Judges an area that is too large or dispersed by its parts alone, which are the areas of its files.
     pub(crate) fn by_parts(&self, area: &Area, status: AreaStatus) -> AreaStatus {
-        if !area.is_too_large {
+        if !area.has_parts {
             return status;
         }
         let mut parts = BTreeMap::new();
-        for file in area.files.iter().filter(needs_reading) {
+        for file in area.files.iter().filter(|file| waits_for(area, file)) {
             let part = self.areas.most_specific(file).map(|index| &self.statuses[index]);
             let is_released = part.is_some_and(|part| part.released);
             parts.insert((is_released, self.area_name_of(file)), part.map_or(0, |it| it.silence));
         }
         let released_parts = parts.keys().filter(|(is_released, _)| *is_released).count();
         let released = released_parts == parts.len() && status.unverified_finds == 0;
+        let is_dispersed = matches!(area.scope, Scope::Dispersed);
+        let waiting = if is_dispersed { AreaState::Moved } else { AreaState::TooLarge };
         AreaStatus {
-            state: if released { AreaState::Released } else { AreaState::TooLarge },
+            state: if released { AreaState::Released } else { waiting },
+            is_dispersed,
             released,
             held_by: None,
             silence: parts.values().copied().min().unwrap_or(0),

@@ -44,7 +44,8 @@ impl Hunt {
     ) -> Self {
         let mut areas = Areas::configured(config, &tree, moves);
         areas.keep_lost_paths(&ledger.probes, &tree);
-        let area_of: Vec<_> = ledger.probes.iter().map(|it| areas.add(&it.area, &tree)).collect();
+        let area_of: Vec<_> =
+            ledger.probes.iter().map(|it| areas.add(&areas.moves.area_of(it), &tree)).collect();
         let (tallies, mut open_finds) = tally(&ledger.probes, &area_of, &areas, &tree);
         find_lines(&mut open_finds, contents);
         // These count as no probe, so they make no area either.
@@ -115,8 +116,14 @@ impl Hunt {
     }
 
     /// A find with the path that its file has now.
-    pub fn followed(&self, find: &Find) -> Find {
-        Find { path: find.path.as_ref().map(|path| self.areas.moves.follow(path)), ..find.clone() }
+    pub fn followed(&self, probe: &Probe, find: &Find) -> Find {
+        let follow = |path| self.areas.moves.follow(path, probe.head.as_deref());
+        Find { path: find.path.as_ref().map(follow), ..find.clone() }
+    }
+
+    /// Today's name for the area of a probe.
+    pub fn area_probed<'p>(&self, probe: &'p Probe) -> Cow<'p, str> {
+        self.areas.moves.area_of(probe)
     }
 
     /// The files at or below `path` that are in no configured or recorded area.
@@ -157,7 +164,10 @@ impl Hunt {
 
     /// An area's own probes, oldest first.
     pub fn probes_of<'a>(&'a self, area: &'a Area) -> impl DoubleEndedIterator<Item = &'a Probe> {
-        self.ledger.probes.iter().filter(|probe| self.areas.name_for(&probe.area) == area.name)
+        self.ledger
+            .probes
+            .iter()
+            .filter(|probe| self.areas.name_for(&self.area_probed(probe)) == area.name)
     }
 
     /// [`Self::named`], for a name that is already in a ledger.

@@ -49,12 +49,14 @@ pub(crate) fn shares(
 
     for (index, &(area, probe)) in probes.iter().enumerate() {
         if let Some(saw) = &probe.saw {
-            let former = moves.former(&probe.area);
+            let former = moves.former(probe);
             let share =
-                *by_fingerprint.entry((area, former, saw)).or_insert_with(|| match former {
-                    Some(former) => saw.share_of(&areas[area].seen_as(former, contents)),
-                    None => saw.share_of(now(area)),
-                });
+                *by_fingerprint.entry((area, former.clone(), saw)).or_insert_with(
+                    || match &former {
+                        Some(former) => saw.share_of(&areas[area].seen_as(former, contents)),
+                        None => saw.share_of(now(area)),
+                    },
+                );
             shares[index] = Some(share);
             if share == 1.0 || !saw.is_sampled() || former.is_some() {
                 continue;
@@ -75,8 +77,8 @@ pub(crate) fn shares(
         let mut by_area = FxHashMap::default();
         for &index in &waiting[commit] {
             let (area, probe) = probes[index];
-            if let Some(former) = moves.former(&probe.area) {
-                shares[index] = Some(share_after_move(&areas[area], former, &changed, contents));
+            if let Some(former) = moves.former(probe) {
+                shares[index] = Some(share_after_move(&areas[area], &former, &changed, contents));
                 continue;
             }
             let since = by_area.entry(area).or_insert_with(|| Since::new(&areas[area], &changed));
@@ -119,7 +121,9 @@ impl<'a> Since<'a> {
     fn new(area: &Area, changed: &'a [Difference]) -> Option<Self> {
         let changed: Vec<_> = match &area.scope {
             Scope::Path(path) => tree::below(changed, |file| &file.path, path).collect(),
-            Scope::Globs(_) => changed.iter().filter(|file| area.contains(&file.path)).collect(),
+            Scope::Globs(_) | Scope::Dispersed => {
+                changed.iter().filter(|file| area.contains(&file.path)).collect()
+            }
             Scope::Ambiguous(_) => return None,
         };
         let same = area.files.len() - changed.iter().filter(|file| exists(area, file)).count();

@@ -18,6 +18,8 @@ pub enum AreaState {
     Reopened,
     /// More than one pass can cover, and some of its parts are not released.
     TooLarge,
+    /// Its files went into other areas, and some of those are not released.
+    Moved,
     /// The budget ran out first.
     CutShort,
     Hunting,
@@ -47,11 +49,14 @@ pub struct AreaStatus {
     /// The paths that its name could mean, if several.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub ambiguous: Vec<RelPath>,
-    /// If it is too large for one pass, the areas to hunt in its place: the unreleased first.
+    /// If it is too large for one pass or was moved, the areas to hunt in its place: the unreleased first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub parts: Vec<String>,
     #[serde(skip)]
     pub released_parts: usize,
+    /// Whether it has parts because its files were moved.
+    #[serde(skip)]
+    pub is_dispersed: bool,
     pub state: AreaState,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub held_by: Option<Hold>,

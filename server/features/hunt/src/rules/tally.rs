@@ -39,7 +39,8 @@ pub(crate) fn tally(
             tallies[own].clean.push(index);
         }
         for (id, find) in probe.finds().filter(|(_, find)| find.state != FindState::Refuted) {
-            let path = find.path.as_ref().map(|place| areas.moves.follow(place));
+            let path =
+                find.path.as_ref().map(|place| areas.moves.follow(place, probe.head.as_deref()));
             let mut hit = vec![own];
             hit.extend(path.iter().flat_map(|place| areas.containing(place)));
             if find.path.is_none() || matches!(areas.list[own].scope, Scope::Ambiguous(_)) {

@@ -182,12 +182,12 @@ fn another_tools_finds_close_when_appraisals_leave_no_doubt_which_were_repaired(
         line(Some("2026-07-11"), "web", 1, "aaaa"),
     ];
     let open_after = |addressed: &[usize]| {
-        let appraisal = |finds| {
-            let line = json!({"ts": day, "commits": ["bbbb12"], "area": "web", "finds_addressed": finds, "verdict": "fine"});
+        let appraisal = |(change, finds): (usize, _)| {
+            let line = json!({"ts": day, "commits": ["bbbb12"], "change": change.to_string(), "area": "web", "finds_addressed": finds, "verdict": "fine"});
             format!("{line}\n")
         };
         let (probes, worth) =
-            (probes.concat(), addressed.iter().map(appraisal).collect::<String>());
+            (probes.concat(), addressed.iter().enumerate().map(appraisal).collect::<String>());
         let files = [(PROBES, probes.as_bytes()), (WORTH, worth.as_bytes())];
         replay_files(&files, json!({}), &Project::default()).open_finds.len()
     };
@@ -275,11 +275,30 @@ fn a_trackers_export_is_placed_by_the_paths_that_it_mentions() {
             (&fenced, extension),
             (&fenced, "md"),
             (&quoted, extension),
+            (&quoted, "md"),
+            (&quoted.replacen(extension, "", 1), extension),
             (&coloured, extension),
         ] {
             assert_eq!(Bugs::parse(text, extension, &tree()), Ok(expected.clone()), "{text}");
         }
         assert!(Bugs::parse("\n", extension, &tree()).unwrap_err().cause.contains("empty"));
+    }
+}
+
+#[test]
+fn an_export_is_known_by_its_start_and_a_doubtful_fence_is_refused() {
+    for (_, text) in &EXPORTS[..3] {
+        for text in [text.to_string(), format!("Bugs:\n```\n{text}\n```\nThat is all.")] {
+            let bugs = Bugs::parse(&text, "txt", &tree()).unwrap();
+            assert_eq!((bugs.open.len(), bugs.closed), (2, 1), "{text}");
+        }
+    }
+    for text in [
+        "Here they are:\n```\nread.rs crashes\n```",
+        "read.rs crashes on\n```json\n{\"a\": 1}\n```",
+        "```sh\ngh issue list\n```\n```json\n[]\n```",
+    ] {
+        assert!(Bugs::parse(text, "md", &tree()).unwrap_err().cause.contains("code fence"));
     }
 }
 

@@ -74,7 +74,8 @@ impl Values {
     pub fn of(ledger: &Ledger, config: &HuntConfig, areas: &Areas, tree: &Tree) -> Self {
         let mut sums: FxHashMap<String, (f64, f64)> = FxHashMap::default();
         for appraisal in &ledger.appraisals {
-            let sum = sums.entry(areas.name_of(&appraisal.area, tree)).or_default();
+            let name = areas.moves.area(&appraisal.area, appraisal.commits.last().map(|it| &**it));
+            let sum = sums.entry(areas.name_of(&name, tree)).or_default();
             *sum = (sum.0 + appraisal.worth, sum.1 + appraisal.finds as f64);
         }
         let appraised = sums.into_iter().filter_map(|(area, (worth, finds))| {
@@ -94,7 +95,7 @@ impl Values {
         };
         let of_whole = || {
             let around = areas.containing(area.files.first()?).map(|index| &areas.list[index]);
-            let valued = around.filter(|it| it.is_too_large && self.by_area.contains_key(&it.name));
+            let valued = around.filter(|it| it.has_parts && self.by_area.contains_key(&it.name));
             self.by_area.get(&valued.min_by_key(|whole| whole.files.len())?.name)
         };
         let value = self.by_area.get(&area.name).or_else(of_folder).or_else(of_whole);

@@ -33,7 +33,7 @@ impl Present for Recorded {
         };
         let mut notes = Vec::new();
         if !status.unreleased_parts().is_empty() {
-            let (why, parts) = (words::too_large(status), list(status.unreleased_parts(), 5));
+            let (why, parts) = (words::why_in_parts(status), list(status.unreleased_parts(), 5));
             notes.push(format!("{why}: {parts}. tornado hunt next ranks them"));
         }
         if self.repeated {

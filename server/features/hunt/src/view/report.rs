@@ -94,12 +94,13 @@ fn every_area(hunt: &Hunt) -> Page {
         AreaState::Reopened => "Reopened by a change",
         AreaState::Hunting => "Being hunted",
         AreaState::TooLarge => "Too large for one pass: hunt their parts",
+        AreaState::Moved => "Moved: hunt the areas that now hold their files",
         AreaState::Gone => "Deleted since they were probed",
     };
     for areas in areas.chunk_by(|one, next| one.state == next.state) {
         let lens = match areas[0].state {
             AreaState::Released => "Lenses used",
-            AreaState::TooLarge => "Parts to hunt",
+            AreaState::TooLarge | AreaState::Moved => "Parts to hunt",
             _ => "Next lens",
         };
         page.heading(group(areas[0]));
@@ -125,7 +126,7 @@ fn area_row(status: &AreaStatus) -> Vec<Line> {
     let figure = |it: Option<f64>| it.map_or("–".into(), |it| format!("{it:.2}"));
     let lens = match status.state {
         AreaState::Released => words::lenses_used(status),
-        AreaState::TooLarge => list(status.unreleased_parts(), 3),
+        AreaState::TooLarge | AreaState::Moved => list(status.unreleased_parts(), 3),
         AreaState::Gone => "–".into(),
         _ => status.next_lens.to_string(),
     };

@@ -8,12 +8,13 @@ use crate::rules::{
     AreaState, AreaStatus, Hold, Hunt, OpenFind, PASS_BYTES, PASS_FILES, ValueSource,
 };
 
-const STATES: [AreaState; 8] = [
+const STATES: [AreaState; 9] = [
     AreaState::Released,
     AreaState::CutShort,
     AreaState::Held,
     AreaState::Reopened,
     AreaState::TooLarge,
+    AreaState::Moved,
     AreaState::Hunting,
     AreaState::NeverHunted,
     AreaState::Gone,
@@ -28,15 +29,18 @@ pub(crate) fn state(state: AreaState) -> &'static str {
         AreaState::NeverHunted => "never hunted",
         AreaState::Released => "released",
         AreaState::TooLarge => "too large for one pass",
+        AreaState::Moved => "moved into other areas",
         AreaState::Gone => "deleted",
     }
 }
 
 pub(crate) fn tone(state: AreaState) -> Tone {
     match state {
-        AreaState::Held | AreaState::Reopened | AreaState::CutShort | AreaState::TooLarge => {
-            Tone::Warning
-        }
+        AreaState::Held
+        | AreaState::Reopened
+        | AreaState::CutShort
+        | AreaState::TooLarge
+        | AreaState::Moved => Tone::Warning,
         AreaState::Hunting | AreaState::NeverHunted | AreaState::Gone => Tone::Plain,
         AreaState::Released => Tone::Good,
     }
@@ -114,7 +118,10 @@ pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
 }
 
 /// Why an area is hunted in parts.
-pub(super) fn too_large(status: &AreaStatus) -> String {
+pub(super) fn why_in_parts(status: &AreaStatus) -> String {
+    if status.is_dispersed {
+        return "Its files were moved, so only probes of the areas that now hold them count".into();
+    }
     format!(
         "It has {}, and one pass covers at most {PASS_FILES} files or {} of code, so only probes of its parts count",
         count(status.files, "file"),
@@ -125,7 +132,7 @@ pub(super) fn too_large(status: &AreaStatus) -> String {
 /// The arithmetic of release.
 pub(super) fn rule(status: &AreaStatus) -> String {
     if !status.parts.is_empty() {
-        return format!("{}.", too_large(status));
+        return format!("{}.", why_in_parts(status));
     }
     let source = match status.value_from {
         ValueSource::Config => "from tornado.toml",

@@ -4,9 +4,9 @@ use anstream::adapter::strip_str;
 use serde_json::Value;
 use tornado_base::{Context, Error, RelPath, Result, text};
 
+use super::fence::Fenced;
 use crate::rules::Tree;
 
-const FORMATS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
 const STATE_FIELDS: [&str; 2] = ["state", "status"];
 const TITLE_FIELDS: [&str; 4] = ["title", "summary", "subject", "description"];
 const CLOSED: [&str; 8] =
@@ -20,20 +20,28 @@ pub struct Bugs {
 }
 
 impl Bugs {
-    /// The extension says what `text` is: JSON, JSON Lines, CSV or TSV, else one bug a line.
+    /// Reads JSON, JSON Lines, CSV or TSV, else one bug a line. A code fence's language, the
+    /// extension or the text itself says which.
     pub fn parse(text: &str, extension: &str, tree: &Tree) -> Result<Self> {
         let plain = strip_str(text).to_string();
-        let (text, language) = unfenced(&plain, extension);
-        let mut formats = [extension, language].map(str::to_ascii_lowercase).into_iter();
-        let entries = match formats.find(|it| FORMATS.contains(&&**it)).unwrap_or_default().as_str()
+        let is_table = Format::of(&[extension], &plain) == Format::Table;
+        let Fenced { inside: text, language, around } = Fenced::find(&plain, is_table)?;
+        let format = Format::of(&[language, extension], &text);
+        // Words around the fence are dropped only where they cannot be bugs themselves.
+        if !around.trim().is_empty()
+            && (format == Format::Lines || !mentions(&around, tree).is_empty())
         {
+            return Err(Error::new("it has text both inside and outside a code fence")
+                .next("Keep only the bugs, one a line, or export them as JSON or CSV"));
+        }
+        let entries = match format {
             // Even with no bug there would be brackets, or a header.
-            "json" | "csv" | "tsv" if text.trim().is_empty() => {
+            Format::Json | Format::Table if text.trim().is_empty() => {
                 return Err(Error::new("it is empty").next("Export the open bugs again"));
             }
-            "json" | "jsonl" | "ndjson" => from_json(&text)?,
-            "csv" | "tsv" => from_table(&text)?,
-            _ => text
+            Format::Json | Format::JsonLines => from_json(&text)?,
+            Format::Table => from_table(&text)?,
+            Format::Lines => text
                 .split(['\n', '\r'])
                 .map(|line| Entry { text: line.into(), is_closed: false })
                 .collect(),
@@ -52,28 +60,36 @@ impl Bugs {
     }
 }
 
-/// The text without the code fence that a chat or a page puts around an export, and the language
-/// that the fence names. A fence in a bug's own description names no path, and is not missed.
-fn unfenced<'t>(text: &'t str, extension: &str) -> (String, &'t str) {
-    let lines: Vec<_> = text.split_inclusive(['\n', '\r']).collect();
-    let is_fence = |line: &&str| language_of_fence(line).is_some();
-    let Some(open) = lines.iter().position(is_fence) else { return (text.into(), "") };
-    let (before, language) = (lines[..open].concat(), language_of_fence(lines[open]).unwrap_or(""));
-    // After an odd number of quotes, the fence is in a table's cell.
-    let names_the_file = !language.is_empty()
-        && language.eq_ignore_ascii_case(extension)
-        && before.matches('"').count() % 2 == 0;
-    // What is said around such a fence is no part of the export.
-    let close = lines.iter().rposition(is_fence).filter(|&close| close > open);
-    let export = if names_the_file { &lines[open..close.unwrap_or(lines.len())] } else { &lines };
-    let export = export.iter().copied().filter(|line| !is_fence(line)).collect();
-    (export, if before.trim().is_empty() { language } else { "" })
+#[derive(Clone, Copy, PartialEq)]
+enum Format {
+    Json,
+    JsonLines,
+    Table,
+    Lines,
 }
 
-fn language_of_fence(line: &str) -> Option<&str> {
-    let rest = line.trim().strip_prefix("```").or(line.trim().strip_prefix("~~~"))?;
-    let language = rest.trim_start_matches(['`', '~', ' ']);
-    language.chars().all(char::is_alphanumeric).then_some(language)
+impl Format {
+    /// By the first of `names` that is a format's, or else by how `text` starts.
+    fn of(names: &[&str], text: &str) -> Self {
+        let named = names.iter().find_map(|name| match name.to_ascii_lowercase().as_str() {
+            "json" => Some(Self::Json),
+            "jsonl" | "ndjson" => Some(Self::JsonLines),
+            "csv" | "tsv" => Some(Self::Table),
+            _ => None,
+        });
+        let start: String = text.chars().filter(|it| !it.is_whitespace()).take(3).collect();
+        let first_line = text.trim_start().lines().next().unwrap_or_default();
+        let mut cells = first_line.split([',', ';', '\t']).map(|it| it.trim().trim_matches('"'));
+        named.unwrap_or_else(|| {
+            if start.starts_with("[{") || start.starts_with("{\"") || start == "[]" {
+                Self::Json
+            } else if cells.any(|it| is_among(&STATE_FIELDS, it) || is_among(&TITLE_FIELDS, it)) {
+                Self::Table
+            } else {
+                Self::Lines
+            }
+        })
+    }
 }
 
 struct Entry {

@@ -2,6 +2,7 @@
 
 mod activity;
 mod bugs;
+mod fence;
 mod neighbourhood;
 mod priorities;
 mod rank;

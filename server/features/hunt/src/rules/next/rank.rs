@@ -73,7 +73,7 @@ pub fn rank(hunt: &Hunt, signals: &Signals<'_>) -> Vec<Ranked> {
                 None => hunt.area_of(evidence.files.first()?.0).1.into_owned(),
             };
             let is_done = status.is_settled()
-                || matches!(status.state, AreaState::Held | AreaState::TooLarge);
+                || matches!(status.state, AreaState::Held | AreaState::TooLarge | AreaState::Moved);
             let heat = total(&evidence) / hottest;
             (!is_done && status.ambiguous.is_empty())
                 .then(|| score(status, evidence, heat, signals))
