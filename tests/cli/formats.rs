@@ -96,7 +96,7 @@ fn version_1_of_goals_that_were_merged_repaired_and_closed() {
 /// The files of state that a plain `git add` leaves out.
 fn left_out(project: &Project) -> Vec<String> {
     project.git("add -A");
-    let files = project.git("ls-files --others -- .okra .forward tornado.toml");
+    let files = project.git("ls-files --others -- .okra .forward .tornado tornado.toml");
     let is_local = |file: &&str| file.ends_with(".lock") || file.ends_with("/branch.local");
     files.lines().filter(|file| !is_local(file)).map(String::from).collect()
 }
@@ -105,9 +105,10 @@ const PROBE: &str = "hunt probe src/pay --lens drift --find Rounds";
 
 #[test]
 fn ordinary_ignore_rules_keep_no_record_out_of_git() {
-    for rules in
-        ["runs/\n*.jsonl\n*.json\n*.orig\ncurrent\nworkers\n.git*", "*\n!/*/\n!/*.toml\n!/src/**"]
-    {
+    for rules in [
+        "runs/\n0*\n*.jsonl\n*.json\n*.orig\ncurrent\nworkers\n.git*",
+        "*\n!/*/\n!/*.toml\n!/src/**",
+    ] {
         let project = stored("v1");
         project.write(".gitignore", format!("{rules}\n.env\n"));
         project.shell("mv .okra/runs/faster .okra/runs/api.local").exits(0);
@@ -116,6 +117,7 @@ fn ordinary_ignore_rules_keep_no_record_out_of_git() {
         project.tornado("okr repair").exits(0);
         for line in [
             PROBE,
+            "cluster dismiss --folder src/old --reason Old",
             "okr unit add dkr Why --turns 3",
             "okr progress D1 heartbeat --worker w.lock",
             "okr close --stop Enough",

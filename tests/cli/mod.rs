@@ -1,5 +1,6 @@
 //! The command line.
 
+mod answers;
 mod causes;
 mod check;
 mod context;

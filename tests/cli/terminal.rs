@@ -95,15 +95,6 @@ fn init_writes_a_valid_file_once_whose_suggestions_are_valid_too() {
 }
 
 #[test]
-fn what_is_saved_later_leaves_each_suggestion_in_its_own_table() {
-    let project = Project::demo();
-    project.tornado("init").exits(0);
-    let started = project.read("tornado.toml");
-    project.tornado("alarm dismiss src/billing --reason 'a sweep'").exits(0);
-    assert!(project.read("tornado.toml").starts_with(&started), "{}", project.read("tornado.toml"));
-}
-
-#[test]
 fn completions_complete() {
     let project = Project::without_git();
     let complete = "source <(tornado completions bash); COMP_WORDS=(tornado hunt pro); COMP_CWORD=2; _tornado tornado pro hunt; echo $COMPREPLY";

@@ -121,16 +121,11 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     assert_eq!(editor.act(file, 0, "Dismiss").unwrap()["is_still_on"], false);
     editor.await_no_diagnostic("src/billing", ALARM);
     editor.await_no_diagnostic(file, ALARM);
-    let saved = project.read("tornado.toml");
-    assert!(
-        saved.starts_with("# Ours\n[trend]\nclimb = 1.6 # agreed\n")
-            && saved.contains("a cross-cutting feature"),
-        "{saved}"
-    );
+    project.shell("cat .tornado/*.toml").says("a cross-cutting feature");
     project
         .tornado("trend --set-aside")
         .exits(0)
-        .says("dismissed in tornado.toml: 10")
+        .says("dismissed: 10")
         .says("Basis: set in tornado.toml");
 }
 
@@ -153,7 +148,7 @@ fn the_changes_to_dismiss_are_shown_and_ticked_one_by_one() {
     assert_eq!(editor.act(file, 0, "Dismiss"), Ok(json!(null)));
     let choices = &editor.all("tornado/prompt")[0]["choices"];
     assert_eq!(choices[0], json!({"value": newest, "detail": "[ ] 7 files: Work"}));
-    assert!(!project.path("tornado.toml").exists());
+    assert!(!project.path(".tornado").exists());
 
     editor.answers.extend([&newest, &second, &third, &second, "Done", "sweep"].map(String::from));
     editor.act(file, 0, "Dismiss").unwrap();
@@ -167,7 +162,7 @@ fn an_editor_without_prompts_chooses_in_a_form_and_dismisses_nothing_unseen() {
     let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
     editor.execute("tornado.alarm.dismiss", "--reason sweep").unwrap_err();
     assert!(editor.take_shown().1.contains(&newest));
-    assert!(!project.path("tornado.toml").exists());
+    assert!(!project.path(".tornado").exists());
 
     editor.execute("tornado.alarm.dismiss", "").unwrap_err();
     let (form, text) = editor.take_shown();
@@ -207,12 +202,11 @@ fn whatever_two_teammates_answer_merges_with_plain_git() {
         (None, "-c merge.conflictStyle=diff3 pull --rebase"),
         (Some("[trend]\r\nclimb = 1.5\r\n# The end\r\n"), "pull --rebase"),
         (Some(listed), "pull --no-rebase --no-edit"),
-        (Some(listed), "-c merge.conflictStyle=diff3 pull --rebase"),
         (Some("# ours\ntopology = { show = 'weak', accepted = [] }"), "pull --rebase"),
     ] {
         let ours = climbing();
         if let Some(start) = start {
-            ours.write("tornado.toml", start).write(".gitattributes", "*.png binary");
+            ours.write("tornado.toml", start);
         }
         for prefix in ["pay", "tax", "vat"] {
             ours.edit(["a", "b", "c"].map(|name| format!("lib/{prefix}_{name}.ts")));
@@ -233,14 +227,15 @@ fn whatever_two_teammates_answer_merges_with_plain_git() {
             clone.commit("Answer", &[]);
         }
         ours.git(&format!("{pull} --quiet ../theirs main"));
-        let merged = ours.read("tornado.toml");
-        assert_eq!(merged.contains("# ours"), start.is_some_and(|it| it.contains("# ours")));
+        let merged = ours.shell("cat .tornado/*.toml").stdout;
+        let read = |file| std::fs::read_to_string(ours.path(file)).ok();
+        assert_eq!(read("tornado.toml").as_deref(), start);
         assert_eq!(dismissed(&ours).len(), 2, "{merged}");
         assert_eq!(merged.matches("[[trend.handed-on]]").count(), 2, "{merged}");
         let silenced = ours.json("topology")["silenced"].take();
         let reasons = silenced.as_array().unwrap().iter().map(|it| it["dismissed"].as_str());
         assert_eq!(reasons.collect::<Vec<_>>(), [Some("same"), Some("same"), None], "{merged}");
-        assert_eq!(ours.read(".gitattributes").contains("*.png binary"), start.is_some());
+        assert_eq!(read(".gitattributes"), None);
     }
 }
 

@@ -247,7 +247,7 @@ fn stock_reasons_are_choices_in_a_prompt_or_else_actions_of_their_own() {
     prompting.act(file, 0, "Dismiss this cluster").unwrap();
     assert_eq!(prompting.take("tornado/prompt")["choices"][1]["value"], "the files are unrelated");
     bare.act(file, 0, "here: the files are unrelated").unwrap();
-    assert!(project.read("tornado.toml").contains("reason = \"the files are unrelated\""));
+    project.shell("cat .tornado/*.toml").says("reason = \"the files are unrelated\"");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use globset::{GlobBuilder, GlobSet};
 
-use crate::kind::CONFIG;
+use crate::kind::{self, CONFIG};
 use crate::{RelPath, Result, store};
 
 const IGNORE_FILE: &str = ".gitignore";
@@ -21,6 +21,9 @@ pub struct Records {
     /// Patterns from the folder.
     shared: &'static [&'static str],
 }
+
+pub const ANSWERS: Records =
+    Records { folder: kind::ANSWERS, local: &[".tmp.*"], shared: &[IGNORE_FILE, "[!.]*.toml"] };
 
 pub const HUNT: Records = Records {
     folder: ".forward",
@@ -54,7 +57,7 @@ pub const GOALS: Records = Records {
 /// The files on disk that have to be committed, store by store.
 pub fn on_disk(root: &Path) -> Vec<Vec<RelPath>> {
     let config = Some(RelPath::new(CONFIG)).filter(|file| file.on_disk(root).is_file());
-    vec![Vec::from_iter(config), HUNT.files(root), GOALS.files(root)]
+    vec![Vec::from_iter(config), ANSWERS.files(root), HUNT.files(root), GOALS.files(root)]
 }
 
 impl Records {

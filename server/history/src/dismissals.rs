@@ -30,12 +30,16 @@ pub(crate) fn in_history(
     }
     let objects = Objects::open(repo)?;
     let mut reader = objects.reader();
-    let edits_config = |step: &&Arc<Step>| {
-        step.edits.touches.iter().any(|touch| touch.path.as_bytes() == kind::CONFIG.as_bytes())
-    };
-    for step in steps.iter().filter(edits_config) {
+    for step in steps {
         let (Some(id), Some(parent)) = (step.id, step.parent) else { continue };
-        let Some(after) = config_at(&mut reader, id)? else { continue };
+        let touched = step.edits.touches.iter().map(|touch| &touch.path);
+        let edited: Vec<_> = touched.filter(|path| kind::is_config(path)).collect();
+        if edited.is_empty() {
+            continue;
+        }
+        let Some(after) = text_at(&mut reader, id, |file| edited.contains(&file))? else {
+            continue;
+        };
         let named = strays.iter().copied().filter(|commit| commit.is_in(&after));
         if is_any_new(repo, &mut reader, named.collect(), &[parent])? == Some(true) {
             dismissed.insert(id);
@@ -95,12 +99,25 @@ fn is_any_new(
     Ok(Some(false))
 }
 
-/// In lower case, as ids are. Empty if there was no such file, and None if it cannot be read.
 fn config_at(reader: &mut Reader, commit: Id) -> Result<Option<String>> {
-    let root = reader.commit(commit)?.tree;
-    let Some((blob, _)) = tree::find(reader, root, &RelPath::new(kind::CONFIG))? else {
-        return Ok(Some(String::new()));
-    };
-    let content = reader.small_blob(&blob, CONTENT_LIMIT);
-    Ok(content.and_then(|content| Some(text::decode(&content).ok()?.to_ascii_lowercase())))
+    text_at(reader, commit, |_| true)
+}
+
+/// The wanted ones among `tornado.toml` and the saved answers, joined and in lower case, as ids
+/// are. None if one cannot be read.
+fn text_at(
+    reader: &mut Reader,
+    commit: Id,
+    is_wanted: impl Fn(&RelPath) -> bool,
+) -> Result<Option<String>> {
+    let (root, settings) = (reader.commit(commit)?.tree, RelPath::new(kind::CONFIG));
+    let mut files = reader.answers_at(commit)?;
+    if let Some((blob, _)) = tree::find(reader, root, &settings)? {
+        files.push((settings, blob));
+    }
+    let texts = files.iter().filter(|(file, _)| is_wanted(file)).map(|(_, blob)| {
+        let content = reader.small_blob(blob, CONTENT_LIMIT)?;
+        Some(text::decode(&content).ok()?.to_ascii_lowercase() + "\n")
+    });
+    Ok(texts.collect())
 }

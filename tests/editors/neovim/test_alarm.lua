@@ -5,5 +5,5 @@ user.test("an alarm's wide changes are ticked before they are dismissed", functi
   user.sees(user.lenses, 'alarm in src/billing')
   user.act('Dismiss the alarm', '[ ]', '[ ]', 'Done', 'a sweep')
   user.sees(user.said, 'Dismissed 2 changes in src/billing')
-  user.sees(user.file('tornado.toml'), 'reason = "a sweep"')
+  user.sees(user.file('.tornado/*.toml'), 'reason = "a sweep"')
 end)

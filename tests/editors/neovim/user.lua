@@ -96,7 +96,8 @@ end
 
 function M.file(path)
   return function()
-    return vim.fn.filereadable(path) == 1 and table.concat(vim.fn.readfile(path), '\n') or ''
+    local found = vim.fn.glob(path, true, true)[1]
+    return found and table.concat(vim.fn.readfile(found), '\n') or ''
   end
 end
 

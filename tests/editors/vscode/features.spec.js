@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "./session.js";
 
@@ -40,7 +41,8 @@ test("a cluster's folder has a badge, until the cluster is dismissed", async ({
   await code.choose("Dismiss this cluster");
   await code.answer("Why the names are right", "the pages' own names");
   await expect.poll(() => code.badge("storefront")).not.toContain("▼");
-  expect(machine.read("shop/tornado.toml")).toContain("the pages' own names");
+  const answer = fs.readdirSync(machine.path("shop/.tornado")).find((it) => it.endsWith(".toml"));
+  expect(machine.read(`shop/.tornado/${answer}`)).toContain("the pages' own names");
   await code.filterProblems("flat_prefix_cluster");
   await expect(code.problem('start with "billing"')).toBeVisible();
   await expect(code.problem('start with "checkout"')).toHaveCount(0);

@@ -11,8 +11,10 @@ use serde::Serialize;
 use crate::RelPath;
 
 /// What tornado keeps at the root of a project.
-pub const STATE: [&str; 3] = [CONFIG, ".forward", ".okra"];
+pub const STATE: [&str; 4] = [CONFIG, ANSWERS, ".forward", ".okra"];
 pub const CONFIG: &str = "tornado.toml";
+/// The folder of saved answers, such as dismissals.
+pub const ANSWERS: &str = ".tornado";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -111,6 +113,18 @@ pub fn is_code(path: &RelPath) -> bool {
         "c cc cjs cpp cs cts cxx dart go i java js jsx kt mjs mts php py rb rs swift ts tsx";
     let extension = path.name().rsplit_once_str(".").unwrap_or_default().1;
     EXTENSIONS.split(' ').any(|code| code.as_bytes() == extension)
+}
+
+/// An editor's hidden lock file beside an answer is none.
+pub fn is_answer(path: &RelPath) -> bool {
+    path.folders().next() == Some(ANSWERS.as_bytes())
+        && path.name().ends_with(b".toml")
+        && !path.name().starts_with(b".")
+}
+
+/// Whether it is `tornado.toml` or a saved answer.
+pub fn is_config(path: &RelPath) -> bool {
+    path.as_bytes() == CONFIG.as_bytes() || is_answer(path)
 }
 
 /// Whether a file that counts is a manifest, a catalogue or other data, rather than code.

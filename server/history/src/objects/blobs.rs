@@ -1,7 +1,7 @@
 //! The contents of many files, with the packs opened once.
 
 use gix::objs::Kind;
-use tornado_base::{RelPath, Result};
+use tornado_base::{RelPath, Result, kind};
 
 use super::{Objects, Reader};
 use crate::{Id, Repo, tree};
@@ -16,6 +16,12 @@ impl Repo {
 }
 
 impl Blobs<'_> {
+    /// Each saved answer in a commit, with its content.
+    pub fn answers_at(&mut self, commit: Id) -> Result<Vec<(RelPath, Vec<u8>)>> {
+        let answers = self.0.answers_at(commit)?.into_iter();
+        answers.map(|(file, id)| Ok((file, self.0.read(&id, Kind::Blob)?.to_vec()))).collect()
+    }
+
     /// A file's content in a commit, or None if it was not there.
     pub fn at(&mut self, commit: Id, path: &RelPath) -> Result<Option<Vec<u8>>> {
         let root = self.0.commit(commit)?.tree;
@@ -23,5 +29,16 @@ impl Blobs<'_> {
             Some((id, false)) => Ok(Some(self.0.read(&id, Kind::Blob)?.to_vec())),
             _ => Ok(None),
         }
+    }
+}
+
+impl Reader<'_> {
+    pub(crate) fn answers_at(&mut self, commit: Id) -> Result<Vec<(RelPath, Id)>> {
+        let (root, folder) = (self.commit(commit)?.tree, RelPath::new(kind::ANSWERS));
+        let Some((id, true)) = tree::find(self, root, &folder)? else { return Ok(Vec::new()) };
+        let tree = tree::Tree::read(self, Some(&id))?;
+        let files = tree.entries()?.into_iter().filter(|entry| !entry.is_folder());
+        let files = files.map(|entry| (folder.join(entry.name), entry.id.to_owned()));
+        Ok(files.filter(|(file, _)| kind::is_answer(file)).collect())
     }
 }

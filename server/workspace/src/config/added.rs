@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use toml::{Table, Value};
-use tornado_base::kind::has_generated_marker;
+use tornado_base::kind::{has_generated_marker, is_config};
 use tornado_base::{FileKind, RelPath, Result, text};
 
-use super::{FILE, SIZE_LIMIT};
+use super::{FILE, SIZE_LIMIT, answers};
 use crate::{Base, Snapshot};
 
 const IGNORED_REVISIONS: &str = ".git-blame-ignore-revs";
@@ -26,13 +26,21 @@ impl Snapshot {
             path.name() == b".gitattributes" || path.as_bytes() == IGNORED_REVISIONS.as_bytes()
         });
         let config = RelPath::new(FILE);
+        let answers = answers::read(self)?;
         repo.with_blobs(|blobs| {
             let mut added = Vec::new();
+            // A partial clone may lack an old copy, and then the reviewer is told all the same.
+            let answered = blobs.answers_at(base).unwrap_or_default();
+            let answered: BTreeSet<_> =
+                answered.iter().flat_map(|(file, content)| entries(file, content)).collect();
             for path in std::iter::once(&config).chain(lists) {
-                // A partial clone may lack an old copy, and then the reviewer is told all the same.
                 let then = entries(path, &blobs.at(base, path).ok().flatten().unwrap_or_default());
                 let now = entries(path, &repo.file_now(path, SIZE_LIMIT)?.unwrap_or_default());
                 added.extend(now.difference(&then).map(|entry| (path.clone(), entry.clone())));
+            }
+            for answer in answers {
+                let now = entries(&answer.file, answer.text.as_bytes());
+                added.extend(now.difference(&answered).map(|it| (answer.file.clone(), it.clone())));
             }
             for path in current.uncounted.iter().filter(|path| FileKind::of(path).counts()) {
                 let is_marked =
@@ -54,7 +62,7 @@ impl Snapshot {
 /// None from a file that cannot be read, so that all of its successor counts as added.
 fn entries(path: &RelPath, content: &[u8]) -> BTreeSet<String> {
     let content = text::decode(content).unwrap_or_default();
-    if path.as_bytes() == FILE.as_bytes() {
+    if is_config(path) {
         return content
             .parse::<Table>()
             .iter()

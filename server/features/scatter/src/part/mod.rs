@@ -18,7 +18,7 @@ pub fn scatter(snapshot: &Snapshot) -> Result<Arc<Scatter>> {
     snapshot.get()
 }
 
-/// As history and files stood at a revision. Today's `tornado.toml` says what is accepted.
+/// As history and files stood at a revision. Today's configuration says what is accepted.
 pub fn scatter_at(snapshot: &Snapshot, revision: &str) -> Result<Scatter> {
     let survey = Survey::at(snapshot, revision)?;
     Ok(assemble(snapshot, &survey, &survey.tree.holders, &|found, file| found.path(file).clone()))

@@ -113,7 +113,7 @@ pub struct Recorded {
 impl Present for Recorded {
     fn present(&self) -> Presentation {
         Presentation::Message(format!(
-            "Accepted in tornado.toml: names like {} go into {}. It stays in hovers as a checklist.",
+            "Accepted: names like {} go into {}. It stays in hovers as a checklist. Commit .tornado/ to share that.",
             self.accepted.example,
             text::list(words::short_names(&self.accepted.files), 5)
         ))

@@ -1,10 +1,11 @@
-//! The two ways to silence clusters, both saved in `tornado.toml`.
+//! The two ways to silence clusters, both saved as answers.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use toml_edit::{Table, value};
 use tornado_base::{Error, Result};
-use tornado_workspace::config::{entries_of, push_table};
+use tornado_workspace::config::push_table;
 use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
 
 use crate::part;
@@ -87,10 +88,12 @@ impl Command for Accept {
             .map(|found| Accepted::of(&found.cluster))
             .collect();
         snapshot.edit_config(|document, config| {
-            // Entries that still hold are left alone, so that a diff shows what was accepted.
-            let before = &config.of::<Config>().accepted;
-            for index in (0..before.len()).rev().filter(|&at| !accepted.contains(&before[at])) {
-                entries_of(document, "topology", "accepted")?.remove(index);
+            // Only what differs is saved, so that a diff shows what was accepted.
+            let before = config.of::<Config>().accepted_now();
+            let today: BTreeSet<_> = accepted.iter().map(Accepted::key).collect();
+            for gone in before.iter().filter(|then| !today.contains(&then.key())) {
+                let withdrawn = Accepted { files: 0, ..gone.clone() };
+                push_table(document, "topology", "accepted", entry(&withdrawn))?;
             }
             let mut new = accepted.iter().filter(|it| !before.contains(it));
             new.try_for_each(|it| push_table(document, "topology", "accepted", entry(it)))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use tornado_base::{Error, PathSet, RelPath};
+use tornado_base::{Error, PathSet, RelPath, text};
 
 use crate::rules::{Cluster, Language, Level};
 
@@ -26,6 +26,14 @@ pub struct Config {
     pub dismiss: Vec<Dismissal>,
     /// Clusters that show again only if they grow.
     pub accepted: Vec<Accepted>,
+}
+
+impl Config {
+    /// The last entry for each cluster, unless it withdraws the ones before.
+    pub fn accepted_now(&self) -> Vec<Accepted> {
+        let last: BTreeMap<_, _> = self.accepted.iter().map(|it| (it.key(), it)).collect();
+        last.into_values().filter(|it| it.files > 0).cloned().collect()
+    }
 }
 
 /// How many files must share a prefix.
@@ -111,11 +119,17 @@ pub struct Accepted {
     pub prefix: String,
     /// The language of its members.
     pub language: Language,
-    /// How many members it had.
+    /// How many members it had. With 0, it is no longer accepted.
     pub files: usize,
 }
 
 impl Accepted {
+    /// Which cluster it is about.
+    pub fn key(&self) -> (RelPath, String, Language) {
+        let path = RelPath::new(self.path.composed().as_bytes());
+        (path, text::composed(&self.prefix).into(), self.language)
+    }
+
     pub fn of(cluster: &Cluster) -> Self {
         Self {
             path: cluster.place().clone(),

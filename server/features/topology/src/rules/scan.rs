@@ -62,7 +62,8 @@ impl Scan {
                 *child_packages.entry(above).or_default() += 1;
             }
         }
-        let accepted: FxHashMap<_, usize> = (config.accepted.iter())
+        let accepted = config.accepted_now();
+        let accepted: FxHashMap<_, usize> = (accepted.iter())
             .map(|then| ((then.path.composed(), composed(&then.prefix), then.language), then.files))
             .collect();
         let standing = |cluster: &Cluster| {

@@ -138,7 +138,7 @@ impl Report {
             }),
             (!self.silenced.is_empty()).then(|| {
                 let silenced = count(self.silenced.len(), "cluster");
-                format!("Not shown: {silenced} dismissed or accepted in tornado.toml").into()
+                format!("Not shown: {silenced} dismissed or accepted").into()
             }),
             self.only_members_opened.then(|| {
                 line![

@@ -1,4 +1,4 @@
-//! What was saved in `tornado.toml`.
+//! What was saved in `.tornado/`.
 
 use serde::Serialize;
 use tornado_base::text::count;
@@ -17,9 +17,7 @@ pub struct Dismissed {
 impl Present for Dismissed {
     fn present(&self) -> Presentation {
         let clusters = count(self.clusters, "cluster");
-        Presentation::Message(format!(
-            "Dismissed {clusters}. Commit tornado.toml and .gitattributes to share that."
-        ))
+        Presentation::Message(format!("Dismissed {clusters}. Commit .tornado/ to share that."))
     }
 }
 
@@ -33,7 +31,7 @@ impl Present for AcceptedAll {
         Presentation::Message(match self.accepted {
             0 => "There is no cluster to accept.".into(),
             accepted => format!(
-                "Accepted {}: only new or grown ones will show. Commit tornado.toml and .gitattributes to share that.",
+                "Accepted {}: only new or grown ones will show. Commit .tornado/ to share that.",
                 count(accepted, "cluster")
             ),
         })

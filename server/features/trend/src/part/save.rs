@@ -1,4 +1,4 @@
-//! Answers to an alarm, as entries of `tornado.toml`.
+//! Answers to an alarm, as files in `.tornado/`.
 
 use toml_edit::{Array, Item, Table, value};
 use tornado_base::Result;

@@ -67,8 +67,6 @@ impl Present for Answer {
                 format!("Accepted {:.1} files a change in {}", level.get(), place(path))
             }
         };
-        Presentation::Message(format!(
-            "{outcome}. Saved in tornado.toml: commit it, with .gitattributes, to share this."
-        ))
+        Presentation::Message(format!("{outcome}. Commit .tornado/ to share this."))
     }
 }
