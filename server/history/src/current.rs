@@ -118,6 +118,7 @@ impl Disk<'_> {
     ) -> Result<Edits> {
         let tree = commit.map(|id| self.reader.commit(id)).transpose()?.map(|commit| commit.tree);
         let mut differences = self.contents.differences_from(&mut self.reader, tree)?;
+        self.contents.drop_hidden_edits(&mut differences);
         differences
             .retain(|it| !tornado_base::kind::is_state(&it.path) && !except.contains(&it.path));
         let mut edits = renames::pair(differences, |path, id| {

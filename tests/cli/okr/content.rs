@@ -11,6 +11,8 @@ fn any_change_to_the_files_makes_a_read_stale_until_it_is_undone() {
         "echo new >src/b.rs",
         "git mv src/a.rs src/b.rs",
         "rm notes.md",
+        #[cfg(unix)]
+        "chmod +x src/a.rs",
         "echo more >>notes.md; git commit -qam Note; git tag noted",
     ] {
         goal.shell(change).exits(0);
@@ -34,6 +36,35 @@ fn committing_ignored_files_and_our_own_records_change_nothing_in_any_clone() {
     goal.commit("Work", &[]);
     assert_eq!(goal.wall(), "held");
     goal.shell("git clone -q . ../clone && cd ../clone && tornado okr close").exits(0);
+}
+
+#[test]
+fn an_edit_that_git_is_told_to_overlook_makes_a_read_stale_too() {
+    for flag in ["--assume-unchanged", "--skip-worktree"] {
+        let goal = Goal::new(DRAFT);
+        goal.git(&format!("update-index {flag} src/a.rs"));
+        assert_eq!(goal.wall(), "held");
+        goal.write("src/a.rs", "rewritten");
+        assert_eq!(goal.wall(), "stale");
+    }
+}
+
+#[test]
+fn what_tornado_writes_changes_nothing_until_someone_edits_it() {
+    let goal = Goal::unread(DRAFT);
+    goal.edit(["a", "b", "c"].map(|name| format!("src/pay_{name}.ts")));
+    goal.ok("read cost --value 1");
+    for line in ["cluster accept", "report --output r.html", "topology --output out"] {
+        goal.tornado(line).exits(0);
+        assert_eq!(goal.wall(), "held", "{line}");
+    }
+    goal.commit("Share", &[]);
+    for file in ["r.html", "out/scan.json"] {
+        assert_eq!(goal.wall(), "held");
+        goal.write(file, format!("edited {}", goal.read(file)));
+        assert_eq!(goal.wall(), "stale", "{file}");
+        goal.git("checkout -q .");
+    }
 }
 
 #[test]

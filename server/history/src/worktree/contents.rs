@@ -7,12 +7,13 @@ use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use gix::index::Entry;
-use gix::index::entry::{Flags, Mode};
+use gix::index::entry::{Flags, Mode, Stat};
+use gix::index::fs::Metadata;
 use rayon::prelude::*;
 use tornado_base::{BlobId, RelPath, Result};
 
 use super::hashing::{SIZE_LIMIT, id_on_disk};
-use super::index::{Index, stat_on_disk};
+use super::index::Index;
 use super::{Listing, staged};
 use crate::objects::Reader;
 use crate::tree::Difference;
@@ -21,6 +22,7 @@ use crate::{Id, Repo};
 #[derive(Clone)]
 enum Overlay {
     Deleted,
+    /// Perhaps only in its mode.
     Modified(Id),
     /// A large file whose size shows that it differs. Hashed only when asked for.
     Resized(Arc<OnceLock<Option<Id>>>),
@@ -104,6 +106,27 @@ impl Contents {
         }
     }
 
+    /// Whether git would store the file as one that can be run.
+    pub fn is_executable(&self, path: &RelPath) -> bool {
+        if self.index.heeds_modes && self.overlay.contains_key(path) {
+            let file = Metadata::from_path_no_follow(&path.on_disk(&self.root));
+            return file.is_ok_and(|file| is_executable(&file));
+        }
+        self.index.entry(path).is_some_and(|entry| entry.mode == Mode::FILE_EXECUTABLE)
+    }
+
+    /// Leaves out the edits that git has been told to overlook, which no commit would take.
+    pub(crate) fn drop_hidden_edits(&self, differences: &mut Vec<Difference>) {
+        differences.retain_mut(|difference| {
+            let hiding = Flags::SKIP_WORKTREE | Flags::ASSUME_VALID;
+            let entry = self.index.entry(&difference.path);
+            if let Some(entry) = entry.filter(|entry| entry.flags.intersects(hiding)) {
+                difference.new = Some(entry.id);
+            }
+            difference.old != difference.new
+        });
+    }
+
     /// What the current change makes of a file that was `old`: what is on disk, or else what is staged.
     pub(crate) fn id_in_change(&self, path: &RelPath, old: Option<BlobId>) -> Option<BlobId> {
         let staged = self.index.entry(path).map(|entry| entry.id);
@@ -185,19 +208,25 @@ impl Contents {
     }
 
     fn compare(&self, entry: &Entry) -> Option<(RelPath, Overlay)> {
-        if entry.flags.intersects(Flags::SKIP_WORKTREE | Flags::ASSUME_VALID)
-            || entry.mode == Mode::COMMIT
-        {
+        if entry.mode == Mode::COMMIT || entry.mode.is_sparse() {
             return None;
         }
         let name = entry.path(&self.index.state);
-        let stat = stat_on_disk(&self.root.join(name.to_path_lossy()));
+        let file = Metadata::from_path_no_follow(&self.root.join(name.to_path_lossy()));
         // As in git, a file in a folder that cannot be entered has not changed.
-        if stat.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
+        if file.as_ref().is_err_and(|error| error.kind() == ErrorKind::PermissionDenied) {
             return None;
         }
-        let stat = stat.ok();
-        if stat.is_some_and(|stat| self.index.is_untouched(entry, stat)) {
+        // A sparse checkout keeps it off the disk.
+        if entry.flags.contains(Flags::SKIP_WORKTREE) && file.is_err() {
+            return None;
+        }
+        let is_remoded = self.index.heeds_modes
+            && file
+                .as_ref()
+                .is_ok_and(|it| is_executable(it) != (entry.mode == Mode::FILE_EXECUTABLE));
+        let stat = file.ok().and_then(|file| Stat::from_fs(&file).ok());
+        if !is_remoded && stat.is_some_and(|stat| self.index.is_untouched(entry, stat)) {
             return None;
         }
         let path = RelPath::new(name);
@@ -207,9 +236,13 @@ impl Contents {
             return Some((path, Overlay::Resized(Arc::default())));
         }
         match id_on_disk(&self.root, self.repo.as_deref(), &path, Some(entry.id)) {
-            Some(id) if id == entry.id => None,
+            Some(id) if id == entry.id && !is_remoded => None,
             Some(id) => Some((path, Overlay::Modified(id))),
             None => Some((path, Overlay::Deleted)),
         }
     }
+}
+
+fn is_executable(file: &Metadata) -> bool {
+    !file.is_symlink() && !file.is_dir() && file.is_executable()
 }

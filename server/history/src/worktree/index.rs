@@ -16,6 +16,8 @@ use crate::Repo;
 
 pub struct Index {
     pub(crate) state: State,
+    /// Whether the file system can be believed about which files are executable.
+    pub(super) heeds_modes: bool,
     /// How the file system takes two spellings for one name, as on macOS and Windows.
     ignores_case: bool,
     composes_accents: bool,
@@ -27,8 +29,10 @@ impl Index {
     pub(super) fn read(repo: Option<&Repo>) -> Result<Self> {
         let state = repo.map_or(Ok(State::new(gix::hash::Kind::Sha1)), read_state)?;
         let is_set = |key| repo.is_some_and(|repo| repo.is_set(key));
+        let file_mode = repo.and_then(|it| it.local().config_snapshot().boolean("core.fileMode"));
         Ok(Self {
             state,
+            heeds_modes: cfg!(unix) && file_mode != Some(false),
             ignores_case: is_set("core.ignoreCase"),
             // git heeds this on macOS alone.
             composes_accents: cfg!(target_os = "macos") && is_set("core.precomposeUnicode"),

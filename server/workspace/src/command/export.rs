@@ -3,13 +3,17 @@
 //! Each such file ends in a seal: a comment with the digest of all that comes before it. So one
 //! that is still as tornado wrote it can be recognised on any machine.
 
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
-use tornado_base::{Error, Result, sha256, store};
+use tornado_base::{Error, RelPath, Result, sha256, store};
 
 use crate::{Context, Person};
 
 const SIZE_LIMIT: u64 = 1 << 30;
+const SEAL_START: &str = "<!-- tornado ";
+const EXTENSIONS: [&str; 5] = ["html", "htm", "md", "markdown", "xlsx"];
 
 pub enum Export {
     Html(String),
@@ -19,6 +23,35 @@ pub enum Export {
 }
 
 impl Export {
+    /// The line by which an export vouches for a file beside it that can hold no comment.
+    pub fn seal_of_companion(name: &str, content: &[u8]) -> String {
+        format!("\n<!-- {name} {} -->", sha256(content))
+    }
+
+    /// `file` and its companions, as far as each is an export that is still as tornado wrote it.
+    pub fn untouched(root: &Path, file: &RelPath) -> Vec<RelPath> {
+        let read = |file: &RelPath| store::read(&file.on_disk(root), SIZE_LIMIT).ok().flatten();
+        let name = String::from_utf8_lossy(file.name());
+        let extension = name.rsplit('.').next().unwrap_or_default();
+        if !EXTENSIONS.iter().any(|it| it.eq_ignore_ascii_case(extension))
+            || !ends_in_a_seal(&file.on_disk(root))
+        {
+            return Vec::new();
+        }
+        let Some(content) = read(file).filter(|it| is_untouched(it)) else { return Vec::new() };
+        let text = String::from_utf8_lossy(&content);
+        let mut files = vec![file.clone()];
+        for comment in text.lines().rev().skip(1).map_while(|line| line.strip_prefix("<!-- ")) {
+            let name = comment.split([' ', '/', '\\']).next().unwrap_or_default();
+            let companion = file.folder().join(name);
+            if read(&companion).is_some_and(|it| text.contains(&Self::seal_of_companion(name, &it)))
+            {
+                files.push(companion);
+            }
+        }
+        files
+    }
+
     fn extension(&self) -> &'static str {
         match self {
             Self::Html(_) => "html",
@@ -43,7 +76,18 @@ impl Export {
 }
 
 fn seal(content: &[u8]) -> String {
-    format!("<!-- tornado {} -->\n", sha256(content))
+    format!("{SEAL_START}{} -->\n", sha256(content))
+}
+
+/// Reads only the end, since a project may have thousands of pages.
+fn ends_in_a_seal(file: &Path) -> bool {
+    let ending = || {
+        let (mut file, mut start) = (File::open(file)?, [0; SEAL_START.len()]);
+        file.seek(SeekFrom::End(-(seal(b"").len() as i64)))?;
+        file.read_exact(&mut start).map(|()| start)
+    };
+    file.symlink_metadata().is_ok_and(|it| it.is_file())
+        && ending().is_ok_and(|start| start == SEAL_START.as_bytes())
 }
 
 fn is_untouched(file: &[u8]) -> bool {

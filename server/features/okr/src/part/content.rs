@@ -1,11 +1,12 @@
-//! The content that a read measures: every file of the project but tornado's own records.
+//! The content that a read measures: every file of the project but tornado's own records and
+//! exports.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use tornado_base::{RelPath, Result, file_hash, kind};
-use tornado_workspace::{Part, Snapshot};
+use tornado_workspace::{Export, Part, Snapshot};
 
 use crate::rules::state::Seen;
 
@@ -13,6 +14,7 @@ use crate::rules::state::Seen;
 pub struct Content {
     hashes: BTreeMap<RelPath, u64>,
     pub digest: String,
+    exports: BTreeSet<RelPath>,
 }
 
 impl Content {
@@ -25,22 +27,28 @@ impl Content {
 }
 
 impl Part for Content {
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let (contents, listing) = (snapshot.contents()?, snapshot.listing()?);
-        let mut hashes = BTreeMap::new();
+        let (mut hashes, mut exports) = (BTreeMap::new(), BTreeSet::new());
         for file in contents.files().filter(|file| !kind::is_state(file)) {
             let place = || file.on_disk(snapshot.root());
             // Git's id for a submodule is the commit last staged, whatever it holds by now.
             let id = if listing.file(&file).is_none() && place().join(".git").exists() {
                 content(&Snapshot::new(place(), snapshot.features()))?.digest.clone()
             } else {
-                contents.id(&file).map(|id| id.to_string()).unwrap_or_default()
+                let id = contents.id(&file).map(|id| id.to_string()).unwrap_or_default();
+                if contents.is_executable(&file) { id + "x" } else { id }
             };
             let hash = file_hash(&file, &id);
+            // What was no export, and has not changed, need not be opened again.
+            if earlier.as_ref().is_none_or(|it| it.hashes.get(&file) != Some(&hash)) {
+                exports.extend(Export::untouched(snapshot.root(), &file));
+            }
             hashes.insert(file, hash);
         }
+        hashes.retain(|file, _| !exports.contains(file));
         let sum = hashes.values().copied().fold(0, u64::wrapping_add);
-        Ok(Arc::new(Self { hashes, digest: format!("{sum:016x}") }))
+        Ok(Arc::new(Self { hashes, exports, digest: format!("{sum:016x}") }))
     }
 }
 
@@ -59,9 +67,9 @@ pub fn is_as_seen(snapshot: &Snapshot, seen: &Seen) -> bool {
 }
 
 fn is_as_in(snapshot: &Snapshot, commit: &str) -> Result<bool> {
-    let mut is_same = false;
+    let (content, mut is_same) = (content(snapshot)?, false);
     snapshot.repo()?.changed_since(&[commit], &*snapshot.contents()?, |_, changed| {
-        is_same = changed.keys().all(kind::is_state);
+        is_same = changed.keys().all(|file| kind::is_state(file) || content.exports.contains(file));
     })?;
     Ok(is_same)
 }

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use tornado_base::{Error, PathPattern, Result, sha256, store};
+use tornado_base::{Error, PathPattern, Result, store};
 use tornado_workspace::{Command, Context, Effect, Export};
 
 use crate::part;
@@ -107,7 +107,7 @@ fn write_artifacts(
     let page = folder.join("report.md");
     let read = |file: &Path| store::read(&context.file(file), ARTIFACT_LIMIT);
     // JSON has no comments, so the report carries the seals of the other three.
-    let seal = |name: &str, content: &[u8]| format!("\n<!-- {name} {} -->", sha256(content));
+    let seal = Export::seal_of_companion;
     let seals = String::from_utf8_lossy(&read(&page)?.unwrap_or_default()).into_owned();
     let mut markdown = report.to_markdown(shown.outcome, &made.language);
     for (name, content) in &files {
