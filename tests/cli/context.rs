@@ -61,7 +61,8 @@ fn a_briefing_stays_short_however_much_there_is_to_say() {
     let project = options();
     for number in 0..12 {
         let find = format!("Bug {number}: {}", "a b ".repeat(40));
-        let probe = format!("hunt probe src --lens correctness --find '{find}' --place src/app.go:3");
+        let probe =
+            format!("hunt probe src --lens correctness --find '{find}' --place src/app.go:3");
         project.tornado(&probe).exits(0);
     }
     let words = |line| project.tornado(line).exits(0).stdout.split_whitespace().count();

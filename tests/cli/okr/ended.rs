@@ -37,6 +37,31 @@ fn a_breach_that_the_end_never_saw_fails_the_gate_until_it_is_waived() {
 }
 
 #[test]
+fn a_new_breach_is_news_though_its_flag_was_open_at_the_end() {
+    let goal = merged("read cost --value 900", "read cost --value 99\nclose --stop broken");
+    goal.tornado("check --fail-on flags").exits(1).says("cost read 900");
+    goal.ok("flag waive breaking --reason 'their branch was dropped'");
+    goal.tornado("check --fail-on flags").exits(0);
+}
+
+#[test]
+fn a_later_read_that_misses_a_reached_target_fails_the_gate_until_it_is_waived() {
+    for (sales, status) in [(100, 0), (60, 1)] {
+        let goal = Goal::new(DRAFT);
+        goal.ok(CLOSE);
+        let read = format!(r#"{{"metric_id":"sales","type":"metric_read","value":{sales}}}"#);
+        goal.commit_many((0..20).map(|_| ("Work", vec!["src/a.rs"])));
+        goal.append(LEDGER, "2020-01-01T00:00:00Z", &read);
+        goal.tornado("check --fail-on flags").exits(status);
+        if status == 1 {
+            goal.tornado("okr status").says("sales read 60, which misses its target");
+            goal.ok("flag waive pointless --reason 'of another branch'");
+            goal.tornado("check --fail-on flags").exits(0);
+        }
+    }
+}
+
+#[test]
 fn a_breach_that_was_answered_or_known_at_the_end_is_not_news() {
     for (theirs, ours) in [
         (&*format!("read cost --value 99\n{MEND}"), CLOSE),

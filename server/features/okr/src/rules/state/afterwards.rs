@@ -3,6 +3,8 @@
 use super::*;
 use crate::rules::frame::Wall;
 
+pub(crate) const TARGET_REACHED: &str = "target_reached";
+
 impl Run {
     /// Each read past a wall's threshold, under its name.
     fn breaches<'r>(&'r self, wall: &'r Wall) -> impl Iterator<Item = (String, &'r Point)> {
@@ -28,12 +30,32 @@ impl Run {
         Some(Flag::new(FlagKind::Breaking, &wall.metric, self.ledger_seq(), cause))
     }
 
-    /// The unresolved flags that the run's end did not know of.
+    /// The flag for a run that ended at its target, when a later read misses it.
+    pub(crate) fn unseen_miss(&self) -> Option<Flag> {
+        let end = self.terminal.as_ref().filter(|end| end.state == TARGET_REACHED)?;
+        let aim = &self.frame.objective;
+        let (target, last) = (aim.target?, self.reads.get(&aim.metric)?.points.last()?);
+        if target.holds(last.value) || end.saw_until.is_some_and(|at| last.at <= at) {
+            return None;
+        }
+        let cause =
+            format!("{} read {}, which misses its target, {target}", aim.metric, last.value);
+        Some(Flag::new(FlagKind::Pointless, "", last.seq, cause))
+    }
+
+    /// The unresolved flags that the run's end did not know of, or that have a new cause since.
     pub fn flags_since_the_end(&self) -> Vec<Flag> {
         let Some(end) = &self.terminal else { return Vec::new() };
-        let mut flags = self.all_flags();
-        flags.retain(|flag| flag.is_unresolved() && !end.flags_left_open.contains(&flag.id));
-        flags
+        let news = |mut flag: Flag| {
+            let wall = self.frame.wall(&flag.scope).filter(|_| flag.kind == FlagKind::Breaking);
+            match wall.and_then(|wall| self.unseen_breach(wall)) {
+                Some(breach) => flag.cause = breach.cause,
+                None if end.flags_left_open.contains(&flag.id) => return None,
+                None => {}
+            }
+            Some(flag)
+        };
+        self.all_flags().into_iter().filter(Flag::is_unresolved).filter_map(news).collect()
     }
 
     /// Whether it is open, or has ended and has a new flag to answer.

@@ -22,6 +22,7 @@ impl Run {
             causes.extend(self.pointless().unwrap_or_default());
         } else {
             causes.extend(self.frame.walls.iter().filter_map(|wall| self.unseen_breach(wall)));
+            causes.extend(self.unseen_miss());
         }
         causes
     }

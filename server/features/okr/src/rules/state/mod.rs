@@ -15,6 +15,7 @@ mod unit;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
 
+pub(crate) use afterwards::TARGET_REACHED;
 use cadence::CheckIn;
 pub use effort::Effort;
 pub use fault::{Fault, FaultKind};

@@ -4,6 +4,7 @@ use tornado_base::text;
 use tornado_base::text::prose;
 
 use super::*;
+use crate::rules::state::TARGET_REACHED;
 use crate::rules::status::{WallStatus, WallVerdict};
 use crate::rules::words::is_same_name;
 
@@ -33,7 +34,7 @@ impl Turn<'_> {
         let via = self.confirm_end(close, &retired)?;
 
         let state = match (&close.stop, via, self.run.unresolved_flags().next()) {
-            (None, ..) => "target_reached",
+            (None, ..) => TARGET_REACHED,
             (_, Some(_), _) => "stopped_by_human",
             (_, None, flag) => flag.map_or("blocked", |flag| flag.kind.word()),
         };

@@ -123,8 +123,8 @@ impl Run {
     /// What would take a flag's cause away.
     pub(crate) fn remedy(&self, flag: &Flag) -> &'static str {
         match flag.kind {
-            FlagKind::Breaking if !self.is_open() => {
-                "An ended run takes no reads. Read the wall in a successor, and waive this flag"
+            FlagKind::Breaking | FlagKind::Pointless if !self.is_open() => {
+                "An ended run takes no reads. Read the metric in a successor, and waive this flag"
             }
             FlagKind::Breaking => {
                 "Bring the metric back and read it, or waive the flag to admit a repair"
