@@ -16,6 +16,7 @@ mod hunt_ledger;
 mod manual;
 mod okr;
 mod pinned;
+mod proof;
 mod report;
 mod scan;
 pub mod scatter;

@@ -1,11 +1,14 @@
 //! Files per change, as the metric of a goal.
 
+use std::collections::BTreeSet;
+
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_workspace::Snapshot;
 use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
 
-use crate::part::{self, Trend};
-use crate::rules::{Alarm, typical};
+use crate::part;
+use crate::rules::{Alarm, Assessment, Moment, Timeline, typical};
+use crate::view::words::what_counts;
 
 pub const GAUGES: &[Gauge] =
     &[Gauge { metric: Builtin::FilesPerChange, measure: files_per_change, usual: usual_width }];
@@ -15,14 +18,14 @@ const WINDOW: usize = 10;
 const DAY: f64 = 86_400.0;
 
 /// The alarm that `tornado trend PATH` puts on that very path.
-fn alarm_on(trend: &Trend, path: &RelPath) -> Option<Alarm> {
-    trend.timeline.alarms_at(path, &trend.assessment).into_iter().find(|alarm| alarm.path == *path)
+fn alarm_on(timeline: &Timeline, assessment: &Assessment, path: &RelPath) -> Option<Alarm> {
+    timeline.alarms_at(path, assessment).into_iter().find(|alarm| alarm.path == *path)
 }
 
 /// The level that a path's alarm rose from, or else that of the changes before its newest ones.
 fn usual_width(snapshot: &Snapshot, path: &RelPath) -> Option<f64> {
     let trend = part::trend(snapshot).ok()?.about(path, snapshot);
-    if let Some(alarm) = alarm_on(&trend, path) {
+    if let Some(alarm) = alarm_on(&trend.timeline, &trend.assessment, path) {
         let handed_on = trend.timeline.hand_on(&alarm, &trend.assessment, String::new());
         return Some(handed_on.baseline.get());
     }
@@ -31,42 +34,62 @@ fn usual_width(snapshot: &Snapshot, path: &RelPath) -> Option<f64> {
     (!earlier.is_empty()).then(|| typical(&earlier))
 }
 
-fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
-    let trend = part::trend(snapshot)?;
-    let (changes, series) = (trend.timeline.changes(), trend.timeline.series(path));
-    if series.widths.is_empty() {
-        return Err(Error::new(format!("no measured change has touched {path}")));
-    }
-    // A squash or a rebase takes the marked commit away, and leaves only its time.
-    let marked = changes.iter().rposition(|change| Some(&change.id) == since.commit.as_ref());
-    let marked =
-        marked.or_else(|| changes.iter().rposition(|change| change.time <= since.at.as_second()));
-    // Position alone is not enough: a mark on a stale branch lies behind changes older than it.
-    let (after, before): (Vec<_>, Vec<_>) =
-        (series.moments.iter().copied()).zip(series.widths.iter().copied()).partition(
-            |&(moment, _)| Some(moment) > marked && changes[moment].time >= since.at.as_second(),
-        );
-    let provisional = after.len() < WINDOW / 2;
-    let newest = |widths: &[u32]| typical(&widths[widths.len().saturating_sub(WINDOW)..]);
-    let level = if provisional {
-        let alarm = alarm_on(&trend.clone().about(path, snapshot), path);
-        alarm.map_or_else(|| newest(&series.widths), |alarm| alarm.recent)
-    } else {
-        newest(&after.iter().map(|(_, width)| *width).collect::<Vec<_>>())
-    };
+/// The alarm's figure, or else that of the newest changes. None if there are none.
+fn level(timeline: &Timeline, assessment: &Assessment, path: &RelPath) -> Option<f64> {
+    let alarm = alarm_on(timeline, assessment, path);
+    alarm.map(|alarm| alarm.recent).or_else(|| newest(&timeline.series(path).widths))
+}
 
+fn newest(widths: &[u32]) -> Option<f64> {
+    (!widths.is_empty()).then(|| typical(&widths[widths.len().saturating_sub(WINDOW)..]))
+}
+
+/// Where the changes after a mark begin. Position alone is not enough: a mark on a stale branch
+/// lies behind changes older than it.
+fn first_after(timeline: &Timeline, mark: &Mark) -> Moment {
+    let (changes, time) = (timeline.changes(), mark.at.as_second());
+    let mut later = timeline.moment_after(mark.commit.as_deref(), time)..changes.len();
+    later.find(|&moment| changes[moment].time >= time).unwrap_or(changes.len())
+}
+
+fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
+    let trend = part::trend(snapshot)?.explained(snapshot);
+    let (timeline, rounded) = (&trend.timeline, |level: f64| (level * 100.0).round() / 100.0);
+    let today = level(timeline, &trend.assessment, path)
+        .ok_or_else(|| Error::new(format!("no measured change has touched {path}")))?;
+    let Some(start) = &since.start else { return Ok(rounded(today).into()) };
+
+    let (changes, repaired) = (timeline.changes(), first_after(timeline, since));
+    let is_after =
+        |moment: Moment| moment >= repaired && changes[moment].time >= since.at.as_second();
+    let began = first_after(timeline, start);
+    let proof = timeline.proof(path, began, &trend.config, is_after);
+    let (after, before): (Vec<_>, Vec<_>) =
+        timeline.series(path).moments.into_iter().partition(|&moment| is_after(moment));
+    let provisional = proof.changes < WINDOW / 2;
+    // Other work may raise the figure, which a wall has to see. Only comparable work lowers it.
+    let (comparable, other) = if provisional {
+        let then = timeline.as_it_was(began);
+        (level(&then, &then.assess(&trend.config), path), Some(today))
+    } else {
+        let all = BTreeSet::from_iter(after.iter().chain(&proof.moments).copied());
+        (newest(&proof.widths), newest(&timeline.widths_of_work(&Vec::from_iter(all))))
+    };
+    let value = rounded(comparable.into_iter().chain(other).fold(0.0, f64::max));
+
+    let so_far = if provisional {
+        format!("{} of {} changes", proof.changes, WINDOW / 2)
+    } else {
+        text::count(proof.changes, "change")
+    };
+    let mut note = format!("{so_far} since the repair{}", what_counts(&proof));
     let weekly =
         |count: usize, from: i64, to: i64| count as f64 * 7.0 * DAY / ((to - from) as f64).max(DAY);
     let before = &before[before.len().saturating_sub(2 * WINDOW)..];
-    let note = before.first().map(|(first, _)| {
-        let so_far = if provisional {
-            format!("{} of {} changes", after.len(), WINDOW / 2)
-        } else {
-            text::count(after.len(), "change")
-        };
+    if let Some(&first) = before.first() {
         let now = weekly(after.len(), since.at.as_second(), snapshot.now().as_second());
-        let then = weekly(before.len(), changes[*first].time, since.at.as_second());
-        format!("{so_far} since the repair; {now:.1} changes a week, against {then:.1} before")
-    });
-    Ok(Measure { value: (level * 100.0).round() / 100.0, note, provisional })
+        let then = weekly(before.len(), changes[first].time, since.at.as_second());
+        note += &format!("; {now:.1} changes a week, against {then:.1} before");
+    }
+    Ok(Measure { value, note: Some(note), provisional })
 }

@@ -13,11 +13,15 @@ impl Part for Causes {
     }
 }
 
-pub(super) fn of_history(snapshot: &Snapshot, history: &Arc<History>) -> Result<Arc<Causes>> {
+pub(super) fn of_history(
+    snapshot: &Snapshot,
+    history: &Arc<History>,
+) -> Result<(Arc<Causes>, Arc<Edits>)> {
+    let edits = snapshot.edits_of(history)?;
     if snapshot.history().is_ok_and(|usual| Arc::ptr_eq(&usual, history)) {
-        return snapshot.get();
+        return Ok((snapshot.get()?, edits));
     }
-    from_edits(snapshot, &*snapshot.edits_of(history)?)
+    Ok((from_edits(snapshot, &edits)?, edits))
 }
 
 pub(crate) fn from_edits(snapshot: &Snapshot, edits: &Edits) -> Result<Arc<Causes>> {

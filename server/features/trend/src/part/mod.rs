@@ -40,7 +40,7 @@ pub enum Contents {
 }
 
 impl Trend {
-    /// Contents are read only if the widths alone would raise an alarm.
+    /// Contents are read only if the widths alone would raise an alarm, or to judge a repair.
     fn new(
         snapshot: &Snapshot,
         base: Option<Base>,
@@ -59,7 +59,7 @@ impl Trend {
             past,
             config,
         };
-        if trend.assessment.alarms.is_empty() {
+        if trend.assessment.alarms.is_empty() && trend.config.handed_on.is_empty() {
             trend.into()
         } else {
             Arc::new(trend).explained(snapshot)
@@ -71,8 +71,8 @@ impl Trend {
         if self.contents == Contents::NotNeeded {
             let trend = Arc::make_mut(&mut self);
             match causes::of_history(snapshot, &trend.past) {
-                Ok(causes) => {
-                    trend.timeline.causes = causes;
+                Ok((causes, edits)) => {
+                    (trend.timeline.causes, trend.timeline.edits) = (causes, edits);
                     trend.assessment = trend.timeline.assess(&trend.config);
                     trend.contents = Contents::Read;
                 }

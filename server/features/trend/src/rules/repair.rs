@@ -1,5 +1,5 @@
 //! What became of an alarm that was handed on. Wide changes become the baseline in time, so an
-//! alarm's silence proves nothing: only later changes, held against the saved baseline, do.
+//! alarm's silence proves nothing: only comparable work, held against the saved baseline, do.
 
 use jiff::Timestamp;
 use rustc_hash::FxHashSet;
@@ -9,6 +9,7 @@ use tornado_base::RelPath;
 use crate::rules::alarm::{Alarm, AlarmKind};
 use crate::rules::assessment::Assessment;
 use crate::rules::config::{Accepted, Config, HandOff, Positive};
+use crate::rules::proof::Proof;
 use crate::rules::rule::{BASELINE, RECOVERY, is_back_within};
 use crate::rules::stats::{last, typical};
 use crate::rules::timeline::{Series, Timeline};
@@ -21,7 +22,7 @@ const FEWEST_BEFORE: usize = 5;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum RepairState {
-    /// Too few later changes to tell.
+    /// Too few comparable changes to tell.
     Waiting,
     StillWide,
     Verified,
@@ -35,9 +36,17 @@ pub struct Repair {
     #[serde(flatten)]
     pub hand_off: HandOff,
     pub state: RepairState,
-    pub later_changes: usize,
+    #[serde(flatten)]
+    pub proof: Proof,
     /// The typical width of the later changes that decided the state.
     pub level: Option<f64>,
+}
+
+impl Repair {
+    fn was_regained(&self) -> bool {
+        let baseline = self.hand_off.baseline.get();
+        self.proof.widths.windows(RECOVERY).any(|run| is_back_within(run, baseline))
+    }
 }
 
 impl Timeline {
@@ -51,17 +60,14 @@ impl Timeline {
         newest.map(|hand_off| self.repair(hand_off, config, alarms)).collect()
     }
 
-    fn widths_after(&self, hand_off: &HandOff) -> Vec<u32> {
-        self.series_after(&hand_off.path, &hand_off.after, hand_off.time.as_second()).widths
-    }
-
     fn repair(&self, hand_off: &HandOff, config: &Config, alarms: &[Alarm]) -> Repair {
         let path = &hand_off.path;
-        let later = self.widths_after(hand_off);
-        let runs = [RECOVERY, LONG_RUN].map(|count| last(&later, count));
+        let end = self.moment_after(Some(&hand_off.after), hand_off.time.as_second());
+        let proof = self.proof(path, end, config, |_| true);
+        let runs = [RECOVERY, LONG_RUN].map(|count| last(&proof.widths, count));
         let within = |level: f64| runs.into_iter().find(|run| is_back_within(run, level));
         let verifying = within(hand_off.baseline.get());
-        let state = if later.len() < RECOVERY {
+        let state = if proof.changes < RECOVERY {
             RepairState::Waiting
         } else if alarms.iter().any(|alarm| alarm.path == *path) {
             RepairState::StillWide
@@ -75,19 +81,18 @@ impl Timeline {
             RepairState::Settled
         };
         let deciding = verifying.filter(|_| state == RepairState::Verified).unwrap_or(runs[0]);
-        let level = (!later.is_empty()).then(|| typical(deciding));
-        Repair { hand_off: hand_off.clone(), state, later_changes: later.len(), level }
+        let level = (proof.changes > 0).then(|| typical(deciding));
+        Repair { hand_off: hand_off.clone(), state, proof, level }
     }
 
     pub fn hand_on(&self, alarm: &Alarm, assessment: &Assessment, decision: String) -> HandOff {
         let earlier = assessment.repair_at(&alarm.path);
         let earlier = earlier.filter(|repair| repair.state != RepairState::Accepted);
-        let earlier = earlier.map(|repair| &repair.hand_off);
         // Until its baseline has been regained, handing on again only corrects the sentence.
-        if let Some(open) = earlier.filter(|earlier| !self.was_regained(earlier)) {
-            return HandOff { decision, ..open.clone() };
+        if let Some(open) = earlier.filter(|earlier| !earlier.was_regained()) {
+            return HandOff { decision, ..open.hand_off.clone() };
         }
-        let regained = earlier.map_or(f64::INFINITY, |earlier| earlier.baseline.get());
+        let regained = earlier.map_or(f64::INFINITY, |earlier| earlier.hand_off.baseline.get());
         let (after, time) = self
             .changes()
             .last()
@@ -100,11 +105,6 @@ impl Timeline {
             after,
             time: Timestamp::from_second(time).unwrap_or_default(),
         }
-    }
-
-    fn was_regained(&self, hand_off: &HandOff) -> bool {
-        let later = self.widths_after(hand_off);
-        later.windows(RECOVERY).any(|run| is_back_within(run, hand_off.baseline.get()))
     }
 
     /// What a repair of this alarm has to bring its place back to.

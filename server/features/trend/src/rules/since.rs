@@ -16,7 +16,7 @@ const EARLIER_CHANGES: usize = 150;
 pub enum Shift {
     AlarmStarted(RelPath),
     AlarmRepaired(RelPath),
-    /// The wide changes have become the baseline, which is nothing better.
+    /// The wide changes have become the baseline, or the work has gone elsewhere.
     AlarmAgedOut(RelPath),
     Width {
         was: f64,
@@ -35,26 +35,24 @@ impl Timeline {
         config: &Config,
     ) -> Vec<Shift> {
         let (then, landed) = (earlier.assess(config).alarms, earlier.changes().len());
-        let before_and_after = |path: &RelPath| {
-            let mut series = self.series(path);
-            let after = series.widths.split_off(series.moments.partition_point(|&it| it < landed));
-            (series.widths, after)
-        };
         let mut shifts = Vec::new();
         for started in only_in(now, &then, path) {
             shifts.push(Shift::AlarmStarted(started.path.clone()));
         }
         for ended in only_in(&then, now, path) {
-            let (_, after) = before_and_after(&ended.path);
-            if after.len() >= FEWEST_CHANGES && is_back_within(&after, ended.baseline) {
+            let proof = self.proof(&ended.path, landed, config, |_| true);
+            if proof.changes >= FEWEST_CHANGES && is_back_within(&proof.widths, ended.baseline) {
                 shifts.push(Shift::AlarmRepaired(ended.path.clone()));
             } else {
                 shifts.push(Shift::AlarmAgedOut(ended.path.clone()));
             }
         }
-        let (before, after) = before_and_after(path);
+        let moments = self.series(path).moments;
+        let (before, after) = moments.split_at(moments.partition_point(|&it| it < landed));
+        let (before, after) =
+            (self.widths_of_work(last(before, EARLIER_CHANGES)), self.widths_of_work(after));
         if before.len().min(after.len()) >= FEWEST_CHANGES {
-            let (was, is) = (typical(last(&before, EARLIER_CHANGES)), typical(&after));
+            let (was, is) = (typical(&before), typical(&after));
             if was.max(is) >= SMALLEST_SHIFT * was.min(is) {
                 shifts.push(Shift::Width { was, is, changes: after.len() });
             }

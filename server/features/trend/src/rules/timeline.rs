@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use tornado_base::{Change, FileId, History, HistoryEnd, MergeStyle, RelPath};
+use tornado_base::{Change, Edits, FileId, History, HistoryEnd, MergeStyle, RelPath};
 
 use crate::rules::cause::{Account, Causes};
 use crate::rules::rule::MEMORY;
@@ -16,6 +16,8 @@ pub struct Timeline {
     history: Arc<History>,
     end: Moment,
     pub(crate) causes: Arc<Causes>,
+    /// Without them, no repair is proved.
+    pub(crate) edits: Arc<Edits>,
     /// Files that are gone today, but were not yet at its end.
     deleted_later: FxHashSet<FileId>,
     /// Every change that was not set aside, even one of no counted file.
@@ -55,6 +57,7 @@ impl Timeline {
             history,
             end,
             causes: Arc::default(),
+            edits: Arc::default(),
             deleted_later: FxHashSet::default(),
         }
     }
@@ -94,14 +97,13 @@ impl Timeline {
         self.series_of(self.moments_of(path))
     }
 
-    /// The part of that series after a commit or, where history has been rewritten, after its time.
-    pub fn series_after(&self, path: &RelPath, commit: &str, time: i64) -> Series {
+    /// Where the changes after a commit begin or, if a rebase took it away, those after its time.
+    pub fn moment_after(&self, commit: Option<&str>, time: i64) -> Moment {
         let changes = self.changes();
-        let last_before = changes.iter().rposition(|change| change.id == commit);
+        let last_before = changes.iter().rposition(|change| Some(&*change.id) == commit);
         let last_before =
             last_before.or_else(|| changes.iter().rposition(|change| change.time <= time));
-        let moments = self.moments_of(path);
-        self.series_of(&moments[moments.partition_point(|&moment| Some(moment) <= last_before)..])
+        last_before.map_or(0, |moment| moment + 1)
     }
 
     pub(crate) fn moments_of(&self, path: &RelPath) -> &[Moment] {

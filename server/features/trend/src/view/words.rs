@@ -10,7 +10,8 @@ use tornado_workspace::{Line, Tone, line};
 
 use crate::rules::rule::RECOVERY;
 use crate::rules::{
-    Alarm, AlarmKind, Cause, Evidence, Explained, Partner, Repair, RepairState, Sample, Standing,
+    Alarm, AlarmKind, Cause, Evidence, Explained, Partner, Proof, Repair, RepairState, Sample,
+    Standing,
 };
 
 const NAMED: usize = 3;
@@ -124,14 +125,15 @@ pub(super) fn day(change: &Sample) -> String {
 
 pub(super) fn repair(repair: &Repair) -> (Tone, String) {
     let (later, level, baseline) =
-        (repair.later_changes, repair.level.unwrap_or_default(), repair.hand_off.baseline.get());
+        (repair.proof.changes, repair.level.unwrap_or_default(), repair.hand_off.baseline.get());
     let figures =
         format!("later changes touch {level:.1} files, against a baseline of {baseline:.1}");
     match repair.state {
         RepairState::Waiting => (
             Tone::Unknown,
             format!(
-                "unverified: {later} of the {RECOVERY} later changes needed to judge it against {baseline:.1} files"
+                "unverified: {later} of the {RECOVERY} later changes needed to judge it against {baseline:.1} files{}",
+                what_counts(&repair.proof)
             ),
         ),
         RepairState::StillWide => {
@@ -141,6 +143,20 @@ pub(super) fn repair(repair: &Repair) -> (Tone, String) {
         RepairState::Settled => (Tone::Warning, format!("settled at a higher level: {figures}")),
         RepairState::Accepted => (Tone::Plain, format!("accepted at a higher level: {figures}")),
     }
+}
+
+/// It goes after a count of the comparable changes.
+pub(crate) fn what_counts(proof: &Proof) -> String {
+    let mut said = String::new();
+    if !proof.files.is_empty() {
+        let files =
+            text::list(proof.files.iter().map(|file| String::from_utf8_lossy(file.name())), 3);
+        said = format!(", counting only edits to the code of {files}");
+    }
+    if proof.unread > 0 {
+        said += &format!(" ({} could not be read)", text::count(proof.unread, "change"));
+    }
+    said
 }
 
 pub(super) fn standing(standing: &Standing) -> String {
