@@ -4,6 +4,7 @@ mod answers;
 mod causes;
 mod check;
 mod context;
+mod fix_first;
 mod formats;
 mod hard_repositories;
 mod hard_work_trees;

@@ -13,14 +13,8 @@ fn the_demo_has_every_chapter_and_nothing_private() {
     let project = Project::demo();
     let before = project.git("status --porcelain --ignored");
     let html = report(&project);
-    let warnings = project.json("status")["findings"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(|finding| finding["severity"] != "information" && finding["severity"] != "hint")
-        .count();
-    assert!(html.contains(&format!("<h1>{warnings} things need attention")), "{warnings}");
-    for id in ["trend", "map", "hunt", "goal", "sensitivity"] {
+    assert!(html.contains("things to fix first"));
+    for id in ["map", "trend", "hotspots", "clusters", "hunt", "goal", "sensitivity"] {
         assert!(html.contains(&format!("<section id=\"{id}\">")), "no {id}");
     }
     for private in [project.root.to_str().unwrap(), "example.com", "<script", "http:", "https:"] {

@@ -20,7 +20,7 @@ fn status_fits_one_screen_and_leads_with_what_needs_attention() {
         screen.lines().count() < 24 && screen.lines().all(|line| line.chars().count() <= 80),
         "{screen}"
     );
-    assert!(screen.lines().next().unwrap().contains("getting wider"), "{screen}");
+    assert!(screen.lines().nth(1).unwrap().contains("getting wider"), "{screen}");
 }
 
 #[cfg(target_os = "linux")]

@@ -23,8 +23,9 @@ export class Badges implements Disposable {
   update(projects: Project[]): void {
     const reasons = new Map<string, string[]>();
     for (const { title, rows } of projects.flatMap(({ sections }) => sections)) {
-      for (const { uri, label, detail } of rows.filter(needsAttention)) {
-        if (!uri) continue;
+      for (const { uri, label, detail, goal } of rows.filter(needsAttention)) {
+        // An item of Fix first is in its own feature's section too.
+        if (!uri || goal) continue;
         const key = keyOf(Uri.parse(uri));
         reasons.set(key, [...(reasons.get(key) ?? []), `${title}: ${label}, ${detail}`]);
       }

@@ -60,13 +60,15 @@ export async function deactivate(): Promise<void> {
 
 function ownCommands(server: Server): Record<string, (target?: Item | Uri) => unknown> {
   const placeOf = (target?: Item | Uri) => (target instanceof Item ? target.place : target);
+  const runAction = (target?: Item | Uri) =>
+    target instanceof Item && target.action && server.run(target.action);
   return {
     "tornado.vscode.restart": () => server.restart(),
     "tornado.vscode.log": () => server.log.show(),
     "tornado.vscode.commands": () =>
       commands.executeCommand("workbench.action.quickOpen", ">Tornado: "),
-    "tornado.vscode.details": (target) =>
-      target instanceof Item && target.action && server.run(target.action),
+    "tornado.vscode.details": runAction,
+    "tornado.vscode.goal": runAction,
     "tornado.vscode.reveal": (target) => {
       const place = placeOf(target);
       return place && reveal(place);

@@ -21,6 +21,8 @@ export interface Row {
   tone: Tone;
   uri: string | null;
   command: Command | null;
+  /** For an item of Fix first, the command that drafts its goal. */
+  goal: Command | null;
 }
 
 export interface Section {

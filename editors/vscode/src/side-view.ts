@@ -74,7 +74,7 @@ function sectionItem(root: string, { title, summary, tone, command, rows }: Sect
   return item;
 }
 
-function rowItem({ label, detail, tone, uri, command }: Row): Item {
+function rowItem({ label, detail, tone, uri, command, goal }: Row): Item {
   const item = new Item(label);
   item.description = detail;
   item.tooltip = detail ? `${label}: ${detail}` : label;
@@ -85,6 +85,11 @@ function rowItem({ label, detail, tone, uri, command }: Row): Item {
     item.contextValue = "place";
     const reveal = { title: "Go to", command: "tornado.vscode.reveal", arguments: [item.place] };
     item.command ??= reveal;
+  }
+  if (goal) {
+    item.action = goal;
+    item.tooltip = detail;
+    item.contextValue = uri ? "placedItem" : "item";
   }
   return item;
 }

@@ -4,7 +4,7 @@ use lsp_types::notification::Notification;
 use lsp_types::{Command, Url};
 use serde::Serialize;
 use tornado_base::{RelPath, text};
-use tornado_workspace::{Board, Section, Tone};
+use tornado_workspace::{Board, FixFirst, Item, Section, Tone};
 
 use crate::convert;
 use crate::projects::Project;
@@ -42,6 +42,8 @@ struct OverviewRow {
     tone: Tone,
     uri: Option<Url>,
     command: Option<Command>,
+    /// For an item of Fix first, the command that drafts its goal.
+    goal: Option<Command>,
 }
 
 pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
@@ -53,6 +55,7 @@ pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
             tone: row.tone,
             uri: row.path.as_ref().and_then(|path| project.uri(path)),
             command: row.action.as_ref().map(|action| convert::command(project, action)),
+            goal: None,
         });
         OverviewSection {
             title,
@@ -65,6 +68,31 @@ pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
     };
     Some(ProjectOverview {
         root: project.uri(&RelPath::root())?,
-        sections: board.sections.iter().map(section).collect(),
+        sections: std::iter::once(fix_first(project, board))
+            .chain(board.sections.iter().map(section))
+            .collect(),
     })
+}
+
+fn fix_first(project: &Project, board: &Board) -> OverviewSection {
+    let row = |item: &Item| OverviewRow {
+        label: text::printable(&item.lead.name).into(),
+        detail: text::printable(&format!("{} {}.", item.sentence, item.lead.next)).into(),
+        tone: item.tone(),
+        // An editor can point at any folder but the root.
+        uri: Some(&item.lead.path)
+            .filter(|path| !path.is_root())
+            .and_then(|path| project.uri(path)),
+        command: Some(convert::command(project, &item.lead.details)),
+        goal: Some(convert::command(project, &item.lead.goal())),
+    };
+    let list = board.fix_first(&RelPath::root());
+    OverviewSection {
+        title: FixFirst::TITLE,
+        rows: list.items.iter().map(row).collect(),
+        summary: list.summary,
+        tone: list.tone,
+        brief: None,
+        command: None,
+    }
 }

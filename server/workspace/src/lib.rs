@@ -27,8 +27,8 @@ pub use config::{Config, Settings};
 pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
-    Board, Chapter, Condition, Document, Feature, Features, Gate, Lens, Review, Row, Section,
-    Since, Switch, Topic, metric,
+    Board, Chapter, Concern, Condition, Document, Feature, Features, FixFirst, Gate, Item, Lens,
+    Review, Row, Section, Since, Switch, Topic, Urgency, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;

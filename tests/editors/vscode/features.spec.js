@@ -27,6 +27,14 @@ test("opening the demo shows its findings and figures, and writes nothing", asyn
   expect(machine.run("shop", "git", "status", "--porcelain")).toBe(machine.demoStatus);
 });
 
+test("the side view opens with Fix first, whose items become goals", async ({ code }) => {
+  await expect(code.row(/./).first()).toContainText("Fix first");
+  const row = code.row("Wide changes in src/billing");
+  await row.hover();
+  await row.getByRole("button", { name: "Make It a Goal" }).click();
+  await expect(code.lens("Record this goal")).toBeVisible();
+});
+
 test("a cluster's folder has a badge, until the cluster is dismissed", async ({
   code,
   machine,

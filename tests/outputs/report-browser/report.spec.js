@@ -76,9 +76,9 @@ test("it asks for nothing else, and its policy blocks nothing that it needs", as
   expect(seen).toEqual([reports.demo]);
 });
 
-test("it leads with what needs attention, and draws every chapter", async ({ page }) => {
+test("it leads with what to fix first, and draws every chapter", async ({ page }) => {
   await page.goto(reports.demo);
-  await expect(page.locator("h1")).toContainText(/things need attention/);
+  await expect(page.locator("h1")).toContainText(/things to fix first/);
   await expect(page.locator(".findings li").first()).toBeInViewport();
   for (const drawn of [
     "#trend .plot .level",
@@ -86,6 +86,7 @@ test("it leads with what needs attention, and draws every chapter", async ({ pag
     "#trend .plot .band",
     "#trend .plot .aside",
     "#map .flagged",
+    "#hotspots .work .others",
     "#hunt .silence i",
     "#goal .read",
     "#goal .quadrant .unit",

@@ -21,6 +21,12 @@ local LIST_TIMEOUT = 10000
 --- @type tornado.Command[]
 local OWN = {
   {
+    words = 'overview',
+    title = 'Open the Side View',
+    fields = {},
+    run = require('tornado.side_view').open,
+  },
+  {
     words = 'findings',
     title = 'List Findings',
     fields = {},

@@ -1,11 +1,21 @@
 -- What each server last said of its project.
 local M = {}
 
+--- @class tornado.Row
+--- @field label string
+--- @field detail string
+--- @field tone string
+--- @field uri? string|vim.NIL
+--- @field command? lsp.Command|vim.NIL
+--- @field goal? lsp.Command|vim.NIL For an item of Fix first, the command that drafts its goal.
+
 --- @class tornado.Section
 --- @field title string
 --- @field summary string
 --- @field tone string
 --- @field brief? string|vim.NIL A few words for a status line.
+--- @field command? lsp.Command|vim.NIL
+--- @field rows tornado.Row[]
 
 --- By client.
 --- @type table<integer, tornado.Section[]>

@@ -3,7 +3,9 @@
 //! Other features start from [`hotspots`], and ask it about a file with [`Ranking::of`].
 
 mod briefing;
+mod chapter;
 mod command;
+mod concerns;
 mod diagnostics;
 mod metric;
 mod part;
@@ -15,7 +17,9 @@ pub use part::hotspots;
 pub use rules::{Partner, RankedFile, Ranking, is_fix, recent};
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
-use tornado_workspace::{Condition, Entry, Feature, Reply, Review, Section, Snapshot, Topic};
+use tornado_workspace::{
+    Chapter, Concern, Condition, Entry, Feature, Reply, Review, Section, Snapshot, Topic,
+};
 
 pub struct HotspotsFeature;
 
@@ -54,6 +58,14 @@ impl Feature for HotspotsFeature {
 
     fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
         Ok(vec![briefing::topic(snapshot, files)?])
+    }
+
+    fn concerns(&self, snapshot: &Snapshot) -> Result<Vec<Concern>> {
+        Ok(concerns::of(&*hotspots(snapshot)?))
+    }
+
+    fn chapter(&self) -> Option<Chapter> {
+        Some(chapter::CHAPTER)
     }
 
     fn gauges(&self) -> &'static [Gauge] {

@@ -21,7 +21,7 @@ fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure>
     };
     let Some(start) = &since.start else { return Ok(now.ok_or_else(gone)?.lines.into()) };
 
-    let commit = starting_commit(snapshot, start)?;
+    let commit = start.find_commit(snapshot)?;
     let Some(then) = snapshot.repo()?.with_blobs(|blobs| blobs.at(commit, path))? else {
         let note = "it was not committed when the goal began, so no move can be followed".into();
         let lines = now.ok_or_else(gone)?.lines;
@@ -36,17 +36,6 @@ fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure>
 
 fn text_of(path: &RelPath, bytes: &[u8]) -> Text {
     Text::new(bytes, code_lines(path, bytes))
-}
-
-/// A squash or a rebase takes the marked commit away, and leaves only its time.
-fn starting_commit(snapshot: &Snapshot, start: &Mark) -> Result<Id> {
-    let repo = snapshot.repo()?;
-    if let Some(Ok(commit)) = start.commit.as_deref().map(|commit| repo.resolve(commit)) {
-        return Ok(commit);
-    }
-    let (history, landed) = (snapshot.history()?, snapshot.changes_by(start.at)?);
-    let change = history.changes[..landed].last();
-    repo.resolve(&change.ok_or_else(|| Error::new("the goal began before the first commit"))?.id)
 }
 
 /// The files that its code could have gone to: those changed since `commit`, and ignored ones.

@@ -19,8 +19,8 @@ pub use rules::Form;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Snapshot, Switch,
-    Topic,
+    Chapter, Concern, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Snapshot,
+    Switch, Topic,
 };
 
 pub struct ScatterFeature;
@@ -62,6 +62,10 @@ impl Feature for ScatterFeature {
             return Ok(None);
         }
         Ok(view::section(&*scatter(snapshot)?))
+    }
+
+    fn concerns(&self, snapshot: &Snapshot) -> Result<Vec<Concern>> {
+        Ok(view::concerns::of(&*scatter(snapshot)?))
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

@@ -12,7 +12,7 @@ mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::{Builtin, Gauge};
 use tornado_workspace::{
-    Chapter, Condition, Entry, Feature, Review, Section, Settings, Since, Snapshot,
+    Chapter, Concern, Condition, Entry, Feature, Review, Section, Settings, Since, Snapshot,
 };
 
 pub struct TopologyFeature;
@@ -50,6 +50,10 @@ impl Feature for TopologyFeature {
         view::section(snapshot)
     }
 
+    fn concerns(&self, snapshot: &Snapshot) -> Result<Vec<Concern>> {
+        view::concerns::of(snapshot)
+    }
+
     fn conditions(&self) -> &'static [Condition] {
         gate::CONDITIONS
     }
@@ -67,10 +71,6 @@ impl Feature for TopologyFeature {
     }
 
     fn gauges(&self) -> &'static [Gauge] {
-        &[Gauge {
-            metric: Builtin::Clusters,
-            measure: |snapshot, path, _| Ok(part::count_clusters(snapshot, path)?.into()),
-            usual: |_, _| None,
-        }]
+        &[Gauge { metric: Builtin::Clusters, measure: part::count_clusters, usual: |_, _| None }]
     }
 }

@@ -14,8 +14,8 @@ pub mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings, Since,
-    Snapshot, Switch, Topic,
+    Chapter, Concern, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings,
+    Since, Snapshot, Switch, Topic,
 };
 
 pub struct TrendFeature;
@@ -51,6 +51,10 @@ impl Feature for TrendFeature {
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
         view::section(snapshot)
+    }
+
+    fn concerns(&self, snapshot: &Snapshot) -> Result<Vec<Concern>> {
+        Ok(view::concerns::of(&*part::trend(snapshot)?))
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

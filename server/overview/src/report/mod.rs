@@ -1,3 +1,4 @@
+mod map;
 mod page;
 
 use std::path::PathBuf;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use tornado_base::{Period, Result};
 use tornado_workspace::{Board, Command, Context, Effect, Since};
 
-use self::page::Overview;
+use self::page::{Extent, Overview};
 
-/// Show what needs attention, and how everything stands
+/// Show what to fix first, and how everything stands
 #[derive(clap::Args)]
 pub struct ShowOverview {
     /// Only the findings that concern this file or folder
@@ -33,6 +33,8 @@ impl Command for ShowOverview {
         let board = snapshot.get::<Board>()?;
         let since =
             self.since.map(|period| Since::of(snapshot, &path, period.before(snapshot.now())));
-        Ok(Overview::of(&board, path, since, self.all || context.host.keeps_pages_open()))
+        let has_room = self.all || context.host.keeps_pages_open();
+        let extent = if has_room { Extent::All } else { Extent::OneScreen };
+        Ok(Overview::of(&board, path, since, extent))
     }
 }

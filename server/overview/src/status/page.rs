@@ -1,24 +1,27 @@
 //! The overview of everything.
 
 use serde::Serialize;
-use tornado_base::{Finding, RelPath};
+use tornado_base::{Finding, RelPath, Severity};
 use tornado_workspace::page::{code, dim, finding_line, strong, toned};
-use tornado_workspace::{Board, Line, Page, Present, Presentation, Section, Since, line};
+use tornado_workspace::{
+    Board, FixFirst, Item, Line, Page, Present, Presentation, Section, Since, line,
+};
 
-/// The findings get this many lines of a small terminal, so that the overview fits one screen.
-const LINES_FOR_FINDINGS: usize = 9;
+/// Fix first and the findings share this many lines of a small terminal.
+const LINES_FOR_LISTS: usize = 9;
 const LINE_LENGTH: usize = 72;
 
 #[derive(Serialize)]
 pub struct Overview {
     pub path: RelPath,
+    pub fix_first: FixFirst,
     pub findings: Vec<Finding>,
     pub sections: Vec<Titled>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub since: Option<Since>,
-    /// Whether its page has every finding. Its JSON always has.
+    /// The findings on its page.
     #[serde(skip)]
-    pub lists_all: bool,
+    shown: Vec<Line>,
 }
 
 #[derive(Serialize)]
@@ -28,41 +31,71 @@ pub struct Titled {
     pub section: Section,
 }
 
+/// Which findings the page has. The JSON always has all.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    OneScreen,
+    All,
+}
+
 impl Overview {
-    /// With the findings at, below and above `path`.
-    pub fn of(board: &Board, path: RelPath, since: Option<Since>, lists_all: bool) -> Self {
+    /// With what is at, below and above `path`.
+    pub fn of(board: &Board, path: RelPath, since: Option<Since>, extent: Extent) -> Self {
         let concerns = |finding: &&Finding| finding.path.overlaps(&path);
-        let findings = board.listed().into_iter().filter(concerns).cloned().collect();
+        let findings: Vec<_> = board.listed().into_iter().filter(concerns).cloned().collect();
+        let fix_first = board.fix_first(&path);
+        let shown = match extent {
+            Extent::All => findings.iter().map(finding_line).collect(),
+            Extent::OneScreen => those_that_fit(&board.beside_fix_first(&path), &fix_first),
+        };
         let sections = board
             .sections
             .iter()
             .map(|(title, section)| Titled { title, section: section.clone() });
-        Self { path, findings, sections: sections.collect(), since, lists_all }
+        Self { path, fix_first, findings, sections: sections.collect(), since, shown }
     }
+}
+
+/// The first always does if it is an error, or if nothing is above it.
+fn those_that_fit(findings: &[&Finding], fix_first: &FixFirst) -> Vec<Line> {
+    let height = |line: &Line| line.text().chars().count().div_ceil(LINE_LENGTH);
+    let mut used: usize = fix_first.items.iter().map(|item| height(&item_line(item))).sum();
+    let mut shown = Vec::new();
+    for finding in findings {
+        let line = finding_line(finding);
+        let is_due = shown.is_empty() && (used == 0 || finding.severity == Severity::Error);
+        used += height(&line);
+        if used > LINES_FOR_LISTS && !is_due {
+            break;
+        }
+        shown.push(line);
+    }
+    shown
+}
+
+fn item_line(item: &Item) -> Line {
+    line![
+        &item.sentence,
+        " ",
+        strong(format!("{}.", item.lead.next)),
+        dim(" Goal: "),
+        code(&item.goal)
+    ]
 }
 
 impl Present for Overview {
     fn present(&self) -> Presentation {
-        let mut page = Page::new("Status");
-        let mut room = if self.lists_all { usize::MAX } else { LINES_FOR_FINDINGS };
-        let fits = |(number, line): &(usize, Line)| {
-            let left = room.checked_sub(line.text().chars().count().div_ceil(LINE_LENGTH));
-            room = left.unwrap_or(0);
-            left.is_some() || *number == 0
-        };
-        let mut shown: Vec<_> = self
-            .findings
-            .iter()
-            .map(finding_line)
-            .enumerate()
-            .take_while(fits)
-            .map(|(_, line)| line)
-            .collect();
-        let hidden = self.findings.len() - shown.len();
-        if hidden > 0 {
-            shown.push(line![dim(format!("and {hidden} more: ")), code("tornado status --all")]);
+        let (mut page, list) = (Page::new("Status"), &self.fix_first);
+        page.heading(FixFirst::TITLE).list(list.items.iter().map(item_line));
+        if list.items.is_empty() || list.left_out > 0 || !list.unknown.is_empty() {
+            page.paragraph(toned(list.tone, &list.summary));
         }
-        page.list(shown);
+        let mut findings = self.shown.clone();
+        if findings.len() < self.findings.len() {
+            let all = format!("Every finding ({}): ", self.findings.len());
+            findings.push(line![dim(all), code("tornado status --all")]);
+        }
+        page.list(findings);
         let row = |Titled { title, section }: &Titled| {
             let more =
                 section.action.as_ref().map(|action| code(format!("tornado {}", action.command)));
@@ -72,8 +105,8 @@ impl Present for Overview {
         if let Some(since) = &self.since {
             since.draw(&mut page);
         }
-        page.actions =
-            self.sections.iter().filter_map(|titled| titled.section.action.clone()).collect();
+        let of_sections = self.sections.iter().filter_map(|titled| titled.section.action.clone());
+        page.actions = list.items.iter().flat_map(Item::actions).chain(of_sections).collect();
         Presentation::Page(page)
     }
 

@@ -5,15 +5,18 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use tornado_base::{Finding, Reach, RelPath, Result};
 
-use crate::{Events, Feature, Features, Part, Section, Snapshot, Tone};
+use super::fix_first::in_order;
+use crate::{Concern, Events, Feature, Features, Part, Section, Snapshot, Tone};
 
 pub struct Board {
     /// By path, then most urgent first.
     pub findings: Vec<Finding>,
     /// Each under its feature's title.
     pub sections: Vec<(&'static str, Section)>,
+    /// The most urgent first.
+    pub concerns: Vec<Concern>,
     pub expires: Option<Timestamp>,
-    features: Features,
+    pub(super) features: Features,
 }
 
 impl Board {
@@ -46,20 +49,17 @@ impl Part for Board {
                 .collect();
             threads.into_iter().map(std::thread::ScopedJoinHandle::join).collect()
         });
-        let mut board =
-            Self { findings: Vec::new(), sections: Vec::new(), expires: None, features };
+        let (mut findings, mut sections, mut concerns) = (Vec::new(), Vec::new(), Vec::new());
         for (feature, face) in features.iter().zip(faces) {
-            let (findings, section) = face.unwrap_or_else(|_| {
-                (Vec::new(), Some(unknown("a bug in tornado; please report it")))
-            });
-            board.findings.extend(findings);
-            board.sections.extend(section.map(|section| (feature.title(), section)));
+            let face = face.unwrap_or_else(|_| unknown("a bug in tornado; please report it"));
+            findings.extend(face.findings);
+            sections.extend(face.section.map(|section| (feature.title(), section)));
+            concerns.push(face.concerns);
         }
-        board
-            .findings
+        findings
             .sort_by(|one, other| (&one.path, one.severity).cmp(&(&other.path, other.severity)));
-        board.expires = features.iter().filter_map(|feature| feature.expires(snapshot)).min();
-        Ok(Arc::new(board))
+        let expires = features.iter().filter_map(|feature| feature.expires(snapshot)).min();
+        Ok(Arc::new(Self { findings, sections, concerns: in_order(concerns), expires, features }))
     }
 
     fn is_touched(_: &Events) -> bool {
@@ -67,15 +67,29 @@ impl Part for Board {
     }
 }
 
-fn face(feature: &dyn Feature, snapshot: &Snapshot) -> (Vec<Finding>, Option<Section>) {
-    match feature.findings(snapshot) {
-        Ok(findings) => {
-            (findings, feature.section(snapshot).unwrap_or_else(|error| Some(unknown(error))))
-        }
-        Err(error) => (Vec::new(), Some(unknown(error))),
+/// All that one feature has to say.
+#[derive(Default)]
+struct Face {
+    findings: Vec<Finding>,
+    section: Option<Section>,
+    concerns: Vec<Concern>,
+}
+
+fn face(feature: &dyn Feature, snapshot: &Snapshot) -> Face {
+    let findings = match feature.findings(snapshot) {
+        Ok(findings) => findings,
+        Err(error) => return unknown(error),
+    };
+    match (feature.section(snapshot), feature.concerns(snapshot)) {
+        (Ok(section), Ok(concerns)) => Face { findings, section, concerns },
+        // A feature with no section is not in use here.
+        (Ok(None), Err(_)) => Face { findings, ..Face::default() },
+        (Err(error), _) | (_, Err(error)) => Face { findings, ..unknown(error) },
     }
 }
 
-fn unknown(cause: impl std::fmt::Display) -> Section {
-    Section { summary: format!("unknown: {cause}"), tone: Tone::Unknown, ..Section::default() }
+fn unknown(cause: impl std::fmt::Display) -> Face {
+    let summary = format!("unknown: {cause}");
+    let section = Section { summary, tone: Tone::Unknown, ..Section::default() };
+    Face { section: Some(section), ..Face::default() }
 }

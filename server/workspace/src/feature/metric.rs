@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jiff::Timestamp;
 use tornado_base::{Action, Error, RelPath, Result, words};
 
-use crate::{Snapshot, action};
+use crate::{Id, Snapshot, action};
 
 words!(Builtin {
     FilesPerChange = "files_per_change",
@@ -32,6 +32,21 @@ pub struct Mark {
     pub commit: Option<String>,
     /// The mark of the first frame. None while the goal is only a draft.
     pub start: Option<Box<Self>>,
+}
+
+impl Mark {
+    /// Its commit. A squash or a rebase takes that away, and then it is the last one before its time.
+    pub fn find_commit(&self, snapshot: &Snapshot) -> Result<Id> {
+        let repo = snapshot.repo()?;
+        if let Some(Ok(commit)) = self.commit.as_deref().map(|commit| repo.resolve(commit)) {
+            return Ok(commit);
+        }
+        let (history, landed) = (snapshot.history()?, snapshot.changes_by(self.at)?);
+        let change = history.changes[..landed].last();
+        repo.resolve(
+            &change.ok_or_else(|| Error::new("the goal began before the first commit"))?.id,
+        )
+    }
 }
 
 /// A value, as its source gave it.
@@ -114,4 +129,12 @@ pub fn draft_action(metric: Builtin, path: &RelPath) -> Action {
         Builtin::Spread => "one home for the decision",
     };
     action!(format!("Draft a goal: {what} in {path}"), Aim { metric: metric, path: path })
+}
+
+/// [`draft_action`] as a command line.
+pub fn draft_line(metric: Builtin, path: &RelPath) -> String {
+    let path = path.to_string();
+    let path = if path.starts_with('-') { format!("./{path}") } else { path };
+    let quoted = shlex::try_quote(&path).unwrap_or_default();
+    format!("tornado {} {quoted} --metric {metric}", Aim::WORDS)
 }

@@ -2,6 +2,8 @@
 
 mod board;
 mod briefing;
+mod concern;
+mod fix_first;
 mod gate;
 pub mod metric;
 mod review;
@@ -10,6 +12,8 @@ mod view;
 
 pub use board::Board;
 pub use briefing::Topic;
+pub use concern::{Concern, Urgency};
+pub use fix_first::{FixFirst, Item};
 pub use gate::{Condition, Gate};
 use jiff::Timestamp;
 pub use review::Review;
@@ -63,6 +67,11 @@ pub trait Feature: Sync {
     /// Its part of `status`, of VS Code's side view and of the status line.
     fn section(&self, _: &Snapshot) -> Result<Option<Section>> {
         Ok(None)
+    }
+
+    /// What it puts forward for the list of what to fix first, the worst first.
+    fn concerns(&self, _: &Snapshot) -> Result<Vec<Concern>> {
+        Ok(Vec::new())
     }
 
     /// When its findings or its section next change with nothing but the clock.

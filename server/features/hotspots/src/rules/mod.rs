@@ -5,5 +5,5 @@ pub mod length;
 mod ranking;
 mod work;
 
-pub use ranking::{Partner, RankedFile, Ranking};
+pub use ranking::{Partner, RankedFile, Ranking, TOP};
 pub use work::{RECENT, Work, is_fix, recent, work};

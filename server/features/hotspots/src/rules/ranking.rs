@@ -8,11 +8,13 @@ use super::work::{Work, is_code, recent};
 
 /// Only this many files can be hotspots.
 pub const TOP: usize = 10;
-/// A hotspot is busy and long, and either keeps needing fixes or is very long.
+/// A hotspot is busy and long, and either keeps needing fixes or is very long and in
+/// much of the work.
 const BUSY: usize = 10;
 const LONG: u32 = 400;
 const MANY_FIXES: usize = 4;
 const VERY_LONG: u32 = 1000;
+const MUCH_OF_THE_WORK: f64 = 0.05;
 
 /// A wider change pairs files by accident.
 const WIDEST_PAIRING: usize = 30;
@@ -67,9 +69,11 @@ impl RankedFile {
         Some(i64::from(self.lines?) - i64::from(self.lines_at_base?))
     }
 
-    fn is_troubled(&self) -> bool {
+    fn is_troubled(&self, of_last: usize) -> bool {
         let lines = self.lines.unwrap_or(0);
-        self.changes >= BUSY && lines >= LONG && (self.fixes >= MANY_FIXES || lines >= VERY_LONG)
+        let is_in_the_way =
+            lines >= VERY_LONG && self.changes as f64 >= MUCH_OF_THE_WORK * of_last as f64;
+        self.changes >= BUSY && lines >= LONG && (self.fixes >= MANY_FIXES || is_in_the_way)
     }
 }
 
@@ -101,7 +105,7 @@ impl Ranking {
                 score,
                 partners: partners(history, work),
             };
-            file.is_hotspot = file.rank <= TOP && file.is_troubled();
+            file.is_hotspot = file.rank <= TOP && file.is_troubled(ranking.of_last);
             ranking.places.insert(file.path.clone(), ranking.files.len());
             ranking.files.push(file);
         }

@@ -23,13 +23,13 @@ pub fn section(ranking: &Ranking) -> Section {
             (format!("unknown: this clone lacks the contents of {files}"), Tone::Unknown)
         }
         ([], _) => (format!("none in {}", text::count(ranking.of_last, "change")), Tone::Plain),
-        ([only], _) => (format!("1 file, {}", only.name()), Tone::Warning),
+        ([only], _) => (format!("1 file, {}", ranking.name_of(only)), Tone::Warning),
         ([worst, ..], _) => {
-            (format!("{} files, led by {}", hotspots.len(), worst.name()), Tone::Warning)
+            (format!("{} files, led by {}", hotspots.len(), ranking.name_of(worst)), Tone::Warning)
         }
     };
     let row = |file: &&RankedFile| Row {
-        label: file.name(),
+        label: ranking.name_of(file),
         detail: file.reasons(ranking.of_last).join(", "),
         tone: Tone::Warning,
         path: Some(file.path.clone()),
@@ -41,6 +41,20 @@ pub fn section(ranking: &Ranking) -> Section {
         rows: hotspots.iter().map(row).collect(),
         action: Some(action!("Show hotspots", Show)),
         ..Section::default()
+    }
+}
+
+impl Ranking {
+    /// A file's name, with its folder where another ranked file has the same.
+    pub(crate) fn name_of(&self, file: &RankedFile) -> String {
+        let has_namesake =
+            self.files.iter().any(|it| it.path != file.path && it.path.name() == file.path.name());
+        match file.path.folder() {
+            folder if has_namesake && !folder.is_root() => {
+                format!("{}/{}", String::from_utf8_lossy(folder.name()), file.name())
+            }
+            _ => file.name(),
+        }
     }
 }
 
@@ -60,6 +74,17 @@ impl RankedFile {
             reasons.push(format!("grown by {}", lines(growth)));
         }
         reasons
+    }
+
+    /// Its lines, growth, changes and fixes.
+    pub(crate) fn figures(&self) -> [String; 4] {
+        let growth = match self.growth() {
+            None => "–".into(),
+            Some(growth @ 1..) => format!("+{}", figure::exact(growth as f64)),
+            Some(growth) => figure::exact(growth as f64),
+        };
+        let lines = self.lines.map_or("–".into(), |lines| figure::exact(lines.into()));
+        [lines, growth, self.changes.to_string(), self.fixes.to_string()]
     }
 
     pub(crate) fn name(&self) -> String {

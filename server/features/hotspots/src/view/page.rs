@@ -1,7 +1,7 @@
 //! The result of `tornado hotspots`.
 
 use serde::Serialize;
-use tornado_base::{RelPath, figure, text};
+use tornado_base::{RelPath, text};
 use tornado_workspace::page::{code, dim, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
@@ -80,19 +80,8 @@ impl Present for Listed {
 }
 
 fn row(file: &RankedFile) -> Vec<Line> {
-    let growth = match file.growth() {
-        None => "–".into(),
-        Some(growth @ 1..) => format!("+{}", figure::exact(growth as f64)),
-        Some(growth) => figure::exact(growth as f64),
-    };
-    vec![
-        if file.is_hotspot { toned(Tone::Warning, "hot") } else { Line::default() },
-        line![&file.path],
-        file.lines.map_or("–".into(), |lines| figure::exact(lines.into())).into(),
-        growth.into(),
-        file.changes.to_string().into(),
-        file.fixes.to_string().into(),
-    ]
+    let mark = if file.is_hotspot { toned(Tone::Warning, "hot") } else { Line::default() };
+    [mark, line![&file.path]].into_iter().chain(file.figures().map(Line::from)).collect()
 }
 
 fn partners(file: &RankedFile) -> Option<Line> {

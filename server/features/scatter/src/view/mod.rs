@@ -1,5 +1,6 @@
 //! Findings, the lens and the section.
 
+pub mod concerns;
 mod page;
 pub mod words;
 

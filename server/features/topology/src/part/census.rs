@@ -1,11 +1,13 @@
-//! The clusters for a goal's count, which neither a setting nor an ignore rule may lower.
+//! The clusters for a goal's count, which no setting, ignore rule or marker may lower.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tornado_base::{Error, RelPath, Result, store};
+use tornado_base::{Error, RelPath, Result, store, text};
+use tornado_workspace::metric::{Mark, Measure};
 use tornado_workspace::{Part, Snapshot};
 
+use super::hidden::{self, Hidden};
 use super::{Survey, listed};
 use crate::rules::{Config, Entry, FolderScan, Listing, Scan, Scope, examine};
 
@@ -26,7 +28,7 @@ impl Part for Census {
 }
 
 /// The clusters with a member at or below `path`, dismissed ones included.
-pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath) -> Result<usize> {
+pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
     let survey = &snapshot.get::<Census>()?.0;
     let is_file = path.on_disk(snapshot.root()).is_file();
     let home = if is_file { path.folder() } else { path.clone() };
@@ -39,8 +41,19 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath) -> Result<usiz
         }
         scans.insert(folder.clone(), examined.scan.clone());
     }
-    for (folder, files) in unlisted_files(snapshot, &home)?.iter().filter(|it| is_asked(it.0)) {
-        scans.insert(folder.clone(), examine_with(snapshot, folder, files, &survey.scope)?);
+    let mut measure = Measure::default();
+    let hidden = hidden_since(snapshot, since, &home).unwrap_or_else(|error| {
+        measure.note = Some(format!("files that were only hidden cannot be told: {error}"));
+        measure.provisional = true;
+        Hidden::new()
+    });
+    let mut unseen = unlisted_files(snapshot, &home)?;
+    for file in hidden.keys() {
+        unseen.entry(file.folder()).or_default().push(file.clone());
+    }
+    for (folder, files) in unseen.iter().filter(|it| is_asked(it.0)) {
+        scans
+            .insert(folder.clone(), examine_with(snapshot, folder, files, &hidden, &survey.scope)?);
     }
     let scans = scans.iter().map(|(folder, scan)| (folder, &**scan));
     let scan = Scan::of(scans, &survey.scope, snapshot.config().of::<Config>());
@@ -51,7 +64,22 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath) -> Result<usiz
             .next("Check that it holds product code, which git tracks or does not ignore"));
     }
     let clusters = scan.detections.iter().map(|found| &found.cluster);
-    Ok(clusters.filter(|cluster| cluster.members.iter().any(|it| path.contains(it))).count())
+    let clusters = clusters.filter(|cluster| cluster.members.iter().any(|it| path.contains(it)));
+    let members = clusters.clone().flat_map(|cluster| &cluster.members);
+    let hiding: Vec<_> = members.filter(|member| hidden.contains_key(*member)).collect();
+    if !hiding.is_empty() {
+        measure.note =
+            Some(format!("what was only put out of sight still counts: {}", text::list(hiding, 3)));
+    }
+    Ok(Measure { value: clusters.count() as f64, ..measure })
+}
+
+/// Nothing for a draft, or for a goal that began with no commit to compare with.
+fn hidden_since(snapshot: &Snapshot, since: &Mark, home: &RelPath) -> Result<Hidden> {
+    match since.start.as_ref().filter(|start| start.commit.is_some()) {
+        Some(start) => hidden::since(snapshot, start.find_commit(snapshot)?, home),
+        None => Ok(Hidden::new()),
+    }
 }
 
 /// By folder, the files that git tracks and the listing lacks: an ignore rule does not take a
@@ -62,15 +90,15 @@ fn unlisted_files(snapshot: &Snapshot, below: &RelPath) -> Result<BTreeMap<RelPa
     for file in contents.tracked_below(below).filter(|file| !listing.contains(file)) {
         folders.entry(file.folder()).or_default().push(file);
     }
-    folders.values_mut().for_each(Vec::dedup);
     Ok(folders)
 }
 
-/// Examines a folder as if `more` were among its listed files.
+/// Examines a folder as if `more` were among its listed files, and the hidden ones as they were.
 fn examine_with(
     snapshot: &Snapshot,
     folder: &RelPath,
     more: &[RelPath],
+    hidden: &Hidden,
     scope: &Scope,
 ) -> Result<Arc<FolderScan>> {
     let (root, known) = (snapshot.root(), snapshot.listing()?);
@@ -83,5 +111,10 @@ fn examine_with(
         listing.files.push(Entry { name: file.name(), is_link });
     }
     listing.files.sort_by_key(|file| file.name);
-    Ok(Arc::new(examine(&listing, scope, &|file| store::read_head(&file.on_disk(root)))))
+    listing.files.dedup_by_key(|file| file.name);
+    let head = |file: &RelPath| match hidden.get(file) {
+        Some(head) => Ok(head.clone()),
+        None => store::read_head(&file.on_disk(root)),
+    };
+    Ok(Arc::new(examine(&listing, scope, &head)))
 }

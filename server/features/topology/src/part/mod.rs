@@ -1,6 +1,7 @@
 //! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
 
 mod census;
+mod hidden;
 mod past;
 mod roots;
 mod scope;

@@ -1,5 +1,6 @@
 //! How clusters look.
 
+pub(crate) mod concerns;
 mod findings;
 mod preview;
 mod report;

@@ -4,6 +4,7 @@ mod answer;
 pub mod backtest;
 mod chart;
 mod checks;
+pub(crate) mod concerns;
 mod findings;
 mod left_out;
 mod lens;

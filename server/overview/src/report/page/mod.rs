@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use askama::Template;
 use serde::{Serialize, Serializer};
-use tornado_base::{Result, text};
+use tornado_base::{RelPath, Result, text};
 use tornado_workspace::chart::render;
-use tornado_workspace::{Board, Chapter, Feature, Present, Presentation, Snapshot, Tone};
+use tornado_workspace::{Board, Chapter, Feature, FixFirst, Present, Presentation, Snapshot, Tone};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -16,7 +16,10 @@ struct Document {
     project: String,
     /// What it was made from, and when.
     origin: String,
+    fix_first: FixFirst,
     attention: attention::Attention,
+    /// HTML from its template.
+    map: String,
     chapters: Vec<Drawn>,
     version: &'static str,
 }
@@ -43,10 +46,14 @@ impl Report {
         let board = snapshot.get::<Board>()?;
         let chapters: Vec<_> =
             snapshot.features().iter().filter_map(|it| Drawn::of(it, snapshot, &board)).collect();
+        let fix_first = board.fix_first(&RelPath::root());
         let document = Document {
             project: snapshot.root().file_name().unwrap_or_default().to_string_lossy().into(),
             origin: origin(snapshot),
-            attention: attention::Attention::of(snapshot, &board, &chapters),
+            attention: attention::Attention::of(snapshot, &board),
+            // Files that cannot be listed are already named as unknown.
+            map: super::map::draw(snapshot, &board, &fix_first).unwrap_or_default(),
+            fix_first,
             chapters,
             version: env!("CARGO_PKG_VERSION"),
         };
@@ -55,7 +62,7 @@ impl Report {
             .lines()
             .map(|line| text::printable(line.trim_start()) + "\n")
             .collect();
-        Ok(Self { html, headline: document.attention.headline })
+        Ok(Self { html, headline: document.fix_first.summary })
     }
 }
 

@@ -1,0 +1,39 @@
+//! Open decisions, for the list of what to fix first.
+
+use tornado_base::text;
+use tornado_workspace::metric::Builtin;
+use tornado_workspace::{Concern, Urgency, action};
+
+use super::words::short_names;
+use crate::commands::Show;
+use crate::diagnostics::SCATTERED;
+use crate::{Decision, Form, Scatter};
+
+const FILES_IN_AN_ASIDE: usize = 4;
+
+pub fn of(scatter: &Scatter) -> Vec<Concern> {
+    scatter.open().map(concern).collect()
+}
+
+fn concern(decision: &Decision) -> Concern {
+    let (example, times) = (&decision.example, decision.changes.len());
+    let files = text::list(short_names(&decision.files), FILES_IN_AN_ASIDE);
+    let record = decision.record().replacen("That", "that", 1);
+    let next = match decision.form {
+        Form::Threaded => "Declare each such name in one place",
+        Form::Mirrored { .. } => "Move what they share to one place",
+    };
+    Concern {
+        kind: "scattered_decision",
+        urgency: Urgency::Chronic,
+        path: decision.key.clone(),
+        files: decision.files.clone(),
+        name: format!("Names like {example}"),
+        evidence: format!("{} ({record})", decision.headline()),
+        aside: format!("names like `{example}` also go through {files} ({times} times)"),
+        next: next.into(),
+        metric: Builtin::Spread,
+        diagnostic: Some(SCATTERED),
+        details: action!(format!("Show the places of {example}"), Show { path: decision.key }),
+    }
+}

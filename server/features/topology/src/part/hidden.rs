@@ -1,0 +1,62 @@
+//! The source files that have been put out of sight since a goal began, which is no repair.
+
+use std::collections::BTreeMap;
+
+use tornado_base::kind::MARKER_WINDOW;
+use tornado_base::{BlobId, FileKind, RelPath, Result, store};
+use tornado_workspace::{Id, Snapshot};
+
+use crate::rules::Language;
+
+/// By the path that each had, the top of what it held.
+pub(super) type Hidden = BTreeMap<RelPath, Vec<u8>>;
+
+/// Those at or below `home` in `commit` that are now marked as generated, are ignored, or have
+/// moved to where no cluster is looked for.
+pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<Hidden> {
+    let (repo, contents) = (snapshot.repo()?, snapshot.contents()?);
+    let mut changed = repo.files_at(commit, home)?;
+    changed.retain(|(path, id)| {
+        let is_source = Language::of_name(path.name()).is_some() && FileKind::of(path).counts();
+        is_source && contents.id(path) != Some(*id)
+    });
+    let is_there = |path: &RelPath| path.on_disk(snapshot.root()).is_file();
+    let mut gone: Vec<_> =
+        changed.iter().map(|it| it.0.clone()).filter(|it| !is_there(it)).collect();
+    let mut moves = BTreeMap::new();
+    if !gone.is_empty() {
+        let departures = repo.departures_since(&commit.to_string(), &contents)?;
+        moves.extend(departures.into_iter().filter_map(|(from, to)| Some((from, to?))));
+        gone.retain(|path| !moves.contains_key(path));
+    }
+    let ignored = snapshot.ignored_files_like(&gone, &[])?;
+    repo.with_blobs(|blobs| {
+        let mut hidden = Hidden::new();
+        for (path, id) in changed {
+            let text = blobs.text(BlobId::new(id.as_bytes())).ok();
+            let text = text.as_ref().map_or(&[][..], AsRef::as_ref);
+            let is_copy = |file: &RelPath| {
+                let size = file.on_disk(snapshot.root()).metadata().map(|file| file.len());
+                size.is_ok_and(|size| size == text.len() as u64)
+                    && snapshot.source(file).is_some_and(|copy| copy == text)
+            };
+            let is_hidden = match moves.get(&path).or(Some(&path).filter(|it| is_there(it))) {
+                Some(now) => is_out_of_sight(snapshot, now),
+                None => ignored.iter().any(is_copy),
+            };
+            if is_hidden {
+                hidden.insert(path, text[..text.len().min(MARKER_WINDOW)].to_vec());
+            }
+        }
+        Ok(hidden)
+    })
+}
+
+fn is_out_of_sight(snapshot: &Snapshot, file: &RelPath) -> bool {
+    let Some(language) = Language::of_name(file.name()) else { return true };
+    let rules = language.rules();
+    snapshot.is_ignored(file)
+        || !FileKind::of(file).counts()
+        || rules.excludes_folder(&file.folder().to_text()).is_some()
+        || rules.excludes_head(store::read_head(&file.on_disk(snapshot.root()))).is_some()
+}
