@@ -77,6 +77,18 @@ fn it_follows_the_work_tree_and_at_does_not() {
 }
 
 #[test]
+fn an_accepted_hotspot_is_quiet_until_it_grows() {
+    let project = with_a_hotspot();
+    let items = || project.json("status")["fix_first"]["items"].as_array().unwrap().len();
+    project.tornado("hotspot accept src/tax.ts --reason Why").exits(2).says("is not a hotspot");
+    project.tornado("hotspot accept src/orders.ts --reason 'One table'").exits(0);
+    project.tornado("hotspots").says("orders.ts is accepted: One table");
+    assert_eq!(items(), 0);
+    project.write(HOT, functions(0..250));
+    assert_eq!(items(), 1);
+}
+
+#[test]
 fn what_a_clone_lacks_is_unknown() {
     let project = with_a_hotspot();
     project.git("config uploadpack.allowFilter true");
@@ -158,6 +170,11 @@ fn no_trick_lowers_a_hotspots_lines() {
     holds("marked", 600.0);
     project.write(HOT, &kept).write("src/rest.ts", &moved);
     holds("moved nearly whole", 540.0);
+    project.write(HOT, &kept);
+    for number in 20..200 {
+        project.write(&format!("src/step{number}.gen.ts"), functions(number - 1..number + 1));
+    }
+    holds("in many small pieces", 590.0);
     project.git("mv src/orders.ts src/sales.ts");
     holds("renamed", 600.0);
 

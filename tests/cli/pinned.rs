@@ -18,6 +18,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "context src/mail/receipt.ts",
             "changes --limit 3",
             "hotspots",
+            "hotspot accept src/billing/tax.ts --reason 'One table of rates'",
             "backtest",
             "report --output report.html",
             "open src/mail/receipt.ts --line 2",

@@ -8,7 +8,7 @@ use crate::view::lines;
 use crate::{RankedFile, Ranking};
 
 pub fn of(ranking: &Ranking) -> Vec<Concern> {
-    ranking.hotspots().map(|file| concern(file, ranking)).collect()
+    ranking.open().map(|file| concern(file, ranking)).collect()
 }
 
 fn concern(file: &RankedFile, ranking: &Ranking) -> Concern {

@@ -4,7 +4,7 @@
 
 mod briefing;
 mod chapter;
-mod command;
+mod commands;
 mod concerns;
 mod diagnostics;
 mod metric;
@@ -18,7 +18,7 @@ pub use rules::{Partner, RankedFile, Ranking, is_fix, recent};
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Concern, Condition, Entry, Feature, Reply, Review, Section, Snapshot, Topic,
+    Chapter, Concern, Condition, Entry, Feature, Reply, Review, Section, Settings, Snapshot, Topic,
 };
 
 pub struct HotspotsFeature;
@@ -29,7 +29,15 @@ impl Feature for HotspotsFeature {
     }
 
     fn commands(&self) -> &'static [Entry] {
-        const { &[Entry::of::<command::Show>()] }
+        const { &[Entry::of::<commands::Show>(), Entry::of::<commands::Accept>()] }
+    }
+
+    fn command_groups(&self) -> &'static [(&'static str, &'static str)] {
+        &[("hotspot", "Accept a hotspot that is to stay whole")]
+    }
+
+    fn settings(&self) -> Option<Settings> {
+        Some(Settings::at::<rules::Config>("hotspots"))
     }
 
     fn diagnostics(&self) -> &'static [&'static Diagnostic] {

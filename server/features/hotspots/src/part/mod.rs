@@ -27,7 +27,13 @@ pub fn hotspots_at_base(snapshot: &Snapshot) -> Result<Ranking> {
     let (history, end) = (snapshot.landed()?, snapshot.history()?.changes.len());
     let (ranked, mut work) = (snapshot.get::<Ranked>()?, work(&history, end));
     work.retain(|work| history.file(work.file).exists);
-    Ok(Ranking::new((&history, end), &work, |id| ranked.lengths.of(id), &FxHashMap::default()))
+    Ok(Ranking::new(
+        (&history, end),
+        &work,
+        |id| ranked.lengths.of(id),
+        &FxHashMap::default(),
+        snapshot.config().of(),
+    ))
 }
 
 /// The ranking as it stood at a revision.
@@ -36,7 +42,13 @@ pub fn hotspots_at(snapshot: &Snapshot, revision: &str) -> Result<Ranking> {
     let end = history.changes.len();
     let work = work(&history, end);
     let lengths = Lengths::default().updated(snapshot, work.iter().flat_map(both_versions))?;
-    Ok(Ranking::new((&history, end), &work, |id| lengths.of(id), &FxHashMap::default()))
+    Ok(Ranking::new(
+        (&history, end),
+        &work,
+        |id| lengths.of(id),
+        &FxHashMap::default(),
+        snapshot.config().of(),
+    ))
 }
 
 pub fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<Backtest> {
@@ -64,7 +76,13 @@ impl Part for Ranked {
         let lengths = known.updated(snapshot, work.iter().flat_map(both_versions))?;
         let lines = |edit: &FileEdit| edit.clone().map(|edit| edit.lines);
         let edited = edits.iter().map(|(path, edit)| (path, lines(edit))).collect();
-        let ranking = Ranking::new((&history, end), &work, |id| lengths.of(id), &edited);
+        let ranking = Ranking::new(
+            (&history, end),
+            &work,
+            |id| lengths.of(id),
+            &edited,
+            snapshot.config().of(),
+        );
         let ranking = keep_if_equal(ranking, earlier.map(|earlier| earlier.ranking.clone()));
         Ok(Arc::new(Self { ranking, lengths }))
     }

@@ -9,7 +9,7 @@ use tornado_base::RelPath;
 
 /// Code is recognised in another file by runs of this many words.
 const RUN: usize = 8;
-/// A file that took a smaller share of the code has it by chance.
+/// A source file that took a smaller share of the code has it by chance.
 const LEAST_SHARE: f64 = 0.01;
 /// An honest repair may leave the lines this much denser than they were.
 const DENSER: f64 = 1.1;
@@ -90,11 +90,11 @@ pub fn length(start: &Text, now: Option<&Text>, others: &[Other]) -> Option<Leng
         let had = other.then.as_ref().map(Text::run_set).unwrap_or_default();
         let gained = &other.now.run_set() - &had;
         let taken = share(lost.iter().filter(|run| gained.contains(run)).count());
-        if taken < LEAST_SHARE {
+        if other.sight == Sight::Hidden && taken > 0.0 {
+            hidden.push((&other.path, gained));
             continue;
         }
-        if other.sight == Sight::Hidden {
-            hidden.push((&other.path, gained));
+        if taken < LEAST_SHARE {
             continue;
         }
         // A file that took most of the code is the same file under another name.
@@ -110,7 +110,7 @@ pub fn length(start: &Text, now: Option<&Text>, others: &[Other]) -> Option<Leng
     let mut missing: Vec<_> = lost.into_iter().filter(|run| !moved.contains(run)).collect();
     let unaccounted = missing.len();
     for (path, gained) in hidden {
-        if share(missing.iter().filter(|run| gained.contains(run)).count()) >= LEAST_SHARE {
+        if missing.iter().filter(|run| gained.contains(run)).count() >= RUN {
             missing.retain(|run| !gained.contains(run));
             hiding.push(path.clone());
         }

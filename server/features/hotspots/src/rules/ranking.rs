@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tornado_base::{BlobId, FileId, History, RelPath, Unread};
 
+use super::Config;
 use super::work::{Work, is_code, recent};
 
 /// Only this many files can be hotspots.
@@ -37,6 +38,8 @@ pub struct RankedFile {
     pub rank: usize,
     /// Whether it is bad enough to act on. The worst file of a healthy project is not.
     pub is_hotspot: bool,
+    /// Why it is to stay whole, if `tornado.toml` says so.
+    pub accepted: Option<String>,
     /// With the current change. None, here and below, if this clone lacks that version.
     pub lines: Option<u32>,
     /// Without the current change.
@@ -85,6 +88,7 @@ impl Ranking {
         work: &[Work],
         lines_of: impl Fn(BlobId) -> Result<u32, Unread>,
         edited: &FxHashMap<&RelPath, Result<u32, Unread>>,
+        config: &Config,
     ) -> Self {
         let lines_now = |work: &Work| {
             let edited = edited.get(&history.file(work.file).path);
@@ -97,6 +101,7 @@ impl Ranking {
                 path: history.file(work.file).path.clone(),
                 rank: ranking.files.len() + 1,
                 is_hotspot: false,
+                accepted: None,
                 lines: lines_now(work).ok(),
                 lines_at_base: lines_of(work.last).ok(),
                 lines_before: work.first.map_or(Ok(0), &lines_of).ok(),
@@ -106,6 +111,7 @@ impl Ranking {
                 partners: partners(history, work),
             };
             file.is_hotspot = file.rank <= TOP && file.is_troubled(ranking.of_last);
+            file.accepted = file.lines.and_then(|lines| config.reason_for(&file.path, lines));
             ranking.places.insert(file.path.clone(), ranking.files.len());
             ranking.files.push(file);
         }
@@ -120,6 +126,11 @@ impl Ranking {
     /// The worst first.
     pub fn hotspots(&self) -> impl Iterator<Item = &RankedFile> {
         self.files.iter().take(TOP).filter(|file| file.is_hotspot)
+    }
+
+    /// The hotspots that have not been accepted.
+    pub fn open(&self) -> impl Iterator<Item = &RankedFile> {
+        self.hotspots().filter(|file| file.accepted.is_none())
     }
 
     /// The files that could be hotspots, if their length were known.

@@ -4,30 +4,35 @@ mod backtest;
 mod page;
 
 pub use backtest::Replayed;
-pub use page::Listed;
+pub use page::{Listed, Recorded};
 use tornado_base::{Action, figure, text};
 use tornado_workspace::metric::{Builtin, draft_action};
 use tornado_workspace::{Row, Section, Tone, action};
 
-use crate::command::Show;
+use crate::commands::{Accept, Show};
 use crate::{RankedFile, Ranking};
 
 /// Less growth than this share of a file is not worth a word.
 const NOTABLE_GROWTH: f64 = 0.1;
 
 pub fn section(ranking: &Ranking) -> Section {
-    let hotspots: Vec<_> = ranking.hotspots().collect();
+    let hotspots: Vec<_> = ranking.open().collect();
     let unmeasured = ranking.unmeasured().map(|file| &file.path);
-    let (summary, tone) = match (&hotspots[..], text::list(unmeasured, 1)) {
+    let accepted = ranking.hotspots().count() - hotspots.len();
+    let (mut summary, tone) = match (&hotspots[..], text::list(unmeasured, 1)) {
         ([], files) if !files.is_empty() => {
             (format!("unknown: this clone lacks the contents of {files}"), Tone::Unknown)
         }
+        ([], _) if accepted > 0 => ("none open".into(), Tone::Plain),
         ([], _) => (format!("none in {}", text::count(ranking.of_last, "change")), Tone::Plain),
         ([only], _) => (format!("1 file, {}", ranking.name_of(only)), Tone::Warning),
         ([worst, ..], _) => {
             (format!("{} files, led by {}", hotspots.len(), ranking.name_of(worst)), Tone::Warning)
         }
     };
+    if accepted > 0 {
+        summary += &format!(", {accepted} accepted");
+    }
     let row = |file: &&RankedFile| Row {
         label: ranking.name_of(file),
         detail: file.reasons(ranking.of_last).join(", "),
@@ -95,8 +100,9 @@ impl RankedFile {
         action!(format!("Show why {} is a hotspot", self.name()), Show { path: self.path })
     }
 
-    fn goal_action(&self) -> Action {
-        draft_action(Builtin::Lines, &self.path)
+    fn answers(&self) -> [Action; 2] {
+        let title = format!("Accept that {} stays whole…", self.name());
+        [draft_action(Builtin::Lines, &self.path), action!(title, Accept { file: self.path })]
     }
 }
 

@@ -5,6 +5,7 @@ use tornado_base::{RelPath, text};
 use tornado_workspace::page::{code, dim, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
+use crate::rules::Accepted;
 use crate::{RankedFile, Ranking};
 
 /// How many of the listed files get their partners and a goal.
@@ -64,15 +65,26 @@ impl Present for Listed {
         page.table(&head, self.files.iter().map(|it| row(&it.file)));
         let files = self.files.iter().map(|it| &it.file);
         page.list(files.clone().take(DETAILED).filter_map(partners));
+        let reason =
+            |file: &RankedFile| Some(line![file.name(), " is accepted: ", file.accepted.as_ref()?]);
+        page.list(files.clone().filter_map(reason));
         if files.clone().any(|file| file.lines.is_none() || file.lines_before.is_none()) {
             page.paragraph(dim("A dash stands for a version of the file that this clone lacks."));
         }
         if self.at.is_none() {
-            let hotspots: Vec<_> = files.filter(|file| file.is_hotspot).take(DETAILED).collect();
-            page.actions = hotspots.iter().map(|file| file.goal_action()).collect();
+            let hotspots: Vec<_> = files
+                .filter(|file| file.is_hotspot && file.accepted.is_none())
+                .take(DETAILED)
+                .collect();
+            page.actions = hotspots.iter().flat_map(|file| file.answers()).collect();
             if !hotspots.is_empty() {
                 let draft = code("tornado okr frame draft FILE --metric lines");
-                page.paragraph(line!["To make splitting one a goal: ", draft]);
+                page.paragraph(line![
+                    "To make splitting one a goal: ",
+                    draft,
+                    ". To keep it whole: ",
+                    code("tornado hotspot accept FILE --reason TEXT")
+                ]);
             }
         }
         Presentation::Page(page)
@@ -92,4 +104,20 @@ fn partners(file: &RankedFile) -> Option<Line> {
         pieces.push(line![if place == 0 { "" } else { ", " }, &partner.path, times]);
     }
     Some(pieces.into_iter().collect())
+}
+
+/// The result of `tornado hotspot accept`.
+#[derive(Serialize)]
+pub struct Recorded {
+    pub accepted: Accepted,
+}
+
+impl Present for Recorded {
+    fn present(&self) -> Presentation {
+        let Accepted { path, lines, .. } = &self.accepted;
+        Presentation::Message(format!(
+            "Accepted in tornado.toml: {path}, at {}. It returns to Fix first if it grows by a fifth.",
+            super::lines((*lines).into())
+        ))
+    }
 }

@@ -1,0 +1,103 @@
+//! Listing hotspots, and accepting one.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use toml_edit::{Table, value};
+use tornado_base::{Error, RelPath, Result, text};
+use tornado_workspace::config::push_table;
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+
+use crate::rules::Accepted;
+use crate::view::{Listed, Recorded};
+use crate::{RankedFile, Ranking, part};
+
+/// List the source files where work and fixes pile up, the worst first
+#[derive(clap::Args)]
+pub struct Show {
+    /// Only the files at or below this path
+    pub path: Option<PathBuf>,
+    /// Read history and files as they stood at this revision
+    #[arg(long, value_name = "REV")]
+    pub at: Option<String>,
+    /// How many files to list
+    #[arg(long, value_name = "N", default_value = "10")]
+    pub limit: NonZeroUsize,
+}
+
+impl Command for Show {
+    const WORDS: &str = "hotspots";
+    const TITLE: Option<&str> = Some("Show Hotspots");
+    const EXAMPLES: &[&str] = &["", "src/billing", "--at v2.0 --limit 30"];
+    const EFFECT: Effect = Effect::Reads;
+    type Output = Listed;
+
+    fn run(self, context: &Context) -> Result<Listed> {
+        let snapshot = context.snapshot()?;
+        let ranking = match &self.at {
+            Some(revision) => Arc::new(part::hotspots_at(snapshot, revision)?),
+            None => part::hotspots(snapshot)?,
+        };
+        let path = self.path.map(|path| known_path(context, &ranking, path)).transpose()?;
+        Ok(Listed::of(&ranking, path.unwrap_or_default(), self.at, self.limit.get()))
+    }
+}
+
+/// A path that is on disk, or that the ranking knows.
+fn known_path(context: &Context, ranking: &Ranking, typed: PathBuf) -> Result<RelPath> {
+    let path = context.path(&typed)?;
+    let is_ranked = ranking.files.iter().any(|file| path.contains(&file.path));
+    if is_ranked { Ok(path) } else { context.existing_path(typed) }
+}
+
+/// Accept a hotspot that is to stay whole: it leaves Fix first until it grows by a fifth
+#[derive(clap::Args)]
+pub struct Accept {
+    /// The hotspot
+    pub file: PathBuf,
+    /// Why it is to stay whole
+    #[arg(long, value_parser = text::prose)]
+    pub reason: String,
+}
+
+impl Command for Accept {
+    const WORDS: &str = "hotspot accept";
+    const TITLE: Option<&str> = Some("Accept a Hotspot");
+    const EXAMPLES: &[&str] = &["src/parser.rs --reason 'one rule for each production'"];
+    const EFFECT: Effect = Effect::Records;
+    type Output = Recorded;
+
+    fn run(self, context: &Context) -> Result<Recorded> {
+        let (snapshot, path) = (context.snapshot()?, context.existing_path(&self.file)?);
+        let ranking = part::hotspots(snapshot)?;
+        let Some(RankedFile { is_hotspot: true, lines: Some(lines), accepted, .. }) =
+            ranking.of(&path)
+        else {
+            return Err(
+                Error::new(format!("{path} is not a hotspot")).next("tornado hotspots lists them")
+            );
+        };
+        if accepted.as_ref() != Some(&self.reason) {
+            snapshot.edit_config(|document, _| {
+                let entry = Table::from_iter([
+                    ("path", value(path.to_string())),
+                    ("lines", value(i64::from(*lines))),
+                    ("reason", value(&self.reason)),
+                ]);
+                push_table(document, "hotspots", "accepted", entry)
+            })?;
+        }
+        Ok(Recorded { accepted: Accepted { path, lines: *lines, reason: self.reason } })
+    }
+
+    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+        if argument != "file" {
+            return Ok(Vec::new());
+        }
+        let ranking = part::hotspots(context.snapshot()?)?;
+        let choice =
+            |file: &RankedFile| Choice::new(&file.path, file.reasons(ranking.of_last).join(", "));
+        Ok(ranking.open().map(choice).collect())
+    }
+}
