@@ -38,7 +38,7 @@ pub struct RankedFile {
     pub rank: usize,
     /// Whether it is bad enough to act on. The worst file of a healthy project is not.
     pub is_hotspot: bool,
-    /// Why it is to stay whole, if `tornado.toml` says so.
+    /// Why it is to stay whole, if it has been accepted.
     pub accepted: Option<String>,
     /// With the current change. None, here and below, if this clone lacks that version.
     pub lines: Option<u32>,

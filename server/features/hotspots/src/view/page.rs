@@ -116,7 +116,7 @@ impl Present for Recorded {
     fn present(&self) -> Presentation {
         let Accepted { path, lines, .. } = &self.accepted;
         Presentation::Message(format!(
-            "Accepted in tornado.toml: {path}, at {}. It returns to Fix first if it grows by a fifth.",
+            "Accepted {path}, at {}. It returns to Fix first if it grows by a fifth. Commit .tornado/ to share that.",
             super::lines((*lines).into())
         ))
     }

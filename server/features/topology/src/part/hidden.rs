@@ -25,8 +25,9 @@ pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<H
         changed.iter().map(|it| it.0.clone()).filter(|it| !is_there(it)).collect();
     let mut moves = BTreeMap::new();
     if !gone.is_empty() {
-        let departures = repo.departures_since(&commit.to_string(), &contents)?;
-        moves.extend(departures.into_iter().filter_map(|(from, to)| Some((from, to?))));
+        let movement = repo.movement_since(&commit.to_string(), &contents)?;
+        let left = movement.into_iter().flat_map(|movement| movement.left);
+        moves.extend(left.filter_map(|(from, to)| Some((from, to?))));
         gone.retain(|path| !moves.contains_key(path));
     }
     let ignored = snapshot.ignored_files_like(&gone, &[])?;
