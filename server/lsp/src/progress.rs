@@ -58,7 +58,8 @@ impl Reporter {
         }))
         .await;
         let done = work.await;
-        report(WorkDoneProgress::End(WorkDoneProgressEnd::default())).await;
+        // At an end with no message Helix clears its status line, and a command's answer with it.
+        report(WorkDoneProgress::End(WorkDoneProgressEnd { message: Some("done".into()) })).await;
         done
     }
 
