@@ -306,3 +306,22 @@ fn a_folder_that_a_rise_only_brushes_gets_no_alarm() {
     let alarms = &project.json("trend")["alarms"];
     assert_eq!((alarms.as_array().unwrap().len(), &alarms[0]["path"]), (1, &json!("api")));
 }
+
+#[test]
+fn an_alarm_its_hand_off_and_its_goal_have_the_same_figures() {
+    let project = calm();
+    for (round, width) in [6, 9, 7, 30, 8, 6].into_iter().enumerate() {
+        thread(&project, 0..width, &format!("option{round}"));
+    }
+    let alarm = project.json("trend")["alarms"][0].clone();
+    let [recent, baseline] = ["recent", "baseline"].map(|key| alarm[key].as_f64().unwrap());
+    let drafted = project.tornado("okr frame draft src --metric files_per_change").exits(0).stdout;
+    let draft = drafted.split_whitespace().last().unwrap();
+    let target = format!("target = {baseline:.1}");
+    assert!(std::fs::read_to_string(draft).unwrap().contains(&target));
+    project.tornado(&format!("okr frame record '{draft}'")).exits(0);
+    project.tornado("okr read").says(&((recent * 100.0).round() / 100.0).to_string());
+    project
+        .tornado("alarm hand-on --decision Options")
+        .says(&format!("within {baseline:.1} files"));
+}
