@@ -22,7 +22,7 @@ runs:
         echo "key=tornado-${ImageOS:-$RUNNER_OS}-$RUNNER_ARCH-$digest" >>"$GITHUB_OUTPUT"
 
     - id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/tornado
         key: ${{ steps.source.outputs.key }}
@@ -40,7 +40,7 @@ runs:
 
     # Saved now, since a job whose check fails saves nothing at its end.
     - if: steps.cache.outputs.cache-hit != 'true'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/tornado
         key: ${{ steps.source.outputs.key }}

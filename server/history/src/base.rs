@@ -30,7 +30,12 @@ fn as_hex<S: serde::Serializer>(id: &Id, serializer: S) -> Result<S::Ok, S::Erro
 
 impl std::fmt::Display for Base {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} ({})", self.name, self.commit.to_hex_with_len(8))
+        let short = self.commit.to_hex_with_len(8);
+        if Id::from_hex(self.name.as_bytes()).is_ok_and(|named| named == self.commit) {
+            write!(f, "{short}")
+        } else {
+            write!(f, "{} ({short})", self.name)
+        }
     }
 }
 

@@ -58,6 +58,22 @@ fn it_says_how_large_the_change_is_and_what_it_could_not_count() {
 }
 
 #[test]
+fn it_says_what_explains_a_wide_change() {
+    let project = calm();
+    let write = |name| {
+        files("lib", 12)
+            .iter()
+            .for_each(|file| _ = project.write(file, format!("// {file}\n{name}();\n")))
+    };
+    write("charge_card");
+    project.commit("Library (#1)", &[]);
+    project.git("switch -qc topic");
+    project.tornado("check").exits(0).says("There is no change to review");
+    write("take_payment");
+    project.tornado("check").exits(0).says("It looks like a rename");
+}
+
+#[test]
 fn it_names_a_partner_that_was_left_out() {
     let project = calm();
     project.commit_many((0..8).map(|_| ("Endpoint (#1)", vec!["web/api.ts", "web/router.ts"])));
@@ -142,6 +158,8 @@ fn growing_a_hotspot_by_much_is_a_finding_that_can_gate() {
     project.git("mv src/orders.ts src/sales.ts");
     assert_eq!(gate().exits(1).stdout.matches("grows a hotspot").count(), 1);
     project.git("mv src/sales.ts src/orders.ts");
+    project.tornado("hotspot accept src/orders.ts --reason 'one step for each rule'").exits(0);
+    gate().exits(0).says("orders.ts (+120)").says("one step for each rule");
 
     project.write(HOT, functions(0..60_000));
     gate().exits(2).says("too large to read");

@@ -74,6 +74,18 @@ fn a_pull_request_is_judged_against_its_target_under_any_name() {
 }
 
 #[test]
+fn a_trial_merge_needs_no_copy_of_its_target() {
+    let origin = requests("main");
+    let ci = checkout(&origin, &merged(&origin, "main", "wide"), "");
+    let against = format!("against {}.", origin.git("rev-parse --short=8 main"));
+    // A job that is run again after the request has landed, and one that fetched only its own commit.
+    for change in ["update-ref refs/remotes/origin/main HEAD", "branch -rD origin/main"] {
+        ci.git(change);
+        pull_request(&origin, &ci, ["main", "wide"], "check").exits(1).says(&against);
+    }
+}
+
+#[test]
 fn a_checkout_without_the_request_or_its_base_is_not_judged() {
     let origin = requests("main");
     let ci = checkout(&origin, "main", "-B main");
@@ -83,6 +95,9 @@ fn a_checkout_without_the_request_or_its_base_is_not_judged() {
     let run =
         pull_request(&origin, &origin.at("../shallow"), ["main", "wide"], "check --format github");
     run.exits(2).says("::error ").says("fetch-depth: 0");
+    let run =
+        pull_request(&origin, &origin.at("../shallow"), ["main", "wide"], "check --fail-on none");
+    run.exits(0).says("Not judged");
 }
 
 #[test]

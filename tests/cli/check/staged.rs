@@ -53,6 +53,16 @@ fn a_commit_is_blamed_for_its_branch_only_if_it_edits_source() {
 }
 
 #[test]
+fn records_outside_a_sparse_checkout_are_not_taken_for_none() {
+    let project = on_a_branch();
+    project.tornado("hunt probe pay --lens correctness").exits(0);
+    project.commit("Probe", &[]);
+    project.git("sparse-checkout set pay");
+    project.shell("rm -rf .forward").exits(0);
+    project.tornado("check --staged --fail-on hazards").exits(2).says("sparse checkout");
+}
+
+#[test]
 fn a_conflict_is_named() {
     let project = on_a_branch();
     project.commit("Ours", &["pay/f0.rs"]);

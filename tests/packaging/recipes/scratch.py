@@ -1,5 +1,6 @@
 """A project with an alarm, a narrow branch and a wide one, on a machine without tornado."""
 
+import json
 import os
 import re
 import shutil
@@ -65,6 +66,11 @@ class Scratch(unittest.TestCase):
         if status is not None:
             self.assertEqual(done.returncode, status, done.stdout)
         return done.stdout.strip()
+
+    def assert_valid(self, schema, document):
+        """By a service's published schema."""
+        (self.home / "document.json").write_text(json.dumps(document))
+        self.shell(self.home, f"check-jsonschema --builtin-schema vendor.{schema} document.json")
 
     def new_folder(self):
         return Path(tempfile.mkdtemp(dir=self.home))

@@ -69,6 +69,10 @@ class Action(Scratch):
         log, _ = self.job("wide", **{"fail-on": "none"})
         self.assertEqual((self.status, self.builds()), (0, 1), log)
 
-    def test_the_workflow_answers_a_merge_queue(self):
+    def test_the_action_and_the_workflow_are_valid_and_answer_a_merge_queue(self):
+        workflow = recipe("On GitHub")
         # YAML 1.1 reads the key `on` as true.
-        self.assertLessEqual({"pull_request", "merge_group"}, set(recipe("On GitHub")[True]))
+        workflow["on"] = workflow.pop(True)
+        self.assertLessEqual({"pull_request", "merge_group"}, set(workflow["on"]))
+        self.assert_valid("github-workflows", workflow)
+        self.assert_valid("github-actions", ACTION)

@@ -31,3 +31,4 @@ class Job(Scratch):
         self.assertIn("inside an alarm", self.job("wide", 1))
         self.assertIn("touches 1 source file and", self.job("narrow", 0))
         self.assertEqual(self.builds(), 1)
+        self.assert_valid("gitlab-ci", recipe("On GitLab"))

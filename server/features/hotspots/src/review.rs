@@ -38,7 +38,7 @@ pub fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let (ranking, mut findings) = (hotspots(snapshot)?, Vec::new());
     for (path, edit) in snapshot.current_edits()?.iter() {
         let (Some(file), Ok(edit)) = (ranking.of(path), edit) else { continue };
-        if file.is_hotspot && gain(edit) > 0 && is_much(edit) {
+        if file.is_hotspot && file.accepted.is_none() && gain(edit) > 0 && is_much(edit) {
             let message = format!(
                 "This change grows a hotspot by {}, to {}. It was in {} of the last {}, {} of them fixes. Put the new code in a file of its own",
                 lines(gain(edit)),
@@ -57,13 +57,13 @@ pub fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
 }
 
 pub fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
-    review.findings.extend(findings(snapshot)?);
+    let found = findings(snapshot)?;
     let (before, mut grown) = (hotspots_at_base(snapshot)?, Vec::new());
     for (path, edit) in snapshot.current_edits()?.iter() {
         let (Some(file), Ok(edit)) = (before.of(path).filter(|file| file.is_hotspot), edit) else {
             continue;
         };
-        if gain(edit) > 0 && !is_much(edit) {
+        if gain(edit) > 0 && found.iter().all(|finding| finding.path != *path) {
             grown.push(format!("{} (+{})", file.name(), gain(edit)));
         } else if gain(edit) < 0 && is_much(edit) {
             review
@@ -75,6 +75,7 @@ pub fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
         let noun = if grown.len() == 1 { "hotspot" } else { "hotspots" };
         review.summary.push(format!("It adds to the {noun} {}.", text::list(grown, 3)));
     }
+    review.findings.extend(found);
     require_measured(snapshot)
 }
 

@@ -74,6 +74,16 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
         let share = if smaller == all { "any".into() } else { format!("{}%", 100 * smaller / all) };
         said.push(format!("This one has more lines than {share} of the last {all}."));
     }
+    if standing.is_wide {
+        let causes = part::causes::from_edits(snapshot, &*snapshot.landed_edits()?)?;
+        let cause = causes.at(standing.change.moment, trend.timeline.history().changes.len());
+        if let Some(cause) = cause.filter(|_| steps == 1) {
+            said.push(format!(
+                "It looks like a {}, which explains its width.",
+                words::cause(cause)
+            ));
+        }
+    }
     Ok(said)
 }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gix::index::entry::Mode;
+use gix::index::entry::{Flags, Mode};
 use rayon::prelude::*;
 use tornado_base::{Context, Error, RelPath, Result};
 
@@ -64,7 +64,8 @@ impl Listing {
     fn of_index(index: &Index, rules: &Arc<Rules>) -> Self {
         let mut folders = BTreeMap::from([(RelPath::root(), Folder::empty(rules))]);
         for entry in index.state.entries() {
-            if entry.mode.is_submodule() || entry.mode.is_sparse() {
+            // As on disk, so that what a sparse checkout leaves out is known to be left out.
+            if entry.mode.is_submodule() || entry.flags.contains(Flags::SKIP_WORKTREE) {
                 continue;
             }
             let path = index.path(entry);

@@ -3,7 +3,7 @@ mod page;
 mod service;
 
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use tornado_base::{Error, Finding, Result, Severity};
+use tornado_base::{Error, Result, Severity};
 use tornado_workspace::{
     Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot,
 };
@@ -90,7 +90,7 @@ impl Command for Check {
         } else {
             match job.request_base(snapshot) {
                 Ok(request) => request,
-                Err(error) => return Ok(self.unjudged(error)),
+                Err(error) => return self.unjudged(error),
             }
         };
         let is_change = self.staged || request.is_some();
@@ -116,10 +116,9 @@ impl Check {
     fn judge(&self, snapshot: &Snapshot, scope: Scope, job: &Job) -> Result<Checked> {
         let conditions = self.conditions()?;
         let findings: Vec<_> = snapshot.get::<Board>()?.listed().into_iter().cloned().collect();
-        let review = review(snapshot, &findings);
+        let review = Review::of(snapshot);
         let (judges_history, judges_branch) = (scope != Scope::Change, scope != Scope::History);
-        let gate =
-            Gate { snapshot, findings: &findings, review: &review, judges_history, judges_branch };
+        let gate = Gate { snapshot, findings: &findings, judges_history, judges_branch };
 
         let (mut failures, mut unknown) = (Vec::new(), Vec::new());
         for condition in conditions {
@@ -155,23 +154,26 @@ impl Check {
             findings,
             ..Checked::default()
         };
-        let lines = Lines { snapshot, review: &checked.review };
-        let mut annotations: Vec<_> = checked.own().iter().map(|it| lines.place(it)).collect();
         // Code scanning takes an alert that the default branch stops reporting for one that is fixed.
-        if self.all || judges_history {
-            annotations.extend(checked.inherited().cloned());
+        let inherited = if self.all || judges_history {
+            checked.inherited().cloned().collect()
+        } else {
+            Vec::new()
+        };
+        let lines = Lines { snapshot, review: &checked.review };
+        checked.annotations =
+            checked.own().iter().map(|it| lines.place(it)).chain(inherited).collect();
+        if let Some(head) = snapshot.repo().ok().and_then(|repo| job.head(&repo)) {
+            checked.on_diff =
+                Some(checked.annotations.iter().map(|it| lines.renumber(it, head)).collect());
         }
-        let head = snapshot.repo().ok().and_then(|repo| job.head(&repo));
-        checked.on_diff =
-            head.map(|head| annotations.iter().map(|it| lines.renumber(it, head)).collect());
-        checked.annotations = annotations;
         Ok(checked)
     }
 
-    fn unjudged(&self, cause: Error) -> Checked {
-        let passes_unjudged = self.pass_unjudged;
+    fn unjudged(&self, cause: Error) -> Result<Checked> {
+        let passes_unjudged = self.conditions()?.is_empty() || self.pass_unjudged;
         let checked = Checked { unknown: vec![cause], passes_unjudged, ..Checked::default() };
-        Checked { annotations: checked.own(), ..checked }
+        Ok(Checked { annotations: checked.own(), ..checked })
     }
 
     fn conditions(&self) -> Result<Vec<&'static Condition>> {
@@ -186,14 +188,4 @@ impl Check {
             |it: &Condition| self.fail_on.iter().any(|typed| choice(it).matches(typed, true));
         Ok(conditions().filter(|condition| condition.is_default || is_named(condition)).collect())
     }
-}
-
-/// The features' review, with each error in a file that the change edits, such as a broken model.
-fn review(snapshot: &Snapshot, findings: &[Finding]) -> Review {
-    let mut review = Review::of(snapshot);
-    let errors =
-        findings.iter().filter(|it| it.severity == Severity::Error && review.touches(&it.path));
-    let errors: Vec<_> = errors.cloned().collect();
-    review.findings.splice(..0, errors);
-    review
 }

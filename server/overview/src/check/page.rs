@@ -96,7 +96,7 @@ impl Checked {
             Some(base) if self.staged => format!("what is staged, against {base}"),
             Some(base) if self.judged_branch => format!("this branch, against {base}"),
             Some(base) => format!("history up to {base}"),
-            None => "no history".into(),
+            None => "there is no base to compare with".into(),
         }
     }
 
@@ -104,6 +104,8 @@ impl Checked {
         let Review { summary, better, unknown, .. } = &self.review;
         if !summary.is_empty() {
             page.paragraph(summary.join(" "));
+        } else if self.judged_branch && self.review.files.is_empty() && unknown.is_empty() {
+            page.paragraph("There is no change to review.");
         }
         let mut items: Vec<_> = self.failures.iter().map(finding_line).collect();
         items.extend(self.unknown.iter().map(|why| Line::from(why.to_string())));

@@ -85,11 +85,19 @@ impl Job {
         repo.resolve(self.head.as_ref()?).ok()
     }
 
+    /// The first parent of GitHub's trial merge. The target itself may not have been fetched, or may
+    /// have taken the request in since.
+    fn merged_onto(&self, repo: &Repo) -> Option<Id> {
+        let is_trial = repo.resolve("HEAD^2").ok()? == self.head(repo)?;
+        repo.resolve("HEAD^1").ok().filter(|_| is_trial)
+    }
+
     /// The revision that a request is judged against. None if the job is for no request.
     pub fn request_base(&self, snapshot: &Snapshot) -> Result<Option<String>> {
         let target = self.target.as_ref().map(|branch| format!("origin/{branch}"));
-        let Some(exact) = self.onto.as_ref().or(target.as_ref()) else { return Ok(None) };
+        let Some(named) = self.onto.as_ref().or(target.as_ref()) else { return Ok(None) };
         let repo = snapshot.repo()?;
+        let exact = &self.merged_onto(&repo).map_or_else(|| named.clone(), |onto| onto.to_string());
         let head = repo.head()?;
         let find = |revision: &str| Base::find(&repo, &head, Some(revision)).ok().flatten();
         let base = find(exact).ok_or_else(|| {

@@ -2,7 +2,7 @@
 
 use tornado_base::{Diagnostic, Finding, Result};
 
-use crate::{Review, Snapshot};
+use crate::Snapshot;
 
 /// A value of `--fail-on`.
 pub struct Condition {
@@ -20,8 +20,6 @@ pub struct Gate<'g> {
     pub snapshot: &'g Snapshot,
     /// The same as `status` lists.
     pub findings: &'g [Finding],
-    /// What the current change does.
-    pub review: &'g Review,
     /// History up to the base.
     pub judges_history: bool,
     /// What differs from the base.

@@ -1,9 +1,9 @@
 //! What the current change does, and nothing that was so before it.
 
 use serde::Serialize;
-use tornado_base::{Error, Finding, RelPath};
+use tornado_base::{Error, Finding, RelPath, Severity};
 
-use crate::Snapshot;
+use crate::{Board, Snapshot};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Review {
@@ -30,6 +30,12 @@ impl Review {
             return review;
         }
         review.files.sort();
+        // An error in a file that it edits, such as a broken model, is the change's to mend.
+        for finding in snapshot.get::<Board>().iter().flat_map(|board| board.listed()) {
+            if finding.severity == Severity::Error && review.touches(&finding.path) {
+                review.findings.push(finding.clone());
+            }
+        }
         for feature in snapshot.features().iter() {
             if let Err(error) = feature.review(&mut review, snapshot)
                 && !review.unknown.contains(&error)

@@ -67,11 +67,6 @@ impl RankedFile {
         Some(i64::from(self.lines?) - i64::from(self.lines_before?))
     }
 
-    /// The lines that the current change adds to it.
-    pub fn current_growth(&self) -> Option<i64> {
-        Some(i64::from(self.lines?) - i64::from(self.lines_at_base?))
-    }
-
     fn is_troubled(&self, of_last: usize) -> bool {
         let lines = self.lines.unwrap_or(0);
         let is_in_the_way =

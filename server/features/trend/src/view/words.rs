@@ -97,7 +97,7 @@ pub(super) fn causes(causes: &BTreeMap<Cause, usize>) -> String {
     }))
 }
 
-fn cause(cause: Cause) -> &'static str {
+pub(crate) fn cause(cause: Cause) -> &'static str {
     match cause {
         Cause::Rename => "rename",
         Cause::Sweep => "sweep",
