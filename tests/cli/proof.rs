@@ -110,6 +110,7 @@ fn without_an_alarm_a_file_that_only_sweeps_passed_through_is_a_bystander() {
 
 #[test]
 fn work_on_a_successor_counts() {
+    type Repair<'r> = &'r dyn Fn(&Project);
     let remove_rules = |project: &Project| {
         for file in shared() {
             project.write(&file, project.read(&file).replace(RULES, ""));
@@ -128,7 +129,7 @@ fn work_on_a_successor_counts() {
         project.write("src/tax.ts", RULES).commit("Copy the rules", &[]);
         remove_rules(project);
     };
-    let repairs: [(&dyn Fn(&Project), _); 4] = [
+    let repairs: [(Repair, _); 4] = [
         (&rename, "src/tax.ts"),
         (&rewrite, "rules/tax.ts"),
         (&move_in, "src/log.ts"),
