@@ -16,6 +16,7 @@ mod hunt;
 mod hunt_ledger;
 mod manual;
 mod okr;
+mod partners;
 mod pinned;
 mod proof;
 mod report;

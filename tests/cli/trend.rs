@@ -1,4 +1,4 @@
-//! The alarm, its place and its answers, the current change and partners, from outside.
+//! The alarm, its place and its answers and the current change, from outside.
 
 use serde_json::json;
 use tornado_testkit::{Abilities, Editor, Project};
@@ -326,35 +326,6 @@ fn a_wide_current_change_gets_one_diagnostic() {
             .count(),
         1
     );
-}
-
-#[test]
-fn partners_follow_renames_and_skip_deleted_files_and_version_bumps() {
-    let project = quiet();
-    project.commit_many(vec![("Change the schema", vec!["schema.rs", "client.rs", "old.rs"]); 9]);
-    project.commit_many(vec![("Bump version to 1.2.3", vec!["schema.rs", "Cargo.toml"]); 20]);
-    project.git("rm --quiet old.rs");
-    project.git("mv client.rs api.rs");
-    project.commit("Tidy", &[]);
-    let missing = &project.json("partners schema.rs")["missing"];
-    assert_eq!((missing.as_array().unwrap().len(), &missing[0]["path"]), (1, &json!("api.rs")));
-    assert_eq!(project.json("partners schema.rs api.rs")["missing"], json!([]));
-
-    let mut editor = Editor::start(&project);
-    project.edit(["schema.rs"]);
-    let hint = editor.await_diagnostic("schema.rs", "missing_partner");
-    assert!(
-        hint["message"]
-            .as_str()
-            .unwrap()
-            .starts_with("9 of the last 9 changes here also changed api.rs")
-    );
-    assert_eq!(hint["severity"], 3);
-    editor.open("schema.rs");
-    assert!(editor.hover("schema.rs", 0).unwrap().contains("also changed"));
-    project.tornado("partners").exits(0).says("api.rs");
-    project.edit(["api.rs"]);
-    editor.await_no_diagnostic("schema.rs", "missing_partner");
 }
 
 #[test]

@@ -20,6 +20,7 @@ use tornado_workspace::{Document, Entry, Feature, Features, Snapshot};
 pub const FEATURES: Features = Features(&[
     &Project,
     &tornado_trend::TrendFeature,
+    &tornado_partners::PartnersFeature,
     &tornado_scatter::ScatterFeature,
     &tornado_hotspots::HotspotsFeature,
     &tornado_topology::TopologyFeature,

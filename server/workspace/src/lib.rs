@@ -28,7 +28,7 @@ pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
     Board, Chapter, Concern, Condition, Document, Feature, Features, FixFirst, Gate, Item, Lens,
-    Review, Row, Section, Since, Switch, Topic, Urgency, metric,
+    Review, Row, Section, Since, Switch, ToEdit, Topic, Urgency, briefing_action, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;

@@ -14,7 +14,7 @@ mod rules;
 mod view;
 
 pub use decision::{Decision, Instance, Place, Scatter, Standing};
-pub use part::{scatter, scatter_at};
+pub use part::{replayed_changes, scatter, scatter_at};
 pub use rules::Form;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;

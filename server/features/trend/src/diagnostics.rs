@@ -28,10 +28,4 @@ tornado_base::diagnostics! {
     /// lands. Files that should never count belong in `history.set-aside.paths`.
     WIDE_CHANGE: "wide_change", Warning,
         "The current change is wider than nearly all before it";
-
-    /// This file is in the current change, and a file that [usually changes with
-    /// it](../partners.md) is not. Check whether that one needs the same edit. It is advice and
-    /// never gates; it goes when the partner is edited or the change lands.
-    MISSING_PARTNER: "missing_partner", Information,
-        "A file that usually changes with this one has not";
 }

@@ -1,6 +1,5 @@
-//! Files per change: whether changes are getting wider, and which files change together.
+//! Files per change: whether changes are getting wider, and why.
 
-mod briefing;
 mod chapter;
 mod commands;
 pub mod diagnostics;
@@ -15,7 +14,7 @@ use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
     Chapter, Concern, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings,
-    Since, Snapshot, Switch, Topic,
+    Since, Snapshot, Switch,
 };
 
 pub struct TrendFeature;
@@ -71,10 +70,6 @@ impl Feature for TrendFeature {
 
     fn compare(&self, since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
         view::since::compare(since, snapshot, path)
-    }
-
-    fn briefing(&self, snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
-        Ok(vec![briefing::topic(snapshot, files)?])
     }
 
     fn chapter(&self) -> Option<Chapter> {

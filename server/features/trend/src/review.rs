@@ -1,10 +1,10 @@
-//! The current change's width and size, what it does to the alarm, and what it may have forgotten.
+//! The current change's width and size, and what it does to the alarm.
 
 use tornado_base::text::{count, list};
 use tornado_base::{Result, figure};
 use tornado_workspace::{Review, Snapshot};
 
-use crate::diagnostics::{MISSING_PARTNER, WIDE_CHANGE};
+use crate::diagnostics::WIDE_CHANGE;
 use crate::gate::Offences;
 use crate::part::{self, Trend};
 use crate::rules::{Size, Usual};
@@ -14,7 +14,7 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
     let trend = part::trend(snapshot)?;
     let offences = &snapshot.get::<Offences>()?.0;
     let mut findings = view::findings(snapshot)?;
-    findings.retain(|finding| [WIDE_CHANGE, MISSING_PARTNER].contains(&finding.kind));
+    findings.retain(|finding| finding.kind == WIDE_CHANGE);
     review.findings.extend(offences.iter().cloned().chain(findings));
     review.summary.extend(measure(snapshot, &trend)?);
 

@@ -1,6 +1,7 @@
 //! The contents of many files, with the packs opened once.
 
 use gix::objs::Kind;
+use rayon::prelude::*;
 use tornado_base::{RelPath, Result, kind};
 
 use super::{Objects, Reader};
@@ -12,6 +13,21 @@ impl Repo {
     /// Lends `read` a reader. Opening one is the dear part, so ask it for a whole batch.
     pub fn with_blobs<T>(&self, read: impl FnOnce(&mut Blobs) -> Result<T>) -> Result<T> {
         read(&mut Blobs(Objects::open(self)?.reader()))
+    }
+
+    /// What `read` makes of each item, in order, using every core.
+    pub fn in_batches<I: Sync, O: Send>(
+        &self,
+        items: &[I],
+        read: impl Fn(&mut Blobs, &I) -> Option<O> + Sync,
+    ) -> Result<Vec<O>> {
+        let batches = items.par_chunks(items.len().div_ceil(rayon::current_num_threads()).max(1));
+        let batches = batches.map(|batch| {
+            self.with_blobs(|blobs| {
+                Ok(Vec::from_iter(batch.iter().filter_map(|it| read(blobs, it))))
+            })
+        });
+        Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
     }
 }
 

@@ -2,25 +2,23 @@
 
 mod page;
 
-use std::path::PathBuf;
-
 use tornado_base::{RelPath, Result};
-use tornado_workspace::{Command, Context, Effect, Feature, Snapshot};
+use tornado_workspace::{Command, Context, Effect, Feature, Snapshot, ToEdit};
 
 use self::page::Briefing;
 
 /// Say what to know before editing these files: what else may need an edit, and what guards them
 #[derive(clap::Args)]
 pub struct ShowContext {
-    /// The files or folders to be edited [default: the current change]
-    files: Vec<PathBuf>,
+    #[command(flatten)]
+    to_edit: ToEdit,
     /// Leave nothing out to keep it short
     #[arg(long)]
     all: bool,
 }
 
 impl Command for ShowContext {
-    const WORDS: &str = "context";
+    const WORDS: &str = ToEdit::WORDS;
     const TITLE: Option<&str> = Some("Show What to Know Before Editing");
     const EXAMPLES: &[&str] = &["src/billing/tax.ts", "", "src/billing --all"];
     const EFFECT: Effect = Effect::Reads;
@@ -30,7 +28,12 @@ impl Command for ShowContext {
         let snapshot = context.snapshot()?;
         let files = self.files(context)?;
         let is_new = |file: &&RelPath| file.on_disk(snapshot.root()).symlink_metadata().is_err();
-        let new = files.iter().filter(|_| !self.files.is_empty()).filter(is_new).cloned().collect();
+        let new = files
+            .iter()
+            .filter(|_| !self.to_edit.files.is_empty())
+            .filter(is_new)
+            .cloned()
+            .collect();
         let mut briefing = Briefing { files, new, shows_all: self.all, ..Briefing::default() };
         // Side by side, so that files are read while history is.
         let answers: Vec<_> = std::thread::scope(|scope| {
@@ -55,10 +58,10 @@ impl ShowContext {
     /// Sorted. With no current change, an editor's briefing is about the file that it shows.
     fn files(&self, context: &Context) -> Result<Vec<RelPath>> {
         let (snapshot, mut files) = (context.snapshot()?, Vec::new());
-        for typed in &self.files {
+        for typed in &self.to_edit.files {
             files.append(&mut files_at(snapshot, context.path(typed)?)?);
         }
-        if self.files.is_empty() && snapshot.repo().is_ok() {
+        if self.to_edit.files.is_empty() && snapshot.repo().is_ok() {
             let current = snapshot.current()?;
             files = [&current.files[..], &current.uncounted].concat();
         }

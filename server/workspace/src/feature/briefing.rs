@@ -1,9 +1,12 @@
 //! A feature's part of what to know before editing some files.
 
+use std::path::PathBuf;
+
 use serde::Serialize;
 use serde_json::Value;
+use tornado_base::{Action, RelPath};
 
-use crate::Line;
+use crate::{Line, action};
 
 /// One heading of a briefing, with its items, the most important first.
 pub struct Topic {
@@ -27,4 +30,19 @@ impl Topic {
         let facts = serde_json::to_value(facts).expect("an item is plain data");
         self.items.push((facts, line.into()));
     }
+}
+
+// The first arguments of the command that briefs. They are here so that any feature can offer it.
+#[derive(clap::Args)]
+pub struct ToEdit {
+    /// The files or folders to be edited [default: the current change]
+    pub files: Vec<PathBuf>,
+}
+
+impl ToEdit {
+    pub const WORDS: &str = "context";
+}
+
+pub fn briefing_action(file: &RelPath) -> Action {
+    action!("Show what to know before editing this file", ToEdit { files: [file] })
 }

@@ -11,7 +11,7 @@ mod since;
 mod view;
 
 pub use board::Board;
-pub use briefing::Topic;
+pub use briefing::{ToEdit, Topic, briefing_action};
 pub use concern::{Concern, Urgency};
 pub use fix_first::{FixFirst, Item};
 pub use gate::{Condition, Gate};

@@ -1,10 +1,8 @@
 //! What the other analyses tell the hunt about where to look.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use tornado_base::{Context, Error, RelPath, Result, store, text};
-use tornado_trend::part::Trend;
 use tornado_workspace::Snapshot;
 
 use crate::rules::HuntConfig;
@@ -62,8 +60,8 @@ pub fn neighbourhood(snapshot: &Snapshot, id: &str) -> Result<Neighbourhood> {
     let hunt = super::hunt(snapshot)?;
     let (probe, id, find) = hunt.ledger.find(id)?;
     let (find, (area, _)) = (&hunt.followed(probe, find), hunt.called(&hunt.area_probed(probe)));
-    let of_file = |trend: Arc<Trend>| trend.timeline.missing_partners(find.path.as_slice());
-    let partners = tornado_trend::part::trend(snapshot).map(of_file).unwrap_or_default();
+    let of_file = |file| tornado_partners::usual_partners(snapshot, file).ok();
+    let partners = find.path.as_ref().and_then(of_file).unwrap_or_default();
     let partners = partners.into_iter().map(|partner| partner.path).collect();
     Neighbourhood::of((id, find), &area, &hunt.tree, partners, |file| snapshot.source(file))
 }

@@ -1,10 +1,9 @@
 //! Which files hold the decisions' names: in a commit, and on disk.
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::kind::has_generated_marker;
 use tornado_base::{BlobId, FileKind, Name, RelPath, Result};
-use tornado_workspace::{Blobs, Id, Repo, Snapshot, mentions};
+use tornado_workspace::{Id, Repo, Snapshot, mentions};
 
 use super::Survey;
 use crate::rules::{Holders, Holding, Role};
@@ -17,19 +16,6 @@ pub struct Tree {
     ids: FxHashMap<RelPath, Id>,
 }
 
-/// What `read` makes of each item, on every core.
-pub fn in_batches<I: Sync, O: Send>(
-    repo: &Repo,
-    items: &[I],
-    read: impl Fn(&mut Blobs, &I) -> Option<O> + Sync,
-) -> Result<Vec<O>> {
-    let batches = items.par_chunks(items.len().div_ceil(rayon::current_num_threads()).max(1));
-    let batches = batches.map(|batch| {
-        repo.with_blobs(|blobs| Ok(Vec::from_iter(batch.iter().filter_map(|it| read(blobs, it)))))
-    });
-    Ok(batches.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
-}
-
 impl Tree {
     pub fn read(repo: &Repo, commit: Id, names: FxHashSet<Name>) -> Result<Self> {
         if names.is_empty() {
@@ -37,7 +23,7 @@ impl Tree {
         }
         let files = repo.files_at(commit, &RelPath::root())?;
         let mut tree = Self { names, ..Self::default() };
-        let holdings = in_batches(repo, &files, |blobs, (path, id)| {
+        let holdings = repo.in_batches(&files, |blobs, (path, id)| {
             if !matches!(FileKind::of(path), FileKind::Source | FileKind::Generated) {
                 return None;
             }

@@ -6,7 +6,7 @@ mod survey;
 
 use std::sync::Arc;
 
-pub use replay::{Replay, replay};
+pub use replay::{Replay, replay, replayed_changes};
 pub use survey::{Found, Survey};
 use tornado_base::{FileId, History, Name, RelPath, Result};
 use tornado_workspace::{Part, Snapshot, keep_if_equal};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde::Serialize;
-use tornado_base::{RelPath, Result};
+use tornado_base::{History, RelPath, Result};
 use tornado_workspace::Snapshot;
 
 use super::{Found, Survey};
@@ -33,10 +33,15 @@ pub struct Outcome {
     pub times_since: usize,
 }
 
+/// How many of the newest changes a backtest looks ahead to.
+pub fn replayed_changes(history: &History) -> usize {
+    CHANGES_BACK.min(history.changes.len() / 2)
+}
+
 pub fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<Replay> {
     let now = at.map_or_else(|| snapshot.get(), |revision| Survey::at(snapshot, revision))?;
     let changes = &now.history.changes;
-    let changes_back = CHANGES_BACK.min(changes.len() / 2);
+    let changes_back = replayed_changes(&now.history);
     let mut decisions = Vec::new();
     if changes_back > 0 {
         let moment = changes.len() - 1 - changes_back;

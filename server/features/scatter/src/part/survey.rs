@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::{BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary};
 use tornado_workspace::{Base, Blobs, Config, Events, Id, Part, Snapshot};
 
-use super::holders::{Tree, in_batches};
+use super::holders::Tree;
 use crate::Instance;
 use crate::rules::{self, Candidates, Form, Holders, Occurrence, Pattern, Thread};
 
@@ -97,7 +97,7 @@ impl Survey {
         let threads = rules::threads(edits, vocabulary);
         let candidates = Candidates::among(&threads, history);
         let definitions =
-            in_batches(&repo, &Vec::from_iter(candidates.files()), |blobs, &file| {
+            repo.in_batches(&Vec::from_iter(candidates.files()), |blobs, &file| {
                 let text = blobs.text(newest_version(history, file)?.1).ok()?;
                 Some((file, rules::definitions(&String::from_utf8_lossy(text.as_ref()))))
             })?;

@@ -1,7 +1,6 @@
 //! The trend commands.
 
 pub mod answer;
-pub mod partners;
 pub mod scan;
 pub mod show;
 
@@ -12,7 +11,6 @@ pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<answer::HandOn>(),
     Entry::of::<answer::Dismiss>(),
     Entry::of::<answer::Accept>(),
-    Entry::of::<partners::Partners>(),
     Entry::of::<scan::Scan>(),
 ];
 

@@ -11,7 +11,7 @@ use tornado_workspace::{Base, Part, Snapshot};
 
 use crate::rules::config::Config;
 use crate::rules::rule::Rule;
-use crate::rules::{Assessment, Partner, Standing, Timeline};
+use crate::rules::{Assessment, Standing, Timeline};
 
 #[derive(Clone)]
 pub struct Trend {
@@ -21,9 +21,8 @@ pub struct Trend {
     pub timeline: Timeline,
     pub assessment: Assessment,
     pub typical_file: Option<u32>,
-    /// How the current change compares, and the partners that it lacks.
+    /// How the current change compares.
     pub standing: Option<Standing>,
-    pub missing: Vec<Partner>,
     pub contents: Contents,
     /// Without the current change.
     pub(crate) past: Arc<History>,
@@ -53,7 +52,6 @@ impl Trend {
             assessment: timeline.assess(&config),
             typical_file: timeline.typical_file(),
             standing: timeline.standing(),
-            missing: timeline.missing_from_later_changes(),
             timeline,
             contents: Contents::NotNeeded,
             past,

@@ -1,4 +1,4 @@
-//! How the alarm and the partner hint would have done.
+//! How the alarm would have done.
 
 use serde::Serialize;
 use tornado_base::{Grain, Result, text};
@@ -7,9 +7,7 @@ use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Tone,
 
 use super::words;
 use crate::part;
-use crate::rules::backtest::{
-    AlarmBacktest, Episode, EpisodeKind, Outcome, PartnerBacktest, Scenario,
-};
+use crate::rules::backtest::{AlarmBacktest, Episode, EpisodeKind, Outcome, Scenario};
 use crate::rules::rule::FEWEST_CHANGES;
 
 /// How many of an episode's changes are named.
@@ -20,7 +18,6 @@ pub struct BacktestReport {
     pub base: Option<Base>,
     pub grain: Grain,
     pub alarm: AlarmBacktest,
-    pub partners: PartnerBacktest,
 }
 
 pub(crate) fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<BacktestReport> {
@@ -28,12 +25,9 @@ pub(crate) fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<BacktestRe
     // Each moment of the past needs the contents of the changes before it.
     let edits = snapshot.newest_edits(&trend.past, usize::MAX)?;
     let timeline = trend.timeline.clone().explained_by(part::causes::from_edits(snapshot, &edits)?);
-    let (alarm, partners) = rayon::join(
-        || AlarmBacktest::run(&timeline, &trend.config),
-        || PartnerBacktest::run(&trend.timeline),
-    );
+    let alarm = AlarmBacktest::run(&timeline, &trend.config);
     let (base, grain) = (trend.base.clone(), trend.timeline.history().grain);
-    Ok(BacktestReport { base, grain, alarm, partners })
+    Ok(BacktestReport { base, grain, alarm })
 }
 
 pub fn percent(share: Option<f64>) -> Line {
@@ -82,7 +76,7 @@ fn episode(episode: &Episode) -> Line {
 
 impl Present for BacktestReport {
     fn present(&self) -> Presentation {
-        let Self { base, grain, alarm, partners } = self;
+        let Self { base, grain, alarm } = self;
         let mut page = Page::new("Backtest");
         let base = base.as_ref().map(|base| format!(", up to {base}")).unwrap_or_default();
         page.paragraph(format!("Each moment uses only the history before it (grain: {grain}{base}). A dash is too little history to tell."));
@@ -113,13 +107,6 @@ impl Present for BacktestReport {
                 page.list(alarm.episodes.iter().rev().map(episode));
             }
         }
-        page.heading(format!("Partner hints, over {}", text::count(partners.changes, "change")));
-        let rows = [
-            ("Whole changes that draw a hint", partners.hinted_when_whole),
-            ("With one file hidden, it is named", partners.named_when_hidden),
-            ("The same, of the cases that draw a hint", partners.named_when_hinted),
-        ];
-        page.table(&[], rows.map(|(label, share)| vec![label.into(), percent(share)]));
         Presentation::Page(page)
     }
 

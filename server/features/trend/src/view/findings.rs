@@ -1,18 +1,13 @@
-//! The alarm, an unrepaired hand-off, a wide current change and missing partners, as findings.
+//! The alarm, an unrepaired hand-off and a wide current change, as findings.
 
-use std::collections::BTreeMap;
-
-use tornado_base::{Finding, Reach, RelPath, Related};
-use tornado_workspace::action;
+use tornado_base::{Finding, Reach, Related};
 
 use super::{answer, words};
-use crate::commands::partners::Partners;
-use crate::diagnostics::{ALARM, MISSING_PARTNER, SETTLED, WIDE_CHANGE};
+use crate::diagnostics::{ALARM, SETTLED, WIDE_CHANGE};
 use crate::part::Trend;
-use crate::rules::{Alarm, AlarmKind, Partner, Repair, RepairState, Standing};
+use crate::rules::{Alarm, AlarmKind, Repair, RepairState, Standing};
 
 const MOST_RELATED: usize = 20;
-const PARTNERS_NAMED: usize = 3;
 
 pub(super) fn of(trend: &Trend) -> Vec<Finding> {
     let assessment = &trend.assessment;
@@ -20,14 +15,7 @@ pub(super) fn of(trend: &Trend) -> Vec<Finding> {
         assessment.alarms.iter().flat_map(|found| alarm(found, assessment.repair_at(&found.path)));
     let repairs = assessment.repairs.iter().filter(|repair| repair.state == RepairState::Settled);
     let wide = trend.standing.iter().filter(|standing| standing.is_wide);
-    let mut partners: BTreeMap<&RelPath, Vec<&Partner>> = BTreeMap::new();
-    for partner in &trend.missing {
-        partners.entry(&partner.of).or_default().push(partner);
-    }
-    // A file that the change deletes has nowhere to show a hint.
-    partners.retain(|path, _| trend.timeline.history().find(path).is_some());
-    let partners = partners.iter().map(|(path, partners)| missing(path, partners));
-    alarms.chain(repairs.map(settled)).chain(wide.map(wide_change)).chain(partners).collect()
+    alarms.chain(repairs.map(settled)).chain(wide.map(wide_change)).collect()
 }
 
 /// On its folder, then on each file that keeps recurring.
@@ -105,30 +93,5 @@ fn wide_change(standing: &Standing) -> Finding {
         related: related.collect(),
         actions: vec![answer::show(&standing.folder)],
         ..Finding::new(WIDE_CHANGE, standing.folder.clone(), message)
-    }
-}
-
-fn missing(path: &RelPath, partners: &[&Partner]) -> Finding {
-    let named = partners
-        .iter()
-        .take(PARTNERS_NAMED)
-        .map(|partner| format!("{}{}", words::partnership(partner, "here"), partner.path));
-    let more = Some(partners.len().saturating_sub(PARTNERS_NAMED))
-        .filter(|&more| more > 0)
-        .map(|more| format!("and {more} more"));
-    let evidence = named.chain(more).collect::<Vec<_>>().join("; ");
-    let message = format!(
-        "{evidence}. Check whether this change needs {} too",
-        if partners.len() == 1 { "it" } else { "them" }
-    );
-    let related = partners.iter().take(MOST_RELATED).map(|partner| Related {
-        path: partner.path.clone(),
-        message: format!("in {} of the last {}", partner.together, partner.changes),
-        span: None,
-    });
-    Finding {
-        related: related.collect(),
-        actions: vec![action!("Show missing partners", Partners)],
-        ..Finding::new(MISSING_PARTNER, path.clone(), message)
     }
 }

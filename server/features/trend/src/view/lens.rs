@@ -2,7 +2,7 @@
 
 use tornado_base::{RelPath, text};
 use tornado_workspace::page::{code, dim, toned};
-use tornado_workspace::{Lens, Page, Snapshot, Tone, line};
+use tornado_workspace::{Lens, Page, Snapshot, Tone, briefing_action, line};
 
 use super::chart::sparkline;
 use super::{answer, words};
@@ -13,7 +13,6 @@ use crate::rules::Figure;
 pub(super) const KIND: &str = "files_per_change";
 const IN_SPARKLINE: usize = 10;
 const ON_CARD: usize = 8;
-const PARTNERS_ON_CARD: usize = 5;
 
 pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
     let trend = part::trend(snapshot).ok()?;
@@ -37,11 +36,6 @@ pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
             kind.describe()
         )));
     }
-    for partner in
-        trend.timeline.missing_partners(std::slice::from_ref(path)).iter().take(PARTNERS_ON_CARD)
-    {
-        card.paragraph(line![words::partnership(partner, "here"), &partner.path, "."]);
-    }
     if let Some(current) = snapshot.current().ok().filter(|current| current.width() > 0) {
         let is_wide = trend.standing.as_ref().is_some_and(|standing| standing.is_wide);
         let remark = if is_wide { " (wide)" } else { "" };
@@ -53,6 +47,7 @@ pub(super) fn of(snapshot: &Snapshot, path: &RelPath) -> Option<Lens> {
     let shown = alarm.map(|alarm| alarm.path.clone()).or(figure.map(|figure| figure.of));
     let mut actions = vec![answer::show(&shown.unwrap_or_default())];
     actions.extend(alarm.into_iter().flat_map(answer::actions));
+    actions.push(briefing_action(path));
     Some(Lens { kind: KIND, line: 0, title: parts.join(" · "), card, actions, is_menu: false })
 }
 

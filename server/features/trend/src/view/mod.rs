@@ -8,7 +8,6 @@ pub(crate) mod concerns;
 mod findings;
 mod left_out;
 mod lens;
-mod partners;
 mod report;
 mod scan;
 mod section;
@@ -16,7 +15,6 @@ pub(crate) mod since;
 pub mod words;
 
 pub use answer::Answer;
-pub use partners::PartnerList;
 pub use report::TrendReport;
 pub use scan::ScanReport;
 use tornado_base::{Finding, Result};

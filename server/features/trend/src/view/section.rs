@@ -116,9 +116,5 @@ fn rows(trend: &Trend) -> Vec<Row> {
         let detail = format!("{files}; usually {}", standing.usual);
         Row { label: "Current change".into(), ..row(&standing.folder, (tone, detail)) }
     });
-    let partners = trend.missing.iter().map(|partner| Row {
-        action: None,
-        ..row(&partner.path, (Tone::Plain, format!("usually changes with {}", partner.of)))
-    });
-    alarms.chain(repairs).chain(current).chain(partners).collect()
+    alarms.chain(repairs).chain(current).collect()
 }

@@ -10,8 +10,7 @@ use tornado_workspace::{Line, Tone, line};
 
 use crate::rules::rule::RECOVERY;
 use crate::rules::{
-    Alarm, AlarmKind, Cause, Evidence, Explained, Partner, Proof, Repair, RepairState, Sample,
-    Standing,
+    Alarm, AlarmKind, Cause, Evidence, Explained, Proof, Repair, RepairState, Sample, Standing,
 };
 
 const NAMED: usize = 3;
@@ -174,11 +173,6 @@ pub(super) fn standing(standing: &Standing) -> String {
         "{subject} touches {}, {rank} of the last {compared} changes, whose median is {usual}",
         text::count(change.files, "file")
     )
-}
-
-/// To be followed by the partner's path.
-pub(super) fn partnership(partner: &Partner, place: &str) -> String {
-    format!("{} of the last {} changes {place} also changed ", partner.together, partner.changes)
 }
 
 pub(super) fn change(change: &Sample) -> Line {

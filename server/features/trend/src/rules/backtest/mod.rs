@@ -1,12 +1,10 @@
-//! How the alarm and the partner hint would have done. Each moment sees only what came before it.
+//! How the alarm would have done. Each moment sees only what came before it.
 
 mod alarm;
 mod episodes;
-mod partners;
 
 pub use alarm::{AlarmBacktest, Outcome, Scenario, ShortHistory};
 pub use episodes::{Episode, EpisodeKind};
-pub use partners::PartnerBacktest;
 
 /// The mean of some outcomes, or None if there were none to measure.
 fn mean(outcomes: impl IntoIterator<Item = impl Into<f64>>) -> Option<f64> {

@@ -1,0 +1,100 @@
+//! Reading the source files as they were before a change, and what the change did to them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use tornado_base::cache::{self, Cache};
+use tornado_base::{BlobId, FileId, History, RelPath, Result, Unread};
+use tornado_workspace::{Blobs, Events, Part, Snapshot, code_lines};
+
+use crate::rules::{Marks, Past, Sources, Trace};
+
+/// The marks of each source file at the base. None where it could not be read.
+struct Library(Cache<BlobId, Option<Arc<Marks>>>);
+
+impl Part for Library {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let history = snapshot.history()?;
+        let versions = versions(&history, history.changes.len());
+        let paths: FxHashMap<_, _> =
+            versions.into_iter().map(|(file, id)| (id, &history.file(file).path)).collect();
+        let read = |ids: &[&BlobId]| {
+            snapshot.repo()?.in_batches(ids, |blobs, id| Some(marks(blobs, paths[*id], **id)))
+        };
+        let earlier = earlier.as_ref().map(|earlier| &earlier.0);
+        let marks = cache::renew(earlier, paths.keys().copied(), |_, it| it.is_some(), read)?;
+        Ok(Arc::new(Self(marks)))
+    }
+
+    /// A fetch may have brought what was absent.
+    fn is_touched(events: &Events) -> bool {
+        events.git
+    }
+}
+
+pub fn sources(snapshot: &Snapshot, past: Past) -> Result<Sources> {
+    let library = snapshot.get::<Library>()?;
+    let versions = versions(&past.habits.history, past.end).into_iter();
+    Ok(versions.filter_map(|(file, id)| Some((file, library.0.get(&id)?.clone()?))).collect())
+}
+
+/// What each source file held after the changes before `end`.
+pub fn versions(history: &History, end: usize) -> FxHashMap<FileId, BlobId> {
+    let mut held = FxHashMap::default();
+    for change in &history.changes[..end] {
+        for (file, versions) in change.files.iter().zip(&change.versions) {
+            match versions.new {
+                Some(id) => held.insert(*file, id),
+                None => held.remove(file),
+            };
+        }
+    }
+    held
+}
+
+pub fn marks(blobs: &mut Blobs, path: &RelPath, id: BlobId) -> Option<Arc<Marks>> {
+    Some(Marks::of(&code_lines(path, blobs.text(id).ok()?.as_ref())).into())
+}
+
+/// A version that is not there is empty.
+pub fn stored(blobs: &mut Blobs, id: Option<BlobId>) -> Option<Vec<u8>> {
+    id.map_or(Some(Vec::new()), |id| Some(blobs.text(id).ok()?.as_ref().to_vec()))
+}
+
+pub fn trace(path: &RelPath, old: &[u8], new: &[u8]) -> Arc<Trace> {
+    Trace::between(&code_lines(path, old), &code_lines(path, new)).into()
+}
+
+/// What the current change has done to some files.
+#[derive(Default)]
+pub struct Traces {
+    pub by_path: FxHashMap<RelPath, Arc<Trace>>,
+    /// Those whose earlier version this clone lacks.
+    pub absent: Vec<RelPath>,
+}
+
+impl Traces {
+    pub fn of(snapshot: &Snapshot, files: &[RelPath]) -> Result<Self> {
+        let (current, edits) = (snapshot.current()?, snapshot.current_edits()?);
+        let (mut absent, mut texts) = (Vec::new(), Vec::new());
+        snapshot.repo()?.with_blobs(|blobs| {
+            let edited = edits.iter().zip(&current.versions);
+            for ((path, edit), versions) in edited.filter(|((path, _), _)| files.contains(path)) {
+                match edit {
+                    Ok(_) => {
+                        let new = versions.new.map_or(Some(Vec::new()), |_| snapshot.source(path));
+                        texts.extend(stored(blobs, versions.old).zip(new).map(|it| (path, it)));
+                    }
+                    Err(Unread::Absent) => absent.push(path.clone()),
+                    Err(Unread::Opaque) => {}
+                }
+            }
+            Ok(())
+        })?;
+        let traces = texts
+            .par_iter()
+            .map(|&(path, (ref old, ref new))| (path.clone(), trace(path, old, new)));
+        Ok(Self { by_path: traces.collect(), absent })
+    }
+}
