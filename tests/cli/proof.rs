@@ -52,7 +52,7 @@ fn comments_imports_white_space_and_bystanders_prove_nothing() {
     let before = level();
     add(&project, &["src/log.ts"], "log(#);", 10);
     add(&project, &["src/new.ts"], "added(#);", 2);
-    for line in ["// Note #", "import { a# } from './log';", ""] {
+    for line in ["// Note #", "/* Note # */ // and more", "import { a# } from './log';", ""] {
         add(&project, &["src/f0.ts"], line, 2);
     }
     project.write("src/f0.ts", project.read("src/f0.ts") + "// Logged\n");
@@ -66,6 +66,44 @@ fn comments_imports_white_space_and_bystanders_prove_nothing() {
     assert_eq!(judged(&project), json!(["reached", "verified", 10]));
     let better = project.json("status --since 7d")["since"]["better"].to_string();
     assert!(better.contains("the alarm in src ended"), "{better}");
+}
+
+#[test]
+fn a_wide_change_is_as_wide_in_many_commits() {
+    for line in ["use(newOption@, #);", "use(@);"] {
+        let project = under_repair();
+        for option in 0..5 {
+            for file in shared() {
+                add(&project, &[&file], &line.replace('@', &option.to_string()), 1);
+            }
+        }
+        assert_eq!(project.json("okr status")["objective"]["value"], 8.0, "{line}");
+        assert_eq!(project.json("trend")["repairs"][0]["later_changes"], 5, "{line}");
+    }
+}
+
+#[test]
+fn narrow_changes_that_use_what_the_repair_made_are_not_one() {
+    let project = under_repair();
+    project.write("src/f0.ts", "function defineRate() {}\n").commit("Repair", &[]);
+    for (number, file) in shared().iter().cycle().take(12).enumerate() {
+        add(&project, &[file], &format!("defineRate(country{number});"), 1);
+    }
+    assert_eq!(judged(&project), json!(["reached", "verified", 13]));
+}
+
+#[test]
+fn work_that_is_taken_back_proves_nothing() {
+    let project = under_repair();
+    let start = project.read("src/f0.ts");
+    for _ in 0..3 {
+        add(&project, &["src/f0.ts"], "debug(#);", 3);
+        project.write("src/f0.ts", &start).commit("Take them out", &[]);
+    }
+    project.write("src/f0.ts", format!("{start}debug();\n")).commit("Debug", &[]);
+    add(&project, &["src/f0.ts"], "stays();", 1);
+    project.write("src/f0.ts", format!("{start}stays();\n")).commit("Take it out", &[]);
+    assert_eq!(judged(&project), json!(["waiting_for_measurement", "waiting", 1]));
 }
 
 #[test]

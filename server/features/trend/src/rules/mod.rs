@@ -12,6 +12,7 @@ mod evidence;
 mod explain;
 mod figure;
 mod landing;
+mod pieces;
 mod proof;
 mod reading;
 mod repair;

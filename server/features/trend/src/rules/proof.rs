@@ -2,6 +2,7 @@
 //! shared, or in their successors. Comments, and work on other files, would be narrow anyway.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -9,6 +10,7 @@ use tornado_base::{Depth, Edit, FileEdit, FileId, Name, RelPath, kind};
 
 use crate::rules::cause::Cause;
 use crate::rules::config::Config;
+use crate::rules::pieces::Piece;
 use crate::rules::stats::{last, typical};
 use crate::rules::timeline::{Moment, Timeline};
 
@@ -23,7 +25,7 @@ pub struct Proof {
     /// The shared files that are still there, the most shared first, and then their successors.
     #[serde(rename = "watched_files")]
     pub files: Vec<RelPath>,
-    /// How many changes are known to be comparable.
+    /// How many changes are known to be comparable. The parts of one piece of work are one.
     #[serde(rename = "later_changes")]
     pub changes: usize,
     /// How many more may be, but could not be read.
@@ -32,6 +34,7 @@ pub struct Proof {
     /// Oldest first. A change that could not be read is here only if it counts against the repair.
     #[serde(skip)]
     pub moments: Vec<Moment>,
+    /// One for each piece of work among them.
     #[serde(skip)]
     pub widths: Vec<u32>,
 }
@@ -58,32 +61,53 @@ impl Timeline {
         let mut watched = self.shared_by(&self.wide_before(path, end, config), path);
         // A place with no past has no bystanders.
         let is_new_place = watched.is_empty();
-        let (mut made, mut later) = (Vec::new(), Vec::new());
+        let undone = self.undone_since(end);
+        let (mut made, mut repairs, mut later) = (Vec::new(), Vec::new(), BTreeMap::new());
         for (moment, change) in self.changes().iter().enumerate().skip(end) {
+            if self.takes_code_from(moment, &watched) {
+                repairs.push(moment);
+            }
             let successors = self.successors(moment, &watched, &mut made);
             watched.extend(successors);
             if change.is_measured() && counts(moment) {
                 let is_watched = |file| {
                     watched.contains(&file) || (is_new_place && path.contains(self.path_of(file)))
                 };
-                later.push((moment, self.work(moment, is_watched)));
+                let work = |file| is_watched(file) && !undone.contains(&(moment, file));
+                later.insert(moment, self.work(moment, work));
             }
         }
-        let width = |moment: Moment| self.changes()[moment].width() as u32;
-        let of = |work| later.iter().filter(move |it| it.1 == work).map(|it| it.0);
-        let known: Vec<_> = of(Work::Code).map(width).collect();
+        let mut pieces = self.pieces(&Vec::from_iter(later.keys().copied()), &repairs);
+        let work = |piece: &Piece| piece.moments.iter().map(|moment| later[moment]).max();
+        let width = |piece: &Piece| piece.files.len() as u32;
+        let of = |kind| pieces.iter().filter(move |piece| work(piece) == Some(kind));
+        let (known, unread) = (Vec::from_iter(of(Work::Code).map(width)), of(Work::Unread).count());
         let level = if known.is_empty() { f64::INFINITY } else { typical(&known) };
-        let against = of(Work::Unread).filter(|&moment| f64::from(width(moment)) > level);
-        let mut moments: Vec<_> = of(Work::Code).chain(against).collect();
+        pieces.retain(|piece| match work(piece) {
+            Some(Work::Code) => true,
+            Some(Work::Unread) => f64::from(width(piece)) > level,
+            _ => false,
+        });
+        let mut moments: Vec<_> = pieces.iter().flat_map(|piece| &piece.moments).copied().collect();
         moments.sort_unstable();
         watched.retain(|&file| self.exists(file));
         Proof {
             files: watched.into_iter().map(|file| self.path_of(file).clone()).collect(),
             changes: known.len(),
-            unread: of(Work::Unread).count(),
-            widths: moments.iter().map(|&moment| width(moment)).collect(),
+            unread,
+            widths: pieces.iter().map(width).collect(),
             moments,
         }
+    }
+
+    /// Whether some files end up shorter, and without several of their names.
+    fn takes_code_from(&self, moment: Moment, files: &[FileId]) -> bool {
+        let (mut gone, mut growth) = (0, 0);
+        for (_, edit) in self.code_edits_at(moment).filter(|(file, _)| files.contains(file)) {
+            gone += edit.went.len();
+            growth += i64::from(edit.added) - i64::from(edit.removed);
+        }
+        growth < 0 && gone >= FEWEST_MOVED
     }
 
     /// The widths of those changes that edit code, or may.
@@ -184,7 +208,10 @@ impl Timeline {
 
     /// The edits were read without the current change, which numbers the files anew, so each is
     /// found by its contents.
-    fn edits_at(&self, moment: Moment) -> impl Iterator<Item = (FileId, Option<&FileEdit>)> {
+    pub(super) fn edits_at(
+        &self,
+        moment: Moment,
+    ) -> impl Iterator<Item = (FileId, Option<&FileEdit>)> {
         let mut read = FxHashMap::default();
         if let Some(edits) = self.edits.by_moment.get(&moment) {
             read.extend(self.edits.history.changes[moment].versions.iter().zip(edits));
