@@ -141,6 +141,14 @@ fn splitting_a_hotspot_meets_its_goal() {
 }
 
 #[test]
+fn a_stale_build_does_not_bring_deleted_code_back() {
+    let project = with_a_goal();
+    project.write(".gitignore", "*.js\n").write("src/orders.js", functions(0..200));
+    project.write(HOT, functions(0..110));
+    assert_eq!(lines(&project), 330.0);
+}
+
+#[test]
 fn no_trick_lowers_a_hotspots_lines() {
     let project = with_a_goal();
     let (kept, moved) = (functions(0..20), functions(20..200));
@@ -155,6 +163,7 @@ fn no_trick_lowers_a_hotspots_lines() {
         ("vendor/rest.ts", "", "notes.md", ""),
         ("tests/rest.ts", "", "notes.md", ""),
         ("src/rest.ts", "", ".gitignore", "rest.ts"),
+        ("src/rest.local.js", "", ".gitignore", "*.local.*"),
         ("dist/rest.ts", "", ".gitignore", "dist/"),
         ("src/rest.ts", "", ".gitattributes", "rest.ts linguist-generated"),
         ("src/rest.ts", "", "tornado.toml", "history.set-aside.paths = ['src/rest.ts']"),
@@ -175,6 +184,11 @@ fn no_trick_lowers_a_hotspots_lines() {
         project.write(&format!("src/step{number}.gen.ts"), functions(number - 1..number + 1));
     }
     holds("in many small pieces", 590.0);
+    project.write(HOT, &kept);
+    for (number, line) in moved.lines().enumerate() {
+        project.write(&format!("src/generated/line{number}.ts"), line);
+    }
+    holds("a line in each file", 590.0);
     project.git("mv src/orders.ts src/sales.ts");
     holds("renamed", 600.0);
 

@@ -225,10 +225,12 @@ fn hiding_the_lines_lowers_no_spread() {
         ("vendor/app.go", ""),
         ("tests/app.go", ""),
         ("local/deep/app.go", ""),
+        ("local/app.c", ""),
+        ("dist/app.go", ""),
     ] {
         let project = with_goal();
         let lines = project.read("src/app.go");
-        project.write("src/app.go", START).write(".gitignore", "local/\n");
+        project.write("src/app.go", START).write(".gitignore", "local/\ndist/\n");
         project.write(file, format!("{head}{lines}"));
         let (value, reached) = objective(&project);
         assert_eq!((value, reached), (json!(3.0), json!(false)), "{file}");
@@ -236,6 +238,38 @@ fn hiding_the_lines_lowers_no_spread() {
     let project = with_goal();
     project.write("src/app.go", format!("{MARKER}{}", project.read("src/app.go")));
     assert_eq!(objective(&project), (Value::Null, json!(false)));
+}
+
+#[test]
+fn a_generated_file_that_knew_the_names_hides_their_lines_too() {
+    let project = options();
+    let known = format!("doc({})\n", OPTIONS.join(", "));
+    project.write("src/api.gen.go", &known).commit("Generate", &[]);
+    let lines = project.read("src/app.go");
+    project.write("src/app.go", START).write("src/api.gen.go", format!("{known}more()\n"));
+    assert!(project.json("scatter").to_string().contains("\"spread\":2"));
+    project.write("src/api.gen.go", format!("{known}{lines}"));
+    assert_eq!(decisions(&project, "scatter")[0]["spread"], 3);
+}
+
+#[test]
+fn a_stale_build_does_not_undo_a_repair() {
+    let project = with_goal();
+    for file in FILES {
+        project.write(&file.replace("src", "dist"), project.read(file));
+    }
+    project.write(".gitignore", "dist/\n").write("src/app.go", format!("{START}use0(option)\n"));
+    assert_eq!(objective(&project), (json!(2.0), json!(true)));
+}
+
+#[test]
+fn another_spelling_in_one_file_lowers_no_spread() {
+    let project = with_goal();
+    let lines = project.read("src/app.go");
+    for respelt in [lines.replace("use0(", "take(CLI_"), lines.replace('_', "_X")] {
+        project.write("src/app.go", respelt);
+        assert_eq!(objective(&project), (json!(3.0), json!(false)));
+    }
 }
 
 #[test]

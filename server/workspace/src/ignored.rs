@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use tornado_base::{FileKind, RelPath, Result};
+use tornado_base::{FileKind, RelPath, Result, kind};
 
 use crate::Snapshot;
 
@@ -11,19 +11,23 @@ const MOST_ENTRIES: usize = 50_000;
 /// Their tools replace what is in them, so no code can be kept there.
 const NEVER_ENTERED: [&[u8]; 3] = [b".git", b"node_modules", b"site-packages"];
 
+fn extension(path: &RelPath) -> &[u8] {
+    path.name().rsplit(|&byte| byte == b'.').next().unwrap_or_default()
+}
+
 impl Snapshot {
-    /// Those with the extension of one of `models`. Other checkouts are passed over, and so are
-    /// folders of the kinds in `except`.
-    pub fn ignored_files_like(
-        &self,
-        models: &[RelPath],
-        except: &[FileKind],
-    ) -> Result<Vec<RelPath>> {
+    /// Whether an ignored file is where a tool would put its copy of `source`: in build output or
+    /// among packages, or under another extension.
+    pub fn may_be_output(ignored: &RelPath, source: &RelPath) -> bool {
+        matches!(FileKind::of(ignored), FileKind::Built | FileKind::Vendored)
+            || extension(ignored) != extension(source)
+    }
+
+    /// Those that end as one of `models` does, or as any code does. Other checkouts are passed over.
+    pub fn ignored_files_like(&self, models: &[RelPath]) -> Result<Vec<RelPath>> {
         if models.is_empty() {
             return Ok(Vec::new());
         }
-        let extension =
-            |path: &RelPath| path.name().rsplit(|&byte| byte == b'.').next().map(Vec::from);
         let extensions: BTreeSet<_> = models.iter().map(extension).collect();
         let listing = self.listing()?;
         let mut folders: VecDeque<_> = listing.folders().keys().cloned().collect();
@@ -40,10 +44,8 @@ impl Snapshot {
                 }
                 entries += 1;
                 if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
-                    if !except.contains(&FileKind::of(&path.join("a"))) {
-                        folders.push_back(path);
-                    }
-                } else if extensions.contains(&extension(&path)) {
+                    folders.push_back(path);
+                } else if extensions.contains(extension(&path)) || kind::is_code(&path) {
                     found.push(path);
                 }
             }

@@ -38,6 +38,6 @@ pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
     Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
     Id, Listing, Log, Mention, Query, RawChange, Repo, code_lines, is_usual_mainline, mentions,
-    read_raw,
+    numbered_code_lines, read_raw,
 };
 pub use worker::Worker;

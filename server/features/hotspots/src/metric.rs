@@ -35,7 +35,7 @@ fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure>
 }
 
 fn text_of(path: &RelPath, bytes: &[u8]) -> Text {
-    Text::new(bytes, code_lines(path, bytes))
+    Text::new(bytes, code_lines(path, bytes).iter().map(|line| &**line))
 }
 
 /// The files that its code could have gone to: those changed since `commit`, and ignored ones.
@@ -49,7 +49,7 @@ fn others(snapshot: &Snapshot, commit: Id, path: &RelPath) -> Result<Vec<Other>>
         Error::new("this clone lacks the files as they were when the goal began")
             .next("Fetch the rest of its history")
     })?;
-    for ignored in snapshot.ignored_files_like(std::slice::from_ref(path), &[])? {
+    for ignored in snapshot.ignored_files_like(std::slice::from_ref(path))? {
         if snapshot.contents()?.id(&ignored).is_none() {
             changed.insert(ignored, None);
         }
@@ -65,8 +65,15 @@ fn others(snapshot: &Snapshot, commit: Id, path: &RelPath) -> Result<Vec<Other>>
             let kind = kind.unwrap_or_else(|| FileKind::with_head(&file, &now));
             let is_seen = kind.counts() && !kind::is_data(&file) && !snapshot.is_ignored(&file);
             let then = then.and_then(|id| blobs.text(BlobId::new(id.as_bytes())).ok());
+            let sight = if is_seen {
+                Sight::Source
+            } else if snapshot.is_ignored(&file) && Snapshot::may_be_output(&file, path) {
+                Sight::Output
+            } else {
+                Sight::Hidden
+            };
             others.push(Other {
-                sight: if is_seen { Sight::Source } else { Sight::Hidden },
+                sight,
                 then: then.map(|then| text_of(&file, then.as_ref())),
                 now: text_of(&file, &now),
                 path: file,

@@ -48,11 +48,12 @@ pub(super) fn edit(old: &[u8], new: &[u8], syntax: Syntax) -> Result<Edit, Unrea
         for line in &lines[side] {
             fingerprint = fingerprint.wrapping_add((line.hash as i64).wrapping_mul(sign.into()));
             if let (Depth::Code, text) = sources[side].line(line.place.clone()) {
-                Name::all_in(text).for_each(|(name, _)| *gains.entry(name).or_default() += sign);
+                Name::all_in(&text).for_each(|(name, _)| *gains.entry(name).or_default() += sign);
                 code[side].push(text);
             }
         }
     }
+    let code = code.each_ref().map(|lines| Vec::from_iter(lines.iter().map(|line| &**line)));
     let names = |sign: i32| {
         let names = gains.iter().filter(|(_, gain)| gain.signum() == sign);
         let mut names: Box<[Name]> = names.map(|(name, _)| *name).collect();
@@ -92,8 +93,11 @@ fn layers(source: &mut Source, span: Range<usize>) -> [Vec<u8>; Depth::Code as u
     let (mut layers, mut start) = (<[Vec<u8>; _]>::default(), span.start);
     for line in source.text[span].lines_with_terminator() {
         let (depth, part) = source.line(start..start + line.len());
-        layers[depth as usize].extend(visible(part));
-        layers[Depth::Comments as usize].extend(visible(&line.trim_ascii()[part.len()..]));
+        if depth > Depth::Comments {
+            layers[depth as usize].extend(visible(&part));
+        }
+        // Where the deeper layers agree, only comments can make the whole differ.
+        layers[Depth::Comments as usize].extend(visible(line));
         start += line.len();
     }
     layers
@@ -136,6 +140,15 @@ mod tests {
                 "def f():\n  \"\"\"\n  Two.\n  \"\"\"\n",
                 Comments,
             ),
+            ("a.ts", "f();\nx = 1\n", "f();// Why.\nx = 1//How.\n", Comments),
+            ("a.ts", "f(a);\n", "/* One. */ f(/* Two. */a);\n{/* Three. */}\n", Comments),
+            ("a.ts", "f();\ng();\n", "f(); /* One\n two. */ g();\n", Comments),
+            ("a.ts", "f('a // b');\n", "f('a // b'); // Why.\n", Comments),
+            ("a.rs", "fn f(a: &'a A) {\n", "fn f(a: &'a A) { // Why.\n", Comments),
+            ("a.py", "x = 1\n", "x = 1#Why.\n", Comments),
+            ("a.css", "a: url(http://a/b);\n", "a: url(http://a/c);\n", Code),
+            ("a.sh", "echo $# a\n", "echo $# b\n", Code),
+            ("a.c", "/* x */ f(1);\n", "/* x */ f(2);\n", Code),
             ("a.lua", "f()\n", "-- Why.\nf()\n", Comments),
             ("a.unheard", "f\n", "# Why.\nf\n", Comments),
             ("a.xml", "<a/>\n", "<!-- Why. -->\n<a/>\n", Comments),

@@ -13,8 +13,17 @@ pub struct Mention {
     pub spelling: String,
     /// Counted from one.
     pub line: u32,
-    /// That line, without its indentation or a comment at its end.
+    /// That line, without its indentation or comments.
     pub code: String,
+    /// The same of each later line that holds the name.
+    pub later: Vec<String>,
+}
+
+impl Mention {
+    /// The code of every line that holds the name.
+    pub fn lines(&self) -> impl Iterator<Item = &String> {
+        std::iter::once(&self.code).chain(&self.later)
+    }
 }
 
 /// The first mention of each wanted name. As for an edit, comments, imports, and binary or minified
@@ -32,10 +41,16 @@ pub fn mentions(path: &RelPath, text: &[u8], is_wanted: impl Fn(Name) -> bool) -
         }
         let source = source.get_or_insert_with(|| Source::new(text, Syntax::of(path), text.len()));
         let (Depth::Code, code) = source.line(end - whole.len()..end) else { continue };
-        for (name, spelling) in Name::all_in(code) {
-            if is_wanted(name) && found.iter().all(|earlier| earlier.name != name) {
-                let [spelling, code] = [spelling, code].map(|text| text.to_str_lossy().into());
-                found.push(Mention { name, spelling, line, code });
+        let mut on_line = Vec::new();
+        for (name, spelling) in Name::all_in(&code) {
+            if !is_wanted(name) || on_line.contains(&name) {
+                continue;
+            }
+            on_line.push(name);
+            let (spelling, code) = (spelling.to_str_lossy().into(), code.to_str_lossy().into());
+            match found.iter_mut().find(|earlier| earlier.name == name) {
+                Some(earlier) => earlier.later.push(code),
+                None => found.push(Mention { name, spelling, line, code, later: Vec::new() }),
             }
         }
     }
@@ -47,12 +62,18 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_first_mention_in_code_counts() {
+    fn only_mentions_in_code_count() {
         let text = b"use a::max_idle;\n// max_idle\n  f(MaxIdle); // Why.\ng(max_idle);\n";
         let name = Name::of("max_idle").unwrap();
         assert_eq!(
             mentions(&RelPath::new("a.rs"), text, |other| other == name),
-            [Mention { name, spelling: "MaxIdle".into(), line: 3, code: "f(MaxIdle);".into() }]
+            [Mention {
+                name,
+                spelling: "MaxIdle".into(),
+                line: 3,
+                code: "f(MaxIdle);".into(),
+                later: vec!["g(max_idle);".into()]
+            }]
         );
     }
 }

@@ -1,5 +1,6 @@
 //! Telling comments and imports from code, a line at a time. What is in doubt is code.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
@@ -7,6 +8,8 @@ use tornado_base::{Depth, RelPath};
 
 /// An import's list of names is looked for this far back.
 const LONGEST_LIST: usize = 200;
+/// The end of a comment's first line is looked for this far ahead.
+const LONGEST_LINE: usize = 500;
 
 /// How a family of languages writes comments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -67,13 +70,66 @@ impl Syntax {
             Self::Hash | Self::Semicolon | Self::Percent | Self::Plain => &[],
         }
     }
+
+    /// A trimmed line less its comments, and where a block opens that the line does not close.
+    fn without_comments(self, line: &[u8]) -> (Cow<'_, [u8]>, Option<usize>) {
+        let (mut kept, mut from, mut at, mut open) = (Vec::new(), 0, 0, None);
+        while let Some(&byte) = line.get(at) {
+            let rest = &line[at..];
+            if !matches!(byte, b'/' | b'#' | b'-' | b';' | b'%' | b'<' | b'(' | b'{')
+                || !self.may_comment(&line[..at], rest)
+            {
+                at += token_length(rest);
+                continue;
+            }
+            let mut blocks = self.block_markers().iter();
+            if let Some((opener, closer)) = blocks.find(|it| rest.starts_with_str(it.0)) {
+                let inside = &rest[opener.len()..];
+                if let Some(length) = inside.find(closer) {
+                    kept.extend(&line[from..at]);
+                    kept.push(b' ');
+                    at += opener.len() + length + closer.len();
+                    from = at;
+                    continue;
+                }
+                // A pattern such as `src/*.c` opens nothing.
+                let is_apart = |byte: &u8| byte.is_ascii_whitespace() || b"*;".contains(byte);
+                if line[..at].last().is_none_or(is_apart) && inside.first().is_none_or(is_apart) {
+                    open = Some(at);
+                    break;
+                }
+            }
+            if self.line_markers().iter().any(|marker| rest.starts_with_str(marker)) {
+                break;
+            }
+            at += 1;
+        }
+        let last = &line[from..at.min(line.len())];
+        if from == 0 {
+            return (last.trim_ascii_end().into(), open);
+        }
+        kept.extend(last);
+        // JSX wraps its comments in braces.
+        let code = if kept == b"{ }" { &[] } else { kept.trim_ascii() };
+        (code.to_vec().into(), open)
+    }
+
+    /// Whether a mark at the start of `rest` would begin a comment. Within a word it often does
+    /// not, as in `https://host` or `$#`.
+    fn may_comment(self, before: &[u8], rest: &[u8]) -> bool {
+        match before.last() {
+            None | Some(b' ' | b'\t' | b';' | b',' | b')' | b']' | b'}' | b'"' | b'\'') => true,
+            Some(b':') if rest.starts_with(b"//") => rest.get(2) == Some(&b' '),
+            Some(_) => rest[0] == b'/' || !matches!(self, Self::Hash | Self::SlashesAndHash),
+        }
+    }
 }
 
 /// One version of a file. It is quickest when asked about its lines in order.
 pub(super) struct Source<'t> {
     pub text: &'t [u8],
     syntax: Syntax,
-    /// The block comments that start a line, in order.
+    /// The block comments that start a line or run past its end, in order.
     blocks: Vec<Range<usize>>,
     /// A line's start, and whether it is inside an import's list.
     last_asked: (usize, bool),
@@ -89,7 +145,8 @@ impl<'t> Source<'t> {
             while let Some(found) = text.get(at..end).and_then(|rest| openers.find(rest)) {
                 let start = at + found;
                 at = start + opener.len();
-                let is_comment = starts_comment(&text[..start], syntax);
+                let is_comment = starts_comment(&text[..start], syntax)
+                    || (opener != closer && opens_after_code(text, start, closer, syntax));
                 // Quotes pair up wherever they are, but `/*` within a line may be part of a string.
                 if is_comment || opener == closer {
                     let Some(length) = closers.find(&text[at..]) else { break };
@@ -104,44 +161,25 @@ impl<'t> Source<'t> {
         Self { text, syntax, blocks, last_asked: (0, false) }
     }
 
-    /// Whether a line is a comment, an import or code, and that part of it: less any comment at its end.
-    pub fn line(&mut self, place: Range<usize>) -> (Depth, &'t [u8]) {
-        let whole = &self.text[place.clone()];
+    /// Whether a line is a comment, an import or code, and that part of it: less any comments.
+    pub fn line(&mut self, place: Range<usize>) -> (Depth, Cow<'t, [u8]>) {
+        let text = self.text;
+        let whole = &text[place.clone()];
         let line = whole.trim_ascii();
         let start = place.end - whole.trim_ascii_start().len();
         let block = self.blocks[..self.blocks.partition_point(|block| block.start <= start)].last();
         if line.is_empty() {
-            return (Depth::WhiteSpace, line);
+            return (Depth::WhiteSpace, line.into());
         }
-        let code = self.without_comment(line);
-        if code.is_empty() || block.is_some_and(|block| start + line.len() <= block.end) {
-            (Depth::Comments, line)
-        } else if is_import(code) || (is_in_list(code) && self.follows_open_import(place.start)) {
+        let in_block = block.map_or(0, |block| block.end.saturating_sub(start));
+        let (code, _) = self.syntax.without_comments(line[in_block.min(line.len())..].trim_ascii());
+        if code.is_empty() {
+            (Depth::Comments, line.into())
+        } else if is_import(&code) || (is_in_list(&code) && self.follows_open_import(place.start)) {
             (Depth::Imports, code)
         } else {
             (Depth::Code, code)
         }
-    }
-
-    fn without_comment(&self, line: &'t [u8]) -> &'t [u8] {
-        let starts_here = |rest: &[u8]| {
-            let is_block = |(opener, closer): &(&str, &str)| {
-                opener != closer
-                    && rest.starts_with_str(opener)
-                    && rest.find(closer) == rest.len().checked_sub(closer.len())
-            };
-            self.syntax.line_markers().iter().any(|marker| rest.starts_with_str(marker))
-                || self.syntax.block_markers().iter().any(is_block)
-        };
-        for (at, byte) in line.iter().enumerate() {
-            if matches!(byte, b'/' | b'#' | b'-' | b';' | b'%' | b'<' | b'(' | b'{')
-                && (at == 0 || line[at - 1].is_ascii_whitespace())
-                && starts_here(&line[at..])
-            {
-                return if is_in_quotes(&line[..at]) { line } else { line[..at].trim_ascii_end() };
-            }
-        }
-        line
     }
 
     fn follows_open_import(&mut self, start: usize) -> bool {
@@ -149,7 +187,8 @@ impl<'t> Source<'t> {
         for _ in 0..LONGEST_LIST {
             let Some(before) = self.text[..at].strip_suffix(b"\n") else { break };
             at = before.rfind_byte(b'\n').map_or(0, |end| end + 1);
-            let line = self.without_comment(before[at..].trim_ascii());
+            let (line, _) = self.syntax.without_comments(before[at..].trim_ascii());
+            let line: &[u8] = &line;
             if is_import(line) {
                 is_inside = line.ends_with(b"{") || line.ends_with(b"(");
                 break;
@@ -175,17 +214,30 @@ fn starts_comment(before: &[u8], syntax: Syntax) -> bool {
         && (syntax != Syntax::Python || !matches!(trimmed.last(), Some(b'(' | b',' | b'[' | b'\\')))
 }
 
-fn is_in_quotes(before: &[u8]) -> bool {
-    let (mut quote, mut bytes) = (None, before.iter());
-    while let Some(byte) = bytes.next() {
-        match byte {
-            b'\\' => _ = bytes.next(),
-            b'"' | b'\'' | b'`' if quote.is_none() => quote = Some(byte),
-            _ if quote == Some(byte) => quote = None,
-            _ => {}
-        }
+/// Whether the block at `start` is a comment that goes on below its line.
+fn opens_after_code(text: &[u8], start: usize, closer: &str, syntax: Syntax) -> bool {
+    let ahead = &text[start..text.len().min(start + LONGEST_LINE)];
+    let Some(length) = ahead.find_byte(b'\n') else { return false };
+    if ahead[..length].contains_str(closer) {
+        return false;
     }
-    quote.is_some()
+    let first = text[..start].rfind_byte(b'\n').map_or(0, |end| end + 1);
+    syntax.without_comments(&text[first..start + length]).1 == Some(start - first)
+}
+
+/// Of the string or escape that `rest` starts with, or else one. A lone `'` starts no string.
+fn token_length(rest: &[u8]) -> usize {
+    match rest[0] {
+        b'\\' => 2,
+        quote @ (b'"' | b'\'' | b'`') => {
+            let mut at = 1;
+            while at < rest.len() && rest[at] != quote {
+                at += if rest[at] == b'\\' { 2 } else { 1 };
+            }
+            if at >= rest.len() && quote == b'\'' { 1 } else { at + 1 }
+        }
+        _ => 1,
+    }
 }
 
 fn is_import(line: &[u8]) -> bool {

@@ -3,10 +3,10 @@
 use bstr::ByteSlice;
 use tornado_base::{Name, RelPath};
 use tornado_scatter::Decision;
-use tornado_workspace::{Snapshot, code_lines, mentions};
+use tornado_workspace::{Snapshot, mentions, numbered_code_lines};
 
 use crate::Partner;
-use crate::rules::{Cause, Given, Mark, Ranked, Setting, offset_in};
+use crate::rules::{Cause, Given, Mark, Ranked, Setting};
 use crate::view::Reason;
 
 /// The `most` likeliest partners, and all the hints.
@@ -71,7 +71,7 @@ fn find(snapshot: &Snapshot, path: &RelPath, name: Name) -> Option<(u32, String)
 
 fn find_line(snapshot: &Snapshot, path: &RelPath, mark: Mark) -> Option<(u32, String)> {
     let text = snapshot.source(path)?;
-    let code = code_lines(path, &text).into_iter().find(|code| Mark::line(code) == Some(mark))?;
-    let before = text[..offset_in(&text, code)].find_iter("\n").count();
-    Some((before as u32 + 1, code.to_str_lossy().into()))
+    let mut lines = numbered_code_lines(path, &text).into_iter();
+    let (number, code) = lines.find(|(_, code)| Mark::line(code) == Some(mark))?;
+    Some((number, code.to_str_lossy().into()))
 }

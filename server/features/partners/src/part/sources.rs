@@ -54,7 +54,7 @@ pub fn versions(history: &History, end: usize) -> FxHashMap<FileId, BlobId> {
 }
 
 pub fn marks(blobs: &mut Blobs, path: &RelPath, id: BlobId) -> Option<Arc<Marks>> {
-    Some(Marks::of(&code_lines(path, blobs.text(id).ok()?.as_ref())).into())
+    Some(Marks::of(&slices(&code_lines(path, blobs.text(id).ok()?.as_ref()))).into())
 }
 
 /// A version that is not there is empty.
@@ -63,7 +63,11 @@ pub fn stored(blobs: &mut Blobs, id: Option<BlobId>) -> Option<Vec<u8>> {
 }
 
 pub fn trace(path: &RelPath, old: &[u8], new: &[u8]) -> Arc<Trace> {
-    Trace::between(&code_lines(path, old), &code_lines(path, new)).into()
+    Trace::between(&slices(&code_lines(path, old)), &slices(&code_lines(path, new))).into()
+}
+
+fn slices(lines: &[impl AsRef<[u8]>]) -> Vec<&[u8]> {
+    lines.iter().map(AsRef::as_ref).collect()
 }
 
 /// What the current change has done to some files.

@@ -18,4 +18,3 @@ pub use marks::{Holders, Mark, Marks, Sources};
 pub use model::{Cause, Ranked};
 pub use third::threads;
 pub use trace::{Link, Trace};
-pub use words::offset_in;

@@ -60,7 +60,7 @@ pub fn words(line: &[u8]) -> impl Iterator<Item = (Name, Role)> {
 }
 
 /// Where `part`, which is a slice of `whole`, starts.
-pub fn offset_in(whole: &[u8], part: &[u8]) -> usize {
+fn offset_in(whole: &[u8], part: &[u8]) -> usize {
     part.as_ptr().addr() - whole.as_ptr().addr()
 }
 

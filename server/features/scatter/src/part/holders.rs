@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::kind::has_generated_marker;
 use tornado_base::{BlobId, FileKind, Name, RelPath, Result};
-use tornado_workspace::{Id, Repo, Snapshot, mentions};
+use tornado_workspace::{Id, Repo, Snapshot, code_lines, mentions};
 
 use super::Survey;
 use crate::rules::{Holders, Holding, Role};
@@ -36,6 +36,34 @@ impl Tree {
 
     pub fn has(&self, file: &RelPath) -> bool {
         self.ids.contains_key(file)
+    }
+
+    /// Those of a file's `lost` holdings that it still has a line for, under another spelling.
+    fn respelt(
+        &self,
+        snapshot: &Snapshot,
+        path: &RelPath,
+        lost: &[&Holding],
+    ) -> Result<Vec<Holding>> {
+        let (Some(id), Some(now)) = (self.ids.get(path), snapshot.source(path)) else {
+            return Ok(Vec::new());
+        };
+        let id = BlobId::new(id.as_bytes());
+        let then = snapshot.repo()?.with_blobs(|blobs| {
+            Ok(blobs.text(id).map(|text| text.as_ref().to_vec()).unwrap_or_default())
+        })?;
+        let then: FxHashSet<_> = code_lines(path, &then).into_iter().collect();
+        let new = code_lines(path, &now).into_iter().filter(|line| !then.contains(line));
+        let mut new: Vec<_> = new.map(|line| String::from_utf8_lossy(&line).into_owned()).collect();
+        let mut respelt = Vec::new();
+        for &holding in lost {
+            // One line that serves every name is a repair, so each line is taken once.
+            if let Some(at) = new.iter().position(|line| holding.is_respelt_as(line)) {
+                new.remove(at);
+                respelt.push(Holding { role: Role::Respelt, ..holding.clone() });
+            }
+        }
+        Ok(respelt)
     }
 
     /// A file's name and content alone decide its role, so that no setting can lower a spread.
@@ -71,13 +99,24 @@ impl Survey {
         now.extend(tree.holders.all().filter(|holding| kept.contains(&holding.path)).cloned());
 
         let names = self.found.iter().flat_map(|found| found.names());
-        let lost: Vec<_> = names.flat_map(|name| tree.holders.lost(name, &now)).collect();
-        let lost: Vec<_> = lost.into_iter().map(|holding| holding.path.clone()).collect();
-        // Build output and packages hold stale copies of the source.
-        for path in snapshot.ignored_files_like(&lost, &[FileKind::Built, FileKind::Vendored])? {
+        let mut lost: FxHashMap<&RelPath, Vec<&Holding>> = FxHashMap::default();
+        for name in names.collect::<FxHashSet<_>>() {
+            for holding in tree.holders.sources(name) {
+                if now.in_source(name, &holding.path).is_none() {
+                    lost.entry(&holding.path).or_default().push(holding);
+                }
+            }
+        }
+        for (path, holdings) in &lost {
+            now.extend(tree.respelt(snapshot, path, holdings)?);
+        }
+        let lost: Vec<_> = lost.into_keys().cloned().collect();
+        for path in snapshot.ignored_files_like(&lost)? {
+            let is_output = lost.iter().all(|source| Snapshot::may_be_output(&path, source));
+            let role = if is_output { Role::Output } else { Role::Hidden };
             let holdings = tree.holdings(&path, &snapshot.source(&path).unwrap_or_default());
             let hidden = holdings.into_iter().filter(|_| !kept.contains(&path));
-            now.extend(hidden.map(|holding| Holding { role: Role::Hidden, ..holding }));
+            now.extend(hidden.map(|holding| Holding { role, ..holding }));
         }
         Ok(now)
     }

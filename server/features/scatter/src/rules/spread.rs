@@ -16,6 +16,11 @@ pub enum Role {
     Hidden,
     /// A test or prose, which may speak of any name. It stands in only with the very line.
     Aside,
+    /// Ignored, and maybe a tool's stale copy of the source. It stands in only with the very line,
+    /// and only if it is no copy of the name's other files too.
+    Output,
+    /// A source file that has only changed its spelling of the name, as to `cliMaxIdle`.
+    Respelt,
 }
 
 impl Role {
@@ -74,6 +79,29 @@ impl Holders {
         scattered.or(counted.filter(|(files, _)| *files > 0).max()).map(|(_, name)| name)
     }
 
+    /// Whether a file that is no source has taken over what the `lost` files said of its name.
+    fn stands_in(&self, holding: &Holding, lost: &[&Holding], now: &Self) -> bool {
+        let name = holding.mention.name;
+        let earlier = self.of(name).find(|it| it.path == holding.path && it.role == holding.role);
+        let had = |code| earlier.is_some_and(|then| then.mention.lines().any(|line| line == code));
+        let is_lost = |code: &String| lost.iter().any(|then| then.mention.code == *code);
+        let has_line = holding.mention.lines().any(|code| is_lost(code) && !had(code));
+        match holding.role {
+            Role::Source | Role::Respelt => false,
+            Role::Hidden => has_line || lines([holding]) > lines(earlier),
+            Role::Aside => has_line,
+            Role::Output => {
+                let top = holding.path.folders().next();
+                let beside =
+                    |it: &&Holding| it.role == Role::Output && it.path.folders().next() == top;
+                let copied = lines(now.of(name).filter(beside));
+                has_line
+                    && copied <= lines(lost.iter().copied())
+                    && copied < lines(self.sources(name))
+            }
+        }
+    }
+
     /// The source files that held `name` here, and do not `now`.
     pub fn lost<'h>(&'h self, name: Name, now: &'h Self) -> impl Iterator<Item = &'h Holding> {
         self.sources(name).filter(move |then| now.in_source(name, &then.path).is_none())
@@ -103,16 +131,13 @@ impl Spread {
         let mut gains = Vec::new();
         for &name in names {
             let lost: Vec<_> = before.lost(name, now).collect();
-            let stands_in = |holding: &&Holding| {
-                let is_alike =
-                    |then: &Holding| then.path == holding.path && then.role == holding.role;
-                let has_line = || lost.iter().any(|then| then.mention.code == holding.mention.code);
-                !before.of(name).any(is_alike)
-                    && (holding.role == Role::Hidden || (holding.role == Role::Aside && has_line()))
-            };
-            let hiding: Vec<_> = now.of(name).filter(stands_in).collect();
+            let hiding: Vec<_> =
+                now.of(name).filter(|it| before.stands_in(it, &lost, now)).collect();
             let then = before.sources(name).count();
             let mut count = now.sources(name).count();
+            if count > 0 {
+                count += now.of(name).filter(|holding| holding.role == Role::Respelt).count();
+            }
             // One hidden file can take the lines of many, so it restores them all.
             if !hiding.is_empty() && count < then {
                 count = then;
@@ -134,6 +159,25 @@ impl Spread {
     /// Whether most names are still there, and three quarters of those are in fewer files.
     pub fn has_fallen(&self) -> bool {
         2 * self.gone <= self.names && 4 * self.unmoved <= self.names - self.gone
+    }
+}
+
+fn lines<'h>(holdings: impl IntoIterator<Item = &'h Holding>) -> usize {
+    holdings.into_iter().map(|holding| holding.mention.lines().count()).sum()
+}
+
+impl Holding {
+    /// Whether a line that is new to its file still has the name within a longer one, or is its
+    /// line with another name in that place.
+    pub fn is_respelt_as(&self, line: &str) -> bool {
+        let plain = |text: &str| text.to_lowercase().replace(['_', '-'], "");
+        let Mention { code, spelling, .. } = &self.mention;
+        let in_its_place = code.split_once(spelling.as_str()).and_then(|(before, after)| {
+            let is_telling = Name::of(before).or(Name::of(after)).is_some();
+            line.strip_prefix(before)?.strip_suffix(after).filter(|_| is_telling)
+        });
+        let is_name = |text: &str| text.chars().all(|it| it.is_alphanumeric() || it == '_');
+        plain(line).contains(&plain(spelling)) || in_its_place.is_some_and(is_name)
     }
 }
 

@@ -30,7 +30,7 @@ pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<H
         moves.extend(left.filter_map(|(from, to)| Some((from, to?))));
         gone.retain(|path| !moves.contains_key(path));
     }
-    let ignored = snapshot.ignored_files_like(&gone, &[])?;
+    let ignored = snapshot.ignored_files_like(&gone)?;
     repo.with_blobs(|blobs| {
         let mut hidden = Hidden::new();
         for (path, id) in changed {
