@@ -38,8 +38,11 @@ fn run() -> Result<u8> {
     })
     .context("cannot catch interrupts")?;
     match parser::chosen(&matches) {
-        parser::Chosen::Server => {
+        parser::Chosen::LanguageServer => {
             tornado_protocol::serve(FEATURES).context("cannot start the server")
+        }
+        parser::Chosen::AgentServer(arguments) => {
+            tornado_mcp::serve(&folder(arguments), FEATURES).map(|()| 0)
         }
         parser::Chosen::Completions(shell) => {
             output::deliver(&parser::completions(shell), false).map(|()| 0)
@@ -48,12 +51,14 @@ fn run() -> Result<u8> {
     }
 }
 
+fn folder(arguments: &ArgMatches) -> PathBuf {
+    arguments.get_one::<PathBuf>(parser::FOLDER).cloned().unwrap_or_else(|| ".".into())
+}
+
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
-    let folder =
-        arguments.get_one::<PathBuf>(parser::FOLDER).cloned().unwrap_or_else(|| ".".into());
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
     let host = terminal::Terminal { format, awaits_reader: entry.awaits_reader };
-    let context = Context::in_folder(folder, FEATURES, Box::new(host));
+    let context = Context::in_folder(folder(arguments), FEATURES, Box::new(host));
     let reply = terminal::with_progress(entry.words, || entry.perform(arguments, &context))?;
     let status = reply.outcome() as u8;
     // Freeing a whole history takes longer than exiting does.

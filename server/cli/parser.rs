@@ -13,7 +13,8 @@ pub const FOLDER: &str = "working-folder";
 pub const FORMAT: &str = "output-format";
 
 pub enum Chosen<'m> {
-    Server,
+    LanguageServer,
+    AgentServer(&'m ArgMatches),
     Completions(Shell),
     Command(&'static Entry, &'m ArgMatches),
 }
@@ -45,6 +46,7 @@ pub fn build() -> Command {
                 .map(|argument| argument.global(true).help_heading("For every command")),
         )
         .subcommand(Command::new("lsp").about("Run the language server").arg(stdio))
+        .subcommand(Command::new("mcp").about("Run the MCP server, for coding agents"))
         .subcommand(
             Command::new("completions")
                 .about("Print a shell's completion script")
@@ -88,12 +90,13 @@ pub fn chosen(mut matches: &ArgMatches) -> Chosen<'_> {
     }
     match FEATURES.commands().find(|entry| entry.words == words.join(" ")) {
         Some(entry) => Chosen::Command(entry, matches),
+        None if words == ["mcp"] => Chosen::AgentServer(matches),
         None => matches
             .try_get_one("shell")
             .ok()
             .flatten()
             .copied()
-            .map_or(Chosen::Server, Chosen::Completions),
+            .map_or(Chosen::LanguageServer, Chosen::Completions),
     }
 }
 

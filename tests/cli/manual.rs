@@ -31,7 +31,7 @@ fn the_command_reference_is_current() {
          | 2 | No verdict: bad usage or input, too little history, output that was not delivered, a bug |\n\n\
          In an editor, a command's id is its words joined by dots, such as `tornado.hunt.probe`. Its argument is one JSON object with the keys below, \
          or one string holding what the command line would take. The key `repository`, an absolute path or a file URI, picks among several open projects.\n\n\
-         `tornado lsp` runs the language server, and `tornado completions SHELL` prints a completion script.\n"
+         `tornado lsp` runs the language server, `tornado mcp` the [server for coding agents](agents.md), and `tornado completions SHELL` prints a completion script.\n"
     );
     for entry in FEATURES.commands() {
         let description = entry.describe();

@@ -1,6 +1,7 @@
 // Joins the server to the views. No rule lives here: every word and figure comes from the server.
 
 import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
+import { offerToAgent } from "./agent";
 import { Badges } from "./badges";
 import { nameOf, reveal } from "./files";
 import { Panels } from "./panels";
@@ -51,6 +52,7 @@ export function activate(context: ExtensionContext): Promise<void> {
       else if (change.affectsConfiguration("tornado")) await server.settingsChanged();
     }),
   );
+  offerToAgent(context, server.log);
   return server.restart();
 }
 

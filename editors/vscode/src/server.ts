@@ -22,6 +22,15 @@ const REMEDIES = {
   "Open Setting": ["workbench.action.openSettings", "tornado.path"],
 } as const;
 
+function namedBinary(): string {
+  return workspace.getConfiguration("tornado").get("path", "").trim();
+}
+
+export function binaryOf(context: ExtensionContext): string {
+  const bundled = process.platform === "win32" ? "bin/tornado.exe" : "bin/tornado";
+  return namedBinary() || context.asAbsolutePath(bundled);
+}
+
 export class Server {
   readonly log = window.createOutputChannel("Tornado", { log: true });
   private client: Client | undefined;
@@ -114,9 +123,7 @@ export class Server {
   }
 
   private async start(): Promise<void> {
-    const named = workspace.getConfiguration("tornado").get("path", "").trim();
-    const bundled = process.platform === "win32" ? "bin/tornado.exe" : "bin/tornado";
-    const command = named || this.context.asAbsolutePath(bundled);
+    const [named, command] = [namedBinary(), binaryOf(this.context)];
     // Not the workspace, where a relative path would find a program of the repository's.
     const cwd = this.context.extensionPath;
     const client = new Client({ command, cwd }, this.log, this.listener, () =>

@@ -12,6 +12,7 @@ mod report;
 mod schema;
 mod setup;
 mod status;
+mod stop_hook;
 
 use tornado_base::{Diagnostic, Finding, Result};
 use tornado_workspace::command::Open;
@@ -76,6 +77,10 @@ impl Feature for Tools {
                 Entry::of::<backtest::Backtest>(),
                 Entry::of::<report::Report>(),
                 Entry::of::<setup::SetupHelix>(),
+                Entry::of::<setup::SetupClaude>(),
+                Entry::of::<setup::SetupCodex>(),
+                Entry::of::<setup::SetupCursor>(),
+                Entry::of::<stop_hook::StopHook>(),
                 Entry::of::<init::Init>(),
                 Entry::of::<schema::Schema>(),
                 Entry::of::<Open>(),

@@ -21,7 +21,7 @@ mod worker;
 
 pub use command::{
     Arguments, Choice, Command, Confirmed, Context, Description, Effect, Entry, Export, Field,
-    FieldKind, Host, Person, Place, Present, Presentation, Reply, Verdict,
+    FieldKind, Host, Person, Place, Present, Presentation, Reply, Tool, Verdict,
 };
 pub use config::{Config, Settings};
 pub use edits::EDITS_READ;

@@ -3,6 +3,7 @@
 mod review;
 mod services;
 mod staged;
+mod stop_hook;
 
 use serde_json::json;
 use tornado_testkit::{Editor, Project, checkout};
@@ -408,19 +409,4 @@ fn a_folders_name_stays_text_in_every_format() {
     );
     assert!(!project.tornado("check").stdout.contains('\u{1b}'));
     project.tornado("check --format markdown").says("# tornado check").says("\\<b>");
-}
-
-#[test]
-fn the_stop_hook_blocks_once_and_only_on_a_verdict() {
-    let hook = |project: &Project, is_active: bool| {
-        project.write("../hook", recipe("## A coding agent"));
-        project.shell(&format!(
-            r#"echo '{{"session_id": "1", "stop_hook_active": {is_active}}}' | sh ../hook"#
-        ))
-    };
-    let project = alarmed();
-    assert!(hook(&project, false).exits(2).stderr.contains("getting wider"));
-    hook(&project, true).exits(0);
-    hook(&calm(), false).exits(0);
-    hook(&Project::with_git(), false).exits(1).says("Not judged");
 }

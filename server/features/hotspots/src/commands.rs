@@ -7,7 +7,7 @@ use std::sync::Arc;
 use toml_edit::{Table, value};
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_workspace::config::push_table;
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
@@ -31,6 +31,11 @@ impl Command for Show {
     const TITLE: Option<&str> = Some("Show Hotspots");
     const EXAMPLES: &[&str] = &["", "src/billing", "--at v2.0 --limit 30"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "hotspots",
+        when: "Call it to choose a file to split or to test.",
+        arguments: &["path", "limit"],
+    });
     type Output = Listed;
 
     fn run(self, context: &Context) -> Result<Listed> {

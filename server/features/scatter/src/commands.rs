@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use toml_edit::{Array, Table, value};
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_workspace::config::push_table;
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
@@ -26,6 +26,11 @@ impl Command for Show {
     const TITLE: Option<&str> = Some("Show Scattered Decisions");
     const EXAMPLES: &[&str] = &["", "src/config.ts", "--at v2.0"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "scatter",
+        when: "Call it to plan a refactoring that gathers one of them.",
+        arguments: &["path"],
+    });
     type Output = Listed;
 
     fn run(self, context: &Context) -> Result<Listed> {

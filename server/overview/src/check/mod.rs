@@ -5,7 +5,7 @@ mod service;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use tornado_base::{Error, Result, Severity};
 use tornado_workspace::{
-    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot,
+    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot, Tool,
 };
 
 use self::lines::Lines;
@@ -78,6 +78,11 @@ impl Command for Check {
     const EXAMPLES: &[&str] =
         &["", "--staged", "--base origin/main --format github", "--fail-on clusters,flags"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "review",
+        when: "Call it before you finish, to learn what you forgot or made worse.",
+        arguments: &["base", "staged"],
+    });
     type Output = Checked;
 
     fn run(self, context: &Context) -> Result<Checked> {

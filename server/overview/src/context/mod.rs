@@ -3,7 +3,7 @@
 mod page;
 
 use tornado_base::{RelPath, Result};
-use tornado_workspace::{Command, Context, Effect, Feature, Snapshot, ToEdit};
+use tornado_workspace::{Command, Context, Effect, Feature, Snapshot, ToEdit, Tool};
 
 use self::page::Briefing;
 
@@ -22,6 +22,11 @@ impl Command for ShowContext {
     const TITLE: Option<&str> = Some("Show What to Know Before Editing");
     const EXAMPLES: &[&str] = &["src/billing/tax.ts", "", "src/billing --all"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "context",
+        when: "Call it before you edit, with the files that you mean to change.",
+        arguments: &["files"],
+    });
     type Output = Briefing;
 
     fn run(self, context: &Context) -> Result<Briefing> {

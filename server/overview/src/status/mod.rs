@@ -3,7 +3,7 @@ mod page;
 use std::path::PathBuf;
 
 use tornado_base::{Period, Result};
-use tornado_workspace::{Board, Command, Context, Effect, Since};
+use tornado_workspace::{Board, Command, Context, Effect, Since, Tool};
 
 use self::page::{Extent, Overview};
 
@@ -25,6 +25,11 @@ impl Command for ShowOverview {
     const TITLE: Option<&str> = Some("Show Status");
     const EXAMPLES: &[&str] = &["", "src/billing", "--since 7d"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "status",
+        when: "Call it when you are asked what to fix first.",
+        arguments: &["path"],
+    });
     type Output = Overview;
 
     fn run(self, context: &Context) -> Result<Self::Output> {

@@ -52,6 +52,7 @@ impl Field {
         let numbers = [
             TypeId::of::<f64>(),
             TypeId::of::<usize>(),
+            TypeId::of::<std::num::NonZeroUsize>(),
             TypeId::of::<u32>(),
             TypeId::of::<u64>(),
             TypeId::of::<i64>(),

@@ -44,6 +44,8 @@ pub trait Command: clap::Args {
     const IN_EDITORS: bool = true;
     /// Whether its verdict only counts once the reader of a pipe has taken it.
     const AWAITS_READER: bool = false;
+    /// How `tornado mcp` offers it to a coding agent. None keeps it from them.
+    const TOOL: Option<Tool> = None;
 
     type Output: Present;
 
@@ -69,6 +71,16 @@ pub enum Effect {
     Records,
 }
 
+/// A command, as a coding agent may call it.
+#[derive(Clone, Copy, Debug)]
+pub struct Tool {
+    pub name: &'static str,
+    /// When to call it, in whole sentences. They follow the command's own help.
+    pub when: &'static str,
+    /// The only arguments that an agent may give, so that a new one is withheld until it is listed.
+    pub arguments: &'static [&'static str],
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Choice {
     pub value: String,
@@ -89,6 +101,7 @@ pub struct Entry {
     pub effect: Effect,
     pub in_editors: bool,
     pub awaits_reader: bool,
+    pub tool: Option<Tool>,
     pub asks_which: Option<&'static str>,
     pub picks_several: Option<&'static str>,
     pub(crate) asks: &'static [&'static str],
@@ -107,6 +120,7 @@ impl Entry {
             effect: C::EFFECT,
             in_editors: C::IN_EDITORS,
             awaits_reader: C::AWAITS_READER,
+            tool: C::TOOL,
             asks_which: C::ASKS_WHICH,
             picks_several: C::PICKS_SEVERAL,
             asks: C::ASKS,

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use tornado_base::Result;
-use tornado_workspace::{Command, Context, Effect};
+use tornado_workspace::{Command, Context, Effect, Tool};
 
 use crate::part;
 use crate::rules::next::{Bugs, assign};
@@ -30,6 +30,11 @@ impl Command for WhatNext {
     const TITLE: Option<&str> = Some("Hunt: Show Where to Look Next");
     const EXAMPLES: &[&str] = &["", "--bugs open-bugs.json", "--pairs 8 --format json"];
     const EFFECT: Effect = Effect::Reads;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "hunt_next",
+        when: "Call it before you look for bugs.",
+        arguments: &["limit", "pairs", "find"],
+    });
     type Output = Next;
 
     fn run(self, context: &Context) -> Result<Next> {

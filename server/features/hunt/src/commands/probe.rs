@@ -1,6 +1,6 @@
 use tornado_base::text::prose;
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, clock};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, Tool, clock};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
@@ -54,6 +54,11 @@ impl Command for Probe {
     ];
     const ASKS: &[&str] = &["find"];
     const EFFECT: Effect = Effect::Records;
+    const TOOL: Option<Tool> = Some(Tool {
+        name: "hunt_probe",
+        when: "Call it after each pass that you really made. A place is FILE:LINE.",
+        arguments: &["area", "lens", "find", "unverified", "place", "pattern", "suspect"],
+    });
     type Output = Recorded;
 
     fn run(self, context: &Context) -> Result<Recorded> {

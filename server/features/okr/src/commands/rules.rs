@@ -1,7 +1,7 @@
 //! The commands that work on one run. Most are one rule, with its request as their arguments.
 
 use tornado_base::Result;
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
 
 use super::decide::{decide, write};
 use super::{Which, read, store, vouch};
@@ -18,7 +18,7 @@ macro_rules! commands {
     ($effect:ident, $output:ty: $(
         $(#[$about:meta])*
         $name:ident($request:ty): $words:literal, $title:literal,
-            $examples:expr $(, asks $asks:expr)? => $run:expr;
+            $examples:expr $(, asks $asks:expr)? $(, tool $tool:expr)? => $run:expr;
     )+) => {$(
         $(#[$about])*
         #[derive(clap::Args)]
@@ -36,6 +36,7 @@ macro_rules! commands {
             $(const ASKS: &[&str] = &$asks;)?
             const ASKS_WHICH: Option<&str> = Some("run");
             const EFFECT: Effect = Effect::$effect;
+            $(const TOOL: Option<Tool> = Some($tool);)?
             type Output = $output;
 
             fn run(self, context: &Context) -> Result<$output> {
@@ -70,7 +71,12 @@ pub struct Retirement {
 
 commands! { Reads, GoalStatus:
     /// Show a goal: its objective, walls, flags and board, and what is due next
-    ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"]
+    ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"],
+        tool Tool {
+            name: "goal_status",
+            when: "Call it before you work towards a goal. A wall is a limit that must hold.",
+            arguments: &["run"],
+        }
         => |context, run, _| Ok(part::goal_status(context.snapshot()?, &super::load(context, run)?));
 }
 
@@ -89,7 +95,12 @@ commands! { Writes, Answer:
 
 commands! { Records, Answer:
     /// Read one metric, or every automatic one, and say whether the objective moved and the walls held
-    Read(read::Request): "okr read", "Read the Goal's Metrics", ["", "test_minutes --value 6.5"]
+    Read(read::Request): "okr read", "Read the Goal's Metrics", ["", "test_minutes --value 6.5"],
+        tool Tool {
+            name: "goal_read",
+            when: "Call it after an edit. Give a value only if you saw it at the metric's source.",
+            arguments: &["metric", "value", "observed_at", "run"],
+        }
         => read::read;
 
     /// Mend a torn line, a fork or an edited frame, keeping the originals
@@ -103,11 +114,21 @@ commands! { Records, Answer:
     /// Admit or veto a move before it is made
     AdmitMove(moves::Admit): "okr move admit", "Admit a Move",
         ["split-tax --project test_minutes=7", "--project test_minutes=9"],
-        asks ["key", "project"]
+        asks ["key", "project"],
+        tool Tool {
+            name: "goal_admit_move",
+            when: "Give each projection as METRIC=NUMBER, and do not make a vetoed move.",
+            arguments: &["key", "project", "unit", "kind", "path", "run"],
+        }
         => admit;
 
     /// Record that an admitted move was made, and read the walls after it
-    CommitMove(moves::Commit): "okr move commit", "Commit a Move", ["split-tax"]
+    CommitMove(moves::Commit): "okr move commit", "Commit a Move", ["split-tax"],
+        tool Tool {
+            name: "goal_commit_move",
+            when: "Call it once the edits are made. It makes no git commit.",
+            arguments: &["key", "result", "run"],
+        }
         => |context, run, commit| write(context, run, |turn| turn.commit(commit));
 
     /// Say that a flag has been seen; it goes on blocking
