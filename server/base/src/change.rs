@@ -154,7 +154,7 @@ pub enum HistoryEnd {
     Shallow,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct History {
     /// Oldest first, with those set aside and those of no counted file.
     pub changes: Vec<Change>,

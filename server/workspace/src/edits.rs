@@ -21,6 +21,11 @@ struct Present {
     reader: EditReader,
 }
 
+struct Names {
+    edits: Arc<Edits>,
+    vocabulary: Arc<Vocabulary>,
+}
+
 impl Snapshot {
     /// Those of the newest [`EDITS_READ`] changes of [`Self::history`], set aside or not.
     pub fn edits(&self) -> Result<Arc<Edits>> {
@@ -60,7 +65,7 @@ impl Snapshot {
 
     /// Which names of [`Self::edits`] were new. It reads every source file once.
     pub fn vocabulary(&self) -> Result<Arc<Vocabulary>> {
-        self.get()
+        Ok(self.get::<Names>()?.vocabulary.clone())
     }
 
     /// The same for any edits, read on each call.
@@ -117,11 +122,18 @@ impl Part for Present {
     }
 }
 
-impl Part for Vocabulary {
+impl Part for Names {
     const IS_SLOW: bool = true;
 
-    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        snapshot.vocabulary_of(&*snapshot.edits()?)
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let edits = snapshot.edits()?;
+        let holds = |earlier: &Arc<Self>| {
+            Arc::ptr_eq(&earlier.edits, &edits) && earlier.vocabulary.absent == 0
+        };
+        match earlier.filter(holds) {
+            Some(earlier) => Ok(earlier),
+            None => Ok(Arc::new(Self { vocabulary: snapshot.vocabulary_of(&edits)?, edits })),
+        }
     }
 }
 
@@ -151,6 +163,18 @@ mod tests {
         project.write("b.rs", "fn stop() {\n    close(connection);\n    flush(buffers);\n}\n");
         project.write("c.rs", "fn unused() {}\n").commit("Start", &[]);
         project
+    }
+
+    #[test]
+    fn checking_everything_again_reads_history_anew_only_if_it_differs() {
+        let project = started();
+        let first = Snapshot::new(project.root.clone(), crate::Features(&[]));
+        let names = first.vocabulary().unwrap();
+        project.edit(["a.rs"]);
+        let second = first.after(Events::everything());
+        assert!(Arc::ptr_eq(&names, &second.vocabulary().unwrap()));
+        project.commit("More", &[]);
+        assert!(!Arc::ptr_eq(&names, &second.after(Events::everything()).vocabulary().unwrap()));
     }
 
     #[test]

@@ -126,6 +126,7 @@ impl Part for Counted {
             .paths
             .iter()
             .any(|path| matches!(path.name(), b".gitattributes" | b".git-blame-ignore-revs"));
+        let earlier_history = earlier.as_ref().map(|earlier| earlier.log.history.clone());
         let mut kinds = Kinds::default();
         if let Some(earlier) =
             earlier.filter(|earlier| earlier.config.history == config.history && !rules_changed)
@@ -138,11 +139,12 @@ impl Part for Counted {
                     rechecked => rechecked.unwrap_or_else(|| earlier.kinds.clone()),
                 };
         }
-        Ok(Arc::new(Self {
-            log: Log::new(&repo, steps, &config.history, &mut kinds)?,
-            kinds,
-            config,
-        }))
+        let mut log = Log::new(&repo, steps, &config.history, &mut kinds)?;
+        // The slowest parts are kept for as long as their history is the very same one.
+        if let Some(same) = earlier_history.filter(|earlier| *earlier == log.history) {
+            log.history = same;
+        }
+        Ok(Arc::new(Self { log, kinds, config }))
     }
 
     fn is_touched(events: &Events) -> bool {
