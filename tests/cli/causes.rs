@@ -128,7 +128,24 @@ fn a_rise_that_contents_explain_is_no_alarm_and_does_not_gate() {
 #[test]
 fn a_small_change_that_touches_many_files_is_never_explained() {
     type Change = fn(&Project, usize);
-    let kinds: [(&str, Change); 7] = [
+    let kinds: [(&str, Change); 11] = [
+        ("a value beside a large file", |project, round| {
+            rewrite(project, modules(round), |_, text| text.replace("30", "60"));
+            project.write(&format!("src/large{round}.ts"), "work();\n".repeat(900));
+        }),
+        ("another constant", |project, round| {
+            rewrite(project, modules(round), |_, text| text.replace("check(rows)", "check(cells)"));
+        }),
+        ("a message after a comma", |project, round| {
+            rewrite(project, data("locales/l"), |file, text| {
+                format!("{},\nkey{round}: word{file}\n", text.trim_end())
+            });
+        }),
+        ("a value in catalogues", |project, round| {
+            rewrite(project, data("locales/l"), |file, _| {
+                format!("greeting: hello0\nlimit{file}: {round}\n")
+            });
+        }),
         ("a value", |project, round| {
             rewrite(project, modules(round), |_, text| text.replace("30", "60"))
         }),
@@ -209,6 +226,48 @@ fn a_mechanical_edit_that_keeps_returning_to_the_same_files_is_an_alarm() {
         (&json!("alarm"), &json!(project.git("rev-parse HEAD")))
     );
     project.tornado("backtest").says("because of four renames").says("Alarm in src");
+}
+
+#[test]
+fn only_edits_that_are_about_one_matter_keep_returning() {
+    type Text = fn(usize) -> String;
+    fn lines(numbers: Range<usize>, name: &str) -> String {
+        numbers.map(|number| format!("{name}{number}(1);\n")).collect()
+    }
+    // What twelve files hold after each round, and the verdict after six.
+    let kinds: [(&str, &str, Text, &str); 4] = [
+        ("removals", "ts", |round| lines(round..9, "flag"), "alarm"),
+        ("a date", "yaml", |round| format!("cutoff: 2027-01-1{round}\n"), "alarm"),
+        ("renames", "ts", |round| lines(0..round, "fresh") + &lines(round..9, "old"), "ok"),
+        ("quotes", "ts", |round| lines(0..9, "say").replacen("(1)", "('1')", round), "ok"),
+    ];
+    for (what, extension, text, verdict) in kinds {
+        let project = calm();
+        for round in 0..=6 {
+            for file in 0..12 {
+                project.write(&format!("src/same{file}.{extension}"), text(round));
+            }
+            land(&project);
+        }
+        assert_eq!(project.json("trend")["verdict"], verdict, "{what}");
+    }
+}
+
+#[test]
+fn a_subject_does_not_hide_code() {
+    let project = calm();
+    for (round, subject) in
+        ["Fix formatting", "Bump version", "Add license headers"].into_iter().enumerate()
+    {
+        let mut is_set_aside = Vec::new();
+        for line in ["// Ours.\n", "pass(option);\n"] {
+            rewrite(&project, modules(round), |_, text| text + line);
+            project.commit(subject, &[]);
+            is_set_aside
+                .push(!project.json("changes --limit 1")["changes"][0]["set_aside"].is_null());
+        }
+        assert_eq!(is_set_aside, [true, false], "{subject}");
+    }
 }
 
 #[test]

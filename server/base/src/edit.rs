@@ -20,6 +20,17 @@ pub enum Depth {
     Code,
 }
 
+/// What more is known of an edit than its depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    Plain,
+    /// Its code differs only in marks that linters ask for, such as quotes and semicolons.
+    Punctuation,
+    /// Among its version numbers is one that the file calls a version, unlike a date or a tag.
+    DeclaredVersion,
+}
+
 /// What one change did to one file. A line that only moved within it is neither added nor removed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Edit {
@@ -28,6 +39,7 @@ pub struct Edit {
     /// How many lines the file has afterwards.
     pub lines: u32,
     pub depth: Depth,
+    pub detail: Detail,
     /// The names that its code holds more often than before, sorted. Comments and imports hold none.
     pub came: Box<[Name]>,
     /// Those that it holds less often.

@@ -26,7 +26,7 @@ pub use change::{
 };
 pub use diagnostic::Diagnostic;
 pub use digest::{file_hash, sha256};
-pub use edit::{Depth, Edit, Edits, FileEdit, Unread, Vocabulary};
+pub use edit::{Depth, Detail, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
 pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
 pub use from_text::FromText;

@@ -3,9 +3,12 @@
 mod contents;
 mod folders;
 
+use std::sync::LazyLock;
+
 use bstr::ByteSlice;
 pub use contents::{MARKER_WINDOW, has_generated_marker};
 use folders::Reading;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::RelPath;
@@ -136,6 +139,22 @@ fn is_data_extension(extension: &[u8]) -> bool {
     const EXTENSIONS: &str = "arb cfg csproj csv ftl gemspec gradle ini json json5 jsonl mod plist \
         properties props resx strings toml tsv xlf xliff xml yaml yml";
     EXTENSIONS.split(' ').any(|data| data.as_bytes().eq_ignore_ascii_case(extension))
+}
+
+/// Whether it is where a package or a build says which versions it has and needs.
+pub fn is_manifest(path: &RelPath) -> bool {
+    const NAMES: &str = "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile \
+        Gemfile composer.json pom.xml build.gradle build.gradle.kts gradle.properties \
+        libs.versions.toml pubspec.yaml Package.swift Directory.Packages.props pnpm-workspace.yaml \
+        .pre-commit-config.yaml rust-toolchain.toml VERSION";
+    static KNOWN: LazyLock<FxHashSet<&[u8]>> =
+        LazyLock::new(|| NAMES.split(' ').map(str::as_bytes).collect());
+    let name = path.name();
+    KNOWN.contains(name)
+        || name.starts_with(b"requirements")
+        || name.ends_with(b".csproj")
+        || name.ends_with(b".gemspec")
+        || path.as_bytes().starts_with(b".github/workflows/")
 }
 
 /// Whether it is data that holds one language's messages.

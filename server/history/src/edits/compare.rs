@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use bstr::ByteSlice;
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
-use tornado_base::{Depth, Edit, Name, Unread};
+use tornado_base::{Depth, Detail, Edit, Name, Unread};
 
 use super::lines::{self, Differing};
 use super::syntax::{Source, Syntax};
@@ -25,6 +25,12 @@ static VERSION: LazyLock<Regex> = LazyLock::new(|| {
     let others = r"\d{4}-\d\d-\d\d[T\d:.Z]*|@?\b[0-9a-f]{32,}\b";
     let pattern = format!(r"(?-u){others}|(?:{marked}|{dotted})(?:{stage})?");
     Regex::new(&pattern).expect("the pattern is valid")
+});
+
+/// A plain count is a version only beside one that is.
+static BUILD_NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)(?:build|revision|version)[_.-]?(?:number|num|no|code|id)?\W{1,6}\d+")
+        .expect("the pattern is valid")
 });
 
 /// How many lines a file has, if it is one that people write.
@@ -60,11 +66,13 @@ pub(super) fn edit(old: &[u8], new: &[u8], syntax: Syntax) -> Result<Edit, Unrea
         names.sort_unstable();
         names
     };
+    let depth = depth(&code, &mut sources, &spans);
     Ok(Edit {
         added: lines[1].len() as u32,
         removed: lines[0].len() as u32,
         lines: length as u32,
-        depth: depth(&code, &mut sources, &spans),
+        depth,
+        detail: detail(&code, depth),
         came: names(1),
         went: names(-1),
         fingerprint,
@@ -109,10 +117,32 @@ fn visible(text: &[u8]) -> impl Iterator<Item = u8> {
 
 fn differ_in_versions_alone([old, new]: &[Vec<&[u8]>; 2]) -> bool {
     let has_digit = |line: &[u8]| line.iter().any(u8::is_ascii_digit);
-    let agree = |(old, new): (&&[u8], &&[u8])| {
-        old == new || (has_digit(old) && VERSION.split(old).eq(VERSION.split(new)))
+    let differing = || old.iter().zip(new).filter(|(old, new)| old != new);
+    let is_in = |pattern: &Regex, (old, new): (&&[u8], &&[u8])| {
+        has_digit(old) && pattern.split(old).eq(pattern.split(new))
     };
-    old.len() == new.len() && old != new && old.iter().zip(new).all(agree)
+    old.len() == new.len()
+        && differing().all(|lines| is_in(&VERSION, lines) || is_in(&BUILD_NUMBER, lines))
+        && differing().any(|lines| is_in(&VERSION, lines))
+}
+
+fn detail([old, new]: &[Vec<&[u8]>; 2], depth: Depth) -> Detail {
+    let says_version = |line: &&[u8]| line.to_ascii_lowercase().contains_str("version");
+    match depth {
+        Depth::Versions if new.iter().any(says_version) => Detail::DeclaredVersion,
+        Depth::Code if old != new && unpunctuated(old).eq(unpunctuated(new)) => Detail::Punctuation,
+        _ => Detail::Plain,
+    }
+}
+
+/// Operators stay, since another one is another decision. Only `===` and `!==` lose a sign.
+fn unpunctuated(lines: &[&[u8]]) -> impl Iterator<Item = u8> {
+    let mut before = [0; 2];
+    lines.iter().copied().flat_map(visible).filter(move |&byte| {
+        let is_strict = byte == b'=' && matches!(before, [b'=' | b'!', b'=']);
+        before = [before[1], byte];
+        !is_strict && !b"'\"`;,(){}".contains(&byte)
+    })
 }
 
 #[cfg(test)]
@@ -164,6 +194,15 @@ mod tests {
             ("a.json", "\"version\": \"1.2.0\",\n", "\"version\": \"1.10.0-beta.1\",\n", Versions),
             ("pom.xml", "<version>1.2-SNAPSHOT</version>\n", "<version>1.2</version>\n", Versions),
             ("a.yml", "- uses: a/b@v3\n", "- uses: a/b@v4\n", Versions),
+            ("a.yml", "version: 1.0.0\nbuild: 9\n", "version: 1.1.0\nbuild: 12\n", Versions),
+            (
+                "a.kts",
+                "v = '1.0.0'\nversionCode = 9\n",
+                "v = '1.0.1'\nversionCode = 10\n",
+                Versions,
+            ),
+            ("a.yml", "version: 1.0.0\ntries: 9\n", "version: 1.1.0\ntries: 10\n", Code),
+            ("a.ts", "build(3);\n", "build(4);\n", Code),
             ("a.yml", "ratio: 0.5\n", "ratio: 0.7\n", Code),
             ("a.yml", "host: 10.0.0.1\n", "host: 10.0.0.2\n", Code),
             ("a.ts", "if (tries <=3) f();\n", "if (tries <=4) f();\n", Code),
@@ -183,6 +222,23 @@ mod tests {
             ),
         ] {
             assert_eq!(edit_of(path, old, new).depth, depth, "{path}: {old:?} to {new:?}");
+        }
+    }
+
+    #[test]
+    fn punctuation_and_declared_versions_are_told_from_other_edits() {
+        for (old, new, detail) in [
+            ("say('a')", "say(\"a\");", Detail::Punctuation),
+            ("a == b || c != d", "a === b || c !== d", Detail::Punctuation),
+            ("map(x => [x, 1])", "map((x) => [x, 1,])", Detail::Punctuation),
+            ("a < b", "a <= b", Detail::Plain),
+            ("a = b", "a == b", Detail::Plain),
+            ("wait(30)", "wait(60);", Detail::Plain),
+            ("f();\ng();\n", "g();\nf();\n", Detail::Plain),
+            ("appVersion: 1.0.0", "appVersion: 1.1.0", Detail::DeclaredVersion),
+            ("image: shop:1.0.0", "image: shop:1.1.0", Detail::Plain),
+        ] {
+            assert_eq!(edit_of("a.ts", old, new).detail, detail, "{old:?} to {new:?}");
         }
     }
 

@@ -5,7 +5,7 @@
 
 use tornado_base::{Depth, FileKind, SetAside, Unread, kind};
 
-use super::subject::{Phrase, Vocabulary, without_request_number};
+use super::subject::{Phrase, without_request_number};
 use crate::edits::{self, Wanted};
 use crate::objects::Reader;
 use crate::renames::{Edit, Touch};
@@ -13,11 +13,10 @@ use crate::renames::{Edit, Touch};
 /// A subject such as "Update billing to 2.0" may be a feature, so it takes this few other source files.
 const SOURCES_IN_A_BUMP: usize = 5;
 const BOTS: [&str; 4] = ["dependabot", "renovate", "greenkeeper", "pyup-bot"];
-static MANIFESTS: Vocabulary = Vocabulary::of(
-    "Cargo.toml package.json go.mod pyproject.toml setup.py setup.cfg Pipfile Gemfile composer.json pom.xml \
-    build.gradle build.gradle.kts gradle.properties libs.versions.toml pubspec.yaml Package.swift Directory.Packages.props \
-    pnpm-workspace.yaml .pre-commit-config.yaml rust-toolchain.toml VERSION",
-);
+/// So many of a change's files are read to check its subject, however many it has.
+const SAMPLE: usize = 12;
+/// Fewer files than this make no change wide.
+const SEVERAL: usize = 3;
 
 pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<SetAside> {
     if !touches.is_empty() && touches.iter().all(Touch::is_only_renamed) {
@@ -56,6 +55,31 @@ pub(super) fn judge(author: &str, subject: &str, touches: &[Touch]) -> Option<Se
     files_agree.then_some(reason)
 }
 
+/// Whether half of a change's files get new names in their code, which no formatter or bump gives them.
+/// None if this clone lacks the contents to tell.
+pub(super) fn writes_code(reader: &mut Reader, touches: &[Touch]) -> Option<bool> {
+    let counted: Vec<_> = touches
+        .iter()
+        .filter(|touch| FileKind::of(&touch.path).counts() && !touch.is_only_renamed())
+        .collect();
+    let sample = counted.iter().step_by(counted.len().div_ceil(SAMPLE).max(1));
+    let needed = SEVERAL.max(sample.len().div_ceil(2));
+    let mut unread: Vec<_> = sample.filter(|touch| !is_manifest(touch)).collect();
+    let mut written = 0;
+    while written < needed
+        && written + unread.len() >= needed
+        && let Some(touch) = unread.pop()
+    {
+        let file = Wanted { path: &touch.path, versions: touch.versions(), commit: "" };
+        match edits::read(reader, file, None) {
+            Ok(edit) if edit.depth == Depth::Code && !edit.came.is_empty() => written += 1,
+            Ok(_) | Err(Unread::Opaque) => {}
+            Err(Unread::Absent) => return None,
+        }
+    }
+    Some(written >= needed)
+}
+
 /// Whether version numbers in manifests are all that a change edits, whatever its subject says.
 /// None if this clone lacks the contents to tell.
 pub(super) fn is_release(reader: &mut Reader, touches: &[Touch]) -> Option<bool> {
@@ -84,12 +108,7 @@ pub(super) fn is_release(reader: &mut Reader, touches: &[Touch]) -> Option<bool>
 }
 
 fn is_manifest(touch: &Touch) -> bool {
-    let name = String::from_utf8_lossy(touch.path.name());
-    MANIFESTS.has(&name)
-        || name.starts_with("requirements")
-        || name.ends_with(".csproj")
-        || name.ends_with(".gemspec")
-        || touch.path.as_bytes().starts_with(b".github/workflows/")
+    kind::is_manifest(&touch.path)
 }
 
 #[cfg(test)]

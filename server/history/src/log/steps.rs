@@ -27,7 +27,7 @@ pub(crate) struct Step {
     pub style: MergeStyle,
     pub edits: Edits,
     pub looks_like: Option<SetAside>,
-    /// Whether a rename or a release may have been missed because a partial clone lacked a file.
+    /// Whether it may have been misjudged because a partial clone lacked a file.
     pub lacked_content: bool,
 }
 
@@ -189,9 +189,15 @@ fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> 
         step.lacked_content |= content.is_none();
         content
     });
-    step.looks_like = step
-        .looks_like
-        .or_else(|| lookalike::judge(&step.author, &step.subject, &step.edits.touches));
+    if step.looks_like.is_none()
+        && let Some(claim) = lookalike::judge(&step.author, &step.subject, &step.edits.touches)
+    {
+        let writes_code = lookalike::writes_code(reader, &step.edits.touches);
+        step.lacked_content |= writes_code.is_none();
+        if writes_code != Some(true) {
+            step.looks_like = Some(claim);
+        }
+    }
     if step.looks_like.is_none() {
         match lookalike::is_release(reader, &step.edits.touches) {
             Some(true) => step.looks_like = Some(SetAside::VersionBump),

@@ -38,14 +38,14 @@ static FILLER: Vocabulary = Vocabulary::of(
 );
 
 /// Words, separated by spaces.
-pub(super) struct Vocabulary(&'static str, OnceLock<FxHashSet<&'static str>>);
+struct Vocabulary(&'static str, OnceLock<FxHashSet<&'static str>>);
 
 impl Vocabulary {
-    pub const fn of(words: &'static str) -> Self {
+    const fn of(words: &'static str) -> Self {
         Self(words, OnceLock::new())
     }
 
-    pub fn has(&self, word: &str) -> bool {
+    fn has(&self, word: &str) -> bool {
         self.1.get_or_init(|| self.0.split(' ').collect()).contains(word)
     }
 }

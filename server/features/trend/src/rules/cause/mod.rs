@@ -7,13 +7,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
-use shape::{SEVERAL, Shape};
-use tornado_base::{BlobId, Edits, Name};
+use shape::{File, SEVERAL, Shape};
+use tornado_base::{BlobId, Edits, FileId, Name};
 
 use crate::rules::timeline::Moment;
 
 /// A mechanical edit keeps returning when it is made this often within so many changes.
 const RETURNS: usize = 5;
+/// Sweeps that each settle another matter may share their files by chance, so it takes more of them.
+const UNRELATED_RETURNS: usize = 10;
 const RETURNS_WITHIN: usize = 150;
 const A_THIRD: usize = 33;
 /// A name that more changes than this bring is the language's, or a library's.
@@ -84,16 +86,20 @@ impl Causes {
             }
         }
         let (uses, mut made) = (uses(edits), FxHashMap::<i64, Vec<Moment>>::default());
+        let mut holds =
+            |file: &File, name| file.versions.new.and_then(|id| spell(id, name)).is_some();
         for (&moment, shape) in &shapes {
             if changes[moment].is_measured() {
                 let is_threaded = shape.is_threaded(|name| uses[&name] <= RARE);
                 let cause = if undoes(shape, &made) {
                     Some(Cause::Revert)
                 } else {
-                    shape.cause(is_threaded)
+                    let cause = shape.cause(is_threaded);
+                    cause.filter(|&cause| cause != Cause::Rename || !swaps(shape, &mut holds))
                 };
                 let is_threaded = is_threaded && cause.is_none();
-                causes.add(moment, Account { cause, is_threaded, ..Account::default() }, &shapes);
+                let account = Account { cause, is_threaded, ..Account::default() };
+                causes.add(moment, account, &shapes, &mut holds);
             }
             for edit in shape.edits().filter(|edit| edit.fingerprint != 0) {
                 made.entry(edit.fingerprint).or_default().push(moment);
@@ -128,21 +134,30 @@ impl Causes {
         self.absent.contains(&moment)
     }
 
-    /// The same mechanical edit, made to the same source files again and again, is no sweep.
-    fn add(&mut self, moment: Moment, mut account: Account, shapes: &BTreeMap<Moment, Shape>) {
-        let cause = account.cause;
+    /// The same mechanical edit, made to the same files again and again, is no sweep.
+    fn add(
+        &mut self,
+        moment: Moment,
+        mut account: Account,
+        shapes: &BTreeMap<Moment, Shape>,
+        holds: &mut impl FnMut(&File, Name) -> bool,
+    ) {
+        let (cause, shape) = (account.cause, &shapes[&moment]);
         let alike = match cause {
             None => self.alike(moment, cause, shapes, A_THIRD),
-            Some(Cause::Data | Cause::Consolidation | Cause::LargeFeature | Cause::MidSized) => {
-                Vec::new()
-            }
-            // A large rewrite has to be thought through, wherever it is.
-            Some(Cause::Sweep) if shapes[&moment].is_sizeable() => Vec::new(),
+            Some(Cause::Data | Cause::LargeFeature | Cause::MidSized) => Vec::new(),
+            // A large rewrite or removal has to be thought through, wherever it is.
+            Some(Cause::Sweep | Cause::Consolidation) if shape.is_sizeable() => Vec::new(),
             Some(_) => self.alike(moment, cause, shapes, 2 * A_THIRD),
         };
+        let mut is_unrelated = || {
+            matches!(cause, Some(Cause::Rename | Cause::Sweep))
+                && settles_another_matter(shape, alike.iter().map(|other| &shapes[other]), holds)
+        };
+        let times = alike.len() + 1;
         if cause.is_none() {
             account.repeats = alike.last().copied();
-        } else if alike.len() + 1 >= RETURNS {
+        } else if times >= UNRELATED_RETURNS || (times >= RETURNS && !is_unrelated()) {
             (account.explained_until, account.repeats) = (moment, alike.last().copied());
             for other in alike {
                 let earlier = self.accounts.entry(other).or_default();
@@ -154,7 +169,7 @@ impl Causes {
         self.accounts.insert(moment, account);
     }
 
-    /// The recent changes of the same cause that share so many `percent` of its source files, oldest first.
+    /// The recent changes of the same cause that share so many `percent` of its files, oldest first.
     fn alike(
         &self,
         moment: Moment,
@@ -162,10 +177,13 @@ impl Causes {
         shapes: &BTreeMap<Moment, Shape>,
         percent: usize,
     ) -> Vec<Moment> {
-        // Releases return to their manifests as a matter of course.
-        let files = |shape: &Shape| match cause {
-            Some(Cause::Revert) => shape.files.iter().map(|file| file.id).collect(),
-            _ => shape.sources.clone(),
+        let files = |shape: &Shape| -> Vec<FileId> {
+            let all = shape.files.iter();
+            match cause {
+                None => shape.sources.clone(),
+                Some(Cause::Revert) => all.map(|file| file.id).collect(),
+                Some(_) => all.filter(|file| !file.is_manifest()).map(|file| file.id).collect(),
+            }
         };
         let own = files(&shapes[&moment]);
         let is_alike = |&(other, shape): &(&Moment, &Shape)| {
@@ -179,6 +197,32 @@ impl Causes {
         let recent = shapes.range(moment.saturating_sub(RETURNS_WITHIN)..moment);
         recent.filter(is_alike).map(|(other, _)| *other).collect()
     }
+}
+
+/// Whether what looks like a rename only picks another constant: the old names stay in its files.
+fn swaps(shape: &Shape, holds: &mut impl FnMut(&File, Name) -> bool) -> bool {
+    let stays = |name| shape.is_most(shape.files.iter().filter(|file| holds(file, name)).count());
+    shape.is_one_line_each() && shape.old_names().into_iter().all(stays)
+}
+
+/// Whether a sweep has only its files in common with `earlier` ones. It has more if it takes
+/// away a name that they brought, or one that it leaves in their other files.
+fn settles_another_matter<'s>(
+    shape: &Shape,
+    earlier: impl Iterator<Item = &'s Shape<'s>>,
+    holds: &mut impl FnMut(&File, Name) -> bool,
+) -> bool {
+    let names = shape.old_names();
+    if names.is_empty() {
+        return shape.is_restyled();
+    }
+    !earlier.flat_map(|other| &other.files).any(|file| {
+        let is_left = shape.files.binary_search_by_key(&file.id, |own| own.id).is_err();
+        names.iter().any(|&name| {
+            file.edit.is_some_and(|edit| edit.came.contains(&name))
+                || (is_left && holds(file, name))
+        })
+    })
 }
 
 /// Whether most of its edits are the reverse of one earlier change's. `made` has those that made each edit.
@@ -213,6 +257,6 @@ fn threaded_name(shape: &Shape, uses: &FxHashMap<Name, usize>) -> Option<(BlobId
         spread.filter(|(name, files)| *files >= SEVERAL && uses[name] <= RARE).max_by_key(
             |&(name, files)| (files, std::cmp::Reverse(uses[&name]), name.letters(), name),
         )?;
-    let holds = |file: &&shape::File| file.edit.is_some_and(|edit| edit.came.contains(&name));
+    let holds = |file: &&File| file.edit.is_some_and(|edit| edit.came.contains(&name));
     Some((shape.files.iter().find(holds)?.versions.new?, name))
 }

@@ -1,7 +1,7 @@
 //! What one change's contents say about why it is wide.
 
 use rustc_hash::FxHashMap;
-use tornado_base::{Depth, Edit, Edits, FileId, Name, RelPath, Unread, Versions, kind};
+use tornado_base::{Depth, Detail, Edit, Edits, FileId, Name, RelPath, Unread, Versions, kind};
 
 use super::Cause;
 use crate::rules::timeline::Moment;
@@ -16,6 +16,8 @@ const REWRITTEN_EACH: u32 = 2;
 const SLIGHT: u32 = 25;
 /// A comment or two is a note on something else, and more is a header or documentation.
 const NOTE: u32 = 2;
+/// A new value takes at most this many lines of a file.
+const VALUE: u32 = 2;
 /// Fewer files than this may have a name in common by chance.
 pub(super) const SEVERAL: usize = 3;
 
@@ -28,6 +30,14 @@ pub(super) struct File<'e> {
     pub versions: Versions,
     /// None if it is huge, binary or minified.
     pub edit: Option<&'e Edit>,
+}
+
+impl File<'_> {
+    /// Whether releases return to it as a matter of course.
+    pub fn is_manifest(&self) -> bool {
+        let declares = self.edit.is_some_and(|edit| edit.detail == Detail::DeclaredVersion);
+        kind::is_manifest(self.path) || (declares && kind::is_data(self.path))
+    }
 }
 
 pub(super) struct Shape<'e> {
@@ -68,7 +78,9 @@ impl<'e> Shape<'e> {
             Some(Cause::Tidying)
         } else if self.is_most(self.files.len() - self.edits().count()) || self.is_translation() {
             Some(Cause::Data)
-        } else if is_threaded {
+        } else if self.is_restyled() {
+            Some(Cause::Sweep)
+        } else if is_threaded || self.changes_a_value() {
             None
         } else if self.shrinks() {
             Some(Cause::Consolidation)
@@ -86,6 +98,35 @@ impl<'e> Shape<'e> {
     pub fn is_sizeable(&self) -> bool {
         let (added, removed) = self.lines();
         added + removed >= SIZEABLE.max(SIZEABLE_EACH * self.files.len() as u32)
+    }
+
+    /// Whether most files get other punctuation, or less than that.
+    pub fn is_restyled(&self) -> bool {
+        self.is_most(self.count(|edit| edit.detail == Detail::Punctuation || is_tidying(edit)))
+    }
+
+    /// The names that go from most of its files.
+    pub fn old_names(&self) -> Vec<Name> {
+        let went = self.spread(|edit| &edit.went).into_iter();
+        went.filter(|&(_, files)| self.is_most(files)).map(|(name, _)| name).collect()
+    }
+
+    /// Whether most files have one line rewritten, and no more.
+    pub fn is_one_line_each(&self) -> bool {
+        self.is_most(self.count(|edit| (edit.added, edit.removed) == (1, 1)))
+    }
+
+    /// Whether most of the files that were there get a new number or sign, whatever is added beside them.
+    fn changes_a_value(&self) -> bool {
+        let values = self.count(|edit| {
+            (edit.depth, edit.detail) == (Depth::Code, Detail::Plain)
+                && edit.added == edit.removed
+                && (1..=VALUE).contains(&edit.added)
+                && edit.came.is_empty()
+                && edit.went.is_empty()
+        });
+        let existing = self.files.iter().filter(|file| file.versions.old.is_some()).count();
+        values >= SEVERAL && 3 * values >= 2 * existing && self.is_half(values)
     }
 
     /// Among the files that were already there.
@@ -123,15 +164,20 @@ impl<'e> Shape<'e> {
             || passed_along.iter().any(|(&name, &files)| is_enough(files) && is_rare(name))
     }
 
-    /// Whether catalogues get their own words, unlike one key that is added to each.
+    /// Whether catalogues get their own words, unlike one key or value that each is given.
     fn is_translation(&self) -> bool {
         let catalogues: Vec<_> =
             self.files.iter().filter(|file| kind::is_catalogue(file.path)).collect();
         let mut edits = catalogues.iter().filter_map(|file| file.edit);
         let Some(first) = edits.next() else { return false };
+        let growth = |edit: &Edit| i64::from(edit.added) - i64::from(edit.removed);
+        // A new key may put a comma on the line before it, and a new value rewrites one line.
+        let rewords =
+            |edit: &Edit| !edit.went.is_empty() || i64::from(edit.removed) > growth(edit).max(1);
         let differs = |edit: &Edit| {
-            (edit.added, edit.removed) != (first.added, first.removed)
-                || (edit.removed > 0 && edit.fingerprint != first.fingerprint)
+            growth(edit) != growth(first)
+                || ((rewords(edit) || rewords(first))
+                    && (&edit.came, &edit.went) != (&first.came, &first.went))
         };
         self.is_most(catalogues.len()) && edits.any(differs)
     }
