@@ -3,7 +3,7 @@
 use serde_json::json;
 use tornado_testkit::Project;
 
-use super::{alarmed, dismissal, files, land, recipe};
+use super::{alarmed, dismissal, files, land};
 
 fn on_a_branch() -> Project {
     let project = alarmed();
@@ -79,7 +79,7 @@ fn the_hook_judges_each_way_of_committing_on_any_branch() {
     let install = |project: &Project| {
         let hook = ".git/hooks/pre-commit";
         project
-            .write(hook, recipe("## Before each commit"))
+            .write(hook, super::recipe("## Before each commit"))
             .shell(&format!("chmod +x {hook}"))
             .exits(0);
     };

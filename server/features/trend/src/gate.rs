@@ -7,7 +7,7 @@ use tornado_workspace::{Base, Condition, Gate, Part, Position, Snapshot};
 
 use crate::diagnostics::{ALARM, WIDE_CHANGE};
 use crate::part::{self, Contents, Trend};
-use crate::rules::rule::{MEMORY, Verdict};
+use crate::rules::rule::{AlarmState, MEMORY};
 use crate::rules::{self, Offence, Timeline};
 use crate::view::words;
 
@@ -58,7 +58,7 @@ pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
         (trend.assessment.changes, trend.assessment.thresholds.changes_needed());
     if trend.timeline.is_cut_short() {
         Err(Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN))
-    } else if trend.assessment.repository.verdict == Verdict::InsufficientHistory {
+    } else if trend.assessment.repository.verdict == AlarmState::InsufficientHistory {
         Err(Error::new(format!("there are {changes} of the {needed} changes that the alarm needs"))
             .next("Until there are, pass --fail-on none"))
     } else {

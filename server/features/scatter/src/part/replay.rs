@@ -20,13 +20,13 @@ pub struct Replay {
 pub struct Recurrence {
     /// Less than usual in a short history.
     pub changes_back: usize,
-    pub decisions: Vec<Outcome>,
+    pub decisions: Vec<Forecast>,
     /// The share of them that happened again. None if there were none.
     pub recurred: Option<f64>,
 }
 
 #[derive(Serialize)]
-pub struct Outcome {
+pub struct Forecast {
     pub example: String,
     pub files: Vec<RelPath>,
     pub times_before: usize,
@@ -53,7 +53,7 @@ pub fn replay(snapshot: &Snapshot, at: Option<&str>) -> Result<Replay> {
                 thread.moment > moment
                     && thread.count_of(&files) >= found.pattern.form.fewest_files()
             });
-            Outcome {
+            Forecast {
                 example: found.example.1.clone(),
                 files: found.paths().cloned().collect(),
                 times_before: found.changes.len(),

@@ -9,7 +9,7 @@ use tornado_base::RelPath;
 
 use crate::rules::record::sha256;
 use crate::rules::{
-    Exclusion, FolderScan, Language, Listing, Outcome, Record, Scan, Scope, Status,
+    Coverage, Exclusion, FolderScan, Language, Listing, Record, Scan, ScanOutcome, Scope,
 };
 
 pub const LIMITATION: &str = "Findings come from file names and history. They prove nothing about \
@@ -64,7 +64,7 @@ impl Artifacts {
         records: &[Record],
         mut inventory: Inventory,
         target: &str,
-        outcome: Outcome,
+        outcome: ScanOutcome,
     ) -> Self {
         inventory.0.sort_by(|one, other| one.file.cmp(&other.file));
         let mut languages: BTreeMap<Language, Vec<&Row>> = BTreeMap::new();
@@ -118,7 +118,7 @@ fn analysis(language: &str, rows: &[&Row]) -> Value {
         _ => None,
     });
     json!({
-        "status": Status::of(count("eligible"), count("failed")),
+        "status": Coverage::of(count("eligible"), count("failed")),
         "language": language,
         "analyzer": ANALYZER,
         "syntax_contract": "file names and generated markers only; nothing is parsed",

@@ -31,6 +31,6 @@ pub use evidence::{Evidence, Witness};
 pub use folder::{FolderScan, examine};
 pub use language::Language;
 pub use listing::{Entry, Listing};
-pub use record::{Outcome, Record, Status};
+pub use record::{Coverage, Record, ScanOutcome};
 pub use scan::{Detection, Scan, Standing, Unreadable};
 pub use scope::{Request, Scope};

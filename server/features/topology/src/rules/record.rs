@@ -11,7 +11,7 @@ use crate::rules::{Detection, Evidence, Language, Level, Pattern, Standing};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Outcome {
+pub enum ScanOutcome {
     Clean,
     DriftFound,
     ScanBlocked,
@@ -19,7 +19,7 @@ pub enum Outcome {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Status {
+pub enum Coverage {
     Complete,
     /// Something could not be read.
     Partial,
@@ -29,19 +29,19 @@ pub enum Status {
     Failed,
 }
 
-impl fmt::Display for Outcome {
+impl fmt::Display for ScanOutcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
-impl fmt::Display for Status {
+impl fmt::Display for Coverage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.serialize(f)
     }
 }
 
-impl Status {
+impl Coverage {
     pub(crate) fn of(examined: usize, unreadable: usize) -> Self {
         match (examined, unreadable) {
             (_, 1..) => Self::Partial,

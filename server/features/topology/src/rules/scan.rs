@@ -5,7 +5,7 @@ use serde::Serialize;
 use tornado_base::text::composed;
 use tornado_base::{Error, RelPath, Result};
 
-use crate::rules::{Cluster, Config, Evidence, Exclusion, FolderScan, Level, Scope, Status};
+use crate::rules::{Cluster, Config, Coverage, Evidence, Exclusion, FolderScan, Level, Scope};
 
 /// A cluster, with what its folder alone cannot tell.
 #[derive(Clone, Debug, PartialEq)]
@@ -108,8 +108,8 @@ impl Scan {
         scan
     }
 
-    pub fn status(&self) -> Status {
-        Status::of(self.examined, self.unreadable.len())
+    pub fn status(&self) -> Coverage {
+        Coverage::of(self.examined, self.unreadable.len())
     }
 
     /// Those of level `lowest` or stronger that the user has not silenced.

@@ -17,7 +17,7 @@ use tornado_workspace::{Row, Section, Snapshot, Tone, action};
 
 use crate::commands::scan::Topology;
 use crate::part;
-use crate::rules::{Config, Detection, Level, Status};
+use crate::rules::{Config, Coverage, Detection, Level};
 
 pub(crate) fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let clusters = part::clusters(snapshot)?;
@@ -32,7 +32,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
     let levels = || shown.iter().map(|found| found.cluster.level());
     let strong = levels().filter(|level| *level == Level::Strong).count();
     let mut summary = tally(levels(), scan.examined);
-    if scan.status() == Status::Partial {
+    if scan.status() == Coverage::Partial {
         let files = scan.unreadable.iter().map(|unreadable| &unreadable.file);
         summary = format!("{summary}; could not read {}", list(files, 2));
     }
@@ -55,9 +55,9 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
         summary,
         tone: match scan.status() {
             _ if strong > 0 => Tone::Warning,
-            Status::Partial | Status::Unsupported | Status::Failed => Tone::Unknown,
-            Status::Complete if shown.is_empty() => Tone::Good,
-            Status::Complete => Tone::Plain,
+            Coverage::Partial | Coverage::Unsupported | Coverage::Failed => Tone::Unknown,
+            Coverage::Complete if shown.is_empty() => Tone::Good,
+            Coverage::Complete => Tone::Plain,
         },
         brief: (strong > 0).then(|| count(strong, "cluster")),
         rows: shown.iter().map(row).collect(),

@@ -8,15 +8,15 @@ use tornado_workspace::{Line, Page, Present, Presentation, Tone, Verdict, line};
 
 use super::{findings, tally, tone};
 use crate::part::Clusters;
-use crate::rules::{Detection, LIMITATION, Level, Outcome, Pattern, Status, Unreadable};
+use crate::rules::{Coverage, Detection, LIMITATION, Level, Pattern, ScanOutcome, Unreadable};
 
 const NAMES_SHOWN: usize = 8;
 const MARKDOWN_TITLE: &str = "Folder topology";
 
 #[derive(Serialize)]
 pub struct Report {
-    pub outcome: Outcome,
-    status: Status,
+    pub outcome: ScanOutcome,
+    status: Coverage,
     target: String,
     examined: usize,
     #[serde(serialize_with = "records")]
@@ -49,7 +49,7 @@ impl Report {
         let silenced: Vec<_> =
             scan.detections.iter().filter(|found| found.is_silenced()).cloned().collect();
         Self {
-            outcome: if findings.is_empty() { Outcome::Clean } else { Outcome::DriftFound },
+            outcome: if findings.is_empty() { ScanOutcome::Clean } else { ScanOutcome::DriftFound },
             status: scan.status(),
             target,
             examined: scan.examined,
@@ -67,15 +67,15 @@ impl Report {
     pub fn blocked(target: String, error: Error) -> Self {
         let nothing = Clusters { scan: Default::default(), no_history: None };
         Self {
-            outcome: Outcome::ScanBlocked,
-            status: Status::Failed,
+            outcome: ScanOutcome::ScanBlocked,
+            status: Coverage::Failed,
             error: Some(error),
             ..Self::new(&nothing, target, Level::Weak)
         }
     }
 
     /// `report.md`, which stands alone.
-    pub fn to_markdown(&self, outcome: Outcome, language: &str) -> String {
+    pub fn to_markdown(&self, outcome: ScanOutcome, language: &str) -> String {
         let mut page = Page::new(MARKDOWN_TITLE);
         page.list([
             line!["Outcome: ", code(outcome.to_string())],
@@ -119,9 +119,11 @@ impl Report {
 
     fn headline(&self) -> Line {
         match (self.status, self.outcome) {
-            (Status::Complete, Outcome::Clean) => toned(Tone::Good, self.outcome.to_string()),
-            (Status::Complete, _) => self.outcome.to_string().into(),
-            (Status::Partial, Outcome::DriftFound) => toned(Tone::Unknown, "drift-found, partial"),
+            (Coverage::Complete, ScanOutcome::Clean) => toned(Tone::Good, self.outcome.to_string()),
+            (Coverage::Complete, _) => self.outcome.to_string().into(),
+            (Coverage::Partial, ScanOutcome::DriftFound) => {
+                toned(Tone::Unknown, "drift-found, partial")
+            }
             _ => toned(Tone::Unknown, self.status.to_string()),
         }
     }

@@ -9,7 +9,7 @@ use crate::rules::cause::Cause;
 use crate::rules::current::ALWAYS_FINE;
 use crate::rules::evidence::Sample;
 use crate::rules::rise::Rise;
-use crate::rules::rule::{Excuse, Judgement, Scrutiny, Thresholds, Verdict};
+use crate::rules::rule::{AlarmState, Excuse, Judgement, Scrutiny, Thresholds};
 use crate::rules::timeline::{Series, Timeline};
 
 /// A change stands out if it is among this many of the newest, and this many times as wide as usual.
@@ -57,7 +57,7 @@ impl Series {
                 judgement.excuse = Some(Excuse::Explained);
             }
             if !is_over {
-                judgement.verdict = Verdict::Ok;
+                judgement.verdict = AlarmState::Ok;
             }
         }
         judgement
@@ -128,7 +128,7 @@ impl Timeline {
         }
         let (count, unexcused) = (
             series.widths.len(),
-            Judgement { verdict: Verdict::Alarm, excuse: None, ..judgement.clone() },
+            Judgement { verdict: AlarmState::Alarm, excuse: None, ..judgement.clone() },
         );
         let rise = series
             .rise(count, &unexcused, thresholds.climb)

@@ -8,7 +8,7 @@ use crate::rules::assessment::Assessment;
 use crate::rules::evidence::Evidence;
 use crate::rules::explain::Explained;
 use crate::rules::repair::Repair;
-use crate::rules::rule::{BASELINE, BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
+use crate::rules::rule::{AlarmState, BASELINE, BlindSpot, Judgement, Scrutiny, Thresholds};
 use crate::rules::stats::{last, typical};
 use crate::rules::timeline::{Series, Timeline};
 
@@ -88,12 +88,12 @@ impl Timeline {
         let dormant = !series.moments.is_empty() && self.is_dormant(&series.moments);
         let alarms = self.alarms_at(path, assessment);
         if !alarms.is_empty() {
-            judgement.verdict = Verdict::Alarm;
+            judgement.verdict = AlarmState::Alarm;
         } else if dormant && judgement.is_alarm() {
-            judgement.verdict = Verdict::Ok;
+            judgement.verdict = AlarmState::Ok;
         }
-        if self.is_cut_short() && judgement.verdict == Verdict::Ok {
-            judgement.verdict = Verdict::InsufficientHistory;
+        if self.is_cut_short() && judgement.verdict == AlarmState::Ok {
+            judgement.verdict = AlarmState::InsufficientHistory;
         }
         let explained = match self.explained(path, &series, &judgement, &thresholds) {
             Some(own) if !dormant => vec![own],
@@ -104,7 +104,7 @@ impl Timeline {
                 .cloned()
                 .collect(),
         };
-        let is_ok = judgement.verdict == Verdict::Ok;
+        let is_ok = judgement.verdict == AlarmState::Ok;
         let is_quiet = is_ok && judgement.excuse.is_none() && !dormant;
         let mut widest = last(&series.moments, RECENT).to_vec();
         widest.sort_by_key(|&moment| self.changes()[moment].width());

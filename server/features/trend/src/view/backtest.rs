@@ -7,7 +7,7 @@ use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Tone,
 
 use super::words;
 use crate::part;
-use crate::rules::backtest::{AlarmBacktest, Episode, EpisodeKind, Outcome, Scenario};
+use crate::rules::backtest::{AlarmBacktest, AlarmRates, Episode, EpisodeKind, Scenario};
 use crate::rules::rule::FEWEST_CHANGES;
 
 /// How many of an episode's changes are named.
@@ -34,7 +34,7 @@ pub fn percent(share: Option<f64>) -> Line {
     share.map_or("–".into(), |share| format!("{:.1}%", 100.0 * share)).into()
 }
 
-fn both(label: impl Into<Line>, outcome: &Outcome) -> Vec<Line> {
+fn both(label: impl Into<Line>, outcome: &AlarmRates) -> Vec<Line> {
     vec![label.into(), percent(outcome.fixed), percent(outcome.calibrated)]
 }
 

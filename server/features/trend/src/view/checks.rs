@@ -4,7 +4,7 @@ use serde::Serialize;
 use tornado_workspace::page::{dim, toned};
 use tornado_workspace::{Line, Tone, line};
 
-use crate::rules::rule::{BlindSpot, Check, Excuse, RECOVERY, Rule, Test, Thresholds, Verdict};
+use crate::rules::rule::{AlarmState, BlindSpot, Check, Excuse, RECOVERY, Rule, Test, Thresholds};
 
 /// Where the thresholds came from.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
@@ -21,19 +21,19 @@ impl Basis {
     }
 }
 
-pub(super) fn outcome(verdict: Verdict) -> tornado_workspace::Verdict {
+pub(super) fn outcome(verdict: AlarmState) -> tornado_workspace::Verdict {
     match verdict {
-        Verdict::Ok => tornado_workspace::Verdict::Fine,
-        Verdict::Alarm => tornado_workspace::Verdict::Against,
-        Verdict::InsufficientHistory => tornado_workspace::Verdict::Unjudged,
+        AlarmState::Ok => tornado_workspace::Verdict::Fine,
+        AlarmState::Alarm => tornado_workspace::Verdict::Against,
+        AlarmState::InsufficientHistory => tornado_workspace::Verdict::Unjudged,
     }
 }
 
-pub(super) fn label(verdict: Verdict) -> Line {
+pub(super) fn label(verdict: AlarmState) -> Line {
     match verdict {
-        Verdict::Ok => toned(Tone::Good, "ok"),
-        Verdict::Alarm => toned(Tone::Bad, "ALARM"),
-        Verdict::InsufficientHistory => toned(Tone::Unknown, "insufficient history"),
+        AlarmState::Ok => toned(Tone::Good, "ok"),
+        AlarmState::Alarm => toned(Tone::Bad, "ALARM"),
+        AlarmState::InsufficientHistory => toned(Tone::Unknown, "insufficient history"),
     }
 }
 

@@ -11,7 +11,7 @@ use super::checks::Basis;
 use super::left_out::LeftOut;
 use super::{answer, chart, checks, words};
 use crate::part::{Contents, Trend};
-use crate::rules::rule::{MEMORY, Verdict};
+use crate::rules::rule::{AlarmState, MEMORY};
 use crate::rules::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing, tally};
 
 const CHARTED: usize = 64;
@@ -91,32 +91,32 @@ impl TrendReport {
         let place = words::place(path);
         let own = alarms.iter().find(|alarm| alarm.path == *path).or(alarms.first());
         let reason = match (judgement.verdict, own) {
-            (Verdict::InsufficientHistory, _) if *changes >= thresholds.changes_needed() => {
+            (AlarmState::InsufficientHistory, _) if *changes >= thresholds.changes_needed() => {
                 format!(
                     "this clone lacks some of the {MEMORY} changes that the alarm looks back over"
                 )
             }
-            (Verdict::InsufficientHistory, _) => format!(
+            (AlarmState::InsufficientHistory, _) => format!(
                 "{place} has {}, and a verdict needs {}",
                 text::count(*changes, "measured change"),
                 thresholds.changes_needed()
             ),
-            (Verdict::Alarm, Some(alarm)) if alarm.path == *path || alarms.len() == 1 => {
+            (AlarmState::Alarm, Some(alarm)) if alarm.path == *path || alarms.len() == 1 => {
                 words::alarm(alarm)
             }
-            (Verdict::Alarm, _) => format!(
+            (AlarmState::Alarm, _) => format!(
                 "Changes are getting wider in {}",
                 text::list(alarms.iter().map(|alarm| words::place(&alarm.path)), 3)
             ),
-            (Verdict::Ok, _) if self.reading.dormant => {
+            (AlarmState::Ok, _) if self.reading.dormant => {
                 format!("none of the last {LATELY} changes touched {place}, so it raises nothing")
             }
-            (Verdict::Ok, _) if !self.reading.explained.is_empty() => {
+            (AlarmState::Ok, _) if !self.reading.explained.is_empty() => {
                 let sentences: Vec<_> =
                     self.reading.explained.iter().map(words::explained).collect();
                 format!("no alarm in {place}. {}", sentences.join(". "))
             }
-            (Verdict::Ok, _) => match (self.reading.settled, judgement.excuse) {
+            (AlarmState::Ok, _) => match (self.reading.settled, judgement.excuse) {
                 (Some(settled), _) => format!(
                     "{place} has settled at a higher level: {:.1} files a change, against {:.1} before an alarm that aged out",
                     settled.level, settled.baseline

@@ -6,7 +6,7 @@ use tornado_workspace::{Page, Present, Presentation, line};
 use super::checks;
 use super::checks::Basis;
 use crate::rules::Rows;
-use crate::rules::rule::{BlindSpot, Judgement, Scrutiny, Thresholds, Verdict};
+use crate::rules::rule::{AlarmState, BlindSpot, Judgement, Scrutiny, Thresholds};
 
 #[derive(Serialize)]
 pub struct ScanReport {
@@ -24,7 +24,7 @@ impl ScanReport {
     pub fn of(rows: &Rows, thresholds: Thresholds) -> Self {
         let judgement = thresholds.judge(&rows.widths, &[], Scrutiny::Repository);
         Self {
-            blind_spot: (judgement.verdict == Verdict::Ok)
+            blind_spot: (judgement.verdict == AlarmState::Ok)
                 .then(|| thresholds.blind_spot(&rows.widths, Scrutiny::Repository)),
             judgement,
             parsed: rows.widths.len(),
@@ -40,9 +40,9 @@ impl Present for ScanReport {
         let Judgement { verdict, checks, excuse } = &self.judgement;
         let breached = checks.iter().filter(|check| check.breached).map(checks::comparison);
         let reason = match verdict {
-            Verdict::Ok => "no tornado signature".into(),
-            Verdict::Alarm => breached.collect::<Vec<_>>().join("; "),
-            Verdict::InsufficientHistory => {
+            AlarmState::Ok => "no tornado signature".into(),
+            AlarmState::Alarm => breached.collect::<Vec<_>>().join("; "),
+            AlarmState::InsufficientHistory => {
                 format!("a verdict needs {} rows", self.thresholds.changes_needed())
             }
         };

@@ -6,7 +6,7 @@ use tornado_workspace::{Row, Section, Tone, action};
 use super::{answer, words};
 use crate::commands::show::Show;
 use crate::part::{Contents, Trend};
-use crate::rules::rule::{Excuse, Verdict};
+use crate::rules::rule::{AlarmState, Excuse};
 use crate::rules::{AlarmKind, RepairState};
 
 pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
@@ -55,7 +55,7 @@ fn verdict(trend: &Trend) -> (Tone, String) {
     if !assessment.alarms.is_empty() {
         let places = assessment.alarms.iter().map(|alarm| words::place(&alarm.path));
         (Tone::Bad, format!("alarm in {}", text::list(places, 3)))
-    } else if assessment.repository.verdict == Verdict::InsufficientHistory {
+    } else if assessment.repository.verdict == AlarmState::InsufficientHistory {
         (
             Tone::Unknown,
             format!(

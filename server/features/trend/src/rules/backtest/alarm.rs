@@ -73,7 +73,7 @@ impl Scenario {
 
 /// The share of moments at which each rule is on; None where the history is too short to try.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Outcome {
+pub struct AlarmRates {
     pub scenario: Scenario,
     pub fixed: Option<f64>,
     pub calibrated: Option<f64>,
@@ -83,14 +83,14 @@ pub struct Outcome {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct ShortHistory {
     pub changes: usize,
-    pub unchanged: Outcome,
-    pub tripled: Outcome,
+    pub unchanged: AlarmRates,
+    pub tripled: AlarmRates,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct AlarmBacktest {
     pub moments: usize,
-    pub scenarios: Vec<Outcome>,
+    pub scenarios: Vec<AlarmRates>,
     /// How often the calibrated rule is on for its ceiling alone.
     pub ceiling_only: Option<f64>,
     /// How often an editor would show an alarm, on the repository or on any folder.
@@ -148,10 +148,10 @@ struct Replay<'a> {
 }
 
 impl Replay<'_> {
-    fn outcome(&self, scenario: Scenario, only: Option<usize>) -> Outcome {
+    fn outcome(&self, scenario: Scenario, only: Option<usize>) -> AlarmRates {
         let [fixed, calibrated] =
             [Rule::Fixed, Rule::Calibrated].map(|rule| self.rate(rule, scenario, only));
-        Outcome { scenario, fixed, calibrated }
+        AlarmRates { scenario, fixed, calibrated }
     }
 
     fn rate(&self, rule: Rule, scenario: Scenario, only: Option<usize>) -> Option<f64> {

@@ -3,7 +3,7 @@
 mod alarm;
 mod episodes;
 
-pub use alarm::{AlarmBacktest, Outcome, Scenario, ShortHistory};
+pub use alarm::{AlarmBacktest, AlarmRates, Scenario, ShortHistory};
 pub use episodes::{Episode, EpisodeKind};
 
 /// The mean of some outcomes, or None if there were none to measure.

@@ -6,7 +6,7 @@ use super::StyleShift;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Verdict {
+pub enum AlarmState {
     Ok,
     Alarm,
     InsufficientHistory,
@@ -14,7 +14,7 @@ pub enum Verdict {
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Judgement {
-    pub verdict: Verdict,
+    pub verdict: AlarmState,
     pub checks: Vec<Check>,
     pub excuse: Option<Excuse>,
 }
@@ -31,7 +31,7 @@ impl Judgement {
     }
 
     pub fn is_alarm(&self) -> bool {
-        self.verdict == Verdict::Alarm
+        self.verdict == AlarmState::Alarm
     }
 
     /// The breached checks that show a rise, unless it is excused.

@@ -9,7 +9,7 @@ mod style;
 pub use blind_spot::BlindSpot;
 pub(crate) use calibrated::{BASELINE, is_back_within};
 pub use calibrated::{MEMORY, RECOVERY, Scrutiny};
-pub use judgement::{Check, Excuse, Judgement, RankTest, Test, Verdict};
+pub use judgement::{AlarmState, Check, Excuse, Judgement, RankTest, Test};
 use serde::{Deserialize, Serialize};
 pub use style::StyleShift;
 
@@ -80,7 +80,7 @@ impl Thresholds {
     pub fn judge(&self, widths: &[u32], bundled: &[bool], scrutiny: Scrutiny) -> Judgement {
         if widths.len() < self.changes_needed() {
             return Judgement {
-                verdict: Verdict::InsufficientHistory,
+                verdict: AlarmState::InsufficientHistory,
                 checks: Vec::new(),
                 excuse: None,
             };
@@ -100,7 +100,7 @@ impl Thresholds {
                     Some(Excuse::StyleShift(_)) => false,
                 }
         };
-        let verdict = if checks.iter().any(alarms) { Verdict::Alarm } else { Verdict::Ok };
+        let verdict = if checks.iter().any(alarms) { AlarmState::Alarm } else { AlarmState::Ok };
         Judgement { verdict, checks, excuse }
     }
 }
@@ -117,14 +117,14 @@ mod tests {
     #[test]
     fn exactly_at_a_limit_passes() {
         for rule in [Rule::Fixed, Rule::Calibrated] {
-            assert_eq!(judge(rule, &[(10, &[2]), (5, &[3])]).verdict, Verdict::Ok);
-            assert_eq!(judge(rule, &[(15, &[8])]).verdict, Verdict::Ok);
-            assert_eq!(judge(rule, &[(14, &[9])]).verdict, Verdict::InsufficientHistory);
+            assert_eq!(judge(rule, &[(10, &[2]), (5, &[3])]).verdict, AlarmState::Ok);
+            assert_eq!(judge(rule, &[(15, &[8])]).verdict, AlarmState::Ok);
+            assert_eq!(judge(rule, &[(14, &[9])]).verdict, AlarmState::InsufficientHistory);
         }
         // 4.2 / 2.8 is above 1.5 in floating point.
         assert_eq!(
             judge(Rule::Fixed, &[(2, &[2]), (8, &[3]), (4, &[4]), (1, &[5])]).verdict,
-            Verdict::Ok
+            AlarmState::Ok
         );
     }
 
@@ -146,8 +146,11 @@ mod tests {
     fn ten_changes_back_at_the_baseline_end_a_climb() {
         let after =
             |repaired| judge(Rule::Calibrated, &[(50, &[1, 2, 3]), (10, &[12]), (repaired, &[2])]);
-        assert_eq!(after(9).verdict, Verdict::Alarm);
-        assert_eq!((after(10).verdict, after(10).excuse), (Verdict::Ok, Some(Excuse::Recovered)));
+        assert_eq!(after(9).verdict, AlarmState::Alarm);
+        assert_eq!(
+            (after(10).verdict, after(10).excuse),
+            (AlarmState::Ok, Some(Excuse::Recovered))
+        );
     }
 
     #[test]
@@ -158,6 +161,6 @@ mod tests {
             Thresholds::of(Rule::Calibrated).judge(&widths, &bundled, Scrutiny::Repository)
         };
         assert!(matches!(judge(4).excuse, Some(Excuse::StyleShift(_))));
-        assert_eq!([judge(4).verdict, judge(12).verdict], [Verdict::Ok, Verdict::Alarm]);
+        assert_eq!([judge(4).verdict, judge(12).verdict], [AlarmState::Ok, AlarmState::Alarm]);
     }
 }
