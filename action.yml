@@ -63,5 +63,9 @@ runs:
         echo "$RUNNER_TEMP/tornado/bin" >>"$GITHUB_PATH"
         check=("$RUNNER_TEMP/tornado/bin/tornado" check)
         [ -z "$FAIL_ON" ] || check+=("--fail-on=${FAIL_ON// /}")
+        # The review quotes the branch's own text, which the runner must not obey.
+        token=$(od -An -N16 -tx1 /dev/urandom | tr -d ' \n')
+        echo "::stop-commands::$token"
         "${check[@]}" --format markdown | tee -a "$GITHUB_STEP_SUMMARY" || true
+        echo "::$token::"
         "${check[@]}" --format github

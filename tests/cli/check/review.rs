@@ -210,3 +210,13 @@ fn sarif_explains_its_rules_and_knows_a_finding_again() {
     land(&project, "pay", [12]);
     assert_eq!(marks(), [alarm.clone(), invoice.clone()]);
 }
+
+#[test]
+fn a_mistake_in_a_file_is_the_changes_only_if_the_base_lacks_it() {
+    let project = super::calm();
+    project.write("old.tornado.toml", "not = [toml\n").commit("Start a model", &[]);
+    project.write("old.tornado.toml", "not = [toml\n# A comment\n");
+    assert_eq!(project.json("check")["review"]["findings"], serde_json::json!([]));
+    project.write("new.tornado.toml", "not = [toml\n");
+    assert_eq!(project.json("check")["review"]["findings"][0]["path"], "new.tornado.toml");
+}

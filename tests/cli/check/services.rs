@@ -198,3 +198,16 @@ fn findings_are_on_lines_that_the_request_changed() {
     ci.git("rm -qf pay/f0.rs");
     ci.tornado("check --base origin/main --format github").says("::error file=pay/f1.rs,line=1,");
 }
+
+#[test]
+fn a_checkout_of_another_branch_is_not_taken_for_the_request() {
+    let origin = requests("stable");
+    let ci = checkout(&origin, "narrow", "");
+    let run = pull_request(&origin, &ci, ["stable", "wide"], "check");
+    run.exits(2).says("without the pull request");
+
+    let [base, head] = ["stable~", "wide"].map(|it| origin.git(&format!("rev-parse {it}")));
+    let queue = json!({"base_ref": "refs/heads/stable", "base_sha": base, "head_sha": head});
+    let ci = checkout(&origin, &base, "");
+    github(&ci, "", json!({"merge_group": queue}), "check").exits(2).says("without the pull");
+}

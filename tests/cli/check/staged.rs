@@ -53,6 +53,21 @@ fn a_commit_is_blamed_for_its_branch_only_if_it_edits_source() {
 }
 
 #[test]
+fn a_commit_that_changes_the_rules_is_no_bystander_and_one_of_records_is() {
+    let project = on_a_branch();
+    land(&project, "pay", [9]);
+    let wide = project.git("rev-parse HEAD");
+    project.tornado("hunt probe pay --lens drift").exits(0);
+    project.git("add --all");
+    project.tornado("check --staged").exits(0);
+    project.write("tornado.toml", dismissal(&wide)).commit("Dismiss", &[]);
+    project.tornado("check").exits(0);
+    project.git("rm -q tornado.toml");
+    project.edit(["README.md"]).git("add --all");
+    project.tornado("check --staged").exits(1);
+}
+
+#[test]
 fn records_outside_a_sparse_checkout_are_not_taken_for_none() {
     let project = on_a_branch();
     project.tornado("hunt probe pay --lens correctness").exits(0);
@@ -60,6 +75,7 @@ fn records_outside_a_sparse_checkout_are_not_taken_for_none() {
     project.git("sparse-checkout set pay");
     project.shell("rm -rf .forward").exits(0);
     project.tornado("check --staged --fail-on hazards").exits(2).says("sparse checkout");
+    project.tornado("check --staged --fail-on hazards --pass-unjudged").exits(2);
 }
 
 #[test]

@@ -52,7 +52,7 @@ fn wide_change(gate: &Gate) -> Result<Vec<Finding>> {
 }
 
 /// Why the absence of an alarm would mean nothing here.
-pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
+pub fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
     let trend = part::trend(snapshot)?;
     let (changes, needed) =
         (trend.assessment.changes, trend.assessment.thresholds.changes_needed());

@@ -5,7 +5,7 @@ mod service;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use tornado_base::{Error, Result, Severity};
 use tornado_workspace::{
-    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot, Tool,
+    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot, Tool, config,
 };
 
 use self::lines::Lines;
@@ -107,14 +107,23 @@ impl Command for Check {
         };
         let checked = self.judge(snapshot, scope, &job)?;
         if self.staged && checked.verdict == Decision::Fail {
-            // A commit of no source file is not to blame for the branch that it goes on.
             let alone = snapshot.against("HEAD".into());
-            if alone.current().is_ok_and(|it| it.files.is_empty() && !it.uncounted.is_empty()) {
+            if is_a_bystander(&alone)? {
                 return self.judge(&alone, scope, &job);
             }
         }
         Ok(checked)
     }
+}
+
+/// Whether what is staged touches neither source nor the rules, and so is not to blame for the
+/// branch that it goes on.
+fn is_a_bystander(against_head: &Snapshot) -> Result<bool> {
+    let mut is_harmless = false;
+    against_head.repo()?.changed_since(&["HEAD"], &*against_head.contents()?, |_, staged| {
+        is_harmless = !staged.is_empty() && !staged.keys().any(config::holds_rules);
+    })?;
+    Ok(is_harmless && against_head.current()?.files.is_empty())
 }
 
 impl Check {
@@ -136,6 +145,8 @@ impl Check {
             }
         }
         let added = if judges_branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
+        let too_young = tornado_trend::require_judgeable_history(snapshot).err();
+        let is_only_young = unknown.iter().all(|cause| Some(cause) == too_young.as_ref());
         let mut checked = Checked {
             verdict: match (&failures[..], &unknown[..]) {
                 ([], []) => Decision::Pass,
@@ -152,7 +163,7 @@ impl Check {
                 false if judges_history && review.files.is_empty() => Inherited::FirstFew,
                 false => Inherited::Counted,
             },
-            passes_unjudged: self.pass_unjudged,
+            passes_unjudged: self.pass_unjudged && is_only_young,
             review,
             failures,
             unknown,
@@ -176,7 +187,7 @@ impl Check {
     }
 
     fn unjudged(&self, cause: Error) -> Result<Checked> {
-        let passes_unjudged = self.conditions()?.is_empty() || self.pass_unjudged;
+        let passes_unjudged = self.conditions()?.is_empty();
         let checked = Checked { unknown: vec![cause], passes_unjudged, ..Checked::default() };
         Ok(Checked { annotations: checked.own(), ..checked })
     }

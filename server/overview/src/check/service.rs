@@ -18,6 +18,8 @@ pub struct Job {
     onto: Option<String>,
     /// A pull request's own newest commit.
     head: Option<String>,
+    /// What a place in a queue would land.
+    queued: Option<String>,
     /// For a push.
     branch: Option<String>,
     default_branch: Option<String>,
@@ -49,6 +51,7 @@ impl Job {
                 .or_else(|| branch_of(said("/merge_group/base_ref"))),
             onto: said("/merge_group/base_sha"),
             head: said("/pull_request/head/sha"),
+            queued: said("/merge_group/head_sha"),
             branch: branch_of(variable("GITHUB_REF")),
             default_branch: said("/repository/default_branch"),
             commit: variable("GITHUB_SHA"),
@@ -64,6 +67,7 @@ impl Job {
             onto: variable("CI_MERGE_REQUEST_TARGET_BRANCH_SHA")
                 .or_else(|| variable("CI_MERGE_REQUEST_DIFF_BASE_SHA")),
             head: None,
+            queued: None,
             branch: variable("CI_COMMIT_BRANCH"),
             default_branch: variable("CI_DEFAULT_BRANCH"),
             commit: variable("CI_COMMIT_SHA"),
@@ -104,11 +108,11 @@ impl Job {
             Error::new(format!("this checkout lacks {exact}, which the request is based on"))
                 .next(FETCH_ALL)
         })?;
-        if !base.on_branch && self.head.is_some() && self.head(&repo) != Some(base.commit) {
-            return Err(Error::new(format!(
-                "this checkout is of {exact}, without the pull request"
-            ))
-            .next(
+        let is_checked_out = |commit: &String| {
+            find(commit).is_some_and(|shared| repo.resolve(commit) == Ok(shared.commit))
+        };
+        if !self.head.iter().chain(&self.queued).all(is_checked_out) {
+            return Err(Error::new("this checkout is without the pull request").next(
                 "Run on pull_request rather than pull_request_target, and check out no other ref",
             ));
         }

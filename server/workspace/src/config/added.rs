@@ -4,12 +4,24 @@ use std::collections::BTreeSet;
 
 use toml::{Table, Value};
 use tornado_base::kind::{has_generated_marker, is_config};
-use tornado_base::{FileKind, RelPath, Result, text};
+use tornado_base::{FileKind, RelPath, Result, kind, text};
 
 use super::{FILE, SIZE_LIMIT, answers};
 use crate::{Base, Snapshot};
 
 const IGNORED_REVISIONS: &str = ".git-blame-ignore-revs";
+
+/// Whether a file says what counts, or how it is judged.
+pub fn holds_rules(path: &RelPath) -> bool {
+    match kind::is_state(path) {
+        true => [FILE, kind::ANSWERS].iter().any(|own| RelPath::new(own).contains(path)),
+        false => is_gits_list(path),
+    }
+}
+
+fn is_gits_list(path: &RelPath) -> bool {
+    path.name() == b".gitattributes" || path.as_bytes() == IGNORED_REVISIONS.as_bytes()
+}
 
 impl Snapshot {
     /// Each setting, dismissal and other entry that is on disk and was not there at the base.
@@ -22,9 +34,7 @@ impl Snapshot {
             return Ok(Vec::new());
         };
         let changed = current.files.iter().chain(&current.uncounted);
-        let lists = changed.filter(|path| {
-            path.name() == b".gitattributes" || path.as_bytes() == IGNORED_REVISIONS.as_bytes()
-        });
+        let lists = changed.filter(|path| is_gits_list(path));
         let config = RelPath::new(FILE);
         let answers = answers::read(self)?;
         repo.with_blobs(|blobs| {

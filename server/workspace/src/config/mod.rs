@@ -7,6 +7,7 @@ mod tables;
 
 use std::sync::Arc;
 
+pub use added::holds_rules;
 pub use answers::push_table;
 pub use tables::{Config, Settings};
 use tornado_base::kind::ANSWERS;

@@ -1,9 +1,9 @@
 //! What the current change does, and nothing that was so before it.
 
 use serde::Serialize;
-use tornado_base::{Error, Finding, RelPath, Severity};
+use tornado_base::{Error, Finding, RelPath, Severity, text};
 
-use crate::{Board, Snapshot};
+use crate::{Board, Document, Snapshot};
 
 #[derive(Clone, Debug, Default, Serialize)]
 pub struct Review {
@@ -30,9 +30,12 @@ impl Review {
             return review;
         }
         review.files.sort();
-        // An error in a file that it edits, such as a broken model, is the change's to mend.
+        // An error that it brings to a file, such as a broken model, is the change's to mend.
         for finding in snapshot.get::<Board>().iter().flat_map(|board| board.listed()) {
-            if finding.severity == Severity::Error && review.touches(&finding.path) {
+            if finding.severity == Severity::Error
+                && review.touches(&finding.path)
+                && !is_inherited(snapshot, finding)
+            {
                 review.findings.push(finding.clone());
             }
         }
@@ -50,4 +53,18 @@ impl Review {
     pub fn touches(&self, file: &RelPath) -> bool {
         self.files.binary_search(file).is_ok()
     }
+}
+
+/// Whether the base's copy of the file has the same mistake.
+fn is_inherited(snapshot: &Snapshot, finding: &Finding) -> bool {
+    let at_base = || {
+        let base = snapshot.position().ok()?.base.as_ref()?.commit;
+        let bytes =
+            snapshot.repo().ok()?.with_blobs(|blobs| blobs.at(base, &finding.path)).ok()??;
+        let (file, text) = (finding.path.on_disk(snapshot.root()), text::decode(&bytes).ok()?);
+        let document =
+            Document { file: &file, path: Some(finding.path.clone()), text: &text, cursor: None };
+        snapshot.features().iter().find_map(|feature| feature.typed_findings(snapshot, &document))
+    };
+    at_base().is_some_and(|then| then.iter().any(|it| it.message == finding.message))
 }
