@@ -6,7 +6,7 @@ mod staged;
 mod stop_hook;
 
 use serde_json::json;
-use tornado_testkit::{Editor, Project, checkout};
+use tornado_testkit::{Editor, Project};
 
 /// Changes of the given widths in one folder.
 fn land(project: &Project, folder: &str, widths: impl IntoIterator<Item = usize>) {
@@ -49,8 +49,9 @@ fn alarmed() -> Project {
 }
 
 /// The first shell block after a heading of docs/ci.md.
+#[cfg(unix)]
 fn recipe(heading: &str) -> String {
-    let page = std::fs::read_to_string(checkout("docs/ci.md")).unwrap();
+    let page = std::fs::read_to_string(tornado_testkit::checkout("docs/ci.md")).unwrap();
     page.split_once(heading)
         .unwrap()
         .1
