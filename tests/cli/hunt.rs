@@ -711,7 +711,7 @@ fn the_reports_headline_names_a_hunt_that_was_cut_short_or_reopened() {
     assert!(headline(&cut_short).contains("Look at the hazard areas."));
     reopened.write(".forward/hunt.jsonl", foreign(&reopened, None, "src", 0).repeat(9));
     reopened.edit([INGEST[0]]).write("tornado.toml", "[topology]\nroots = ['nope']\n");
-    assert!(headline(&reopened).contains("attention. Look at the hazard areas too."));
+    assert!(headline(&reopened).contains("Look at the configuration and hazard areas."));
 }
 
 #[test]
