@@ -40,7 +40,7 @@ end)
 
 user.test("a page's action replaces it with another page", function()
   vim.cmd('Tornado status')
-  user.sees(user.lenses, 'Show every hazard area')
+  user.sees(user.lenses, 'Draft a goal: narrower changes in src/billing')
   user.act('Show every hazard area')
   user.sees(user.text, '# Hazard areas')
   user.equal(#vim.api.nvim_list_wins(), 2)
