@@ -1,17 +1,14 @@
 //! Pages as Markdown that reads well both rendered and raw.
 
-use tornado_base::{RelPath, text};
+use tornado_base::text;
 use unicode_width::UnicodeWidthStr;
 
-use super::{Block, Line, Page, Style, Tone, column_count, is_numeric};
-
-type Link<'l> = dyn Fn(&RelPath) -> Option<String> + 'l;
+use super::{Block, Line, Link, Page, Style, Tone, column_count, is_numeric};
 
 #[derive(Clone, Copy, Default)]
 pub struct Flavour<'f> {
     /// For a hover: a small title, and lists for tables, which two editors leave as raw pipes.
     pub is_card: bool,
-    /// Makes the address of a path, where the reader can follow one.
     pub link: Option<&'f Link<'f>>,
 }
 
@@ -22,7 +19,8 @@ impl Page {
             false => format!("{level} {}", escape(text)),
         };
         let title = (!self.title.is_empty()).then(|| heading("#", &self.title));
-        let blocks = self.blocks.iter().map(|block| match block {
+        let blocks = self.blocks();
+        let blocks = blocks.iter().map(|block| match block {
             Block::Heading(text) => heading("##", text),
             Block::Paragraph(line) => flavour.line(line),
             Block::List(items) => list(items.iter().map(|item| flavour.line(item))),
@@ -47,7 +45,7 @@ impl Flavour<'_> {
             let text: String = run.iter().map(|(_, text)| text.as_str()).collect();
             written += &match &run[0].0 {
                 style if is_plain(style) || text.trim().is_empty() => escape(&text),
-                Style::Code => code_span(&text),
+                Style::Code | Style::Commit(_) => code_span(&text),
                 Style::Path(path, line) => match (self.link.and_then(|link| link(path)), line) {
                     (Some(address), None) => format!("[{}](<{address}>)", code_span(&text)),
                     (Some(address), Some(line)) => {

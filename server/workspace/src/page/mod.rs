@@ -1,11 +1,13 @@
-//! A page, described once and drawn for a terminal or as Markdown.
+//! A page, described once and drawn for a terminal, as Markdown or as HTML.
 //!
-//! Everything put on a page is text: the two writers escape it, so no caller has to.
+//! Everything put on a page is text: the writers escape it, so no caller has to.
 
 mod finding;
+mod html;
 mod markdown;
 mod terminal;
 
+use askama::Template;
 pub use finding::{finding_line, grade};
 pub use markdown::Flavour;
 use serde::Serialize;
@@ -15,11 +17,19 @@ use tornado_base::{Action, RelPath};
 pub struct Page {
     /// The heading in Markdown. A terminal leaves it out.
     pub title: String,
-    blocks: Vec<Block>,
+    parts: Vec<Part>,
     /// What an editor offers while the page is open.
     pub actions: Vec<Action>,
 }
 
+#[derive(Clone, Debug, PartialEq)]
+enum Part {
+    Block(Block),
+    Fold { title: String, content: Page },
+    Chart { html: String, style: &'static str, as_text: Page },
+}
+
+/// What every writer can draw.
 #[derive(Clone, Debug, PartialEq)]
 enum Block {
     Heading(String),
@@ -54,7 +64,12 @@ enum Style {
     Code,
     /// With a line, counted from one.
     Path(RelPath, Option<u32>),
+    /// With its full id.
+    Commit(String),
 }
+
+/// Makes the address of a path, where the reader can follow one.
+type Link<'l> = dyn Fn(&RelPath) -> Option<String> + 'l;
 
 /// Joins strings, paths and other lines into a [`Line`].
 #[macro_export]
@@ -79,6 +94,11 @@ pub fn code(text: impl Into<String>) -> Line {
 /// `path:line`, counted from one, as a link to that line.
 pub fn place(path: &RelPath, line: u32) -> Line {
     Line(vec![(Style::Path(path.clone(), Some(line)), format!("{path}:{line}"))])
+}
+
+/// The start of a commit's id, as a link to its diff.
+pub fn commit(id: &str) -> Line {
+    Line(vec![(Style::Commit(id.into()), format!("{id:.8}"))])
 }
 
 pub fn toned(tone: Tone, text: impl Into<String>) -> Line {
@@ -123,19 +143,19 @@ impl Line {
     }
 }
 
-/// An empty list, table or drawing adds nothing.
+/// An empty list, table, drawing or fold adds nothing.
 impl Page {
     pub fn new(title: impl Into<String>) -> Self {
         Self { title: title.into(), ..Self::default() }
     }
 
     pub fn heading(&mut self, text: impl Into<String>) -> &mut Self {
-        self.blocks.push(Block::Heading(text.into()));
+        self.parts.push(Part::Block(Block::Heading(text.into())));
         self
     }
 
     pub fn paragraph(&mut self, line: impl Into<Line>) -> &mut Self {
-        self.blocks.push(Block::Paragraph(line.into()));
+        self.parts.push(Part::Block(Block::Paragraph(line.into())));
         self
     }
 
@@ -156,11 +176,53 @@ impl Page {
         self.add(lines.into_iter().map(Into::into), Block::Drawing)
     }
 
+    /// Detail that most readers skip, such as statistics. Where nothing can be folded it goes at
+    /// the end of the page, so `title` should name its subject.
+    pub fn fold(&mut self, title: impl Into<String>, mut content: Self) -> &mut Self {
+        self.actions.append(&mut content.actions);
+        if !content.parts.is_empty() {
+            self.parts.push(Part::Fold { title: title.into(), content });
+        }
+        self
+    }
+
+    /// One of the report's pictures, with its chapter's CSS. `as_text` stands in for it wherever
+    /// HTML is not drawn.
+    pub fn chart(
+        &mut self,
+        chart: &impl Template,
+        style: &'static str,
+        as_text: Self,
+    ) -> &mut Self {
+        match chart.render() {
+            Ok(html) => self.parts.push(Part::Chart { html, style, as_text }),
+            Err(_) => self.parts.extend(as_text.parts),
+        }
+        self
+    }
+
     /// Adds another page's content and actions, without its title.
     pub fn append(&mut self, mut other: Self) -> &mut Self {
-        self.blocks.append(&mut other.blocks);
+        self.parts.append(&mut other.parts);
         self.actions.append(&mut other.actions);
         self
+    }
+
+    /// For the writers of text: each chart in its words, and the folds last.
+    fn blocks(&self) -> Vec<Block> {
+        let (mut blocks, mut folded) = (Vec::new(), Vec::new());
+        for part in &self.parts {
+            match part {
+                Part::Block(block) => blocks.push(block.clone()),
+                Part::Chart { as_text, .. } => blocks.extend(as_text.blocks()),
+                Part::Fold { title, content } => {
+                    folded.push(Block::Heading(title.clone()));
+                    folded.extend(content.blocks());
+                }
+            }
+        }
+        blocks.append(&mut folded);
+        blocks
     }
 
     fn add<T>(
@@ -170,7 +232,7 @@ impl Page {
     ) -> &mut Self {
         let items: Vec<_> = items.into_iter().collect();
         if !items.is_empty() {
-            self.blocks.push(block(items));
+            self.parts.push(Part::Block(block(items)));
         }
         self
     }

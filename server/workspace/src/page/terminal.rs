@@ -18,7 +18,7 @@ impl Page {
         let width = width.unwrap_or(usize::MAX);
         let mut written = String::new();
         let mut follows_heading = true;
-        for block in &self.blocks {
+        for block in &self.blocks() {
             if !follows_heading {
                 written.push('\n');
             }
@@ -52,7 +52,7 @@ fn paint(line: &Line) -> String {
             Style::Toned(Tone::Unknown) => AnsiColor::Magenta.on_default(),
             Style::Strong => plain.bold(),
             Style::Dim => plain.dimmed(),
-            Style::Code | Style::Path(..) => AnsiColor::Cyan.on_default(),
+            Style::Code | Style::Path(..) | Style::Commit(_) => AnsiColor::Cyan.on_default(),
         };
         format!("{style}{}{style:#}", text::printable(text))
     };
@@ -66,7 +66,7 @@ fn wrap(line: &Line, width: usize) -> Vec<Line> {
     }
     let mut words = vec![Line::default()];
     for (style, text) in &line.0 {
-        let is_whole = matches!(style, Style::Code | Style::Path(..));
+        let is_whole = matches!(style, Style::Code | Style::Path(..) | Style::Commit(_));
         for piece in text.split_inclusive(|c| c == ' ' && !is_whole) {
             words
                 .last_mut()
@@ -134,6 +134,14 @@ fn table(head: &[String], rows: &[Vec<Line>], width: usize) -> Vec<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_fold_comes_last() {
+        let (mut page, mut detail) = (Page::default(), Page::default());
+        detail.paragraph("detail");
+        page.fold("Figures", detail).fold("Nothing", Page::default()).paragraph("answer");
+        assert_eq!(page.to_plain_text(None), "answer\n\nFigures\ndetail\n");
+    }
 
     #[test]
     fn text_wraps_and_figures_align() {
