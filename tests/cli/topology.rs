@@ -40,11 +40,13 @@ fn three_billing_files_in_billing_are_one_finding_that_says_to_drop_the_prefix()
 #[test]
 fn every_language_clusters_by_itself_and_not_in_its_excluded_folders() {
     let project = Project::with_git();
-    for extension in ["c", "cc", "dart", "go", "mjs", "py", "rb", "rs", "mts", "h"] {
+    for extension in
+        ["c", "cc", "dart", "go", "mjs", "py", "rb", "rs", "mts", "h", "ex", "vue", "svelte"]
+    {
         add_three(&project, "lib", extension);
         add_three(&project, "lib/node_modules/x", extension);
     }
-    for extension in ["cs", "java", "kt", "php", "swift"] {
+    for extension in ["cs", "java", "kt", "php", "swift", "scala"] {
         let names = "TaxBand.? TaxForm.? TaxRate.?".replace('?', extension);
         add(&project, "lib", &names);
         add(&project, "lib/vendor", &names);
@@ -54,11 +56,54 @@ fn every_language_clusters_by_itself_and_not_in_its_excluded_folders() {
     project.write(".gitignore", "ignored/\n");
     assert_eq!(
         found(&project, "--all", "language").join(" "),
-        "c cpp csharp dart go java javascript kotlin php python ruby rust swift typescript"
+        "c cpp csharp dart elixir go java javascript kotlin php python ruby rust scala svelte \
+        swift typescript vue"
     );
     assert!(found(&project, "--language Go", "recommendation")[0].contains("package split"));
     assert_eq!(found(&project, "--language c++,ts", "language"), ["cpp", "typescript"]);
     project.tornado("topology --language cobol").exits(2).says("There are c, cpp");
+}
+
+#[test]
+fn the_advice_takes_the_whole_prefix_and_only_names_that_would_work() {
+    for (folder, names, prefix, advice) in [
+        (
+            "src",
+            "OpenSsl.java OpenSslKey.java OpenSslEngine.java OpenSslA.java OpenSslB.java",
+            "openssl",
+            "src/openssl/",
+        ),
+        ("src", "ImportJob.java ImportRow.java ImportLog.java", "import", "src/imports/"),
+        ("src", "ClassPath.kt ClassName.kt ClassFile.kt", "Class", "src/classes/"),
+        ("src", "type_a.rs type_b.rs type_c.rs", "type", "src/types/"),
+        ("src", "lambda_a.py lambda_b.py lambda_c.py lambdas.py", "lambda", "src/lambda_files/"),
+        ("src", "tax_form_a.go tax_form_b.go tax_form_c.go", "tax_form", "src/taxform/ would be"),
+        ("src", "aux_a.c aux_b.c aux_c.c", "aux", "src/auxes/"),
+        ("src", "tax_a.go tax_b.go tax_c.go tax/rate.go", "tax", "src/tax/, which exists"),
+        ("src/tax", "tax_impl.rs tax_mod.rs tax_zone.rs", "tax", "tax_zone.rs could be zone.rs"),
+        ("src/tax", "TaxBand.java TaxForm.java TaxRate.java", "tax", "Leave the names"),
+        ("src/tax", "tax_band.rb tax_form.rb tax_rate.rb", "tax", "Leave the names"),
+    ] {
+        let project = Project::without_git();
+        add(&project, folder, names);
+        assert_eq!(found(&project, "", "prefix"), [prefix]);
+        let given = &found(&project, "", "recommendation")[0];
+        assert!(given.contains(advice), "{names}: {given}");
+    }
+}
+
+#[test]
+fn an_answer_that_names_the_first_word_holds_for_the_whole_prefix() {
+    let project = Project::without_git();
+    add(&project, "src", "tax_form_a.go tax_form_b.go tax_form_c.go");
+    for answer in [
+        "dismiss = [{prefix = 'tax', reason = 'r'}]",
+        "dismiss = [{prefix = 'tax_form', reason = 'r'}]",
+        "accepted = [{path = 'src', prefix = 'tax', language = 'go', files = 3}]",
+    ] {
+        project.write("tornado.toml", format!("[topology]\n{answer}"));
+        assert!(found(&project, "", "prefix").is_empty(), "{answer}");
+    }
 }
 
 #[test]

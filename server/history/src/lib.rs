@@ -26,7 +26,9 @@ mod worktree;
 pub use base::Base;
 pub use branch::Branch;
 pub use current::Current;
-pub use edits::{EditReader, Mention, Wanted, code_lines, mentions, numbered_code_lines};
+pub use edits::{
+    EditReader, Mention, Wanted, code_and_imports, code_lines, mentions, numbered_code_lines,
+};
 pub use kinds::Kinds;
 pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
 pub use mainlines::is_usual_mainline;

@@ -37,7 +37,7 @@ pub use root::{find_root, real_path};
 pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
     Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
-    Id, Listing, Log, Mention, Query, RawChange, Repo, code_lines, is_usual_mainline, mentions,
-    numbered_code_lines, read_raw,
+    Id, Listing, Log, Mention, Query, RawChange, Repo, code_and_imports, code_lines,
+    is_usual_mainline, mentions, numbered_code_lines, read_raw,
 };
 pub use worker::Worker;

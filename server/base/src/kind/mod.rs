@@ -2,12 +2,14 @@
 
 mod contents;
 mod folders;
+mod languages;
 
 use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 pub use contents::{MARKER_WINDOW, has_generated_marker};
 use folders::Reading;
+pub use languages::{is_code, language_of_extension, language_of_name};
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
@@ -110,12 +112,12 @@ pub fn is_state(path: &RelPath) -> bool {
     STATE.iter().any(|name| name.as_bytes() == top)
 }
 
-/// Whether its name ends as source code does, wherever it lies. A log or a report does not.
-pub fn is_code(path: &RelPath) -> bool {
-    const EXTENSIONS: &str =
-        "c cc cjs cpp cs cts cxx dart go i java js jsx kt mjs mts php py rb rs swift ts tsx";
-    let extension = path.name().rsplit_once_str(".").unwrap_or_default().1;
-    EXTENSIONS.split(' ').any(|code| code.as_bytes() == extension)
+/// Whether Windows keeps this name for a device. It does with an extension too, as in `nul.txt`.
+pub fn is_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
+    let is_port = stem.starts_with("com") || stem.starts_with("lpt");
+    matches!(&*stem, "con" | "prn" | "aux" | "nul")
+        || (is_port && matches!(stem.as_bytes(), [_, _, _, b'0'..=b'9']))
 }
 
 /// An editor's hidden lock file beside an answer is none.

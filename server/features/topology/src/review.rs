@@ -58,5 +58,6 @@ fn same_in<'s>(scan: &'s Scan, cluster: &Cluster) -> Option<&'s Cluster> {
 
 /// Wherever they are.
 fn is_alike(one: &Cluster, other: &Cluster) -> bool {
-    (one.pattern, one.language, &one.prefix) == (other.pattern, other.language, &other.prefix)
+    (one.pattern, one.language, &one.first_word)
+        == (other.pattern, other.language, &other.first_word)
 }

@@ -9,7 +9,7 @@ mod vocabulary;
 
 use std::sync::Arc;
 
-pub use code::{code_lines, numbered_code_lines};
+pub use code::{code_and_imports, code_lines, numbered_code_lines};
 pub use mentions::{Mention, mentions};
 use rustc_hash::FxHashMap;
 use syntax::Syntax;

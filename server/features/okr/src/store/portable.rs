@@ -14,18 +14,10 @@ pub(super) fn require_portable(parent: &Path, name: &str) -> Result<()> {
         format!("Windows and macOS would take it for {twin}, which exists")
     } else if name.ends_with('.') {
         "Windows cannot check out a folder whose name ends in a dot".into()
-    } else if is_device(name) {
+    } else if tornado_base::kind::is_device(name) {
         "Windows keeps that name for a device, and cannot check it out".into()
     } else {
         return Ok(());
     };
     Err(Error::new(format!("{name:?} cannot be an id: {cause}")).next("Choose another"))
-}
-
-/// Also with an extension, as in `nul.txt`.
-fn is_device(name: &str) -> bool {
-    let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
-    let is_port = stem.starts_with("com") || stem.starts_with("lpt");
-    matches!(&*stem, "con" | "prn" | "aux" | "nul")
-        || (is_port && matches!(stem.as_bytes(), [_, _, _, b'0'..=b'9']))
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tornado_base::{Diagnostic, Error, RelPath, text};
 
 use crate::diagnostics;
-use crate::rules::Language;
+use crate::rules::{Home, Language};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "&'static str")]
@@ -157,16 +157,18 @@ pub struct Cluster {
     pub pattern: Pattern,
     pub language: Language,
     pub folder: RelPath,
-    /// For a sparse package, its name.
+    /// All the words that its members start with. For a sparse package, its name.
     pub prefix: String,
+    /// The start of the prefix, which stays the same whatever files join.
+    pub first_word: String,
     /// Sorted, and never empty.
     pub members: Vec<RelPath>,
     /// The sibling named exactly after the prefix, which is no member.
     pub head: Option<RelPath>,
     /// How many files of the language count in the folder.
     pub folder_files: usize,
-    /// A subfolder that already has the prefix as its name.
-    pub subfolder: Option<RelPath>,
+    /// The subfolder that is named after the prefix, or could be.
+    pub home: Home,
     /// Never empty, and all of one level.
     pub reasons: Vec<Reason>,
 }
@@ -186,10 +188,10 @@ impl Cluster {
         typed.composed() == self.folder.composed()
     }
 
-    /// Takes a prefix as a person would type it: `Billing_*` is `billing`.
+    /// Takes a prefix as a person would type it: `Billing_*` is `billing`. Its first word will do.
     pub fn has_prefix(&self, typed: &str) -> bool {
         let bare = |prefix: &str| text::folded(prefix.trim().trim_end_matches(['_', '-', '*']));
-        bare(typed) == bare(&self.prefix)
+        bare(typed) == bare(&self.prefix) || bare(typed) == bare(&self.first_word)
     }
 
     /// The head, then the members.

@@ -133,7 +133,7 @@ impl Accepted {
     pub fn of(cluster: &Cluster) -> Self {
         Self {
             path: cluster.place().clone(),
-            prefix: cluster.prefix.clone(),
+            prefix: cluster.first_word.clone(),
             language: cluster.language,
             files: cluster.members.len(),
         }

@@ -10,7 +10,9 @@ use crate::rules::eligible::{ReadHead, is_ruby_script};
 use crate::rules::grade::{Group, Place, folder_kind};
 use crate::rules::listing::Source;
 use crate::rules::python::Package;
-use crate::rules::{Cluster, Exclusion, Language, Level, Listing, Pattern, Reason, Scope, python};
+use crate::rules::{
+    Cluster, Exclusion, Home, Language, Level, Listing, Pattern, Reason, Scope, python,
+};
 
 /// What one folder holds. It depends on no other folder, so it keeps until this one changes.
 #[derive(Clone, Debug, Default)]
@@ -124,17 +126,14 @@ impl Examiner<'_> {
         }
         let known = candidates.iter().filter(|file| !file.is_script).count();
         let folder_files = group.folder_files - known + members.len();
+        let stems = members.iter().map(|file| &*file.stem).collect();
+        let group = Group { stems, folder_files, ..group };
         let cluster =
-            self.cluster(Pattern::FlatPrefixCluster, group.prefix, &members, folder_files);
-        let is_as_named = members.len() == candidates.len() && folder_files == group.folder_files;
-        let reasons = if is_conventional || is_as_named {
-            by_name
-        } else {
-            let stems = members.iter().map(|file| &*file.stem).collect();
-            self.place.grade(&Group { stems, folder_files, ..group })
-        };
+            self.cluster(Pattern::FlatPrefixCluster, &group.whole_prefix(), &members, folder_files);
+        let reasons = if is_conventional { by_name } else { self.place.grade(&group) };
         let head = head.map(|head| self.listing.folder.join(head.name));
-        self.scan.clusters.push(Cluster { head, reasons, ..cluster });
+        let first_word = group.prefix.into();
+        self.scan.clusters.push(Cluster { first_word, head, reasons, ..cluster });
     }
 
     /// A cluster that still lacks its reasons.
@@ -151,10 +150,11 @@ impl Examiner<'_> {
             language: members[0].language,
             folder: folder.clone(),
             prefix: prefix.into(),
+            first_word: prefix.into(),
             members: members.iter().map(|file| folder.join(file.name)).collect(),
             head: None,
             folder_files,
-            subfolder: self.listing.subfolder_named(prefix),
+            home: Home::of(prefix, members[0], self.listing),
             reasons: Vec::new(),
         }
     }

@@ -1,6 +1,6 @@
 //! From a shared prefix to its level. Most shared prefixes are conventions, not hidden modules.
 
-use crate::rules::name::{is_listed, same_word, words};
+use crate::rules::name::{is_listed, same_name, same_word, whole_prefix, words};
 use crate::rules::{Reason, words as lists};
 
 const STRONG_FAMILY: usize = 5;
@@ -20,6 +20,7 @@ pub(crate) struct Place<'a> {
 
 /// Files of one folder and language that share a prefix.
 pub(crate) struct Group<'a> {
+    /// Their first word.
     pub prefix: &'a str,
     pub stems: Vec<&'a str>,
     pub has_head: bool,
@@ -52,7 +53,7 @@ impl<'a> Place<'a> {
         }
         let is_most = group.family() * 2 > group.folder_files;
         let doubts = [
-            self.echoed(group.prefix).map(|name| Reason::Echo(name.into())),
+            self.echoed(group).map(|name| Reason::Echo(name.into())),
             is_most.then_some(Reason::MostOfFolder),
             is_listed(lists::VERBS, group.prefix).then_some(Reason::VerbWithHead),
             (group.family() < STRONG_FAMILY).then_some(Reason::FewFiles),
@@ -63,9 +64,10 @@ impl<'a> Place<'a> {
     }
 
     /// The nearest folder whose name the prefix repeats.
-    fn echoed(&self, prefix: &str) -> Option<&'a str> {
+    fn echoed(&self, group: &Group) -> Option<&'a str> {
+        let prefix = &group.whole_prefix();
         let repeats = |name: &&str| {
-            same_word(name, prefix) || words(name).any(|word| same_word(word, prefix))
+            same_name(name, prefix) || words(name).any(|word| same_word(word, prefix))
         };
         let shortens_project = || {
             let start = self.project.get(..prefix.len()).filter(|start| start.len() >= 4);
@@ -81,7 +83,7 @@ impl<'a> Place<'a> {
         if same_word(self.project, group.prefix) && !same_word(own_name, group.prefix) {
             return Some(Reason::ProjectName);
         }
-        if self.echoed(group.prefix).is_none() {
+        if self.echoed(group).is_none() {
             let is_scheme = group.family() >= SCHEME_FILES
                 && group.family() * 100 >= group.folder_files * SCHEME_PERCENT;
             return is_scheme.then_some(Reason::NamingScheme);
@@ -118,6 +120,11 @@ fn catalogue<'a>(names: &[&'a str]) -> Option<&'a str> {
 }
 
 impl Group<'_> {
+    /// A head shares the first word alone.
+    pub fn whole_prefix(&self) -> String {
+        if self.has_head { self.prefix.into() } else { whole_prefix(self.prefix, &self.stems) }
+    }
+
     fn family(&self) -> usize {
         self.stems.len() + usize::from(self.has_head)
     }

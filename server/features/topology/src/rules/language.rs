@@ -3,10 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
-use bstr::ByteSlice;
 use serde::Serialize;
-use tornado_base::Error;
 use tornado_base::text::list;
+use tornado_base::{Error, kind};
 
 use crate::rules::name::Split;
 
@@ -19,6 +18,7 @@ pub enum Language {
     Cpp,
     Csharp,
     Dart,
+    Elixir,
     Go,
     Java,
     Javascript,
@@ -27,8 +27,11 @@ pub enum Language {
     Python,
     Ruby,
     Rust,
+    Scala,
+    Svelte,
     Swift,
     Typescript,
+    Vue,
 }
 
 impl Language {
@@ -38,8 +41,8 @@ impl Language {
 
     /// By the extension of a file's name.
     pub fn of_name(name: &[u8]) -> Option<Self> {
-        let extension = name.rsplit_once_str(".")?.1.to_str().ok()?;
-        RULES.iter().find(|rules| rules.extensions.contains(&extension)).map(|rules| rules.language)
+        let title = kind::language_of_name(name)?;
+        Self::all().find(|language| language.title() == title)
     }
 
     fn all() -> impl Iterator<Item = Self> {
@@ -68,7 +71,7 @@ impl FromStr for Language {
         let is_meant = |language: &Self| {
             language.to_string() == text
                 || language.title().eq_ignore_ascii_case(&text)
-                || language.rules().extensions.contains(&text.as_str())
+                || kind::language_of_extension(&text) == Some(language.title())
         };
         Self::all().find(is_meant).ok_or_else(|| {
             Error::new("no such language")
@@ -83,8 +86,8 @@ type Words = &'static [&'static str];
 
 pub(crate) struct Rules {
     pub language: Language,
+    /// As [`kind::language_of_name`] gives it.
     title: &'static str,
-    extensions: Words,
     pub split: Split,
     /// Folders whose files never count, at any depth.
     pub folders: &'static [Words],
@@ -119,15 +122,15 @@ const WEB: &[Words] = &[
 #[rustfmt::skip]
 pub(crate) const TOOL_FOLDERS: Words = &[
     ".agents", ".cache", ".claude", ".engineering", ".git", ".hg", ".idea", ".mypy_cache", ".next",
+    ".nuxt", ".svelte-kit",
     ".pytest_cache", ".ruff_cache", ".svn", ".tox", ".venv", ".vs", ".vscode", "__pycache__",
     "node_modules", "site-packages", "venv",
 ];
 
-const fn rules(language: Language, title: &'static str, extensions: Words, split: Split) -> Rules {
+const fn rules(language: Language, title: &'static str, split: Split) -> Rules {
     Rules {
         language,
         title,
-        extensions,
         split,
         folders: &[],
         top_folders: &[],
@@ -141,11 +144,11 @@ const fn rules(language: Language, title: &'static str, extensions: Words, split
 }
 
 /// In the order of [`Language`]. Headers have no row: they only repeat their source file's name.
-pub(crate) static RULES: [Rules; 14] = [
+pub(crate) static RULES: [Rules; 18] = [
     Rules {
         folders: &[GO_TESTS, GENERATED, BUILT, REPORTS, &["vendor", ".native-build"]],
         test_files: &["*_test", "*.test"],
-        ..rules(Language::C, "C", &["c", "i"], Split::Separator)
+        ..rules(Language::C, "C", Split::Separator)
     },
     Rules {
         folders: &[
@@ -156,13 +159,13 @@ pub(crate) static RULES: [Rules; 14] = [
             &["target", "coverage", ".native-build", "reports"],
         ],
         test_files: &["*_test", "*_tests", "*-test", "*.test", "*_unittest", "*_bench", "*_fuzzer"],
-        ..rules(Language::Cpp, "C++", &["cpp", "cc", "cxx"], Split::Separator)
+        ..rules(Language::Cpp, "C++", Split::Separator)
     },
     Rules {
         folders: &[TESTS, GENERATED, VENDORED, BUILT, JVM_AND_DOTNET, &["bin", "obj"]],
         folders_match_case: true,
         test_files: &["*Test", "*Tests"],
-        ..rules(Language::Csharp, "C#", &["cs"], Split::SeparatorOrCapital)
+        ..rules(Language::Csharp, "C#", Split::SeparatorOrCapital)
     },
     Rules {
         folders: &[
@@ -176,14 +179,21 @@ pub(crate) static RULES: [Rules; 14] = [
         only_below: Some("lib"),
         generated_files: &["*.g", "*.freezed", "*.mocks"],
         requires_utf8: true,
-        ..rules(Language::Dart, "Dart", &["dart"], Split::Underscore)
+        ..rules(Language::Dart, "Dart", Split::Underscore)
+    },
+    Rules {
+        folders: &[&["test", "deps", "_build", "priv"]],
+        entry_files: &["mix"],
+        test_files: &["*_test"],
+        requires_utf8: true,
+        ..rules(Language::Elixir, "Elixir", Split::Underscore)
     },
     Rules {
         folders: &[GO_TESTS, GENERATED, &["vendor"]],
         test_files: &["*_test"],
         generated_files: &["*_generated", "*.generated", "zz_generated*"],
         requires_utf8: true,
-        ..rules(Language::Go, "Go", &["go"], Split::Underscore)
+        ..rules(Language::Go, "Go", Split::Underscore)
     },
     Rules {
         folders: &[
@@ -194,7 +204,7 @@ pub(crate) static RULES: [Rules; 14] = [
         entry_files: &["package-info", "module-info"],
         test_files: &["*Test", "*Tests", "*IT"],
         generated_files: &["Generated*", "*_Generated"],
-        ..rules(Language::Java, "Java", &["java"], Split::Word)
+        ..rules(Language::Java, "Java", Split::Word)
     },
     Rules {
         folders: WEB,
@@ -202,39 +212,53 @@ pub(crate) static RULES: [Rules; 14] = [
         entry_files: &["index"],
         test_files: &["*.spec", "*.test", "*.stories"],
         generated_files: &["*.generated", "*.min"],
-        ..rules(Language::Javascript, "JavaScript", &["js", "jsx", "mjs", "cjs"], Split::Web)
+        ..rules(Language::Javascript, "JavaScript", Split::Web)
     },
     Rules {
         folders: &[TESTS, GENERATED, VENDORED, BUILT, JVM_AND_DOTNET, &[".gradle", ".kotlin"]],
         folders_match_case: true,
         test_files: &["*Test", "*Tests"],
         requires_utf8: true,
-        ..rules(Language::Kotlin, "Kotlin", &["kt"], Split::SeparatorOrCapital)
+        ..rules(Language::Kotlin, "Kotlin", Split::SeparatorOrCapital)
     },
     Rules {
         folders: &[TESTS, GENERATED, BUILT, REPORTS, &["vendor", "cache", "coverage"]],
-        ..rules(Language::Php, "PHP", &["php"], Split::SeparatorOrCapital)
+        ..rules(Language::Php, "PHP", Split::SeparatorOrCapital)
     },
     Rules {
         folders: &[&["env", "dist", "build", "migrations"]],
         folders_match_case: true,
         entry_files: &["__init__", "__main__", "conftest"],
         test_files: &["*_test"],
-        ..rules(Language::Python, "Python", &["py"], Split::Underscore)
+        ..rules(Language::Python, "Python", Split::Underscore)
     },
     Rules {
         folders: &[TESTS, GENERATED, BUILT, REPORTS, &["vendor", "tmp", "target", ".bundle"]],
         top_folders: &["bin"],
         entry_files: &["gems", "Gemfile", "Rakefile"],
         test_files: &["*_test", "test_*", "*_spec"],
-        ..rules(Language::Ruby, "Ruby", &["rb"], Split::Separator)
+        ..rules(Language::Ruby, "Ruby", Split::Separator)
     },
     Rules {
         folders: &[TESTS, GENERATED, BUILT, &["vendor", "target", "examples", "benches"]],
         entry_files: &["lib", "main", "mod", "build"],
         test_files: &["*_test", "*_tests"],
         requires_utf8: true,
-        ..rules(Language::Rust, "Rust", &["rs"], Split::Separator)
+        ..rules(Language::Rust, "Rust", Split::Separator)
+    },
+    Rules {
+        folders: &[GO_TESTS, GENERATED, &["vendor", "target", ".bloop", ".metals"]],
+        top_folders: &["project"],
+        entry_files: &["package"],
+        test_files: &["*Test", "*Tests", "*Spec", "*Suite"],
+        ..rules(Language::Scala, "Scala", Split::Word)
+    },
+    Rules {
+        folders: WEB,
+        folders_match_case: true,
+        entry_files: &["index", "+*"],
+        test_files: &["*.spec", "*.test", "*.stories", "*.story"],
+        ..rules(Language::Svelte, "Svelte", Split::Web)
     },
     Rules {
         folders: &[
@@ -248,14 +272,21 @@ pub(crate) static RULES: [Rules; 14] = [
         test_files: &["*Tests"],
         generated_files: &["*generated", "*Generated"],
         requires_utf8: true,
-        ..rules(Language::Swift, "Swift", &["swift"], Split::SeparatorOrCapital)
+        ..rules(Language::Swift, "Swift", Split::SeparatorOrCapital)
     },
     Rules {
         folders: WEB,
         folders_match_case: true,
         entry_files: &["index", "*.d"],
         test_files: &["*.spec", "*.test", "*.stories"],
-        ..rules(Language::Typescript, "TypeScript", &["ts", "tsx", "mts", "cts"], Split::Web)
+        ..rules(Language::Typescript, "TypeScript", Split::Web)
+    },
+    Rules {
+        folders: WEB,
+        folders_match_case: true,
+        entry_files: &["index"],
+        test_files: &["*.spec", "*.test", "*.stories", "*.story"],
+        ..rules(Language::Vue, "Vue", Split::Web)
     },
 ];
 

@@ -7,7 +7,6 @@ use tornado_base::RelPath;
 use tornado_base::text::composed;
 
 use crate::rules::language::RULES;
-use crate::rules::name::same_word;
 use crate::rules::{Exclusion, Language, Scope};
 
 /// A folder's direct content, less what is ignored.
@@ -59,11 +58,5 @@ impl<'a> Listing<'a> {
         let mut sources: Vec<Source> = self.files.iter().filter_map(source).collect();
         sources.sort_unstable_by_key(|source| (source.language, source.name));
         sources
-    }
-
-    pub(crate) fn subfolder_named(&self, word: &str) -> Option<RelPath> {
-        let name =
-            self.subfolders.iter().find(|name| same_word(&composed(name.to_str_lossy()), word))?;
-        Some(self.folder.join(name))
     }
 }

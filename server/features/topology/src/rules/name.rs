@@ -46,6 +46,47 @@ impl Split {
     }
 }
 
+/// All the words that every one of `stems` starts with, spelt as their `first` word is: `openssl`
+/// for `open` in `OpenSslEngine` and `OpenSslSession`.
+pub(crate) fn whole_prefix(first: &str, stems: &[&str]) -> String {
+    let names = || stems.iter().map(|stem| stem.split(['.', '+']).next().unwrap_or(stem));
+    let model = names().next().unwrap_or_default();
+    let shared_with = |name| {
+        words(model).zip(words(name)).take_while(|(one, other)| one.eq_ignore_ascii_case(other))
+    };
+    let shared = names().map(|name| shared_with(name).count()).min().unwrap_or(0);
+    let is_word = |word: &&str| word.starts_with(char::is_alphabetic);
+    let letters = words(model).take(shared).take_while(is_word).flat_map(str::chars).count();
+    let whole = split_after(model, letters).0;
+    if letters <= letters_in(first) {
+        first.into()
+    } else if first.contains(char::is_uppercase) {
+        whole.into()
+    } else {
+        whole.to_lowercase()
+    }
+}
+
+fn letters_in(name: &str) -> usize {
+    name.chars().filter(|letter| letter.is_alphanumeric()).count()
+}
+
+/// Counts letters and digits alone, since members may join their words differently.
+fn split_after(name: &str, letters: usize) -> (&str, &str) {
+    let last = name.char_indices().filter(|it| it.1.is_alphanumeric()).take(letters).last();
+    name.split_at(last.map_or(0, |(at, letter)| at + letter.len_utf8()))
+}
+
+/// `name`'s own spelling of `prefix`, and the rest of it.
+pub(crate) fn split_prefix<'n>(name: &'n str, prefix: &str) -> (&'n str, &'n str) {
+    split_after(name, letters_in(prefix))
+}
+
+/// Whether they are one name, however their words are joined: `OpenSsl` and `open-ssl`.
+pub(crate) fn same_name(one: &str, other: &str) -> bool {
+    same_word(one, other) || same_word(&one.replace(['_', '-'], ""), &other.replace(['_', '-'], ""))
+}
+
 fn is_capitalised(word: &str) -> bool {
     let mut letters = word.chars();
     letters.next().is_some_and(char::is_uppercase) && !letters.any(char::is_uppercase)
@@ -100,7 +141,7 @@ pub(crate) fn same_word(one: &str, other: &str) -> bool {
 
 /// `billing_parser.ts` without `billing` is `parser.ts`, and `billingParser.ts` too.
 pub(crate) fn without_prefix(name: &str, prefix: &str) -> String {
-    let rest = name.char_indices().nth(prefix.chars().count()).map_or("", |(at, _)| &name[at..]);
+    let rest = split_prefix(name, prefix).1;
     let bare = rest.trim_start_matches(['_', '-']);
     if !bare.starts_with(char::is_alphabetic) {
         name.into()
@@ -139,6 +180,21 @@ mod tests {
             (Web, "billing.service", 12, None),
         ] {
             assert_eq!(split.prefix(stem, files).as_deref(), prefix, "{stem}");
+        }
+    }
+
+    #[test]
+    fn a_prefix_is_all_the_words_that_are_shared() {
+        for (first, stems, whole) in [
+            ("open", "OpenSsl OpenSslEngine OpenSSLSession", "openssl"),
+            ("Open", "OpenSslKey OpenSslEngine", "OpenSsl"),
+            ("open", "OpenSslKey OpenSslEngine OpenFile", "open"),
+            ("list", "list-objects list-objects-filter list_objects_options", "list-objects"),
+            ("tax", "tax_rate_eu tax_rates_us", "tax"),
+            ("tax", "tax_2024_eu tax_2024_us", "tax"),
+            ("tax", "tax-form.a tax-form.a.b", "tax-form"),
+        ] {
+            assert_eq!(whole_prefix(first, &stems.split(' ').collect::<Vec<_>>()), whole);
         }
     }
 

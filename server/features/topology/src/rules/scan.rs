@@ -70,11 +70,8 @@ impl Scan {
             if let Some(dismissal) = config.dismiss.iter().find(|entry| entry.covers(cluster)) {
                 return Standing::Dismissed(dismissal.reason.clone());
             }
-            match accepted.get(&(
-                cluster.place().composed(),
-                composed(&cluster.prefix),
-                cluster.language,
-            )) {
+            let key = (cluster.place().composed(), composed(&cluster.first_word), cluster.language);
+            match accepted.get(&key) {
                 Some(&files) if cluster.members.len() > files => Standing::Grown(files),
                 Some(_) => Standing::Accepted,
                 None => Standing::New,

@@ -68,7 +68,7 @@ fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
             .chain(silencers(cluster))
             .chain([draft_action(Builtin::Clusters, &cluster.folder)])
             .collect(),
-        subject: format!("{} {}", cluster.language.title(), cluster.prefix),
+        subject: format!("{} {}", cluster.language.title(), cluster.first_word),
         ..Finding::new(finding.kind, path.clone(), &finding.message).graded(finding.severity)
     }
 }

@@ -17,7 +17,7 @@ pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) ->
     };
     let (now, lowest) = (&part::clusters(snapshot)?.scan, snapshot.config().of::<Config>().show);
     let key =
-        |cluster: &Cluster| (cluster.place().clone(), cluster.prefix.clone(), cluster.language);
+        |cluster: &Cluster| (cluster.place().clone(), cluster.first_word.clone(), cluster.language);
     let [sizes_then, sizes_now] = [&then, now].map(|scan| {
         let clusters = scan.detections.iter().map(|found| &found.cluster);
         clusters.map(|it| (key(it), it.members.len())).collect::<HashMap<_, _>>()
