@@ -4,9 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use toml_edit::{Table, value};
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::config::push_table;
 use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
 
 use crate::rules::Accepted;
@@ -83,17 +81,12 @@ impl Command for Accept {
                 Error::new(format!("{path} is not a hotspot")).next("tornado hotspots lists them")
             );
         };
-        if accepted.as_ref() != Some(&self.reason) {
-            snapshot.edit_config(|document, _| {
-                let entry = Table::from_iter([
-                    ("path", value(path.to_string())),
-                    ("lines", value(i64::from(*lines))),
-                    ("reason", value(&self.reason)),
-                ]);
-                push_table(document, "hotspots", "accepted", entry)
-            })?;
+        let is_news = accepted.as_ref() != Some(&self.reason);
+        let accepted = Accepted { path, lines: *lines, reason: self.reason };
+        if is_news {
+            snapshot.save_answer("hotspots", "accepted", &accepted)?;
         }
-        Ok(Recorded { accepted: Accepted { path, lines: *lines, reason: self.reason } })
+        Ok(Recorded { accepted })
     }
 
     fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {

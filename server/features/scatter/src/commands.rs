@@ -2,9 +2,7 @@
 
 use std::path::PathBuf;
 
-use toml_edit::{Array, Table, value};
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::config::push_table;
 use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
 
 use crate::rules::Accepted;
@@ -86,15 +84,7 @@ impl Command for Accept {
         let (files, example) = (decision.files.clone(), decision.example.clone());
         let accepted = Accepted { files, example, reason: self.reason };
         if decision.standing != (Standing::Accepted { reason: accepted.reason.clone() }) {
-            snapshot.edit_config(|document, _| {
-                let files = Array::from_iter(accepted.files.iter().map(ToString::to_string));
-                let entry = Table::from_iter([
-                    ("files", value(files)),
-                    ("example", value(&accepted.example)),
-                    ("reason", value(&accepted.reason)),
-                ]);
-                push_table(document, "scatter", "accepted", entry)
-            })?;
+            snapshot.save_answer("scatter", "accepted", &accepted)?;
         }
         Ok(Recorded { accepted })
     }

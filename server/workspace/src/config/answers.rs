@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::Serialize;
 use toml_edit::{ArrayOfTables, DocumentMut, Item, Table};
 use tornado_base::kind::{ANSWERS, is_answer};
 use tornado_base::store::Lock;
@@ -65,6 +66,13 @@ pub(super) fn read(snapshot: &Snapshot) -> Result<Vec<Answer>> {
 }
 
 impl Snapshot {
+    /// Saves `entry` as a new answer, in the list `[[section.key]]`.
+    pub fn save_answer(&self, section: &str, key: &str, entry: &impl Serialize) -> Result<()> {
+        let text = toml::to_string(entry).context("cannot save that")?;
+        let entry = text.parse::<DocumentMut>().context("cannot save that")?.into_table();
+        self.edit_config(|document, _| push_table(document, section, key, entry))
+    }
+
     /// Locks, reads the configuration as it is now, and lets `edit` fill an empty document with
     /// [`push_table`]. That is saved as a new answer, if it holds anything.
     pub fn edit_config<T>(

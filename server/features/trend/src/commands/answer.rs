@@ -11,6 +11,15 @@ use crate::rules::config::HandOff;
 use crate::rules::{Alarm, Sample};
 use crate::view::Answer;
 
+/// Enough digits to stay unique in the largest repositories.
+const ID_DIGITS: usize = 12;
+
+#[derive(serde::Serialize)]
+struct Dismissal<'d> {
+    reason: &'d str,
+    commits: Vec<&'d str>,
+}
+
 const LOOK_ALIKES: [(&str, &str); 4] = [
     ("a sweep", "Renames, formatting, licence headers or a dependency bump"),
     ("generated files", "Output of a tool, which nobody decided on"),
@@ -49,7 +58,7 @@ impl Command for HandOn {
             }
             (Err(error), None) => return Err(error),
         };
-        part::save_hand_off(snapshot, &hand_off)?;
+        snapshot.save_answer("trend", "handed-on", &hand_off)?;
         Ok(Answer::HandedOn(hand_off))
     }
 
@@ -96,7 +105,12 @@ impl Command for Dismiss {
                 text::list(all.map(|it| format!("{} ({})", it.value, it.detail)), usize::MAX)
             ))?;
         }
-        part::save_dismissal(snapshot, &changes, &self.reason)?;
+        let commits = changes.iter().map(|change| &change.id[..ID_DIGITS]).collect();
+        snapshot.save_answer(
+            "history",
+            "dismissed",
+            &Dismissal { reason: &self.reason, commits },
+        )?;
         let after = snapshot.after(Events::everything());
         let after = part::trend(&after)?.about(&alarm.path, &after);
         let is_still_on = !after.timeline.alarms_at(&alarm.path, &after.assessment).is_empty();
@@ -144,7 +158,7 @@ impl Command for Accept {
             Error::new(format!("{} has no steady or settled level to accept", place(&path)))
                 .next("A climb is handed on or dismissed; tornado trend shows how things stand")
         })?;
-        part::save_accepted(snapshot, &accepted)?;
+        snapshot.save_answer("trend", "accepted", &accepted)?;
         Ok(Answer::Accepted(accepted))
     }
 

@@ -1,11 +1,9 @@
 //! The trend analysis's inputs and its part of a snapshot.
 
 pub(crate) mod causes;
-mod save;
 
 use std::sync::Arc;
 
-pub use save::{save_accepted, save_dismissal, save_hand_off};
 use tornado_base::{Error, Grain, History, RelPath, Result};
 use tornado_workspace::{Base, Part, Snapshot};
 
