@@ -94,6 +94,16 @@ pub struct Action {
     pub shortcuts: Vec<Action>,
 }
 
+/// An edit to a finding's own file that mends it. It fits only the text that was checked, so give
+/// one only with a finding of the text as typed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fix {
+    pub title: String,
+    pub span: Span,
+    /// What takes the place of `span`.
+    pub text: String,
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Finding {
     #[serde(rename = "code")]
@@ -114,6 +124,8 @@ pub struct Finding {
     pub reach: Reach,
     #[serde(skip)]
     pub actions: Vec<Action>,
+    #[serde(skip)]
+    pub fix: Option<Fix>,
 }
 
 impl Finding {
@@ -128,6 +140,7 @@ impl Finding {
             subject: String::new(),
             reach: Reach::default(),
             actions: Vec::new(),
+            fix: None,
         }
     }
 

@@ -28,7 +28,7 @@ pub use diagnostic::Diagnostic;
 pub use digest::{file_hash, sha256};
 pub use edit::{Depth, Detail, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
-pub use finding::{Action, Finding, Position, Reach, Related, Severity, Span};
+pub use finding::{Action, Finding, Fix, Position, Reach, Related, Severity, Span};
 pub use from_text::FromText;
 pub use kind::FileKind;
 pub use name::Name;

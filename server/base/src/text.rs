@@ -45,6 +45,23 @@ pub fn folded(name: &str) -> String {
     composed(name).to_lowercase()
 }
 
+/// How many slips of the keyboard lie between two names, if so few that one was meant for the other.
+pub fn slips(typed: &str, name: &str) -> Option<usize> {
+    let [typed_length, length] = [typed, name].map(|it| it.chars().count());
+    let most = (typed_length.max(length) / 4).clamp(1, 2);
+    if typed_length.abs_diff(length) > most {
+        return None;
+    }
+    let slips = strsim::osa_distance(&folded(typed), &folded(name));
+    (slips <= most && slips < length).then_some(slips)
+}
+
+/// The name that `typed` is most likely a misspelling of.
+pub fn meant<'n>(typed: &str, names: impl IntoIterator<Item = &'n str>) -> Option<&'n str> {
+    let near = names.into_iter().filter_map(|name| Some((slips(typed, name)?, name)));
+    near.min_by_key(|(slips, _)| *slips).map(|(_, name)| name)
+}
+
 /// Whether git put this line around a merge conflict.
 pub fn is_conflict_marker(line: &str) -> bool {
     ["<<<<<<<", "|||||||", "=======", ">>>>>>>"].iter().any(|marker| line.starts_with(marker))
@@ -106,6 +123,13 @@ mod tests {
         assert_eq!(decode(b"\xef\xbb\xbfa").unwrap(), "a");
         assert_eq!(decode(b"\xff\xfea\0").unwrap(), "a");
         assert_eq!(decode(b"a\ncaf\xe9").unwrap_err().cause, "line 2 is not UTF-8");
+    }
+
+    #[test]
+    fn a_slip_is_told_from_another_word() {
+        let names = ["logging", "lifetime", "high", "x"];
+        let found = ["lifetmie", "HIHG", "locking", "y"].map(|typed| meant(typed, names));
+        assert_eq!(found, [Some("lifetime"), Some("high"), None, None]);
     }
 
     #[test]

@@ -175,7 +175,10 @@ impl LanguageServer for Handlers {
 
     async fn code_action(&self, request: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let located = self.locate(&request.text_document.uri, Some(request.range.start.line)).await;
-        Ok(located.map(|located| lenses::code_actions(&self.0, &located, &request)))
+        Ok(located.map(|located| {
+            let fixes = crate::fixes::offered(&self.0, &located, &request);
+            [fixes, lenses::code_actions(&self.0, &located, &request)].concat()
+        }))
     }
 
     async fn execute_command(&self, request: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -9,6 +9,7 @@ mod editor;
 mod execute;
 mod extensions;
 mod findings;
+mod fixes;
 mod forms;
 mod framing;
 mod handlers;

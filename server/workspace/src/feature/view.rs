@@ -37,6 +37,23 @@ pub struct Lens {
     pub is_menu: bool,
 }
 
+impl Lens {
+    /// Two titles of this many columns fit side by side in a split editor.
+    pub const COLUMNS: usize = 38;
+
+    /// The first of these titles that fits, or else the last, cut short.
+    pub fn fitted(titles: impl IntoIterator<Item = String>) -> String {
+        let mut last = String::new();
+        for title in titles {
+            if title.chars().count() <= Self::COLUMNS {
+                return title;
+            }
+            last = title;
+        }
+        tornado_base::text::shorten(&last, Self::COLUMNS).into()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Section {
     /// One line that says how things stand.
