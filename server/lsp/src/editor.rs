@@ -20,6 +20,8 @@ pub(crate) struct Abilities {
     pub action_literals: bool,
     pub related_information: bool,
     pub show_document: bool,
+    /// Whether it applies a workspace edit that renames files.
+    pub renames: bool,
     /// Whether it runs a tornado plugin, which knows the messages in `extensions`.
     pub plugin: bool,
     /// Whether it renders Markdown, so that paths are worth making into links.
@@ -48,6 +50,8 @@ impl Abilities {
             action_literals: !document["codeAction"]["codeActionLiteralSupport"].is_null(),
             related_information: document["publishDiagnostics"]["relatedInformation"] == true,
             show_document: window["showDocument"]["support"].as_bool().unwrap_or(is_helix),
+            renames: workspace["applyEdit"] == true
+                && lists(&workspace["workspaceEdit"]["resourceOperations"], "rename"),
             plugin: !offered["experimental"]["tornado"].is_null(),
             links: offered["experimental"]["tornado"]["links"] == true,
         }

@@ -6,6 +6,7 @@ use lsp_types::Command;
 use serde_json::json;
 use tokio::runtime::Handle;
 use tornado_base::{Error, Result};
+use tornado_workspace::command::Renamer;
 use tornado_workspace::{Confirmed, Effect, Events, Host, Page, Person, Reply};
 
 use crate::call::{CONFIRM, Call};
@@ -80,6 +81,10 @@ impl Host for Editor {
     fn open_text(&self, file: &std::path::Path) -> Option<String> {
         let document = self.state.documents.iter().find(|document| document.file == file)?;
         Some(document.text.to_string())
+    }
+
+    fn renamer(&self) -> Option<&dyn Renamer> {
+        if self.state.abilities().renames { Some(self) } else { None }
     }
 
     fn input(&self) -> Result<Box<dyn std::io::Read>> {

@@ -21,6 +21,7 @@ mod overview;
 mod progress;
 mod projects;
 mod publish;
+mod renames;
 mod show;
 mod state;
 mod target;

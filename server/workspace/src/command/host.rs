@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tornado_base::Result;
+use tornado_base::{RelPath, Result};
 
 use crate::{Events, Reply};
 
@@ -32,8 +32,20 @@ pub trait Host: Send + Sync {
         None
     }
 
+    /// None unless the caller is an editor that renames files when asked to.
+    fn renamer(&self) -> Option<&dyn Renamer> {
+        None
+    }
+
     /// Standard input, if it is open and free to be read.
     fn input(&self) -> Result<Box<dyn std::io::Read>>;
+}
+
+/// Source files move only through an editor, whose language servers can then mend the imports.
+pub trait Renamer {
+    /// Has each file renamed, in this order, and replaces none. Some may have moved even after an
+    /// error, and an editor may skip one without saying so: only the disk tells.
+    fn rename(&self, label: &str, renames: &[(RelPath, RelPath)]) -> Result<()>;
 }
 
 /// Where a person said yes.

@@ -15,7 +15,7 @@ pub use action::set_argument;
 pub use arguments::{Arguments, Description, Field, FieldKind};
 pub use context::{Context, Place};
 pub use export::Export;
-pub use host::{Confirmed, Host, Person};
+pub use host::{Confirmed, Host, Person, Renamer};
 pub use open::Open;
 pub use present::{Present, Presentation, Verdict};
 use serde::Serialize;
@@ -67,7 +67,7 @@ pub enum Effect {
     Reads,
     /// Writes a file that no result depends on, such as a report or a draft.
     Writes,
-    /// Changes the project's configuration or records.
+    /// Changes the project: its configuration, its records or where its files are.
     Records,
 }
 
