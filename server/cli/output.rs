@@ -29,9 +29,10 @@ pub fn render(reply: &dyn Reply, format: Format) -> Result<Vec<u8>> {
             .next("Use it with check or status")
     };
     match format {
-        Format::Text => Ok(written(reply.presentation(), for_terminal).into()),
+        Format::Text => Ok(written(reply.with_command_lines(), for_terminal).into()),
         Format::Markdown => {
-            Ok(written(reply.presentation(), |page| page.to_markdown(Flavour::default())).into())
+            Ok(written(reply.with_command_lines(), |page| page.to_markdown(Flavour::default()))
+                .into())
         }
         Format::Sarif => {
             let findings = reply.findings().ok_or_else(no_findings)?;
@@ -83,11 +84,14 @@ pub fn warn(warning: &str) {
 /// Prints an error, and returns the exit status for it.
 pub fn complain(error: &Error) -> u8 {
     let red = anstyle::AnsiColor::Red.on_default().bold();
-    let next = error
+    let mut next = error
         .next_step
         .as_ref()
-        .map(|step| format!("{}.\n", text::printable(step.trim_end_matches('.'))))
+        .map(|step| format!("{}\n", text::printable(&text::sentence(step))))
         .unwrap_or_default();
+    if let Some(action) = &error.action {
+        next += &Page::default().offer((**action).clone()).to_plain_text(None);
+    }
     // With standard error gone too, the exit status is all that is left.
     _ = write!(anstream::stderr(), "{red}error:{red:#} {}\n{next}", text::printable(&error.cause));
     NO_VERDICT

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
+use crate::Action;
+
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Why there is no answer. A verdict against the user is a result, never an error.
@@ -11,11 +13,14 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub struct Error {
     pub cause: String,
     pub next_step: Option<String>,
+    /// A next step that is a command.
+    #[serde(skip)]
+    pub action: Option<Box<Action>>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next_step: None }
+        Self { cause: cause.into(), next_step: None, action: None }
     }
 
     /// Adds what the user can do about it.
@@ -24,14 +29,28 @@ impl Error {
         self.next_step = Some(step.into());
         self
     }
+
+    /// Adds a command that helps: a button in an editor, a command line anywhere else.
+    #[must_use]
+    pub fn offer(mut self, action: Action) -> Self {
+        self.action = Some(Box::new(action));
+        self
+    }
+
+    /// The cause and the next step, for an editor, which shows the action as a button.
+    pub fn without_command(&self) -> String {
+        match &self.next_step {
+            Some(step) => format!("{}. {step}", self.cause.trim_end_matches('.')),
+            None => self.cause.clone(),
+        }
+    }
 }
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.next_step {
-            Some(step) => write!(f, "{}. {step}", self.cause.trim_end_matches('.')),
-            None => f.write_str(&self.cause),
-        }
+        let said = self.without_command();
+        let Some(action) = &self.action else { return f.write_str(&said) };
+        write!(f, "{} {}: {}", crate::text::sentence(&said), action.label(), action.command_line())
     }
 }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::{Diagnostic, RelPath};
+use crate::{Action, Diagnostic, RelPath};
 
 /// Most urgent first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
@@ -77,21 +77,6 @@ pub struct Related {
     /// None for the whole file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub span: Option<Span>,
-}
-
-/// A command to offer, with the arguments already known. Editors ask for any that it lacks.
-///
-/// Make one with `tornado_workspace::action!`, which checks both against the command's type.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Action {
-    pub title: String,
-    /// The command's words, such as `hunt probe`.
-    pub command: &'static str,
-    /// By name. A null is asked for, even if the command could do without it.
-    pub arguments: serde_json::Map<String, serde_json::Value>,
-    /// The same with a usual answer filled in, for an editor that cannot ask.
-    #[serde(skip)]
-    pub shortcuts: Vec<Action>,
 }
 
 /// An edit to a finding's own file that mends it. It fits only the text that was checked, so give

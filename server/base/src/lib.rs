@@ -1,5 +1,6 @@
 //! What every part of tornado shares. Nothing here knows git, the protocol or the clock.
 
+mod action;
 pub mod cache;
 mod change;
 mod diagnostic;
@@ -19,6 +20,7 @@ pub mod store;
 pub mod text;
 mod words;
 
+pub use action::Action;
 pub use cache::Cache;
 pub use change::{
     BlobId, Change, FileId, FileRecord, Grain, History, HistoryEnd, MergeStyle, Movement, SetAside,
@@ -28,7 +30,7 @@ pub use diagnostic::Diagnostic;
 pub use digest::{file_hash, sha256};
 pub use edit::{Depth, Detail, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
-pub use finding::{Action, Finding, Fix, Position, Reach, Related, Severity, Span};
+pub use finding::{Finding, Fix, Position, Reach, Related, Severity, Span};
 pub use from_text::FromText;
 pub use kind::FileKind;
 pub use name::Name;

@@ -85,6 +85,11 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     shown.into()
 }
 
+/// With a full stop, unless it ends in one or in a question mark.
+pub fn sentence(text: &str) -> String {
+    if text.ends_with(['.', '?']) { text.into() } else { format!("{text}.") }
+}
+
 /// `1 file`, `2 files`, for nouns that take an `s`.
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

@@ -3,65 +3,91 @@
 use std::sync::Arc;
 
 use lsp_types::{MessageActionItem, MessageType};
-use serde_json::{Value, json};
+use serde_json::json;
 use tornado_base::{Context as _, Result};
-use tornado_workspace::{Arguments, Choice, Context, Entry, Field, FieldKind};
+use tornado_workspace::command::{Count, Need};
+use tornado_workspace::{Arguments, Choice, Context, Entry, FieldKind, Question};
 
-use crate::extensions::{Prompt, Question};
+use crate::extensions::{Prompt, Prompted};
+use crate::interview;
 use crate::state::State;
 
 const DONE: &str = "Done";
 const ALL: &str = "All";
 
-/// Fills in the missing arguments one by one. False if the user gave up.
+/// Asks the open questions one by one. False if the user gave up.
 pub(crate) async fn complete(
     state: &State,
     entry: &'static Entry,
+    mut questions: Vec<Question>,
     arguments: &mut Arguments,
     context: &Arc<Context>,
 ) -> Result<bool> {
-    let mut missing = entry.missing(arguments);
-    // The other suggestions depend on this answer.
-    missing.sort_by_key(|field| Some(field.name.as_str()) != entry.asks_which);
-    for field in missing {
-        let mut question = Question {
-            title: entry.title.map_or_else(|| format!("tornado {}", entry.words), Into::into),
-            prompt: field.help.clone(),
-            kind: field.kind,
-            choices: choices(entry, &field, arguments, context).await,
-            free: field.choices.is_empty(),
-            optional: !field.required,
-            error: None,
-            value: String::new(),
+    let key = |question: &Question| (question.argument.clone(), question.count.clone());
+    let (mut left_empty, mut repeating) = (Vec::new(), None);
+    loop {
+        let is_next = |question: &&Question| {
+            let is_again = repeating == Some(key(question)) && question.need != Need::Never;
+            (is_again || interview::is_open(question, arguments))
+                && (question.need == Need::Needed && !question.is_answered(arguments)
+                    || !left_empty.contains(&key(question)))
         };
-        if entry.picks_several == Some(&field.name) && !question.choices.is_empty() {
-            let Some(picked) = pick_several(state, question).await? else { return Ok(false) };
-            arguments.insert(field.name, picked.into());
-            continue;
-        }
+        let Some(question) = questions.iter().find(is_next).cloned() else { return Ok(true) };
+        let mut shown = prompted(entry, &question, arguments);
         loop {
-            let Some(answer) = prompt(state, &question).await? else { return Ok(false) };
-            let is_blank = answer.trim().is_empty();
-            arguments.insert(
-                field.name.clone(),
-                if is_blank { Value::Null } else { answer.as_str().into() },
-            );
-            question.error = match entry.check_so_far(arguments) {
-                Err(error) => Some(error.to_string()),
-                Ok(()) if is_blank && field.required => Some("This is needed".into()),
-                Ok(()) => break,
+            let Some(answers) = answers(state, &question, &shown).await? else { return Ok(false) };
+            if answers.is_empty() && shown.optional {
+                left_empty.push(key(&question));
+                break;
+            }
+            let mut tried = arguments.clone();
+            answers.iter().for_each(|answer| question.record(answer, &mut tried));
+            shown.value = answers.concat();
+            shown.error = match interview::questions(entry, &tried, context).await {
+                _ if answers.is_empty() => Some("This is needed".into()),
+                Err(refusal) => Some(refusal.without_command()),
+                Ok(next) => {
+                    (questions, *arguments) = (next, tried);
+                    repeating = Some(key(&question)).filter(|_| question.count == Count::Repeated);
+                    break;
+                }
             };
-            question.value = answer;
         }
     }
-    Ok(true)
+}
+
+fn prompted(entry: &Entry, question: &Question, known: &Arguments) -> Prompted {
+    let field = entry.fields().into_iter().find(|field| field.name == question.argument);
+    Prompted {
+        title: entry.title.map_or_else(|| format!("tornado {}", entry.words), Into::into),
+        prompt: question.words.clone(),
+        kind: field.map_or(FieldKind::Text, |field| field.kind),
+        choices: question.choices.clone(),
+        free: !question.is_closed,
+        optional: question.need != Need::Needed || question.is_answered(known),
+        error: None,
+        value: question.initial.clone(),
+    }
+}
+
+/// None if the user gave up, and empty for an empty answer.
+async fn answers(
+    state: &State,
+    question: &Question,
+    shown: &Prompted,
+) -> Result<Option<Vec<String>>> {
+    if question.count == Count::Ticked && !shown.choices.is_empty() {
+        return pick_several(state, shown.clone()).await;
+    }
+    let answer = prompt(state, shown).await?;
+    Ok(answer.map(|answer| if answer.trim().is_empty() { Vec::new() } else { vec![answer] }))
 }
 
 /// Asks the same question until the user is done, each answer ticking or unticking a choice, so
 /// that any editor's plain picker will do. None if the user gave up.
-async fn pick_several(state: &State, question: Question) -> Result<Option<Vec<String>>> {
+async fn pick_several(state: &State, question: Prompted) -> Result<Option<Vec<String>>> {
     let offered = question.choices.clone();
-    let mut question = Question { free: false, optional: false, ..question };
+    let mut question = Prompted { free: false, optional: false, ..question };
     let mut ticked: Vec<String> = Vec::new();
     loop {
         question.choices.clear();
@@ -89,26 +115,7 @@ async fn pick_several(state: &State, question: Question) -> Result<Option<Vec<St
     }
 }
 
-/// The command's own suggestions first, then any other value that the argument allows.
-pub(crate) async fn choices(
-    entry: &'static Entry,
-    field: &Field,
-    known: &Arguments,
-    context: &Arc<Context>,
-) -> Vec<Choice> {
-    let (name, known, context) = (field.name.clone(), known.clone(), context.clone());
-    let suggested =
-        tokio::task::spawn_blocking(move || (entry.suggest)(&name, &known, &context)).await;
-    let mut choices = suggested.ok().and_then(Result::ok).unwrap_or_default();
-    for choice in &field.choices {
-        if choices.iter().all(|suggested| suggested.value != choice.value) {
-            choices.push(choice.clone());
-        }
-    }
-    choices
-}
-
-async fn prompt(state: &State, question: &Question) -> Result<Option<String>> {
+async fn prompt(state: &State, question: &Prompted) -> Result<Option<String>> {
     state.client.send_request::<Prompt>(json!(question)).await.context("the editor could not ask")
 }
 
@@ -119,7 +126,7 @@ async fn prompt(state: &State, question: &Question) -> Result<Option<String>> {
 pub(crate) async fn pick(state: &State, title: &str, options: &[String]) -> Result<Option<usize>> {
     let answer = if state.abilities().plugin {
         let choices = options.iter().map(|option| Choice::new(option, "")).collect();
-        let question = Question {
+        let question = Prompted {
             title: title.into(),
             prompt: String::new(),
             kind: FieldKind::Text,
@@ -131,7 +138,7 @@ pub(crate) async fn pick(state: &State, title: &str, options: &[String]) -> Resu
         };
         prompt(state, &question).await?
     } else {
-        buttons(state, title, options).await?
+        buttons(state, MessageType::INFO, title, options).await?
     };
     Ok(answer.and_then(|answer| options.iter().position(|option| *option == answer)))
 }
@@ -139,6 +146,7 @@ pub(crate) async fn pick(state: &State, title: &str, options: &[String]) -> Resu
 /// The protocol's own way to ask.
 pub(crate) async fn buttons(
     state: &State,
+    kind: MessageType,
     question: &str,
     options: &[String],
 ) -> Result<Option<String>> {
@@ -146,7 +154,7 @@ pub(crate) async fn buttons(
         .iter()
         .map(|option| MessageActionItem { title: option.clone(), properties: Default::default() });
     let asked = state.client.show_message_request(
-        MessageType::INFO,
+        kind,
         crate::show::one_line(question),
         Some(items.collect()),
     );

@@ -7,17 +7,18 @@ use lsp_types::{MessageType, Url};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::task::JoinHandle;
-use tornado_base::{Context as _, Error, Result, text};
-use tornado_workspace::{Arguments, Context, Entry, Place, Presentation, Reply};
+use tornado_base::{Context as _, Error, Result};
+use tornado_workspace::command::Need;
+use tornado_workspace::{Arguments, Context, Entry, Place, Presentation, Question, Reply};
 
 use crate::call::{CONFIRM, Call, MENU, SUBMIT};
 use crate::convert::REPOSITORY;
 use crate::documents::file_of;
 use crate::host::{Awaited, Editor};
 use crate::state::State;
-use crate::{ask, forms, lenses, show, target};
+use crate::{ask, forms, interview, lenses, show, steps, target};
 
-const BUG: &str = "a bug in tornado stopped the command";
+pub(crate) const BUG: &str = "a bug in tornado stopped the command";
 
 pub(crate) fn ids(state: &State) -> Vec<String> {
     state
@@ -36,6 +37,7 @@ pub(crate) async fn execute(
     arguments: Vec<Value>,
     awaited: &Awaited,
 ) -> Result<Value> {
+    let mut project = None;
     let outcome = async {
         let call = match id {
             MENU => from_menu(state, own_arguments(arguments)?).await?,
@@ -43,18 +45,26 @@ pub(crate) async fn execute(
             CONFIRM => Some(from_confirmation(state, own_arguments(arguments)?)?),
             _ => from_table(state, id, arguments).await?,
         };
-        match call {
-            Some(call) => run(state, call, awaited).await,
-            None => Ok(Value::Null),
-        }
+        let Some(call) = call else { return Ok(Value::Null) };
+        project = Some(call.project.clone());
+        state.next_steps.send_replace(Vec::new());
+        run(state, call, awaited).await
     };
     let outcome = outcome.await;
-    // Helix only logs a command's error.
-    if let Err(error) = &outcome
-        && !state.abilities().plugin
-        && !awaited.is_cancelled()
-    {
-        show::message(state, MessageType::ERROR, &error.to_string()).await;
+    let Err(error) = &outcome else { return outcome };
+    let (said, has_plugin) = (error.without_command(), state.abilities().plugin);
+    match (&error.action, project) {
+        _ if awaited.is_cancelled() => {}
+        (Some(action), Some(project)) => {
+            steps::offer(state, &project, MessageType::ERROR, &said, &[(**action).clone()]).await;
+            // A plugin would show the error a second time, without its button.
+            if has_plugin {
+                return Ok(Value::Null);
+            }
+        }
+        // Helix only logs a command's error.
+        _ if !has_plugin => show::message(state, MessageType::ERROR, &said).await,
+        _ => {}
     }
     outcome
 }
@@ -129,7 +139,7 @@ async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<O
         [] | [Value::Null] => entry.blank_arguments(),
         [Value::String(line)] if line.trim().is_empty() => entry.blank_arguments(),
         [Value::String(line)] => entry.arguments_from_line(line)?,
-        [Value::Object(arguments)] => arguments.clone(),
+        [Value::Object(arguments)] => entry.by_name(arguments.clone()),
         // Lua's empty table.
         [Value::Array(none)] if none.is_empty() => Arguments::new(),
         _ => {
@@ -173,30 +183,26 @@ async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Va
 /// Gets the arguments that are missing, by prompts or else by a form. False if the user gave up.
 async fn complete(state: &Arc<State>, call: &mut Call, awaited: &Awaited) -> Result<bool> {
     let entry = call.entry;
-    if let Some(which) =
-        entry.fields().into_iter().find(|field| Some(field.name.as_str()) == entry.asks_which)
-        && !call.arguments.contains_key(&which.name)
-    {
-        let context = context(state, call, None, awaited).await?;
-        if ask::choices(entry, &which, &call.arguments, &context).await.len() > 1 {
-            call.arguments.insert(which.name, Value::Null);
-        }
-    }
-    let missing = entry.missing(&call.arguments);
-    if missing.is_empty() {
+    let is_awaited = |question: &&Question| interview::is_awaited(question, &call.arguments);
+    let lacks_any = entry.with_the_rest(Vec::new()).iter().any(|it| is_awaited(&it));
+    let cursor = if lacks_any { target::cursor(state).await } else { None };
+    let context = context(state, call, cursor, awaited).await?;
+    let questions = match interview::questions(entry, &call.arguments, &context).await {
+        Ok(questions) => questions,
+        Err(refusal) if lacks_any => return Err(refusal),
+        // With nothing to type there is nothing to spare the user, and the command has its say.
+        Err(_) => return Ok(true),
+    };
+    let awaited: Vec<_> = questions.iter().filter(is_awaited).collect();
+    let Some(first) = awaited.iter().find(|it| it.need == Need::Needed).or(awaited.first()) else {
         return Ok(true);
-    }
-    entry.check_so_far(&call.arguments)?;
-    let context = context(state, call, target::cursor(state).await, awaited).await?;
+    };
     if state.abilities().plugin {
-        return ask::complete(state, entry, &mut call.arguments, &context).await;
+        return ask::complete(state, entry, questions, &mut call.arguments, &context).await;
     }
-    let (form, blank) = forms::write(&call.project, entry, &call.arguments, &context).await?;
+    let (form, blank) = forms::write(&call.project, entry, &call.arguments, &questions)?;
     show::open(state, &call.project, &form, show::Viewer::Editor(blank));
-    let has_required = missing.iter().any(|field| field.required);
-    let needed = missing.iter().filter(|field| field.required || !has_required);
-    let needed = text::list(needed.map(|field| &field.name), usize::MAX);
-    Err(Error::new(format!("{} needs {needed}", entry.words))
+    Err(Error::new(format!("{} needs {}", entry.words, first.argument))
         .next("Fill in the form, then run its code action"))
 }
 

@@ -13,7 +13,7 @@ pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
 /// null for the page of a command that must not run again.
 pub(crate) const REFRESH_PAGE: &str = "tornado/refreshPage";
 
-/// To the editor: ask the user a [`Question`]. The answer is the value, or null if they gave up.
+/// To the editor: ask the user what is [`Prompted`]. The answer is the value, or null if they gave up.
 pub(crate) enum Prompt {}
 
 impl Request for Prompt {
@@ -23,7 +23,7 @@ impl Request for Prompt {
 }
 
 #[derive(Clone, Serialize)]
-pub(crate) struct Question {
+pub(crate) struct Prompted {
     pub title: String,
     pub prompt: String,
     pub kind: FieldKind,

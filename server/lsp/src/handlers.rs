@@ -199,7 +199,11 @@ fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
 }
 
 fn failure(error: tornado_base::Error) -> Error {
-    Error { code: REQUEST_FAILED, message: show::one_line(&error.to_string()).into(), data: None }
+    Error {
+        code: REQUEST_FAILED,
+        message: show::one_line(&error.without_command()).into(),
+        data: None,
+    }
 }
 
 fn capabilities(editor: Abilities, commands: Vec<String>) -> ServerCapabilities {

@@ -39,6 +39,7 @@ impl Host for Editor {
         }
         match self.runtime.block_on(ask::buttons(
             &self.state,
+            lsp_types::MessageType::INFO,
             question,
             &["Cancel".into(), YES.into()],
         )) {
@@ -67,8 +68,8 @@ impl Host for Editor {
         if self.awaited.is_cancelled() && self.call.entry.effect != Effect::Records {
             return Ok(());
         }
-        let (presentation, verdict) = (reply.presentation(), reply.outcome());
-        self.runtime.block_on(show::result(&self.state, &self.call, presentation, verdict, warning))
+        let shown = (reply.presentation(), reply.outcome(), reply.steps());
+        self.runtime.block_on(show::result(&self.state, &self.call, shown, warning))
     }
 
     fn refresh(&self, events: Events) {

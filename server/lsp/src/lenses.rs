@@ -93,7 +93,7 @@ pub(crate) fn hover(state: &State, located: &Located, line: u32) -> Option<Hover
         .filter(|lens| lens.line == line)
         .filter_map(|lens| lens.card);
     let (kind, cards): (_, Vec<_>) = if abilities.markdown_hover {
-        let flavour = || Flavour { is_card: true, link: Some(&link) };
+        let flavour = || Flavour { is_card: true, has_buttons: true, link: Some(&link) };
         (MarkupKind::Markdown, cards.map(|card| card.to_markdown(flavour())).collect())
     } else {
         (MarkupKind::PlainText, cards.map(|card| card.to_plain_text(None)).collect())
@@ -135,6 +135,9 @@ pub(crate) fn code_actions(
             .filter(|lens| is_here(Span::line(lens.line)));
         of_findings.chain(lenses.flat_map(|lens| lens.commands)).collect()
     });
+    if is_by_hand {
+        commands.splice(..0, state.next_steps.borrow().clone());
+    }
     let includes_ours = |kind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
     if request.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(includes_ours)) {
         commands.clear();

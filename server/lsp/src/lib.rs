@@ -14,6 +14,7 @@ mod forms;
 mod framing;
 mod handlers;
 mod host;
+mod interview;
 mod leniency;
 mod lenses;
 mod lifeline;
@@ -24,6 +25,7 @@ mod publish;
 mod renames;
 mod show;
 mod state;
+mod steps;
 mod target;
 mod transport;
 

@@ -1,9 +1,10 @@
 //! Showing a command's result, since no editor does: as a message, or as a file that it opens.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use lsp_types::{Command, MessageType, Position, Range, ShowDocumentParams};
-use tornado_base::{Context, RelPath, Result, store, text};
+use tornado_base::{Action, Context, RelPath, Result, store, text};
 use tornado_workspace::page::Flavour;
 use tornado_workspace::{Page, Presentation, Verdict, outside};
 
@@ -24,45 +25,46 @@ pub(crate) enum Viewer {
 }
 
 pub(crate) async fn result(
-    state: &State,
+    state: &Arc<State>,
     call: &Call,
-    presentation: Presentation,
-    verdict: Verdict,
+    (presentation, verdict, mut steps): (Presentation, Verdict, Vec<Action>),
     warning: Option<String>,
 ) -> Result<()> {
     let (project, words) = (&*call.project, call.entry.words);
-    if let Some(warning) = warning {
-        // Some editors show only their last message, so the two go as one.
-        if let Presentation::Message(said) = &presentation {
-            let both = format!("{}. {warning}", said.trim_end_matches('.'));
-            message(state, MessageType::WARNING, &both).await;
-            return Ok(());
-        }
-        message(state, MessageType::WARNING, &warning).await;
-    }
-    match presentation {
-        Presentation::Message(said) => {
-            message(
-                state,
-                if verdict == Verdict::Fine { MessageType::INFO } else { MessageType::WARNING },
-                &said,
-            )
-            .await
-        }
-        Presentation::Page(shown) => {
-            open(state, project, &write_result(state, call, shown)?, Viewer::Editor(TOP))
+    let needs_saying = verdict == Verdict::Against;
+    let said = match presentation {
+        Presentation::Message(said) => Some(said),
+        Presentation::Page(mut shown) => {
+            let lead = shown.lead().filter(|_| needs_saying);
+            steps.drain(..).for_each(|step| _ = shown.offer(step));
+            open(state, project, &write_result(state, call, shown)?, Viewer::Editor(TOP));
+            lead
         }
         Presentation::Verbatim(lines) => {
-            open(state, project, &keep(project, words, "txt", &lines, &[])?, Viewer::Editor(TOP))
+            open(state, project, &keep(project, words, "txt", &lines, &[])?, Viewer::Editor(TOP));
+            None
         }
-        Presentation::Open { file, line, .. } => {
-            open(state, project, &file, Viewer::Editor(Position::new(line, 0)))
+        Presentation::Open { file, line, message } => {
+            open(state, project, &file, Viewer::Editor(Position::new(line, 0)));
+            Some(message).filter(|_| needs_saying || !steps.is_empty())
         }
-        Presentation::External { file, message: said } => {
-            message(state, MessageType::INFO, &said).await;
+        Presentation::External { file, message } => {
             open(state, project, &file, Viewer::External);
+            Some(message)
         }
-    }
+    };
+    let kind = match verdict {
+        Verdict::Against => MessageType::ERROR,
+        Verdict::Fine if warning.is_none() => MessageType::INFO,
+        Verdict::Fine | Verdict::Unjudged => MessageType::WARNING,
+    };
+    // Some editors show only their last message, so the two go as one.
+    let said = match (said, warning) {
+        (Some(said), Some(warning)) => format!("{} {warning}", text::sentence(&said)),
+        (Some(only), None) | (None, Some(only)) => only,
+        (None, None) => return Ok(()),
+    };
+    crate::steps::offer(state, project, kind, &said, &steps).await;
     Ok(())
 }
 
@@ -110,7 +112,8 @@ fn write_page(
     page.title = format!("{} · {}", page.title, project.name());
     let link =
         |path: &RelPath| project.uri(path).filter(|_| state.abilities().links).map(String::from);
-    let markdown = page.to_markdown(Flavour { is_card: false, link: Some(&link) });
+    let markdown =
+        page.to_markdown(Flavour { is_card: false, has_buttons: true, link: Some(&link) });
     keep(project, name, "md", &markdown, commands)
 }
 

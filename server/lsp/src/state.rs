@@ -43,6 +43,8 @@ pub(crate) struct State {
     pub sent: Mutex<Sent>,
     /// Commands that stopped at a question, by the token of the page that asks it.
     pub awaiting_confirmation: DashMap<String, Call>,
+    /// What the last command offered to do next.
+    pub next_steps: watch::Sender<Vec<lsp_types::Command>>,
     /// What made each page, where that only reads and so may run again.
     pub page_sources: DashMap<PathBuf, (&'static Entry, Arguments)>,
 }
@@ -94,6 +96,7 @@ impl State {
             outdated: Arc::default(),
             sent: Mutex::default(),
             awaiting_confirmation: DashMap::new(),
+            next_steps: Default::default(),
             page_sources: DashMap::new(),
         }
     }

@@ -16,7 +16,7 @@ pub struct Answer {
 
 impl Answer {
     pub fn of(reply: &dyn Reply, warning: Option<String>) -> Self {
-        let mut text = match reply.presentation() {
+        let mut text = match reply.with_command_lines() {
             Presentation::Page(page) => page.to_plain_text(None),
             Presentation::Verbatim(lines) => lines,
             Presentation::Message(message)

@@ -20,8 +20,8 @@ mod watch;
 mod worker;
 
 pub use command::{
-    Arguments, Choice, Command, Confirmed, Context, Description, Effect, Entry, Export, Field,
-    FieldKind, Host, Person, Place, Present, Presentation, Reply, Tool, Verdict,
+    Answers, Arguments, Choice, Command, Confirmed, Context, Description, Effect, Entry, Export,
+    Field, FieldKind, Host, Person, Place, Present, Presentation, Question, Reply, Tool, Verdict,
 };
 pub use config::{Config, Settings};
 pub use edits::EDITS_READ;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
@@ -89,13 +89,10 @@ impl Command for Accept {
         Ok(Recorded { accepted })
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument != "file" {
-            return Ok(Vec::new());
-        }
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let ranking = part::hotspots(context.snapshot()?)?;
         let choice =
             |file: &RankedFile| Choice::new(&file.path, file.reasons(ranking.of_last).join(", "));
-        Ok(ranking.open().map(choice).collect())
+        Ok(vec![Question::new("file", "").suggesting(ranking.open().map(choice))])
     }
 }

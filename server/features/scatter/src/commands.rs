@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
@@ -89,11 +89,10 @@ impl Command for Accept {
         Ok(Recorded { accepted })
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument != "file" {
-            return Ok(Vec::new());
-        }
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let scatter = scatter(context.snapshot()?)?;
-        Ok(scatter.open().map(|decision| Choice::new(&decision.key, decision.headline())).collect())
+        let choices =
+            scatter.open().map(|decision| Choice::new(&decision.key, decision.headline()));
+        Ok(vec![Question::new("file", "").suggesting(choices)])
     }
 }

@@ -22,10 +22,8 @@ macro_rules! action {
         use $crate::Command as _;
         #[allow(unused_mut, reason = "there may be no arguments")]
         let mut action = ::tornado_base::Action {
-            title: ($title).into(),
-            command: <$command>::WORDS,
-            arguments: Default::default(),
-            shortcuts: Vec::new(),
+            define: <$command as $crate::command::Args>::augment_args,
+            ..::tornado_base::Action::bare($title, <$command>::WORDS)
         };
         $($(
             let _ = |command: $command| _ = command.$($name).+;

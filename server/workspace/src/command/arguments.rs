@@ -132,14 +132,14 @@ impl Entry {
         Ok(given.map(entry).collect())
     }
 
-    /// What to ask the user for before it can run.
-    pub fn missing(&self, arguments: &Arguments) -> Vec<Field> {
-        let is_missing =
-            |field: &Field| match arguments.iter().find(|(key, _)| field.is_called(key)) {
-                Some((_, value)) => value.is_null(),
-                None => field.required,
-            };
-        self.fields().into_iter().filter(is_missing).collect()
+    /// The same arguments, each under its field's own name and not its flag's.
+    pub fn by_name(&self, arguments: Arguments) -> Arguments {
+        let fields = self.fields();
+        let renamed = |(key, value): (String, Value)| {
+            let field = fields.iter().find(|field| field.is_called(&key));
+            (field.map_or(key, |field| field.name.clone()), value)
+        };
+        arguments.into_iter().map(renamed).collect()
     }
 
     /// The arguments of a command that was given none: those worth asking for.

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use tornado_base::{Error, RelPath, Result, records};
+use tornado_base::{Error, RelPath, Result, records, text};
 
 use crate::{Events, Features, Host, Snapshot, find_root};
 
@@ -109,9 +109,26 @@ impl Context {
         match path.on_disk(self.snapshot()?.root()).symlink_metadata() {
             Ok(_) => Ok(path),
             Err(_) => {
-                Err(Error::new(format!("there is no {path} in the project"))
-                    .next("Check the spelling"))
+                let next = match self.nearest_path(&path) {
+                    Some(near) => format!("Did you mean {near}?"),
+                    None => "Check the spelling".into(),
+                };
+                Err(Error::new(format!("there is no {path} in the project")).next(next))
             }
         }
+    }
+
+    /// The file or folder that a mistyped path most likely stands for, mended name by name.
+    pub fn nearest_path(&self, mistyped: &RelPath) -> Option<RelPath> {
+        let (root, mut found) = (self.snapshot().ok()?.root(), RelPath::root());
+        for name in mistyped.to_text().split('/') {
+            let entries = found.on_disk(root).read_dir().ok()?.flatten();
+            let mut names: Vec<_> = entries.flat_map(|it| it.file_name().into_string()).collect();
+            names.sort();
+            let is_there = names.iter().any(|other| other == name);
+            let names = names.iter().map(String::as_str);
+            found = found.join(if is_there { name } else { text::meant(name, names)? });
+        }
+        Some(found)
     }
 }

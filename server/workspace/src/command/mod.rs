@@ -8,23 +8,25 @@ mod export;
 mod host;
 mod open;
 mod present;
+mod question;
 
 use std::io;
 
 pub use action::set_argument;
 pub use arguments::{Arguments, Description, Field, FieldKind};
+#[doc(hidden)]
+pub use clap::Args;
 pub use context::{Context, Place};
 pub use export::Export;
 pub use host::{Confirmed, Host, Person, Renamer};
 pub use open::Open;
 pub use present::{Present, Presentation, Verdict};
-use serde::Serialize;
-use tornado_base::{Error, Finding, Result};
+pub use question::{Answers, Choice, Count, Need, Question};
+use tornado_base::{Action, Error, Finding, Result};
 
-use crate::Events;
+use crate::{Events, Page};
 
-/// A command is its arguments. Their doc comments are its help and its prompts, and their names
-/// are its JSON keys.
+/// A command is its arguments. Their doc comments are its help, and their names are its JSON keys.
 pub trait Command: clap::Args {
     /// What is typed after `tornado`, such as `hunt probe`.
     const WORDS: &'static str;
@@ -34,10 +36,6 @@ pub trait Command: clap::Args {
     const EXAMPLES: &'static [&'static str];
     /// Optional arguments that an editor asks for too, when it was given none at all.
     const ASKS: &'static [&'static str] = &[];
-    /// An optional argument that an editor asks for first, when there are several suggestions for it.
-    const ASKS_WHICH: Option<&'static str> = None;
-    /// A repeating argument for which an editor lets the user tick any of the suggestions.
-    const PICKS_SEVERAL: Option<&'static str> = None;
     /// The most that it changes.
     const EFFECT: Effect;
     /// False for one that makes sense in a terminal alone.
@@ -56,8 +54,11 @@ pub trait Command: clap::Args {
         Self::EFFECT == Effect::Reads
     }
 
-    /// Values to offer for an argument, best first, given those known so far. Others may be typed.
-    fn suggest(_argument: &str, _known: &Arguments, _context: &Context) -> Result<Vec<Choice>> {
+    /// How an editor asks for its arguments, in order. It is called before anything is asked, and
+    /// again after each answer. An error refuses: at once, or in the box of the last answer.
+    ///
+    /// An argument that is left out is asked for last, in the words of its help.
+    fn questions(_known: &Answers, _context: &Context) -> Result<Vec<Question>> {
         Ok(Vec::new())
     }
 }
@@ -81,18 +82,6 @@ pub struct Tool {
     pub arguments: &'static [&'static str],
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Choice {
-    pub value: String,
-    pub detail: String,
-}
-
-impl Choice {
-    pub fn new(value: impl ToString, detail: impl Into<String>) -> Self {
-        Self { value: value.to_string(), detail: detail.into() }
-    }
-}
-
 /// A row of the table: a [`Command`] without its types.
 pub struct Entry {
     pub words: &'static str,
@@ -102,10 +91,8 @@ pub struct Entry {
     pub in_editors: bool,
     pub awaits_reader: bool,
     pub tool: Option<Tool>,
-    pub asks_which: Option<&'static str>,
-    pub picks_several: Option<&'static str>,
     pub(crate) asks: &'static [&'static str],
-    pub suggest: fn(&str, &Arguments, &Context) -> Result<Vec<Choice>>,
+    questions: fn(&Answers, &Context) -> Result<Vec<Question>>,
     pub only_reads: fn(&clap::ArgMatches) -> bool,
     run: fn(&clap::ArgMatches, &Context) -> Result<Box<dyn Reply>>,
     define: fn(clap::Command) -> clap::Command,
@@ -121,10 +108,8 @@ impl Entry {
             in_editors: C::IN_EDITORS,
             awaits_reader: C::AWAITS_READER,
             tool: C::TOOL,
-            asks_which: C::ASKS_WHICH,
-            picks_several: C::PICKS_SEVERAL,
             asks: C::ASKS,
-            suggest: C::suggest,
+            questions: C::questions,
             only_reads: |matches| C::from_arg_matches(matches).is_ok_and(|it| it.only_reads()),
             run: |matches, context| {
                 Ok(Box::new(C::from_arg_matches(matches).map_err(usage_error)?.run(context)?))
@@ -181,9 +166,25 @@ pub trait Reply: Send {
     fn write_json(&self, output: &mut dyn io::Write) -> serde_json::Result<()>;
     fn to_json(&self) -> serde_json::Result<serde_json::Value>;
     fn presentation(&self) -> Presentation;
+    fn steps(&self) -> Vec<Action>;
     fn outcome(&self) -> Verdict;
     fn findings(&self) -> Option<Vec<Finding>>;
     fn findings_on_diff(&self) -> Option<Vec<Finding>>;
+
+    /// With its next steps written out, for a reader who has no buttons.
+    fn with_command_lines(&self) -> Presentation {
+        let mut page = Page::default();
+        match self.presentation() {
+            as_it_is if self.steps().is_empty() => return as_it_is,
+            as_it_is @ Presentation::Verbatim(_) => return as_it_is,
+            Presentation::Page(whole) => page = whole,
+            Presentation::Message(message)
+            | Presentation::Open { message, .. }
+            | Presentation::External { message, .. } => _ = page.paragraph(message),
+        }
+        self.steps().into_iter().for_each(|step| _ = page.offer(step));
+        Presentation::Page(page)
+    }
 }
 
 impl<P: Present> Reply for P {
@@ -197,6 +198,10 @@ impl<P: Present> Reply for P {
 
     fn presentation(&self) -> Presentation {
         self.present()
+    }
+
+    fn steps(&self) -> Vec<Action> {
+        self.next_steps()
     }
 
     fn outcome(&self) -> Verdict {

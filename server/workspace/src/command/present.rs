@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tornado_base::Finding;
+use tornado_base::{Action, Finding};
 
 use crate::Page;
 
@@ -11,6 +11,13 @@ use crate::Page;
 pub trait Present: Serialize + Send + 'static {
     fn present(&self) -> Presentation;
 
+    /// What to do next: buttons in an editor, command lines anywhere else.
+    fn next_steps(&self) -> Vec<Action> {
+        Vec::new()
+    }
+
+    /// An editor shows [`Verdict::Against`] as an error: the message, or a page's first paragraph.
+    /// So those start with the verdict.
     fn verdict(&self) -> Verdict {
         Verdict::Fine
     }

@@ -27,6 +27,7 @@ fn block(block: &Block, link: &Link) -> String {
     match block {
         Block::Heading(text) => element("h2", &escaped(text)),
         Block::Paragraph(text) => element("p", &line(text, link)),
+        Block::Step(step) => element("p", &format!("▸ {}", escaped(&step.title))),
         Block::List(items) => {
             let items: String = items.iter().map(|it| element("li", &line(it, link))).collect();
             element("ul", &items)

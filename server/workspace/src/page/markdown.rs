@@ -9,6 +9,8 @@ use super::{Block, Line, Link, Page, Style, Tone, column_count, is_numeric};
 pub struct Flavour<'f> {
     /// For a hover: a small title, and lists for tables, which two editors leave as raw pipes.
     pub is_card: bool,
+    /// For an editor, where a next step is a button and no command line.
+    pub has_buttons: bool,
     pub link: Option<&'f Link<'f>>,
 }
 
@@ -23,6 +25,8 @@ impl Page {
         let blocks = blocks.iter().map(|block| match block {
             Block::Heading(text) => heading("##", text),
             Block::Paragraph(line) => flavour.line(line),
+            Block::Step(step) if flavour.has_buttons => format!("▸ {}", escape(&step.title)),
+            Block::Step(step) => flavour.line(&super::as_command_line(step)),
             Block::List(items) => list(items.iter().map(|item| flavour.line(item))),
             Block::Table { rows, .. } if flavour.is_card => flavour.table_as_list(rows),
             Block::Table { head, rows } if head.is_empty() => flavour.table_as_list(rows),

@@ -35,8 +35,13 @@ enum Block {
     Heading(String),
     Paragraph(Line),
     List(Vec<Line>),
-    Table { head: Vec<String>, rows: Vec<Vec<Line>> },
+    Table {
+        head: Vec<String>,
+        rows: Vec<Vec<Line>>,
+    },
     Drawing(Vec<Line>),
+    /// A next step: a button in an editor, a command line anywhere else.
+    Step(Action),
 }
 
 /// How things stand. Colour only ever repeats what the words say.
@@ -201,6 +206,21 @@ impl Page {
         self
     }
 
+    /// A next step, shown here. It is one of the page's actions too.
+    pub fn offer(&mut self, action: Action) -> &mut Self {
+        self.actions.push(action.clone());
+        self.parts.push(Part::Block(Block::Step(action)));
+        self
+    }
+
+    /// The words of its first paragraph, which is where a page gives its verdict.
+    pub fn lead(&self) -> Option<String> {
+        self.blocks().iter().find_map(|block| match block {
+            Block::Paragraph(line) => Some(line.text()),
+            _ => None,
+        })
+    }
+
     /// Adds another page's content and actions, without its title.
     pub fn append(&mut self, mut other: Self) -> &mut Self {
         self.parts.append(&mut other.parts);
@@ -236,6 +256,10 @@ impl Page {
         }
         self
     }
+}
+
+fn as_command_line(step: &Action) -> Line {
+    line![step.label(), ": ", code(step.command_line())]
 }
 
 /// Whether every cell of a column is a figure, or a dash for a missing one.

@@ -26,6 +26,9 @@ impl Page {
             let lines = match block {
                 Block::Heading(text) => vec![paint(&strong(text))],
                 Block::Paragraph(line) => wrap(line, width).iter().map(paint).collect(),
+                Block::Step(step) => {
+                    wrap(&super::as_command_line(step), width).iter().map(paint).collect()
+                }
                 Block::List(items) => items.iter().flat_map(|item| bulleted(item, width)).collect(),
                 Block::Table { head, rows } => table(head, rows, width),
                 Block::Drawing(lines) => lines.iter().map(paint).collect(),

@@ -1,6 +1,6 @@
 use tornado_base::text::prose;
 use tornado_base::{Error, Result};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, clock};
+use tornado_workspace::{Answers, Command, Context, Effect, Question, Snapshot, clock};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
@@ -87,7 +87,7 @@ impl Command for Appraise {
         writing.done("Recorded the appraisal".into(), Some(&name))
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument == "area" { area_choices(context) } else { Ok(Vec::new()) }
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+        Ok(vec![Question::new("area", "").suggesting(area_choices(context)?)])
     }
 }

@@ -1,6 +1,6 @@
 use tornado_base::text::prose;
 use tornado_base::{Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, clock};
+use tornado_workspace::{Answers, Command, Context, Effect, Question, Snapshot, clock};
 
 use super::arguments::{find_choices, one_of};
 use super::writing::{Writing, commit};
@@ -59,7 +59,7 @@ impl Command for Mark {
         writing.done(done, Some(&probe.area))
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument == "find" { find_choices(context) } else { Ok(Vec::new()) }
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+        Ok(vec![Question::new("find", "").suggesting(find_choices(context)?)])
     }
 }

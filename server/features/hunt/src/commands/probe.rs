@@ -1,6 +1,8 @@
 use tornado_base::text::prose;
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Snapshot, Tool, clock};
+use tornado_workspace::{
+    Answers, Choice, Command, Context, Effect, Question, Snapshot, Tool, clock,
+};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
@@ -107,22 +109,20 @@ impl Command for Probe {
         })
     }
 
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        let area = known.get("area").and_then(|area| area.as_str());
-        match (argument, area) {
-            ("area", _) => area_choices(context),
-            ("lens", Some(area)) => {
-                let hunt = part::hunt(context.snapshot()?)?;
-                let (_, status) = hunt.named(&area_name(area, context)?)?;
-                let choice = |lens: Lens| {
-                    let is_used = status.lenses_on_this_code.contains(&lens);
-                    let used = if is_used { "(already used on this code) " } else { "" };
-                    Choice::new(lens, format!("{used}{}", lens.look_for()))
-                };
-                Ok(status.rotation.map(choice).into())
-            }
-            _ => Ok(Vec::new()),
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let mut questions = vec![Question::new("area", "").suggesting(area_choices(context)?)];
+        let hunt = part::hunt(context.snapshot()?)?;
+        if let Some(area) = known.text("area")
+            && let Ok((_, status)) = hunt.named(&area_name(area, context)?)
+        {
+            let choice = |lens: Lens| {
+                let is_used = status.lenses_on_this_code.contains(&lens);
+                let used = if is_used { "(already used on this code) " } else { "" };
+                Choice::new(lens, format!("{used}{}", lens.look_for()))
+            };
+            questions.push(Question::new("lens", "").suggesting(status.rotation.map(choice)));
         }
+        Ok(questions)
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_workspace::metric::{self, Aim, Builtin, Mark};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, outside};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, outside};
 
 use super::{Which, decide};
 use crate::part;
@@ -77,12 +77,15 @@ impl Command for DraftFrame {
         Ok(Drafted { run, file, text })
     }
 
-    fn suggest(_: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let root = context.snapshot()?.root();
         let file = context.cursor.as_ref().and_then(|place| RelPath::within(root, &place.file));
         let folders = file.iter().flat_map(RelPath::folders).map(RelPath::new);
         let folders = folders.filter(|folder| !folder.is_root()).chain([RelPath::root()]);
-        Ok(folders.map(|folder| Choice::new(folder, "")).collect())
+        Ok(vec![
+            Question::new("metric", ""),
+            Question::new("path", "").suggesting(folders.map(|folder| Choice::new(folder, ""))),
+        ])
     }
 }
 
@@ -145,8 +148,9 @@ impl Command for RecordFrame {
         })
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        let open_file = context.cursor.iter().filter(|_| argument == "draft");
-        Ok(open_file.map(|place| Choice::new(place.file.display(), "the open file")).collect())
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let open_file =
+            context.cursor.iter().map(|place| Choice::new(place.file.display(), "the open file"));
+        Ok(vec![Question::new("draft", "").suggesting(open_file)])
     }
 }

@@ -10,7 +10,7 @@ mod vouch;
 pub mod walls;
 
 use tornado_base::Result;
-use tornado_workspace::{Arguments, Choice, Context, Entry};
+use tornado_workspace::{Answers, Choice, Context, Entry, Question};
 
 use crate::part;
 use crate::rules::Run;
@@ -75,10 +75,19 @@ fn load(context: &Context, run: &str) -> Result<Run> {
     part::okr_store(context.snapshot()?)?.load(run)
 }
 
+fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+    let mut questions =
+        vec![Question::new("run", "Which goal?").which(suggest("run", known, context)?)];
+    for name in ["unit", "from", "to", "under", "flag", "metric"] {
+        questions.push(Question::new(name, "").suggesting(suggest(name, known, context)?));
+    }
+    Ok(questions)
+}
+
 /// The values that the open runs have for an argument of this name; with none open, the others.
-fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+fn suggest(argument: &str, known: &Answers, context: &Context) -> Result<Vec<Choice>> {
     let runs = part::runs(context.snapshot()?)?;
-    let named = known.get("run").and_then(|run| run.as_str());
+    let named = known.text("run");
     let has_open = runs.all.values().any(|run| run.is_open());
     let mut choices = Vec::new();
     let is_meant = |run: &&Run| named.map_or(run.is_open() || !has_open, |id| run.id == id);
@@ -94,7 +103,7 @@ fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<C
             }
             "metric" => {
                 for (id, metric) in &run.frame.metrics {
-                    if metric.source.is_manual() || !known.contains_key("value") {
+                    if metric.source.is_manual() || !known.0.contains_key("value") {
                         choices.push(Choice::new(id, metric.source.to_string()));
                     }
                 }

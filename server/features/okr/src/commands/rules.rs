@@ -1,7 +1,7 @@
 //! The commands that work on one run. Most are one rule, with its request as their arguments.
 
 use tornado_base::Result;
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Tool};
+use tornado_workspace::{Answers, Command, Context, Effect, Question, Tool};
 
 use super::decide::{decide, write};
 use super::{Which, read, store, vouch};
@@ -34,7 +34,6 @@ macro_rules! commands {
             const TITLE: Option<&str> = Some($title);
             const EXAMPLES: &[&str] = &$examples;
             $(const ASKS: &[&str] = &$asks;)?
-            const ASKS_WHICH: Option<&str> = Some("run");
             const EFFECT: Effect = Effect::$effect;
             $(const TOOL: Option<Tool> = Some($tool);)?
             type Output = $output;
@@ -44,8 +43,8 @@ macro_rules! commands {
                 run(context, &self.which.id(context)?, &self.request)
             }
 
-            fn suggest(name: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-                super::suggest(name, known, context)
+            fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+                super::questions(known, context)
             }
         }
     )+};

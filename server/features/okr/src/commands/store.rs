@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use tornado_base::{Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question};
 
 use super::Which;
 use crate::part;
@@ -89,9 +89,12 @@ impl Command for CleanUp {
         })
     }
 
-    fn suggest(_: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let runs = part::runs(context.snapshot()?)?;
         let ended = runs.all.values().filter(|run| run.terminal.is_some());
-        Ok(ended.map(|run| Choice::new(&run.id, &run.frame.intent)).collect())
+        Ok(vec![
+            Question::new("run", "")
+                .suggesting(ended.map(|run| Choice::new(&run.id, &run.frame.intent))),
+        ])
     }
 }

@@ -1,7 +1,7 @@
 //! The walls that ended goals leave behind.
 
 use tornado_base::{Error, Result};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question};
 
 use super::decide;
 use crate::part;
@@ -51,11 +51,11 @@ impl Command for RetireWall {
         decide::write(context, &prior.run, |turn| turn.retire_wall(&request))
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let runs = part::runs(context.snapshot()?)?;
-        let is_offered = |prior: &&PriorWall| prior.is_standing && argument == "metric";
+        let standing = runs.prior_walls.iter().filter(|prior| prior.is_standing);
         let choice =
             |prior: &PriorWall| Choice::new(&prior.wall.metric, format!("from {}", prior.run));
-        Ok(runs.prior_walls.iter().filter(is_offered).map(choice).collect())
+        Ok(vec![Question::new("metric", "").suggesting(standing.map(choice))])
     }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use tornado_base::{Error, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Entry, Export};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Entry, Export, Question};
 
 use crate::part;
 use crate::part::ModelFile;
@@ -62,20 +62,17 @@ impl Command for Sensitivity {
         })
     }
 
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument == "xlsx" {
-            let model = known.get("model").and_then(|model| model.as_str()).unwrap_or("tornado");
-            return Ok(vec![Choice::new(
-                unused_name(Path::new(model), context).display(),
-                "A new file",
-            )]);
-        }
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let (snapshot, cursor) = (context.snapshot()?, context.cursor.as_ref());
         let mut models: Vec<_> = part::models(snapshot)?.saved.keys().cloned().collect();
         models.sort_by_key(|path| {
             cursor.is_none_or(|cursor| cursor.file != path.on_disk(snapshot.root()))
         });
-        Ok(models.iter().map(|path| Choice::new(path, "")).collect())
+        let workbook = unused_name(Path::new(known.text("model").unwrap_or("tornado")), context);
+        Ok(vec![
+            Question::new("model", "").suggesting(models.iter().map(|path| Choice::new(path, ""))),
+            Question::new("xlsx", "").suggesting([Choice::new(workbook.display(), "A new file")]),
+        ])
     }
 }
 

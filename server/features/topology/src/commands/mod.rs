@@ -5,7 +5,7 @@ pub mod scan;
 pub mod silence;
 
 use tornado_base::Result;
-use tornado_workspace::{Arguments, Choice, Context, Entry, Snapshot};
+use tornado_workspace::{Answers, Choice, Context, Entry, Question, Snapshot};
 
 use crate::part;
 use crate::part::Clusters;
@@ -25,11 +25,15 @@ fn every_level(snapshot: &Snapshot) -> Result<Clusters> {
     Ok(part::survey(snapshot, &Request { all: true, ..Request::default() })?.clusters(snapshot))
 }
 
+fn which_cluster(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+    let ask = |name| Ok(Question::new(name, "").suggesting(suggest(name, known, context)?));
+    ["folder", "prefix"].into_iter().map(ask).collect()
+}
+
 /// The folders that have a cluster on show, or the prefixes in the chosen one.
-fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+fn suggest(argument: &str, known: &Answers, context: &Context) -> Result<Vec<Choice>> {
     let snapshot = context.snapshot()?;
-    let (clusters, folder) =
-        (part::clusters(snapshot)?, known.get("folder").and_then(|it| it.as_str()));
+    let (clusters, folder) = (part::clusters(snapshot)?, known.text("folder"));
     let mut choices: Vec<Choice> = Vec::new();
     for found in clusters.scan.shown(snapshot.config().of::<Config>().show) {
         let cluster = &found.cluster;

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, Result};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Answers, Command, Context, Effect, Question};
 
 use crate::view;
 
@@ -35,7 +35,7 @@ impl Command for Preview {
         })
     }
 
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        super::suggest(argument, known, context)
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        super::which_cluster(known, context)
     }
 }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use toml_edit::{Table, value};
 use tornado_base::{Error, Result};
 use tornado_workspace::config::push_table;
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question};
 
 use crate::part;
 use crate::rules::{Accepted, Config, Dismissal, Request, Standing};
@@ -60,11 +60,13 @@ impl Command for Dismiss {
         Ok(Dismissed { dismissal, clusters })
     }
 
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        match argument {
-            "reason" => Ok(STOCK_REASONS.map(|reason| Choice::new(reason, "")).into()),
-            _ => super::suggest(argument, known, context),
-        }
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let mut questions = super::which_cluster(known, context)?;
+        questions.push(
+            Question::new("reason", "")
+                .suggesting(STOCK_REASONS.map(|reason| Choice::new(reason, ""))),
+        );
+        Ok(questions)
     }
 }
 

@@ -89,7 +89,7 @@ impl Report {
         let row = |same: &[Pattern]| vec![code(same[0].code()), same.len().to_string().into()];
         page.table(&["Pattern", "Findings"], counts.map(row));
         page.append(self.page(usize::MAX)).paragraph(LIMITATION);
-        page.to_markdown(Flavour { is_card: false, link: None })
+        page.to_markdown(Flavour::default())
     }
 
     fn page(&self, most_names: usize) -> Page {

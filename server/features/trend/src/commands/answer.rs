@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Arguments, Choice, Command, Context, Effect, Events};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Events, Question};
 
 use crate::part;
 use crate::part::Trend;
@@ -62,8 +62,8 @@ impl Command for HandOn {
         Ok(Answer::HandedOn(hand_off))
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        if argument == "path" { alarm_places(context) } else { Ok(Vec::new()) }
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+        Ok(vec![Question::new("path", "").suggesting(alarm_places(context)?)])
     }
 }
 
@@ -88,7 +88,6 @@ impl Command for Dismiss {
         "--commit 9c02aa57 --reason \"a new locale\"",
     ];
     const ASKS: &[&str] = &["path", "commit"];
-    const PICKS_SEVERAL: Option<&str> = Some("commit");
     const EFFECT: Effect = Effect::Records;
     type Output = Answer;
 
@@ -117,17 +116,15 @@ impl Command for Dismiss {
         Ok(Answer::Dismissed { path: alarm.path, reason: self.reason, changes, is_still_on })
     }
 
-    fn suggest(argument: &str, known: &Arguments, context: &Context) -> Result<Vec<Choice>> {
-        match argument {
-            "path" => alarm_places(context),
-            "commit" => {
-                let path = known.get("path").and_then(|path| path.as_str()).map(PathBuf::from);
-                let alarm = find_alarm(context, path)?;
-                Ok(alarm.evidence.wide_changes.iter().map(change_choice).collect())
-            }
-            "reason" => Ok(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail)).into()),
-            _ => Ok(Vec::new()),
-        }
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let alarm = find_alarm(context, known.text("path").map(PathBuf::from));
+        let changes = alarm.iter().flat_map(|alarm| &alarm.evidence.wide_changes);
+        Ok(vec![
+            Question::new("path", "").suggesting(alarm_places(context)?),
+            Question::new("commit", "").suggesting(changes.map(change_choice)).ticked(),
+            Question::new("reason", "")
+                .suggesting(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail))),
+        ])
     }
 }
 
@@ -162,9 +159,11 @@ impl Command for Accept {
         Ok(Answer::Accepted(accepted))
     }
 
-    fn suggest(argument: &str, _: &Arguments, context: &Context) -> Result<Vec<Choice>> {
+    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let trend = part::trend(context.snapshot()?)?;
-        Ok(trend.assessment.acceptable().filter(|_| argument == "path").map(level_choice).collect())
+        Ok(vec![
+            Question::new("path", "").suggesting(trend.assessment.acceptable().map(level_choice)),
+        ])
     }
 }
 
