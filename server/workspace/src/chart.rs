@@ -8,6 +8,9 @@ use tornado_base::{Context, Result, figure};
 
 use crate::Tone;
 
+/// In percent of a chart's width.
+const LEAST_MAJOR_GAP: f64 = 34.0;
+
 /// From the left, or from the top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub struct Percent(pub f64);
@@ -85,6 +88,27 @@ pub struct Plot {
 }
 
 impl askama::filters::HtmlSafe for Plot {}
+
+impl Plot {
+    /// In characters, so that the labels up its side have room.
+    fn margin(&self) -> usize {
+        self.up.iter().map(|tick| tick.label.chars().count()).max().unwrap_or(0)
+    }
+
+    /// The labels across, each with its class. A narrow chart leaves out the minor ones.
+    fn across_by_rank(&self) -> Vec<(&Tick, &'static str)> {
+        let mut last_major = f64::MIN;
+        let mut ranked = Vec::new();
+        for tick in &self.across {
+            let has_room = tick.at.0 - last_major >= LEAST_MAJOR_GAP;
+            if has_room {
+                last_major = tick.at.0;
+            }
+            ranked.push((tick, if has_room { "major" } else { "minor" }));
+        }
+        ranked
+    }
+}
 
 pub struct Tick {
     pub at: Percent,

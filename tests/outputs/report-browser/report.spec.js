@@ -41,6 +41,16 @@ test.beforeAll(() => {
   run("demo", "git", "commit", "--message", MARKUP);
   run("demo", process.env.TORNADO, "hunt", "probe", "src/mail", "--lens=correctness", `--find=${MARKUP}`);
   reports.odd = report("odd");
+
+  const revenue = { name: "revenue", low: -98765432109876, base: 1e12, high: 123456789012345 };
+  const large = { output: "profit", formula: "revenue", drivers: [revenue] };
+  write("demo/large.tornado.json", JSON.stringify(large));
+  for (const value of ["123456789012", "987654321098.5"]) {
+    // It breaks the goal's limit, which is a verdict against.
+    const read = () => run("demo", process.env.TORNADO, "okr", "read", "import_minutes", "--value", value);
+    expect(read).toThrow(expect.objectContaining({ status: 1 }));
+  }
+  reports.large = report("large");
 });
 
 test.afterAll(() => rmSync(scratch, { recursive: true, force: true }));
@@ -131,12 +141,69 @@ test("in VS Code, the editor's theme wins over the system's", async ({ page }) =
   expect(paper.back).toBeLessThan(0.1);
 });
 
-test("it fits a phone", async ({ page }) => {
-  await page.setViewportSize({ width: 375, height: 700 });
-  for (const address of Object.values(reports)) {
-    await page.goto(address);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+/** Runs in the page: whatever sticks out of its figure or the page, or is written over other text. */
+function misplaced() {
+  const faults = [];
+  const [page, slack] = [document.documentElement, 1];
+  if (page.scrollWidth > page.clientWidth) faults.push("the page scrolls sideways");
+  for (const figure of document.querySelectorAll("figure")) {
+    const frame = figure.getBoundingClientRect();
+    const isOutside = (box) => box.left < frame.left - slack || box.right > frame.right + slack;
+    const shapes = figure.querySelectorAll("table, .map, .plot, i");
+    for (const shape of [...shapes].filter((it) => it.checkVisibility())) {
+      if (isOutside(shape.getBoundingClientRect())) faults.push(`${shape.outerHTML.slice(0, 60)} sticks out`);
+    }
+    const written = [];
+    const walker = document.createTreeWalker(figure, NodeFilter.SHOW_TEXT);
+    while (walker.nextNode()) {
+      const node = walker.currentNode;
+      // A tile of the map shortens its own name.
+      if (node.data.trim() === "" || node.parentElement.closest(".map")) continue;
+      const range = new Range();
+      range.selectNodeContents(node);
+      for (const box of range.getClientRects()) {
+        if (isOutside(box)) faults.push(`"${node.data}" sticks out`);
+        const across = (other) => Math.min(box.right, other.right) - Math.max(box.left, other.left);
+        const down = (other) => Math.min(box.bottom, other.bottom) - Math.max(box.top, other.top);
+        const under = written.find((it) => across(it.box) > slack && down(it.box) > 4);
+        if (under) faults.push(`"${node.data}" is over "${under.text}"`);
+        written.push({ box, text: node.data });
+      }
+    }
   }
+  return faults;
+}
+
+const A4 = 700;
+for (const [media, width] of [["screen", 340], ["screen", 390], ["screen", 780], ["screen", 1120], ["print", A4]]) {
+  test(`on ${media} at ${width} px, every picture is whole and no text is over another`, async ({ page }) => {
+    await page.emulateMedia({ media });
+    await page.setViewportSize({ width, height: 800 });
+    for (const [name, address] of Object.entries(reports)) {
+      await page.goto(address);
+      await page.screenshot({ path: test.info().outputPath(`${name}.png`), fullPage: true });
+      expect(await page.evaluate(misplaced), name).toEqual([]);
+      await expect(page.locator(".map:visible")).toHaveCount(1);
+    }
+  });
+}
+
+test("on a phone, 4 of 9 fills four ninths of a bar that is all in sight", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.goto(reports.demo);
+  const bar = page.locator("#hunt tr", { hasText: "4 of 9" }).locator(".silence div");
+  const [whole, filled] = [await bar.boundingBox(), await bar.locator("i").boundingBox()];
+  expect(filled.width / whole.width).toBeCloseTo(4 / 9, 2);
+  expect(whole.width).toBeGreaterThan(200);
+  expect(whole.x + whole.width).toBeLessThan(390);
+});
+
+test("what is folded on screen is printed", async ({ page }) => {
+  await page.goto(reports.demo);
+  const isDrawn = () => page.locator("details li").first().evaluate((it) => it.checkVisibility());
+  expect(await isDrawn()).toBe(false);
+  await page.emulateMedia({ media: "print" });
+  expect(await isDrawn()).toBe(true);
 });
 
 test("paths, subjects, notes and names stay text", async ({ page }) => {
@@ -145,5 +212,5 @@ test("paths, subjects, notes and names stay text", async ({ page }) => {
   for (const part of ["header", "#trend", "#map", "#sensitivity"]) {
     await expect(page.locator(part)).toContainText(MARKUP);
   }
-  await expect(page.locator("#map").getByTitle(`${MARKUP}: 40 source files`)).toHaveCount(1);
+  await expect(page.locator("#map .wide").getByTitle(`${MARKUP}: 40 source files`)).toHaveCount(1);
 });

@@ -22,15 +22,38 @@ const MOST_BARS: usize = 15;
 #[derive(Template)]
 #[template(path = "tornadoes.html")]
 struct Tornadoes<'m> {
-    figures: Vec<Figure<'m>>,
+    figures: Vec<(&'m RelPath, Bars<'m>)>,
     left_out: usize,
 }
 
-struct Figure<'m> {
-    path: &'m RelPath,
+/// One model's tornado, for the report and for the model's page.
+#[derive(Template)]
+#[template(path = "bars.html")]
+pub(crate) struct Bars<'m> {
     tornado: &'m Tornado,
     axis: Percent,
+    /// The characters of the longest figure beside a bar.
+    margin: usize,
     rows: Vec<Row<'m>>,
+}
+
+impl askama::filters::HtmlSafe for Bars<'_> {}
+
+/// Without the words around it, which a page has in its own way.
+#[derive(Template)]
+#[template(ext = "html", source = "<figure>{{ bars }}</figure>")]
+pub(crate) struct Alone<'m> {
+    pub bars: Bars<'m>,
+}
+
+impl<'m> Bars<'m> {
+    pub fn of(tornado: &'m Tornado) -> Self {
+        let scale = Scale::around(<[f64; 2]>::from(tornado.extent()), 0.0);
+        let rows: Vec<_> =
+            tornado.bars.iter().take(MOST_BARS).map(|bar| row(tornado, bar, scale)).collect();
+        let margin = rows.iter().flat_map(|row| &row.ends).map(|end| end.output.len()).max();
+        Self { tornado, axis: scale.at(tornado.base), margin: margin.unwrap_or(0), rows }
+    }
 }
 
 struct Row<'m> {
@@ -56,11 +79,7 @@ fn draw(snapshot: &Snapshot) -> Result<String> {
         .saved
         .iter()
         .filter_map(|(path, model)| Some((path, model.as_ref().ok()?.analysis.tornado.as_ref()?)));
-    let figures = computed.by_ref().take(MOST_MODELS).map(|(path, tornado)| {
-        let scale = Scale::around(<[f64; 2]>::from(tornado.extent()), 0.0);
-        let rows = tornado.bars.iter().take(MOST_BARS).map(|bar| row(tornado, bar, scale));
-        Figure { path, tornado, axis: scale.at(tornado.base), rows: rows.collect() }
-    });
+    let figures = computed.by_ref().take(MOST_MODELS).map(|(path, it)| (path, Bars::of(it)));
     tornado_workspace::chart::render(&Tornadoes {
         figures: figures.collect(),
         left_out: computed.count(),

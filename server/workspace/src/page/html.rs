@@ -6,7 +6,7 @@ use tornado_base::text;
 use super::{Block, Line, Link, Page, Part, Style, Tone, is_numeric};
 
 impl Page {
-    /// A fragment, with no script. A commit is an `a` whose `data-commit` is its id.
+    /// A fragment, with no script. A commit is a `code` whose `data-commit` is its id.
     pub fn to_html(&self, link: &Link) -> String {
         element("h1", &escaped(&self.title)) + &parts(self, link)
     }
@@ -65,7 +65,7 @@ fn line(line: &Line, link: &Link) -> String {
             Style::Dim => format!(r#"<span class="dim">{text}</span>"#),
             Style::Code => format!("<code>{text}</code>"),
             Style::Commit(id) => {
-                format!(r##"<a href="#" data-commit="{}"><code>{text}</code></a>"##, escaped(id))
+                format!(r#"<code data-commit="{}">{text}</code>"#, escaped(id))
             }
             Style::Path(path, line) => match link(path) {
                 Some(address) => {

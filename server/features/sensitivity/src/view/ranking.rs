@@ -9,6 +9,7 @@ use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use super::{chart, inputs};
+use crate::chapter::{Alone, Bars, CHAPTER};
 use crate::rules::{Bar, Problem, Tornado};
 
 const MOST_CHARTED: usize = 25;
@@ -59,7 +60,9 @@ impl Present for Ranking {
         if let Some(note) = &tornado.model.note {
             page.paragraph(note);
         }
-        page.drawing(chart::draw(tornado, MOST_CHARTED));
+        let mut as_text = Page::default();
+        as_text.drawing(chart::draw(tornado, MOST_CHARTED));
+        page.chart(&Alone { bars: Bars::of(tornado) }, CHAPTER.style, as_text);
         page.table(
             &["Driver", "Range", "At low", "At high", "Swing", "Share", "Cumulative", "Bounds"],
             tornado.bars.iter().map(|bar| row(tornado, bar)),

@@ -10,7 +10,7 @@ use tornado_base::{Change, HistoryEnd, RelPath, Result, SetAside, text};
 use tornado_workspace::chart::Plot;
 use tornado_workspace::{Chapter, Snapshot};
 
-use crate::part;
+use crate::part::{self, Trend};
 use crate::rules::{Alarm, Timeline};
 
 pub(crate) const CHAPTER: Chapter = Chapter {
@@ -31,8 +31,7 @@ const WIDEST_LISTED: usize = 5;
 #[derive(Template)]
 #[template(path = "widths.html")]
 struct Widths<'t> {
-    shown: usize,
-    newest: Plot,
+    newest: Newest,
     /// All that was read, if that is much more.
     long_view: Option<(usize, Plot)>,
     alarms: Vec<(&'t Alarm, Plot)>,
@@ -41,12 +40,36 @@ struct Widths<'t> {
     accounting: String,
 }
 
+/// The newest changes to one path, for the report and for that path's page.
+#[derive(Template)]
+#[template(path = "series.html")]
+pub(crate) struct Newest {
+    shown: usize,
+    plot: Plot,
+}
+
+impl askama::filters::HtmlSafe for Newest {}
+
+impl Newest {
+    pub fn of(trend: &Trend, path: &RelPath) -> Self {
+        let chart = Chart::of(trend, path);
+        let most = if path.is_root() { NEWEST } else { NEWEST_IN_A_FOLDER };
+        let mut plot = chart.plot(most, true);
+        if path.is_root() {
+            plot.marks.extend(chart.set_aside(most));
+        }
+        Self { shown: chart.series.widths.len().min(most), plot }
+    }
+
+    fn has(&self, class: &str) -> bool {
+        self.plot.marks.iter().any(|mark| mark.class == class)
+    }
+}
+
 fn draw(snapshot: &Snapshot) -> Result<String> {
     let trend = part::trend(snapshot)?.explained(snapshot);
     let whole = Chart::of(&trend, &RelPath::root());
     let length = whole.series.widths.len();
-    let mut newest = whole.plot(NEWEST, true);
-    newest.marks.extend(whole.set_aside(NEWEST));
     let alarms = trend.assessment.alarms.iter().take(MOST_ALARMS);
     let alarms =
         alarms.map(|alarm| (alarm, Chart::of(&trend, &alarm.path).plot(NEWEST_IN_A_FOLDER, true)));
@@ -54,8 +77,7 @@ fn draw(snapshot: &Snapshot) -> Result<String> {
         (0..length).rev().take(WIDEST_AMONG).map(|place| whole.change(place)).collect();
     widest.sort_by_key(|change| std::cmp::Reverse(change.width()));
     tornado_workspace::chart::render(&Widths {
-        shown: length.min(NEWEST),
-        newest,
+        newest: Newest::of(&trend, &RelPath::root()),
         long_view: (length > 2 * NEWEST).then(|| (length, whole.plot(length, false))),
         alarms: alarms.collect(),
         widest_among: widest.len(),

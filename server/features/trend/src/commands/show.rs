@@ -3,6 +3,7 @@ use std::path::PathBuf;
 use tornado_base::{Grain, RelPath, Result};
 use tornado_workspace::{Command, Context, Effect};
 
+use crate::chapter::Newest;
 use crate::part;
 use crate::rules::Timeline;
 use crate::rules::rule::Rule;
@@ -40,7 +41,12 @@ impl Command for Show {
             part::trend_with(context.snapshot()?, self.at.as_deref(), self.grain, self.rule)?;
         let path = self.path.map(|path| known_path(context, &trend.timeline, path)).transpose()?;
         let path = path.unwrap_or_default();
-        Ok(TrendReport::of(&trend.about(&path, context.snapshot()?), &path, self.set_aside))
+        let trend = trend.about(&path, context.snapshot()?);
+        let mut report = TrendReport::of(&trend, &path, self.set_aside);
+        if context.host.keeps_pages_open() {
+            report.chart = Some(Newest::of(&trend, &path));
+        }
+        Ok(report)
     }
 }
 

@@ -10,6 +10,7 @@ use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
 use super::checks::Basis;
 use super::left_out::LeftOut;
 use super::{answer, chart, checks, words};
+use crate::chapter::{CHAPTER, Newest};
 use crate::part::{Contents, Trend};
 use crate::rules::rule::{AlarmState, MEMORY};
 use crate::rules::{Alarm, AlarmKind, Evidence, LATELY, Reading, Sample, Standing, tally};
@@ -39,6 +40,9 @@ pub struct TrendReport {
     /// Why they could not be.
     #[serde(skip_serializing_if = "Option::is_none")]
     unread: Option<String>,
+    /// Only for an editor, since a terminal cannot draw it.
+    #[serde(skip)]
+    pub(crate) chart: Option<Newest>,
 }
 
 impl TrendReport {
@@ -83,6 +87,7 @@ impl TrendReport {
                 Contents::Unread(error) => Some(error.cause.clone()),
                 _ => None,
             },
+            chart: None,
         }
     }
 
@@ -170,13 +175,16 @@ impl TrendReport {
             let mut wide = alarms.iter().flat_map(|alarm| &alarm.evidence.wide_changes);
             wide.any(|change| change.moment == series.moments[skipped + index])
         };
-        if !series.widths.is_empty() {
-            page.heading(format!(
-                "Files in each of the last {}",
-                text::count(series.widths.len() - skipped, "change")
-            ));
-            page.drawing(chart::columns(&series.widths[skipped..], is_wide));
+        if series.widths.is_empty() {
+            return;
         }
+        let (mut as_text, shown) = (Page::default(), series.widths.len() - skipped);
+        as_text.heading(format!("Files in each of the last {}", text::count(shown, "change")));
+        as_text.drawing(chart::columns(&series.widths[skipped..], is_wide));
+        match &self.chart {
+            Some(chart) => page.chart(chart, CHAPTER.style, as_text),
+            None => page.append(as_text),
+        };
     }
 
     fn add_alarm(&self, page: &mut Page, alarm: &Alarm) {
@@ -259,6 +267,11 @@ impl Present for TrendReport {
         let Reading { path, judgement, thresholds, alarms, explained, recent, .. } = &self.reading;
         let mut page = Page::new(format!("Files per change in {}", words::place(path)));
         page.paragraph(self.headline()).list(self.notes());
+        if let Some(wide) =
+            self.current_change.as_ref().filter(|it| it.is_wide && it.folder == *path)
+        {
+            page.heading("The files of the current change").list(&wide.paths);
+        }
         self.add_chart(&mut page);
         alarms.iter().for_each(|alarm| self.add_alarm(&mut page, alarm));
         for rise in explained {

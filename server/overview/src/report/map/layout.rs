@@ -76,9 +76,9 @@ fn common_path(files: &[File]) -> RelPath {
 
 impl<'f> Layout<'f> {
     /// `files` are in the order of their paths' bytes.
-    pub fn of(files: &'f [File]) -> Self {
+    pub fn of(files: &'f [File], width: f64) -> Self {
         let height = if files.len() < MANY_FILES { 300.0 } else { 600.0 };
-        let canvas = Rect { x: 0.0, y: 0.0, width: 1000.0, height };
+        let canvas = Rect { x: 0.0, y: 0.0, width, height };
         let mut layout = Self { canvas, parcels: Vec::new() };
         layout.divide(&Part { path: RelPath::root(), files }, canvas);
         layout

@@ -12,6 +12,8 @@ use treemap::Rect;
 
 /// The most fixes of each shade but the last.
 const SHADES: [usize; 4] = [0, 2, 5, 11];
+/// A map squeezed to a phone could not be read, so each width, in pixels, is laid out by itself.
+const WIDTHS: [(&str, f64); 2] = [("wide", 1000.0), ("narrow", 340.0)];
 const CONCERNS_ON_HOVER: usize = 3;
 /// For a concern that did not make the list.
 const UNLISTED: &str = "◆";
@@ -22,7 +24,12 @@ struct Map {
     files: usize,
     /// How many changes it shows. With none, each file has the same area and no shade.
     changes: usize,
-    canvas: Rect,
+    drawings: [Drawing; 2],
+}
+
+struct Drawing {
+    class: &'static str,
+    height: f64,
     tiles: Vec<Tile>,
 }
 
@@ -48,7 +55,17 @@ pub(super) fn draw(snapshot: &Snapshot, board: &Board, list: &FixFirst) -> Resul
         return Ok(String::new());
     }
     files.sort_by(|one, other| one.path.as_bytes().cmp(other.path.as_bytes()));
-    let layout = Layout::of(&files);
+    let drawings = WIDTHS.map(|(class, width)| {
+        let layout = Layout::of(&files, width);
+        let parcels = layout.parcels.iter().zip(marks(&layout, board, list));
+        let tiles = parcels.map(|(parcel, marks)| tile(parcel, layout.canvas, changes, &marks));
+        Drawing { class, height: layout.canvas.height, tiles: tiles.collect() }
+    });
+    render(&Map { files: files.len(), changes, drawings })
+}
+
+/// Those of each parcel.
+fn marks<'b>(layout: &Layout, board: &'b Board, list: &FixFirst) -> Vec<Vec<Mark<'b>>> {
     let mut marks = vec![Vec::new(); layout.parcels.len()];
     for concern in &board.concerns {
         let place = list.items.iter().position(|item| item.concerns().any(|its| its == concern));
@@ -60,10 +77,7 @@ pub(super) fn draw(snapshot: &Snapshot, board: &Board, list: &FixFirst) -> Resul
             }
         }
     }
-    let canvas = layout.canvas;
-    let tiles =
-        layout.parcels.iter().zip(marks).map(|(it, marks)| tile(it, canvas, changes, &marks));
-    render(&Map { files: files.len(), changes, canvas, tiles: tiles.collect() })
+    marks
 }
 
 /// Those that the recent changes touched, and how many those were. Without any, all the source.
