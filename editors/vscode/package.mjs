@@ -51,7 +51,11 @@ async function fill(stage) {
   cpSync(binary, join(stage, "bin", program), { dereference: true });
   cpSync(join(here, "media"), join(stage, "media"), { recursive: true });
   cpSync(join(root, "LICENSE"), join(stage, "LICENSE"));
-  cpSync(join(root, "docs/vscode.md"), join(stage, "README.md"));
+  cpSync(join(here, "README.md"), join(stage, "README.md"));
+  // Pages draw the report's charts, so they take its styles.
+  for (const name of ["charts.css", "hatch.html"]) {
+    cpSync(join(root, "server/overview/templates", name), join(stage, "media", name));
+  }
   writeFileSync(join(stage, ".vscodeignore"), "");
   for (const name of Object.keys(SCHEMAS)) {
     writeFileSync(join(stage, `${name}.schema.json`), tornado("schema", name));

@@ -7,3 +7,12 @@ document.addEventListener("click", (event) => {
   if (button) editor.postMessage({ button: Number(button.value) });
   if (link) editor.postMessage({ uri: link.getAttribute("href") });
 });
+
+// A page is drawn afresh whenever the project changes, and keeps its folds as they were.
+document.addEventListener("DOMContentLoaded", () => {
+  for (const fold of document.querySelectorAll("details")) {
+    const title = fold.querySelector("summary").textContent;
+    fold.open = editor.getState()?.[title] === true;
+    fold.ontoggle = () => editor.setState({ ...editor.getState(), [title]: fold.open });
+  }
+});

@@ -13,7 +13,8 @@ import {
   ShowMessageRequest,
   type StaticFeature,
 } from "vscode-languageclient/node";
-import { ask, confirm } from "./prompts";
+import { oneAddressEach } from "./folder-findings";
+import { ask, offer } from "./prompts";
 import { CURSOR, OVERVIEW, type Place, PROMPT, type Project } from "./protocol";
 
 /** Where what the server sends ends up. */
@@ -53,13 +54,14 @@ export class Client extends LanguageClient {
           },
         },
         middleware: {
+          handleDiagnostics: oneAddressEach(),
           window: { showDocument: async (request) => ({ success: await listener.show(request) }) },
         },
       },
     );
     this.onRequest(PROMPT, ask);
     this.onRequest(CURSOR, cursor);
-    this.onRequest(ShowMessageRequest.type, confirm);
+    this.onRequest(ShowMessageRequest.type, offer);
     this.onNotification(OVERVIEW, ({ projects }) => listener.overview(projects));
   }
 
@@ -77,7 +79,7 @@ export class Client extends LanguageClient {
   protected override fillInitializeParams(request: InitializeParams): void {
     super.fillInitializeParams(request);
     const capabilities: ClientCapabilities = request.capabilities;
-    capabilities.experimental = { tornado: { links: true } };
+    capabilities.experimental = { tornado: { links: true, html: true } };
   }
 }
 

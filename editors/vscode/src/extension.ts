@@ -3,12 +3,15 @@
 import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { offerToAgent } from "./agent";
 import { Badges } from "./badges";
+import { serveCommits } from "./commits";
 import { nameOf, reveal } from "./files";
+import { showEvidenceInstead } from "./folder-findings";
 import { Panels } from "./panels";
 import { pickAction } from "./prompts";
 import { Server } from "./server";
 import { Item, SideView } from "./side-view";
 import { StatusBar } from "./status-bar";
+import { addToPath } from "./terminal";
 import { withoutLinks } from "./text";
 
 interface Contributions {
@@ -32,7 +35,7 @@ export function activate(context: ExtensionContext): Promise<void> {
   const panels = new Panels(Uri.joinPath(context.extensionUri, "media"), server);
   running = server;
 
-  const own = ownCommands(server);
+  const own = ownCommands(server, context);
   const contributions: Contributions = context.extension.packageJSON.contributes;
   server.register(contributions.commands.map(({ command }) => command).filter((id) => !own[id]));
   // TOML extensions read these from the loaded manifest, and take only full addresses.
@@ -46,12 +49,21 @@ export function activate(context: ExtensionContext): Promise<void> {
     badges,
     server.log,
     ...Object.entries(own).map(([id, run]) => commands.registerCommand(id, run)),
+    ...serveCommits(server),
+    window.tabGroups.onDidChangeTabs(({ opened }) => {
+      for (const tab of opened) void showEvidenceInstead(server, tab);
+    }),
     workspace.onDidGrantWorkspaceTrust(() => server.restart()),
     workspace.onDidChangeConfiguration(async (change) => {
-      if (change.affectsConfiguration("tornado.path")) await server.restart();
-      else if (change.affectsConfiguration("tornado")) await server.settingsChanged();
+      if (change.affectsConfiguration("tornado.path")) {
+        addToPath(context);
+        await server.restart();
+      } else if (change.affectsConfiguration("tornado")) {
+        await server.settingsChanged();
+      }
     }),
   );
+  addToPath(context);
   offerToAgent(context, server.log);
   return server.restart();
 }
@@ -60,7 +72,10 @@ export async function deactivate(): Promise<void> {
   await running?.stop();
 }
 
-function ownCommands(server: Server): Record<string, (target?: Item | Uri) => unknown> {
+function ownCommands(
+  server: Server,
+  context: ExtensionContext,
+): Record<string, (target?: Item | Uri) => unknown> {
   const placeOf = (target?: Item | Uri) => (target instanceof Item ? target.place : target);
   const runAction = (target?: Item | Uri) =>
     target instanceof Item && target.action && server.run(target.action);
@@ -69,6 +84,8 @@ function ownCommands(server: Server): Record<string, (target?: Item | Uri) => un
     "tornado.vscode.log": () => server.log.show(),
     "tornado.vscode.commands": () =>
       commands.executeCommand("workbench.action.quickOpen", ">Tornado: "),
+    "tornado.vscode.tour": () =>
+      commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#tour`),
     "tornado.vscode.details": runAction,
     "tornado.vscode.goal": runAction,
     "tornado.vscode.reveal": (target) => {
@@ -86,7 +103,9 @@ function ownCommands(server: Server): Record<string, (target?: Item | Uri) => un
 async function offerActions(server: Server, place: Uri): Promise<void> {
   const actions = await server.actionsAt(place);
   if (actions?.length === 0) {
-    void window.showInformationMessage(withoutLinks(`Tornado has no action for ${nameOf(place)}.`));
+    void window.showInformationMessage(
+      withoutLinks(`Tornado has nothing to offer for ${nameOf(place)}.`),
+    );
   } else if (actions) {
     const action = await pickAction(workspace.asRelativePath(place), actions);
     if (action) await server.run(action);

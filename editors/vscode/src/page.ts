@@ -1,25 +1,22 @@
-// One of the server's Markdown pages: rendered, with its actions as buttons, and kept current.
-// VS Code's own preview has no place for actions, and does not follow links to files.
+// One of the server's pages: drawn, with its actions as buttons, and kept current.
 
 import { randomUUID } from "node:crypto";
-import MarkdownIt from "markdown-it";
 import { Uri, type WebviewPanel } from "vscode";
 import type { Command } from "vscode-languageclient";
-import { nameOf, read, reveal } from "./files";
+import { withCommitLinks } from "./commits";
+import { read, reveal } from "./files";
 import { pickAction } from "./prompts";
+import { REFRESH_PAGE } from "./protocol";
 import type { Server } from "./server";
-import { messageOf } from "./text";
+import { escapeHtml, messageOf, unescapeHtml } from "./text";
 
 /** The rest of a page's actions are behind the last button. */
 const BUTTON_LIMIT = 5;
 
-const markdown = new MarkdownIt();
-markdown.validateLink = (address) => address.startsWith("file:");
-const { escapeHtml, unescapeAll } = markdown.utils;
-
 interface Content {
   uri: Uri;
-  text: string;
+  /** The server has escaped the users' text in it. */
+  html: string;
   actions: Command[];
 }
 
@@ -57,7 +54,8 @@ export class Page {
     this.isRefreshWaiting = true;
     void this.redraw(async () => {
       this.isRefreshWaiting = false;
-      const fresh = this.content && (await this.server.refresh(this.content.uri));
+      const uri = this.content?.uri.toString();
+      const fresh = uri && (await this.server.fetch(REFRESH_PAGE, { uri }));
       return fresh ? Uri.parse(fresh) : undefined;
     });
   }
@@ -67,11 +65,15 @@ export class Page {
       try {
         const uri = await locate();
         if (!uri) return;
-        const [text, actions = []] = await Promise.all([read(uri), this.server.actionsAt(uri)]);
-        this.content = { uri, text, actions };
+        const [hatch, html, actions = []] = await Promise.all([
+          read(Uri.joinPath(this.media, "hatch.html")),
+          read(uri.with({ path: uri.path.replace(/\.md$/, ".html") })),
+          this.server.actionsAt(uri),
+        ]);
+        this.content = { uri, html: withCommitLinks(html, uri) + hatch, actions };
         this.draw(buttons(actions));
       } catch (error) {
-        this.draw(`<p role="alert">Out of date: ${escapeHtml(messageOf(error))}</p>`);
+        this.draw(`<p role="alert">This page is out of date: ${escapeHtml(messageOf(error))}</p>`);
       }
     });
     return this.drawn;
@@ -80,18 +82,18 @@ export class Page {
   private draw(top: string): void {
     if (this.isClosed) return;
     const { panel, content, nonce } = this;
-    if (content)
-      panel.title = unescapeAll(/^# (.*)/.exec(content.text)?.[1] ?? nameOf(content.uri));
+    panel.title = unescapeHtml(/^<h1>(.+)<\/h1>/.exec(content?.html ?? "")?.[1] ?? "Tornado");
     const asset = (name: string) => panel.webview.asWebviewUri(Uri.joinPath(this.media, name));
-    // Tables align their columns with style attributes.
+    // Charts place their marks with style attributes.
     const styles = `style-src ${panel.webview.cspSource} 'unsafe-inline'`;
     panel.webview.html = `<!DOCTYPE html>
       <meta http-equiv="Content-Security-Policy"
         content="default-src 'none'; ${styles}; script-src 'nonce-${nonce}'">
+      <link rel="stylesheet" href="${asset("charts.css")}">
       <link rel="stylesheet" href="${asset("page.css")}">
       <script nonce="${nonce}" src="${asset("page.js")}"></script>
       <nav aria-label="Actions">${top}</nav>
-      <main>${markdown.render(content?.text ?? "")}</main>`;
+      <main>${content?.html ?? ""}</main>`;
   }
 
   private async press(button: number): Promise<void> {

@@ -2,6 +2,7 @@
 
 import { env, Range, Uri, ViewColumn, type WebviewPanel, window } from "vscode";
 import type { ShowDocumentParams } from "vscode-languageclient";
+import { SHOW_COMMIT, withCommitLinks } from "./commits";
 import { read } from "./files";
 import { Page } from "./page";
 import type { Server } from "./server";
@@ -25,7 +26,7 @@ export class Panels {
     if (page) {
       await this.page(page).open(uri);
     } else if (external && /\.html?$/i.test(uri.path)) {
-      this.showReport(await read(uri));
+      this.showReport(withCommitLinks(await read(uri), uri));
     } else if (external) {
       // This machine's viewer cannot read another machine's file.
       return env.remoteName === undefined && env.openExternal(uri);
@@ -62,9 +63,11 @@ export class Panels {
   private create(title: string, onClose: () => void): WebviewPanel {
     const panel = window.createWebviewPanel("tornado.page", title, ViewColumn.Active, {
       enableScripts: true,
+      enableCommandUris: [SHOW_COMMIT],
       enableFindWidget: true,
       localResourceRoots: [this.media],
     });
+    panel.iconPath = Uri.joinPath(this.media, "icon.png");
     panel.onDidDispose(onClose);
     return panel;
   }

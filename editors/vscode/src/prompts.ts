@@ -1,7 +1,12 @@
 // Draws the server's questions. The server decides what to ask, and checks each answer.
 
 import { type QuickPickItem, window } from "vscode";
-import type { Command, MessageActionItem, ShowMessageRequestParams } from "vscode-languageclient";
+import {
+  type Command,
+  type MessageActionItem,
+  MessageType,
+  type ShowMessageRequestParams,
+} from "vscode-languageclient";
 import type { Question } from "./protocol";
 import { withoutIcons, withoutLinks } from "./text";
 
@@ -22,22 +27,34 @@ export async function ask(question: Question): Promise<string | null> {
   return (await (hasChoices && !isMendingText ? pick(question) : type(question))) ?? null;
 }
 
-function type(question: Question): Thenable<string | undefined> {
+function type(question: Question): Promise<string | undefined> {
+  // The same answer may be right the next time, once the user has mended its cause.
+  const refusal = (value: string) =>
+    question.error !== null && value === question.value ? withoutLinks(question.error) : undefined;
   const fault = (value: string): string | undefined => {
-    if (question.error !== null && value === question.value) return withoutLinks(question.error);
-    if (value.trim() === "") return question.optional ? undefined : "This is needed";
+    if (value.trim() === "") return question.optional ? undefined : "This needs an answer";
     if (question.kind === "number" && Number.isNaN(Number(value))) return "Type a number";
     return undefined;
   };
-  return window.showInputBox({
-    title: question.title,
-    prompt: withoutLinks(question.prompt),
-    placeHolder: question.optional ? "May be left empty" : "",
-    value: question.value,
-    validateInput: fault,
-    // An answer often has to be looked up first.
-    ignoreFocusOut: true,
+  const box = window.createInputBox();
+  box.title = question.title;
+  box.prompt = withoutLinks(question.prompt);
+  box.placeholder = question.optional ? "May be left empty" : "";
+  box.value = question.value;
+  box.validationMessage = refusal(question.value);
+  // An answer often has to be looked up first.
+  box.ignoreFocusOut = true;
+  box.onDidChangeValue((value) => {
+    box.validationMessage = refusal(value);
   });
+  return new Promise<string | undefined>((resolve) => {
+    box.onDidAccept(() => {
+      box.validationMessage = fault(box.value);
+      if (box.validationMessage === undefined) resolve(box.value);
+    });
+    box.onDidHide(() => resolve(undefined));
+    box.show();
+  }).finally(() => box.dispose());
 }
 
 function pick(question: Question): Promise<string | undefined> {
@@ -50,8 +67,9 @@ function pick(question: Question): Promise<string | undefined> {
   }));
   const answers = isFlag ? YES_OR_NO : [...choices, ...(question.optional ? [NO_ANSWER] : [])];
   const list = window.createQuickPick<Answer>();
-  list.title = question.title;
-  list.placeholder = question.error ?? question.prompt;
+  // A list has no place for a message, and its title alone is never cut short.
+  list.title = question.error ?? question.title;
+  list.placeholder = question.prompt;
   list.items = answers;
   list.ignoreFocusOut = question.prompt !== "";
   if (isFree) {
@@ -78,15 +96,21 @@ export async function pickAction(title: string, actions: Command[]): Promise<Com
   return (await window.showQuickPick(items, { title }))?.action;
 }
 
-/** In a dialog, because a notification hides most of its text and can be missed. */
-export async function confirm(
-  request: ShowMessageRequestParams,
-): Promise<MessageActionItem | null> {
+/** A message with buttons: its next steps, or else a question that can be cancelled. */
+export async function offer(request: ShowMessageRequestParams): Promise<MessageActionItem | null> {
   const buttons = (request.actions ?? []).map(({ title }) => ({
     title,
     isCloseAffordance: title === "Cancel",
   }));
+  // A question gets a dialog, because a notification hides most of its text and can be missed.
   const options = { modal: true, detail: request.message };
-  const chosen = await window.showWarningMessage("Please confirm", options, ...buttons);
+  const chosen = await (buttons.some(({ isCloseAffordance }) => isCloseAffordance)
+    ? window.showWarningMessage("Please confirm", options, ...buttons)
+    : notifier(request.type)(withoutLinks(request.message), ...buttons));
   return chosen ? { title: chosen.title } : null;
+}
+
+function notifier(type: MessageType): typeof window.showErrorMessage {
+  if (type === MessageType.Error) return window.showErrorMessage;
+  return type === MessageType.Warning ? window.showWarningMessage : window.showInformationMessage;
 }

@@ -44,6 +44,20 @@ export interface Place {
   line: number;
 }
 
+/** A commit or a file's content, and a file or page of the project that holds it. */
+export interface GitObject {
+  uri: string;
+  id: string;
+}
+
+export interface Diff {
+  subject: string;
+  /** Each file before and after. Null where it was not there. */
+  files: [GitObject | null, GitObject | null][];
+}
+
+export const COMMIT_DIFF = new RequestType<GitObject, Diff, void>("tornado/commitDiff");
+export const STORED_TEXT = new RequestType<GitObject, string, void>("tornado/storedText");
 export const REFRESH_PAGE = new RequestType<{ uri: string }, string | null, void>(
   "tornado/refreshPage",
 );

@@ -9,9 +9,9 @@ import {
   DidChangeConfigurationNotification,
   ExecuteCommandRequest,
   Range,
+  type RequestType,
 } from "vscode-languageclient/node";
 import { Client, type Listener } from "./client";
-import { REFRESH_PAGE } from "./protocol";
 import { messageOf } from "./text";
 
 const ANSWER_WAIT_MS = 30_000;
@@ -91,11 +91,14 @@ export class Server {
     return (actions ?? []).flatMap(({ command }) => (typeof command === "object" ? [command] : []));
   }
 
-  /** Where the page is as it stands now, or null if it cannot change. Throws a failure. */
-  async refresh(page: Uri): Promise<string | null> {
+  /** For a caller that shows a failure itself, which is thrown. */
+  async fetch<Given, Answer>(
+    type: RequestType<Given, Answer, void>,
+    given: Given & object,
+  ): Promise<Answer> {
     await this.settled;
-    if (!this.client) throw new Error("the tornado server is not running");
-    return this.client.sendRequest(REFRESH_PAGE, { uri: page.toString() });
+    if (!this.client) throw new Error("Tornado is not running");
+    return this.client.sendRequest<Answer>(type.method, given);
   }
 
   /** Told only that they have changed, the server fetches the settings itself. */
@@ -106,11 +109,12 @@ export class Server {
     });
   }
 
-  private async request<T>(send: (client: Client) => Promise<T>): Promise<T | undefined> {
+  /** A failure is shown to the user, and gives undefined. */
+  async request<T>(send: (client: Client) => Promise<T>): Promise<T | undefined> {
     await this.settled;
     const client = this.client;
     if (!client) {
-      void this.complain("The tornado server is not running.", "Restart", "Show Log");
+      void this.complain("Tornado is not running.", "Restart", "Show Log");
       return undefined;
     }
     try {
@@ -151,7 +155,7 @@ export class Server {
   private crashed(client: Client): void {
     if (this.client !== client) return;
     this.client = undefined;
-    this.stopped("The tornado server stopped unexpectedly.", "Restart");
+    this.stopped("Tornado stopped unexpectedly.", "Restart");
   }
 
   /** Takes down every figure, since none is being kept true. */

@@ -12,7 +12,7 @@ import {
 import type { Command } from "vscode-languageclient";
 import { nameOf } from "./files";
 import type { Project, Row, Section } from "./protocol";
-import { ICONS, needsAttention } from "./tones";
+import { ICONS, needsAttention, toneOf } from "./tones";
 
 /** A longer section starts folded, so that every section's summary is in sight. */
 const UNFOLDED_LIMIT = 8;
@@ -25,6 +25,8 @@ export class Item extends TreeItem {
 
 export class SideView implements Disposable {
   private items: Item[] = [];
+  /** By section: what needs attention in it, and how often that has grown. */
+  private readonly warned = new Map<string, { about: string[]; times: number }>();
   private readonly changed = new EventEmitter<void>();
   private readonly view = window.createTreeView<Item>("tornado.overview", {
     treeDataProvider: {
@@ -35,7 +37,12 @@ export class SideView implements Disposable {
   });
 
   update(projects: Project[]): void {
-    const items = projects.map(projectItem);
+    const items = projects.map(({ root, sections }) =>
+      projectItem(
+        root,
+        sections.map((section) => sectionItem(this.idOf(root, section), section)),
+      ),
+    );
     this.items = items.length > 1 ? items : (items[0]?.children ?? []);
     this.changed.fire();
   }
@@ -43,21 +50,34 @@ export class SideView implements Disposable {
   dispose(): void {
     this.view.dispose();
   }
+
+  /** VS Code keeps an id folded, so a section that gains a warning gets a new one, and opens. */
+  private idOf(root: string, section: Section): string {
+    const key = `${root} ${section.title}`;
+    const { about: earlier, times } = this.warned.get(key) ?? { about: [], times: 0 };
+    const about = section.rows.filter(needsAttention).map(({ tone, label }) => `${tone} ${label}`);
+    if (needsAttention(section)) about.push(section.tone);
+    const now = about.some((it) => !earlier.includes(it)) ? times + 1 : times;
+    this.warned.set(key, { about, times: now });
+    return `${key} ${now}`;
+  }
 }
 
-function projectItem({ root, sections }: Project): Item {
+function projectItem(root: string, sections: Item[]): Item {
   const uri = Uri.parse(root);
   const item = new Item(nameOf(uri), TreeItemCollapsibleState.Expanded);
   item.id = root;
   item.tooltip = uri.fsPath;
   item.iconPath = new ThemeIcon("repo");
-  item.children = sections.map((section) => sectionItem(root, section));
+  item.children = sections;
   return item;
 }
 
-function sectionItem(root: string, { title, summary, tone, command, rows }: Section): Item {
+function sectionItem(id: string, section: Section): Item {
+  const { title, summary, command, rows } = section;
+  const tone = toneOf(section);
   const item = new Item(title);
-  item.id = `${root} ${title}`;
+  item.id = id;
   item.description = summary;
   item.tooltip = `${title}: ${summary}`;
   item.iconPath = ICONS[tone];

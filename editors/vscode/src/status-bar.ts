@@ -4,7 +4,7 @@ import { Disposable, MarkdownString, StatusBarAlignment, ThemeColor, Uri, window
 import { keyOf, nameOf } from "./files";
 import type { Project } from "./protocol";
 import { withoutIcons } from "./text";
-import { ICONS, needsAttention } from "./tones";
+import { ICONS, needsAttention, toneOf } from "./tones";
 
 export class StatusBar implements Disposable {
   private projects: Project[] | undefined = [];
@@ -51,8 +51,9 @@ export class StatusBar implements Disposable {
     const words = speaking.map(({ brief }) => brief).join(" · ") || "Tornado";
     this.item.text = `$(${worst ? ICONS[worst.tone].id : "list-filter"}) ${withoutIcons(words)}`;
     const tooltip = new MarkdownString("**Tornado** · ", true).appendText(nameOf(Uri.parse(root)));
-    for (const { title, summary, tone } of sections) {
-      tooltip.appendMarkdown(`\n\n$(${ICONS[tone].id}) **${title}** `).appendText(summary);
+    for (const section of sections) {
+      const icon = ICONS[toneOf(section)].id;
+      tooltip.appendMarkdown(`\n\n$(${icon}) **${section.title}** `).appendText(section.summary);
     }
     this.item.tooltip = tooltip;
     this.item.command = "tornado.overview.focus";
@@ -61,7 +62,7 @@ export class StatusBar implements Disposable {
 
   private drawStopped(): void {
     this.item.text = "$(error) Tornado stopped";
-    this.item.tooltip = "Restart the tornado server";
+    this.item.tooltip = "Click to start Tornado again";
     this.item.command = "tornado.vscode.restart";
     this.item.backgroundColor = new ThemeColor("statusBarItem.errorBackground");
   }

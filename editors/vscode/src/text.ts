@@ -13,3 +13,12 @@ export function withoutLinks(text: string): string {
 export function messageOf(error: unknown): string {
   return withoutLinks(error instanceof Error ? error.message : String(error));
 }
+
+/** By number, as the server does it. */
+export function escapeHtml(text: string): string {
+  return text.replace(/["&'<>]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+}
+
+export function unescapeHtml(html: string): string {
+  return html.replace(/&#(\d+);/g, (_, number) => String.fromCharCode(Number(number)));
+}

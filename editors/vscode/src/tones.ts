@@ -1,7 +1,7 @@
 // How each tone looks. The shape says it as well as the colour.
 
 import { ThemeColor, ThemeIcon } from "vscode";
-import type { Tone } from "./protocol";
+import type { Section, Tone } from "./protocol";
 
 export const ICONS: Record<Tone, ThemeIcon> = {
   plain: new ThemeIcon("circle-small-filled"),
@@ -13,4 +13,12 @@ export const ICONS: Record<Tone, ThemeIcon> = {
 
 export function needsAttention({ tone }: { tone: Tone }): boolean {
   return tone === "warning" || tone === "bad";
+}
+
+/** A heading never looks better than a row below it. */
+export function toneOf(section: Section): Tone {
+  const tones = [section, ...section.rows].map(({ tone }) => tone);
+  const worst: Tone[] =
+    section.tone === "good" ? ["bad", "warning", "unknown"] : ["bad", "warning"];
+  return worst.find((tone) => tones.includes(tone)) ?? section.tone;
 }

@@ -3,6 +3,7 @@
 use lsp_types::{
     Command, Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity, Location, NumberOrString,
 };
+use serde_json::{Value, json};
 use tornado_base::{Action, Finding, Severity, Span, store, text};
 use tornado_workspace::Entry;
 
@@ -50,8 +51,23 @@ pub(crate) fn diagnostic(
         message: text::printable(&finding.message).into(),
         related_information: Some(related.collect::<Vec<_>>())
             .filter(|related| !related.is_empty()),
+        data: if editor.html { folder_evidence(project, finding) } else { None },
         ..Diagnostic::default()
     }
+}
+
+/// No editor can open a folder, so its diagnostic says what to show instead.
+fn folder_evidence(project: &Project, finding: &Finding) -> Option<Value> {
+    if finding.span.is_some() || !finding.path.on_disk(&project.root).is_dir() {
+        return None;
+    }
+    let features = project.newest()?.snapshot.features();
+    let only_reads = |action: &&Action| {
+        let entry = features.editor_commands().find(|entry| entry.words == action.command);
+        entry.is_some_and(|it| it.parse(&action.arguments).is_ok_and(|args| (it.only_reads)(&args)))
+    };
+    let evidence = finding.actions.iter().find(only_reads);
+    Some(json!({"evidence": evidence.map(|action| command(project, action))}))
 }
 
 /// A lens, for an editor that has none.

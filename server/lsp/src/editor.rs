@@ -26,6 +26,8 @@ pub(crate) struct Abilities {
     pub plugin: bool,
     /// Whether it renders Markdown, so that paths are worth making into links.
     pub links: bool,
+    /// Whether it draws HTML, so that each page is written as that too, and can open for a folder.
+    pub html: bool,
 }
 
 impl Abilities {
@@ -54,6 +56,7 @@ impl Abilities {
                 && lists(&workspace["workspaceEdit"]["resourceOperations"], "rename"),
             plugin: !offered["experimental"]["tornado"].is_null(),
             links: offered["experimental"]["tornado"]["links"] == true,
+            html: offered["experimental"]["tornado"]["html"] == true,
         }
     }
 }

@@ -13,6 +13,12 @@ pub(crate) const LIST_COMMANDS: &str = "tornado/commands";
 /// null for the page of a command that must not run again.
 pub(crate) const REFRESH_PAGE: &str = "tornado/refreshPage";
 
+/// From the editor: the files that a commit changed, each with the id of its content on each side.
+pub(crate) const COMMIT_DIFF: &str = "tornado/commitDiff";
+
+/// From the editor: the text behind one of those ids.
+pub(crate) const STORED_TEXT: &str = "tornado/storedText";
+
 /// To the editor: ask the user what is [`Prompted`]. The answer is the value, or null if they gave up.
 pub(crate) enum Prompt {}
 

@@ -13,7 +13,7 @@ use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
 use crate::host::Awaited;
 use crate::state::{Located, State};
-use crate::{execute, findings, lenses, lifeline, publish, show};
+use crate::{commits, execute, findings, lenses, lifeline, publish, show};
 
 /// How long a request waits for a project's first snapshot. A refresh follows one that is later.
 const FIRST_SNAPSHOT_WAIT: Duration = Duration::from_secs(3);
@@ -32,6 +32,14 @@ impl Handlers {
 
     pub async fn refresh_page(&self, page: TextDocumentIdentifier) -> Result<Option<Url>> {
         execute::refresh_page(&self.0, &page.uri).await.map_err(failure)
+    }
+
+    pub async fn commit_diff(&self, commit: commits::GitObject) -> Result<commits::Diff> {
+        commits::diff(&self.0, commit).await.map_err(failure)
+    }
+
+    pub async fn stored_text(&self, version: commits::GitObject) -> Result<String> {
+        commits::text(&self.0, version).await.map_err(failure)
     }
 
     async fn locate(&self, uri: &Url, cursor: Option<u32>) -> Option<Located> {

@@ -3,6 +3,7 @@
 mod ask;
 mod call;
 mod columns;
+mod commits;
 mod convert;
 mod documents;
 mod editor;
@@ -40,6 +41,8 @@ pub fn serve(features: Features) -> std::io::Result<u8> {
     let (service, socket) = LspService::build(|client| handlers::Handlers::new(client, features))
         .custom_method(extensions::LIST_COMMANDS, handlers::Handlers::list_commands)
         .custom_method(extensions::REFRESH_PAGE, handlers::Handlers::refresh_page)
+        .custom_method(extensions::COMMIT_DIFF, handlers::Handlers::commit_diff)
+        .custom_method(extensions::STORED_TEXT, handlers::Handlers::stored_text)
         .finish();
     let status = runtime.block_on(transport::run(service, socket));
     // Nobody is waiting for the work that is still going on.

@@ -114,7 +114,13 @@ fn write_page(
         |path: &RelPath| project.uri(path).filter(|_| state.abilities().links).map(String::from);
     let markdown =
         page.to_markdown(Flavour { is_card: false, has_buttons: true, link: Some(&link) });
-    keep(project, name, "md", &markdown, commands)
+    let file = keep(project, name, "md", &markdown, commands)?;
+    if state.abilities().html {
+        let drawn = file.with_extension("html");
+        std::fs::write(&drawn, page.to_html(&link))
+            .context(format_args!("cannot write {}", drawn.display()))?;
+    }
+    Ok(file)
 }
 
 /// Asks the editor to open a file, without waiting: it may be waiting for this very command.
@@ -149,7 +155,7 @@ fn keep(
     let commands = serde_json::to_string(commands).context("cannot keep a page's actions")?;
     let fingerprint = outside::fingerprint([content, &commands].concat().as_bytes());
     let file = folder.join(format!("{}-{}.{extension}", name.replace(' ', "-"), &fingerprint[..6]));
-    discard_old(&folder, 2 * PAGES_KEPT);
+    discard_old(&folder, 3 * PAGES_KEPT);
     // Pages can be made again, so they are not worth syncing.
     std::fs::create_dir_all(&folder)
         .and_then(|()| std::fs::write(file.with_extension("json"), commands))

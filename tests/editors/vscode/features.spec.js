@@ -129,6 +129,44 @@ test("a lens and a kind of diagnostic can be switched off", async ({ code, machi
   await code.filterProblems("");
 });
 
+test("a folder's diagnostic that is switched off loses its badge and its count", async ({
+  code,
+  machine,
+}) => {
+  const files = ["cart", "form", "page", "steps", "total"].map(
+    (it) => `src/storefront/gift-${it}.ts`,
+  );
+  for (const subject of ["Sell gifts", "Wrap gifts", "Send gifts"])
+    machine.commit("shop", subject, files);
+  const row = code.row("gift in src/storefront");
+  await row.hover();
+  await row.getByRole("button", { name: "Go to File or Folder" }).click();
+  await expect.poll(() => code.badge("storefront")).toContain("▼");
+  await expect(code.status).toContainText("cluster");
+
+  machine.setWorkspace(["shop"], { "tornado.diagnostics.flat_prefix_cluster": false });
+  await expect.poll(() => code.badge("storefront")).not.toContain("▼");
+  await expect(code.status).not.toContainText("cluster");
+  machine.setWorkspace(["shop"]);
+  await expect.poll(() => code.badge("storefront")).toContain("▼");
+});
+
+test("a folded section opens when it gains a warning", async ({ code, machine }) => {
+  const section = code.row(/^\s*Hazard areas/);
+  await section.locator(".monaco-tl-twistie").click();
+  await expect(section).toHaveAttribute("aria-expanded", "false");
+  machine.tornado(
+    "shop",
+    "hunt",
+    "probe",
+    "src/money",
+    "--lens=correctness",
+    "--find=rounds twice",
+  );
+  await expect(section).toHaveAttribute("aria-expanded", "true");
+  await expect(section.locator(".codicon-warning")).toBeVisible();
+});
+
 test("a model's keys are completed from its schema", async ({ code, machine }) => {
   machine.write("shop/plans/new.tornado.json", "{\n\n}");
   await code.open("plans/new.tornado.json");

@@ -49,3 +49,14 @@ test("a crash takes the figures down, and a restart brings them back", async ({
   await code.command("Tornado: Show Status");
   await expect(code.panel.locator("main")).toContainText("bsae");
 });
+
+test("tornado runs in the terminal, once the workspace is trusted", async ({ code }) => {
+  await code.trust();
+  await code.command("Terminal: Create New Terminal");
+  const terminal = code.page.locator(".terminal-wrapper.active");
+  await expect(terminal).toContainText(/[$#]\s/);
+  await terminal.click();
+  await code.page.keyboard.type("command -v tornado; tornado --version\n");
+  await expect(terminal).toContainText(/added\/tornado\.tornado/);
+  await expect(terminal).toContainText(/tornado \d+\.\d+/);
+});

@@ -60,6 +60,19 @@ export class Workbench {
     await this.page.getByPlaceholder(/^Filter \(e\.g\. text, \*\*/).fill(text);
   }
 
+  /** Does nothing if an earlier test has done it. */
+  async trust() {
+    const restricted = this.page.locator('[id="status.workspaceTrust"]');
+    if (await restricted.isHidden()) return;
+    await this.command("Workspaces: Manage Workspace Trust");
+    await this.page
+      .getByRole("button", { name: /^Trust\b/ })
+      .first()
+      .click();
+    await expect(restricted).toBeHidden();
+    await this.page.getByRole("button", { name: "Close Modal" }).click();
+  }
+
   async menu(title) {
     // A menu ignores a click that comes as soon as it opens.
     await this.page.getByRole("menuitem", { name: title }).click({ delay: 200 });

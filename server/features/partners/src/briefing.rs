@@ -1,7 +1,7 @@
 //! The ranked partners of some files, and past changes to copy from.
 
 use tornado_base::{RelPath, Result, text};
-use tornado_workspace::page::code;
+use tornado_workspace::page::commit;
 use tornado_workspace::{Snapshot, Topic, line};
 
 use crate::{part, view};
@@ -22,7 +22,7 @@ pub fn topics(snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
         for example in part::examples(snapshot, files, &found)? {
             let subject = text::shorten(&example.subject, LONGEST_SUBJECT);
             let about = format!(" {subject} ({})", text::count(example.files.len(), "file"));
-            examples.add(&example, line![code(&example.id[..8]), about]);
+            examples.add(&example, line![commit(&example.id), about]);
         }
         partners.gap = found.gap;
     }

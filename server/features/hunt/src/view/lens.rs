@@ -4,7 +4,7 @@ use tornado_base::text::{count, list, shorten};
 use tornado_base::{Action, History, kind};
 use tornado_hotspots::is_fix;
 use tornado_workspace::metric::{Builtin, draft_action};
-use tornado_workspace::page::{code, strong};
+use tornado_workspace::page::{code, commit, strong};
 use tornado_workspace::{Document, Lens, Page, Snapshot, action, line};
 
 use super::{next_action, status_action, words};
@@ -87,7 +87,7 @@ pub(super) fn card(
     if activity.changes > 0 {
         page.paragraph(format!("In history: {activity}."));
         let fixes = Activity::changes_in(area, history).filter(|change| is_fix(change));
-        let fixes = fixes.map(|fix| line![code(fix.short_id()), " ", &*shorten(&fix.subject, 72)]);
+        let fixes = fixes.map(|fix| line![commit(&fix.id), " ", &*shorten(&fix.subject, 72)]);
         page.list(fixes.take(ITEMS_ON_A_CARD));
     }
     page

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{RelPath, text};
-use tornado_workspace::page::{code, dim, place};
+use tornado_workspace::page::{code, commit, dim, place};
 use tornado_workspace::{Line, Page, Present, Presentation, line};
 
 use super::words;
@@ -41,7 +41,7 @@ pub fn describe(decision: &Decision, page: &mut Page) {
 
 fn change_row(change: &Instance) -> Vec<Line> {
     vec![
-        code(change.id.get(..8).unwrap_or(&change.id)),
+        commit(&change.id),
         change.time.strftime("%Y-%m-%d").to_string().into(),
         text::list(&change.names, 2).into(),
         dim(text::shorten(&change.subject, 60)),

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{Grain, Result, text};
-use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::page::{commit, dim, toned};
 use tornado_workspace::{Base, Line, Page, Present, Presentation, Snapshot, Tone, Verdict, line};
 
 use super::words;
@@ -66,9 +66,9 @@ fn episode(episode: &Episode) -> Line {
     line![
         label,
         format!(" in {}, from ", words::place(path)),
-        code(&first.id[..8]),
+        commit(&first.id),
         format!(" ({}) to ", words::day(first)),
-        code(&last.id[..8]),
+        commit(&last.id),
         format!(" ({}). {cause}. ", words::day(last)),
         dim(format!("Widest first: {ids}."))
     ]

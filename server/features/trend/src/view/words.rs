@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use tornado_base::{RelPath, text};
-use tornado_workspace::page::{code, dim};
+use tornado_workspace::page::{commit, dim};
 use tornado_workspace::{Line, Tone, line};
 
 use crate::rules::rule::RECOVERY;
@@ -183,7 +183,7 @@ pub(super) fn change(change: &Sample) -> Line {
         _ => String::new(),
     };
     line![
-        code(change.id.get(..8).unwrap_or_default()),
+        commit(&change.id),
         format!(" {}: {} ", text::count(change.files, "file"), text::shorten(&change.subject, 72)),
         dim(format!("({}{why})", day(change)))
     ]
