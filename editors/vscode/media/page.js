@@ -4,7 +4,7 @@ const editor = acquireVsCodeApi();
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const link = event.target.closest("a[href^='file:']");
-  if (button) editor.postMessage({ button: Number(button.value) });
+  if (button) editor.postMessage({ button: button.value });
   if (link) editor.postMessage({ uri: link.getAttribute("href") });
 });
 

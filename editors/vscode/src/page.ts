@@ -12,6 +12,7 @@ import { escapeHtml, messageOf, unescapeHtml } from "./text";
 
 /** The rest of a page's actions are behind the last button. */
 const BUTTON_LIMIT = 5;
+const MORE = "more";
 
 interface Content {
   uri: Uri;
@@ -37,7 +38,7 @@ export class Page {
       this.isClosed = true;
     });
     panel.onDidChangeViewState(() => this.refresh());
-    panel.webview.onDidReceiveMessage(async (click: { button?: number; uri?: string }) => {
+    panel.webview.onDidReceiveMessage(async (click: { button?: string; uri?: string }) => {
       if (click.uri !== undefined) await reveal(Uri.parse(click.uri));
       if (click.button !== undefined) await this.press(click.button);
     });
@@ -65,11 +66,12 @@ export class Page {
       try {
         const uri = await locate();
         if (!uri) return;
-        const [hatch, html, actions = []] = await Promise.all([
+        const [hatch, html, listed] = await Promise.all([
           read(Uri.joinPath(this.media, "hatch.html")),
-          read(uri.with({ path: uri.path.replace(/\.md$/, ".html") })),
-          this.server.actionsAt(uri),
+          read(beside(uri, "html")),
+          read(beside(uri, "json")),
         ]);
+        const actions: Command[] = JSON.parse(listed);
         this.content = { uri, html: withCommitLinks(html, uri) + hatch, actions };
         this.draw(buttons(actions));
       } catch (error) {
@@ -96,19 +98,26 @@ export class Page {
       <main>${content?.html ?? ""}</main>`;
   }
 
-  private async press(button: number): Promise<void> {
+  private async press(button: string): Promise<void> {
     const actions = this.content?.actions ?? [];
-    const isMore = button === BUTTON_LIMIT - 1 && actions.length > BUTTON_LIMIT;
-    const action = isMore
-      ? await pickAction(this.panel.title, actions.slice(button))
-      : actions[button];
+    const action =
+      button === MORE
+        ? await pickAction(this.panel.title, actions.slice(BUTTON_LIMIT - 1))
+        : actions[Number(button)];
     if (action) await this.server.run(action);
     if (!this.isClosed) this.refresh();
   }
 }
 
+/** The server keeps a page's HTML and its actions beside its Markdown. */
+function beside(page: Uri, extension: string): Uri {
+  return page.with({ path: page.path.replace(/md$/, extension) });
+}
+
 function buttons(actions: Command[]): string {
-  const titles = actions.map(({ title }) => escapeHtml(title));
-  if (titles.length > BUTTON_LIMIT) titles.splice(BUTTON_LIMIT - 1, Infinity, "More…");
-  return titles.map((title, place) => `<button value="${place}">${title}</button>`).join("");
+  const button = (value: number | string, title: string) =>
+    `<button value="${value}">${escapeHtml(title)}</button>`;
+  const all = actions.map(({ title }, place) => button(place, title));
+  if (all.length > BUTTON_LIMIT) all.splice(BUTTON_LIMIT - 1, Infinity, button(MORE, "More…"));
+  return all.join("");
 }

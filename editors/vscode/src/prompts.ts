@@ -71,6 +71,8 @@ function pick(question: Question): Promise<string | undefined> {
   list.title = question.error ?? question.title;
   list.placeholder = question.prompt;
   list.items = answers;
+  const first = answers.find(({ value }) => value !== "" && value === question.value);
+  if (first) list.activeItems = [first];
   list.ignoreFocusOut = question.prompt !== "";
   if (isFree) {
     list.onDidChangeValue((typed) => {

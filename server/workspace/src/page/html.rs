@@ -1,33 +1,38 @@
 //! Pages as HTML, for an editor that draws them.
 
 use askama::filters::{Html, escape};
-use tornado_base::text;
+use tornado_base::{Action, text};
 
 use super::{Block, Line, Link, Page, Part, Style, Tone, is_numeric};
 
 impl Page {
-    /// A fragment, with no script. A commit is a `code` whose `data-commit` is its id.
+    /// A fragment, with no script. A commit is a `code` whose `data-commit` is its id, and a
+    /// next step is a `button` whose value is its place among the page's actions.
     pub fn to_html(&self, link: &Link) -> String {
-        element("h1", &escaped(&self.title)) + &parts(self, link)
+        element("h1", &escaped(&self.title)) + &parts(self, &self.actions, link)
     }
 }
 
-fn parts(page: &Page, link: &Link) -> String {
+fn parts(page: &Page, actions: &[Action], link: &Link) -> String {
     let draw = |part: &Part| match part {
-        Part::Block(content) => block(content, link),
-        Part::Fold { title, content } => {
-            element("details", &(element("summary", &escaped(title)) + &parts(content, link)))
-        }
+        Part::Block(content) => block(content, actions, link),
+        Part::Fold { title, content } => element(
+            "details",
+            &(element("summary", &escaped(title)) + &parts(content, actions, link)),
+        ),
         Part::Chart { html, style, .. } => element("style", style) + html,
     };
     page.parts.iter().map(draw).collect()
 }
 
-fn block(block: &Block, link: &Link) -> String {
+fn block(block: &Block, actions: &[Action], link: &Link) -> String {
     match block {
         Block::Heading(text) => element("h2", &escaped(text)),
         Block::Paragraph(text) => element("p", &line(text, link)),
-        Block::Step(step) => element("p", &format!("▸ {}", escaped(&step.title))),
+        Block::Step(step) => {
+            let place = actions.iter().position(|it| it == step).unwrap_or(actions.len());
+            format!(r#"<button value="{place}">{}</button>"#, escaped(&step.title))
+        }
         Block::List(items) => {
             let items: String = items.iter().map(|it| element("li", &line(it, link))).collect();
             element("ul", &items)
