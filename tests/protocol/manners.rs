@@ -38,11 +38,12 @@ fn it_ends_when_its_input_does() {
     assert_eq!(editor.wire.exit_status(), Some(1));
 }
 
-#[cfg(unix)]
 #[test]
 fn it_ends_when_the_editor_dies_and_the_pipes_stay_open() {
-    let project = Project::with_git();
-    let mut parent = project.command("sleep").arg("600").spawn().unwrap();
+    let project = Project::without_git();
+    // Another server stands in for the editor: on any system it waits until it is killed.
+    let mut parent = Wire::spawn(&mut project.command(binary()));
+    let parent = &mut parent.process;
     let mut editor =
         Editor::start_with(&project, Abilities::Plugin, json!({"processId": parent.id()}));
     parent.kill().unwrap();
