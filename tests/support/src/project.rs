@@ -29,7 +29,7 @@ impl Project {
     pub fn without_git() -> Self {
         let scratch = tempfile::tempdir().unwrap();
         let [root, home] =
-            ["project", "home"].map(|name| scratch.path().canonicalize().unwrap().join(name));
+            ["project", "home"].map(|name| dunce::canonicalize(scratch.path()).unwrap().join(name));
         [&root, &home].iter().for_each(|folder| std::fs::create_dir(folder).unwrap());
         let identity = "[user]\nname = Tester\nemail = tester@example.com\n[init]\ndefaultBranch = main\n[gc]\nauto = 0\n";
         std::fs::write(home.join(".gitconfig"), identity).unwrap();
@@ -83,7 +83,7 @@ impl Project {
 
     /// Another folder with the same home, named from this one's root: a clone, a work tree, a subfolder.
     pub fn at(&self, path: &str) -> Self {
-        let root = self.path(path).canonicalize().unwrap();
+        let root = dunce::canonicalize(self.path(path)).unwrap();
         Self {
             root,
             home: self.home.clone(),
@@ -224,6 +224,11 @@ impl Project {
             .env("LANG", "C.UTF-8")
             .env("TZ", "UTC");
         command.env("GIT_CONFIG_NOSYSTEM", "1").env("GIT_CEILING_DIRECTORIES", self.scratch.path());
+        if cfg!(windows) {
+            // Windows has its own names for the user's folders, and programs need to find it.
+            command.envs(["USERPROFILE", "APPDATA", "LOCALAPPDATA"].map(|name| (name, &self.home)));
+            command.env("SystemRoot", std::env::var_os("SystemRoot").unwrap_or_default());
+        }
         if let Some(now) = *self.now.lock().unwrap() {
             command.env("TORNADO_NOW", now.to_string());
         }
