@@ -11,7 +11,7 @@ use clap::ArgMatches;
 use tornado_base::{Context as _, Result};
 use tornado_overview::FEATURES;
 use tornado_workspace::process::exit_with_programs;
-use tornado_workspace::{Context, Entry, Verdict};
+use tornado_workspace::{Context, Entry, Verdict, locate_for_command, locate_for_server};
 
 use crate::output::Format;
 
@@ -39,9 +39,11 @@ fn run() -> Result<u8> {
     .context("cannot catch interrupts")?;
     match parser::chosen(&matches) {
         parser::Chosen::LanguageServer => {
+            locate_for_server(".".as_ref());
             tornado_protocol::serve(FEATURES).context("cannot start the server")
         }
         parser::Chosen::AgentServer(arguments) => {
+            locate_for_server(&folder(arguments));
             tornado_mcp::serve(&folder(arguments), FEATURES).map(|()| 0)
         }
         parser::Chosen::Completions(shell) => {
@@ -58,6 +60,7 @@ fn folder(arguments: &ArgMatches) -> PathBuf {
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
     let host = terminal::Terminal { format, awaits_reader: entry.awaits_reader };
+    locate_for_command(&folder(arguments));
     let context = Context::in_folder(folder(arguments), FEATURES, Box::new(host));
     let reply = terminal::with_progress(entry.words, || entry.perform(arguments, &context))?;
     let status = reply.outcome() as u8;

@@ -281,6 +281,7 @@ fn a_repository_owned_by_someone_else_is_refused_until_it_is_marked_safe() {
     let project = with_commits(Project::with_git(), 3);
     project.shell("chown -R 65534 .").exits(0);
     project.tornado("changes").exits(2).says("safe.directory");
+    project.shell("cd ..; GIT_DIR=project/.git tornado changes").exits(0);
     project.git(&format!("config --global --add safe.directory {}", project.root.display()));
     assert_eq!(widths(&project), [2, 2]);
 }

@@ -50,7 +50,7 @@ fn what_cannot_be_read_as_git_would_is_refused_by_name() {
         ("echo junk > .git/HEAD", "HEAD"),
         ("echo '[core' >> .git/config", "cannot open the repository"),
         ("git config core.repositoryFormatVersion 1; git config extensions.future 1", "future"),
-        ("mkdir ../files; git config core.worktree ../../files", "core.worktree"),
+        ("git config core.worktree ../../gone", "gone"),
     ] {
         let project = after(script);
         project.tornado("partners").exits(2).says(cause);

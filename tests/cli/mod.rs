@@ -16,6 +16,7 @@ pub mod hotspots;
 mod hunt;
 mod hunt_ledger;
 mod manual;
+mod named_repositories;
 mod okr;
 mod partners;
 mod pinned;

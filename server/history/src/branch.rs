@@ -1,17 +1,18 @@
 //! What HEAD and the mainline have each committed since the base. None of it depends on the files
 //! on disk, so it outlasts any number of saves.
 
-use crate::commit::Commit;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 use tornado_base::{RelPath, Result};
 
+use crate::commit::Commit;
 use crate::log::line::Line;
 use crate::log::walk::Ancestors;
 use crate::log::{Step, read_step};
 use crate::objects::{Objects, Reader};
+use crate::queue::Queue;
 use crate::tree::{self, Difference};
 use crate::{Base, Contents, Head, Id, Repo, Steps};
 
@@ -81,7 +82,7 @@ fn queued(
     }
     let line = Line::since(reader, tip, &mut landed)?;
     // GitHub's queue may rebase, which leaves no mark on the commits. It lands them as they are.
-    let is_githubs = head.branch.as_ref().is_some_and(|it| it.starts_with("gh-readonly-queue/"));
+    let is_githubs = head.branch.as_deref().map(Queue::by_name) == Some(Queue::GitHubs);
     // A topic's commits may each name an issue, but it is their authors who commit them.
     let is_by_hand = |commit: &Commit| commit.parents.len() == 1 && commit.is_committed_by_author();
     let is_queue = is_githubs
@@ -94,7 +95,7 @@ fn queued(
 }
 
 fn is_named_as_a_queue(repo: &Repo, head: &Head) -> Result<bool> {
-    let is_queue = |branch: &str| branch.contains("queue");
+    let is_queue = |branch: &str| Queue::by_name(branch) >= Queue::Perhaps;
     if let Some(branch) = &head.branch {
         return Ok(is_queue(branch));
     }

@@ -9,6 +9,7 @@ use crate::log::line::{self, ESTABLISHED, Line};
 use crate::log::walk::Ancestors;
 use crate::mainlines::Mainlines;
 use crate::objects::Reader;
+use crate::queue::Queue;
 use crate::references::Reference;
 use crate::{Head, Id, Repo};
 
@@ -68,7 +69,7 @@ fn candidates(repo: &Repo, head: &Head, mainlines: &Mainlines) -> Result<Vec<Ref
         branches.retain(|it| is_home(it) != mainlines.has(it.branch()));
     }
     // A queue's branch holds what has yet to land, however much that is.
-    branches.retain(|it| !it.branch().contains("queue/"));
+    branches.retain(|it| Queue::by_name(it.branch()) < Queue::Yes);
     let believed = |it| if is_own(&it) { Some(it) } else { repo.before_pushes(it) };
     Ok(branches.into_iter().filter_map(believed).collect())
 }

@@ -12,10 +12,12 @@ mod dismissals;
 mod edits;
 mod integration;
 mod kinds;
+mod location;
 mod log;
 mod mainlines;
 mod objects;
 mod patch;
+mod queue;
 mod references;
 mod renames;
 mod repo;
@@ -31,6 +33,9 @@ pub use edits::{
     EditReader, Mention, Wanted, code_and_imports, code_lines, mentions, numbered_code_lines,
 };
 pub use kinds::Kinds;
+pub use location::{
+    locate_for_command, locate_for_server, pass_repository_to, require_named_repository,
+};
 pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
 pub use mainlines::is_usual_mainline;
 pub use objects::Blobs;

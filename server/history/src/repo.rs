@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use bstr::BString;
 use gix::index::State;
 use tornado_base::{Context, Error, RelPath, Result};
 
+use crate::location::{Location, canonical};
 use crate::objects::{OBJECT_LIMIT, Objects};
 use crate::tree;
 use crate::{Id, Index};
@@ -34,15 +36,7 @@ pub struct Repo {
 impl Repo {
     /// The root of the repository that holds `folder`, whether or not it can be opened.
     pub fn root_above(folder: &Path) -> Option<PathBuf> {
-        let options = gix::discover::upwards::Options {
-            // Ownership is judged on opening, where a refusal can be explained.
-            trust: gix::discover::upwards::TrustPolicy::Assume(gix::sec::Trust::Full),
-            match_ceiling_dir_or_error: false,
-            ..Default::default()
-        };
-        let (found, _) = gix::discover::upwards_opts(folder, options.apply_environment()).ok()?;
-        let (git_dir, work_tree) = found.into_repository_and_work_tree_directories();
-        dunce::canonicalize(work_tree.unwrap_or(git_dir)).ok()
+        Location::of(folder).map(|found| found.root().into())
     }
 
     pub fn open(root: &Path) -> Result<Self> {
@@ -51,11 +45,24 @@ impl Repo {
                 .next("Run git init, or name a repository with -C"));
         }
         // The index is only compared with, so its checksum is not worth a tenth of the run.
-        let options = gix::open::Options::default().bail_if_untrusted(true).config_overrides([
-            "index.skipHash=true",
-            &format!("gitoxide.objects.allocLimit={OBJECT_LIMIT}"),
-        ]);
-        let gix = gix::ThreadSafeRepository::open_opts(root, options).map_err(|error| {
+        let mut settings = vec![
+            BString::from("index.skipHash=true"),
+            format!("gitoxide.objects.allocLimit={OBJECT_LIMIT}").into(),
+        ];
+        // This keeps gix from applying the variables of one repository to all.
+        let mut options = gix::open::Options::default().clone_without_trust();
+        let named = Location::named_at(root);
+        if let Some(index) = named.and_then(|it| it.index.as_ref()) {
+            let index = index.as_os_str().as_encoded_bytes();
+            settings.push([b"gitoxide.core.indexFile=", index].concat().into());
+        }
+        let elsewhere = named.filter(|it| !it.is_usual());
+        if elsewhere.is_some_and(|it| it.is_vouched_for) {
+            options = options.with_enforced_trust(gix::sec::Trust::Full);
+        }
+        let options = options.bail_if_untrusted(true).config_overrides(settings);
+        let place = elsewhere.map_or(root, |it| &it.git_dir);
+        let mut gix = gix::ThreadSafeRepository::open_opts(place, options).map_err(|error| {
             let cause = error.probable_cause().to_string();
             let refusal = Error::new(format!("cannot open the repository: {cause}"));
             if cause.contains("not owned") {
@@ -67,6 +74,12 @@ impl Repo {
                 refusal.next("See whether git status works there")
             }
         })?;
+        if let Some(Location { work_tree, .. }) = elsewhere {
+            let mut local = gix.to_thread_local();
+            let doing = format_args!("cannot open the work tree {}", root.display());
+            local.set_workdir(work_tree.clone()).context(doing)?;
+            gix = local.into_sync();
+        }
         let repo = Self { gix, root: root.into(), staged: None };
         repo.require_usual_layout().map(|()| repo)
     }
@@ -78,7 +91,7 @@ impl Repo {
                 "core.worktree puts the files in {}",
                 elsewhere.display()
             ))
-            .next("tornado needs a .git beside them: see git init --separate-git-dir"));
+            .next("Open that folder, with GIT_DIR set to this repository's .git"));
         }
         let local = self.local();
         let config = local.config_snapshot();
@@ -91,6 +104,15 @@ impl Repo {
                 .next("This version of tornado does not know it")),
             None => Ok(()),
         }
+    }
+
+    /// Whether it keeps only a few files of a folder that is not its own, as for dotfiles.
+    pub fn has_only_tracked_files(&self) -> bool {
+        let hides_untracked = || {
+            let shown = self.local().config_snapshot().boolean("status.showUntrackedFiles");
+            shown == Some(false)
+        };
+        Location::named_at(&self.root).is_some_and(|it| hides_untracked() && !it.is_usual())
     }
 
     /// Whether a key of git's configuration is true.
@@ -188,8 +210,4 @@ impl Repo {
         };
         local.attributes_only(index, source).context("cannot read .gitattributes")
     }
-}
-
-fn canonical(path: &Path) -> PathBuf {
-    dunce::canonicalize(path).unwrap_or_else(|_| path.into())
 }

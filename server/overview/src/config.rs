@@ -1,13 +1,12 @@
 //! Mistakes in `tornado.toml`.
 
 use tornado_base::Finding;
-use tornado_topology::part::{missing_roots, missing_roots_in};
 use tornado_workspace::{Config, Document, Snapshot, config};
 
 pub(crate) fn findings(snapshot: &Snapshot) -> Vec<Finding> {
     match snapshot.config_mistake() {
         Some(mistake) => vec![with_consequence(mistake)],
-        None => missing_roots(snapshot),
+        None => config::read(snapshot).map(|text| misfits(snapshot, &text)).unwrap_or_default(),
     }
 }
 
@@ -15,8 +14,12 @@ pub(crate) fn typed_findings(snapshot: &Snapshot, document: &Document) -> Option
     let is_config = document.path.as_ref()?.as_bytes() == config::FILE.as_bytes();
     is_config.then(|| match Config::parse(document.text, snapshot.features()) {
         Err(mistake) => vec![with_consequence(*mistake)],
-        Ok(_) => missing_roots_in(snapshot, document.text),
+        Ok(_) => misfits(snapshot, document.text),
     })
+}
+
+fn misfits(snapshot: &Snapshot, text: &str) -> Vec<Finding> {
+    snapshot.features().iter().flat_map(|feature| feature.misfit_settings(snapshot, text)).collect()
 }
 
 fn with_consequence(mistake: Finding) -> Finding {

@@ -28,7 +28,7 @@ pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
     Board, Chapter, Concern, Condition, Document, Feature, Features, FixFirst, Gate, Item, Lens,
-    Review, Row, Section, Since, Switch, ToEdit, Topic, Urgency, briefing_action, metric,
+    Review, Row, Section, Since, Switch, ToEdit, Topic, Unjudged, Urgency, briefing_action, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;
@@ -38,6 +38,7 @@ pub use snapshot::{Part, Snapshot, keep_if_equal};
 pub use tornado_history::{
     Base, Blobs, Branch, Contents, Current, DEFAULT_LIMIT, Difference, Folder, FolderEntry, Head,
     Id, Listing, Log, Mention, Query, RawChange, Repo, code_and_imports, code_lines,
-    is_usual_mainline, mentions, numbered_code_lines, read_raw,
+    is_usual_mainline, locate_for_command, locate_for_server, mentions, numbered_code_lines,
+    read_raw,
 };
 pub use worker::Worker;

@@ -51,6 +51,7 @@ pub fn exit_with_programs(status: u8) -> ! {
 /// The last line that a program prints, if it succeeds in time.
 pub fn last_line_of(mut command: Command, name: &str, timeout: Period) -> Result<String, Failure> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    tornado_history::pass_repository_to(&mut command);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let mut child = {

@@ -12,6 +12,7 @@ pub fn find_root(folder: &Path) -> Result<PathBuf> {
     if !folder.is_dir() {
         return Err(Error::new(format!("{} is not a folder", folder.display())));
     }
+    tornado_history::require_named_repository()?;
     Ok(Repo::root_above(&folder).unwrap_or(folder))
 }
 

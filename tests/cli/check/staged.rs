@@ -79,6 +79,19 @@ fn records_outside_a_sparse_checkout_are_not_taken_for_none() {
 }
 
 #[test]
+fn a_history_that_cannot_be_read_is_not_excused_as_a_short_one() {
+    let project = Project::with_git();
+    let first = project.commit("Start", &["a.rs"]);
+    project.commit("Next", &["a.rs"]);
+    project.tornado("check --pass-unjudged").exits(0);
+    std::fs::remove_file(project.path(&format!(".git/objects/{}/{}", &first[..2], &first[2..])))
+        .unwrap();
+    project.tornado("check --pass-unjudged").exits(2);
+    project.tornado("check --staged --pass-unjudged").exits(2);
+    Project::without_git().tornado("check --pass-unjudged").exits(2);
+}
+
+#[test]
 fn a_conflict_is_named() {
     let project = on_a_branch();
     project.commit("Ours", &["pay/f0.rs"]);

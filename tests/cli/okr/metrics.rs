@@ -77,6 +77,20 @@ fn a_program_runs_only_as_allowed_and_its_failure_is_no_zero() {
 
 #[cfg(unix)]
 #[test]
+fn a_program_finds_the_repository_that_tornado_was_given() {
+    let command = "command = 'git rev-list --count HEAD'";
+    let goal = Goal::unread(&DRAFT.replace("manual = \"the books\"", command));
+    goal.commit("One", &["src/a.ts"]);
+    goal.confirmed("allow", "cost");
+    let commits: f64 = goal.git("rev-list --count HEAD").parse().unwrap();
+    let read = "GIT_DIR=../../store GIT_WORK_TREE=.. tornado -C src okr read cost";
+    goal.shell(&format!("mv .git ../store; {read}; status=$?; mv ../store .git; exit $status"))
+        .exits(0);
+    assert_eq!(goal.status()["walls"][0]["value"], commits);
+}
+
+#[cfg(unix)]
+#[test]
 fn an_interrupt_ends_a_program_and_what_it_started() {
     let goal = Goal::unread(&DRAFT.replace("manual = \"the books\"", "command = 'sh cost.sh'"));
     // The pipe stays open for as long as the program's child lives.

@@ -1,7 +1,7 @@
 //! The hotspots that the current change grows or shrinks.
 
 use tornado_base::{Edit, Error, Finding, HistoryEnd, RelPath, Result, Unread, figure, text};
-use tornado_workspace::{Condition, Gate, Review, Snapshot};
+use tornado_workspace::{Condition, Gate, Review, Snapshot, Unjudged};
 
 use crate::diagnostics::GROWN;
 use crate::part::{hotspots, hotspots_at_base};
@@ -20,7 +20,7 @@ pub const CONDITIONS: &[Condition] = &[Condition {
     failures,
 }];
 
-fn failures(gate: &Gate) -> Result<Vec<Finding>> {
+fn failures(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let found = findings(gate.snapshot)?;
     if found.is_empty() {
         require_measured(gate.snapshot)?;
@@ -28,7 +28,8 @@ fn failures(gate: &Gate) -> Result<Vec<Finding>> {
             && hotspots(gate.snapshot)?.of_last < RECENT
         {
             return Err(Error::new("this shallow clone lacks changes that hotspots are ranked by")
-                .next("Fetch the whole history"));
+                .next("Fetch the whole history")
+                .into());
         }
     }
     Ok(found)

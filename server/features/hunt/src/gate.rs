@@ -1,7 +1,7 @@
 //! What `tornado check` makes of the hunt.
 
 use tornado_base::{Finding, Result};
-use tornado_workspace::{Condition, Gate};
+use tornado_workspace::{Condition, Gate, Unjudged};
 
 use crate::diagnostics::UNRELEASED;
 use crate::{part, view};
@@ -15,7 +15,7 @@ pub(crate) const CONDITIONS: &[Condition] = &[Condition {
 }];
 
 /// Each hazard area that is not released, and each ledger line that might be hiding one.
-fn failures(gate: &Gate) -> Result<Vec<Finding>> {
+fn failures(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let hunt = part::hunt(gate.snapshot)?;
     let areas = hunt.areas().filter(|(_, status)| !status.is_settled()).map(|(_, status)| {
         let message =

@@ -1,7 +1,7 @@
 //! What `tornado check` makes of goals.
 
 use tornado_base::{Finding, Result};
-use tornado_workspace::{Condition, Gate};
+use tornado_workspace::{Condition, Gate, Unjudged};
 
 use crate::diagnostics::{DAMAGE, FLAG};
 use crate::part;
@@ -14,7 +14,7 @@ pub(crate) const CONDITIONS: &[Condition] = &[Condition {
     failures,
 }];
 
-fn failures(gate: &Gate) -> Result<Vec<Finding>> {
+fn failures(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     part::goals(gate.snapshot)?;
     Ok([gate.findings_of(FLAG), gate.findings_of(DAMAGE)].concat())
 }

@@ -1,7 +1,7 @@
 //! What `tornado check` makes of clusters.
 
 use tornado_base::{Finding, Result};
-use tornado_workspace::{Condition, Gate};
+use tornado_workspace::{Condition, Gate, Unjudged};
 
 use crate::rules::Level;
 use crate::{part, view};
@@ -14,7 +14,7 @@ pub(crate) const CONDITIONS: &[Condition] = &[Condition {
     failures,
 }];
 
-fn failures(gate: &Gate) -> Result<Vec<Finding>> {
+fn failures(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let scan = &part::clusters(gate.snapshot)?.scan;
     let strong: Vec<_> = scan.shown(Level::Strong).map(view::on_place).collect();
     if strong.is_empty() {

@@ -34,6 +34,10 @@ impl Feature for TopologyFeature {
         Some(Settings::at::<rules::Config>("topology"))
     }
 
+    fn misfit_settings(&self, snapshot: &Snapshot, text: &str) -> Vec<Finding> {
+        part::missing_roots(snapshot, text)
+    }
+
     fn rule_files(&self) -> &'static [&'static str] {
         &[rules::Descriptors::SCOPE, rules::Descriptors::IGNORE]
     }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use tornado_base::{Error, Finding, Result, text};
-use tornado_workspace::{Base, Condition, Gate, Part, Position, Snapshot};
+use tornado_workspace::{Base, Condition, Gate, Part, Position, Snapshot, Unjudged};
 
 use crate::diagnostics::{ALARM, WIDE_CHANGE};
 use crate::part::{self, Contents, Trend};
@@ -30,7 +30,7 @@ pub(crate) const CONDITIONS: &[Condition] = &[
 
 const DEEPEN: &str = "Fetch the whole history: git fetch --unshallow, or fetch-depth: 0 on GitHub, or GIT_DEPTH: 0 on GitLab";
 
-fn alarms(gate: &Gate) -> Result<Vec<Finding>> {
+fn alarms(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let mut found = if gate.judges_history { gate.findings_of(ALARM) } else { Vec::new() };
     if gate.judges_branch {
         found.extend_from_slice(&gate.snapshot.get::<Offences>()?.0);
@@ -41,7 +41,7 @@ fn alarms(gate: &Gate) -> Result<Vec<Finding>> {
     Ok(found)
 }
 
-fn wide_change(gate: &Gate) -> Result<Vec<Finding>> {
+fn wide_change(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     gate.snapshot.current()?;
     let found = gate.findings_of(WIDE_CHANGE);
     if found.is_empty() {
@@ -52,18 +52,19 @@ fn wide_change(gate: &Gate) -> Result<Vec<Finding>> {
 }
 
 /// Why the absence of an alarm would mean nothing here.
-pub fn require_judgeable_history(snapshot: &Snapshot) -> Result<()> {
+pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<(), Unjudged> {
     let trend = part::trend(snapshot)?;
     let (changes, needed) =
         (trend.assessment.changes, trend.assessment.thresholds.changes_needed());
-    if trend.timeline.is_cut_short() {
-        Err(Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN))
+    let error = if trend.timeline.is_cut_short() {
+        Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN)
     } else if trend.assessment.repository.verdict == AlarmState::InsufficientHistory {
-        Err(Error::new(format!("there are {changes} of the {needed} changes that the alarm needs"))
-            .next("Until there are, pass --fail-on none"))
+        Error::new(format!("there are {changes} of the {needed} changes that the alarm needs"))
+            .next("Until there are, pass --fail-on none")
     } else {
-        Ok(())
-    }
+        return Ok(());
+    };
+    Err(Unjudged::ShortHistory(error))
 }
 
 /// What the current change would do to the alarm.

@@ -10,7 +10,6 @@ mod review;
 pub mod rules;
 pub mod view;
 
-pub use gate::require_judgeable_history;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{

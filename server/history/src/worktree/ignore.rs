@@ -23,6 +23,34 @@ pub(super) struct Rules {
     patterns: Search,
     case: Case,
     outer: Option<Arc<Rules>>,
+    strangers: Arc<Strangers>,
+}
+
+/// What lies in the work tree, and is no part of the project whatever the patterns say.
+#[derive(Default)]
+struct Strangers {
+    /// git's own folder, which need not be called `.git`.
+    git_dir: Option<RelPath>,
+    /// Where it is set, all that this does not track.
+    all_but: Option<Index>,
+}
+
+impl Strangers {
+    fn of(repo: &Repo) -> Result<Self> {
+        let all_but = repo.has_only_tracked_files().then(|| Index::read(Some(repo))).transpose()?;
+        Ok(Self { git_dir: RelPath::within(repo.root(), &repo.git_dir()), all_but })
+    }
+
+    fn include(&self, path: &[u8]) -> bool {
+        self.git_dir.as_ref().is_some_and(|it| it.as_bytes() == path)
+            || self.all_but.as_ref().is_some_and(|index| !index.tracks(&RelPath::new(path)))
+    }
+}
+
+impl std::fmt::Debug for Strangers {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Strangers").finish_non_exhaustive()
+    }
 }
 
 impl Rules {
@@ -30,7 +58,12 @@ impl Rules {
     pub fn global(repo: Option<&Repo>) -> Result<Arc<Self>> {
         let Some(repo) = repo else {
             let patterns = Search::from_overrides(WITHOUT_GIT, Ignore::default());
-            return Ok(Arc::new(Self { patterns, case: Case::Sensitive, outer: None }));
+            return Ok(Arc::new(Self {
+                patterns,
+                case: Case::Sensitive,
+                outer: None,
+                strangers: Arc::default(),
+            }));
         };
         let local = repo.local();
         let users = repo.users_ignore_file()?;
@@ -38,7 +71,7 @@ impl Rules {
             Search::from_git_dir(local.common_dir(), users, &mut Vec::new(), Ignore::default())
                 .context("cannot read git's ignore files")?;
         let case = if repo.is_set("core.ignoreCase") { Case::Fold } else { Case::Sensitive };
-        Ok(Arc::new(Self { patterns, case, outer: None }))
+        Ok(Arc::new(Self { patterns, case, outer: None, strangers: Strangers::of(repo)?.into() }))
     }
 
     /// These rules, overruled by the `.gitignore` of `folder`.
@@ -49,11 +82,12 @@ impl Rules {
         patterns
             .add_patterns_buffer(&content, &file, Some(root), Ignore::default())
             .context(file.display())?;
-        Ok(Arc::new(Self { patterns, case: self.case, outer: Some(self.clone()) }))
+        let (outer, strangers) = (Some(self.clone()), self.strangers.clone());
+        Ok(Arc::new(Self { patterns, case: self.case, outer, strangers }))
     }
 
     pub fn ignore(&self, path: &[u8], is_folder: bool) -> bool {
-        self.rule_against(path, is_folder).is_some()
+        self.strangers.include(path) || self.rule_against(path, is_folder).is_some()
     }
 
     fn rule_against(&self, path: &[u8], is_folder: bool) -> Option<Match<'_>> {

@@ -5,7 +5,8 @@ mod service;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use tornado_base::{Error, Result, Severity};
 use tornado_workspace::{
-    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot, Tool, config,
+    Board, Command, Condition, Context, Effect, Gate, Position, Review, Snapshot, Tool, Unjudged,
+    config,
 };
 
 use self::lines::Lines;
@@ -135,18 +136,22 @@ impl Check {
         let gate = Gate { snapshot, findings: &findings, judges_history, judges_branch };
 
         let (mut failures, mut unknown) = (Vec::new(), Vec::new());
+        let mut is_only_young = true;
         for condition in conditions {
             match (condition.failures)(&gate) {
                 Ok(found) => {
                     failures.extend(found.into_iter().map(|it| it.graded(Severity::Error)))
                 }
-                Err(error) if unknown.contains(&error) => {}
-                Err(error) => unknown.push(error),
+                Err(unjudged) => {
+                    is_only_young &= matches!(unjudged, Unjudged::ShortHistory(_));
+                    let error = unjudged.into_error();
+                    if !unknown.contains(&error) {
+                        unknown.push(error);
+                    }
+                }
             }
         }
         let added = if judges_branch { snapshot.rules_added_by_branch()? } else { Vec::new() };
-        let too_young = tornado_trend::require_judgeable_history(snapshot).err();
-        let is_only_young = unknown.iter().all(|cause| Some(cause) == too_young.as_ref());
         let mut checked = Checked {
             verdict: match (&failures[..], &unknown[..]) {
                 ([], []) => Decision::Pass,

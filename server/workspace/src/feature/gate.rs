@@ -1,6 +1,6 @@
 //! What `tornado check` asks of a feature.
 
-use tornado_base::{Diagnostic, Finding, Result};
+use tornado_base::{Diagnostic, Error, Finding, Result};
 
 use crate::Snapshot;
 
@@ -11,8 +11,27 @@ pub struct Condition {
     pub help: &'static str,
     /// Whether it is judged without being asked for.
     pub is_default: bool,
-    /// An error means that it could not be judged.
-    pub failures: fn(&Gate) -> Result<Vec<Finding>>,
+    pub failures: fn(&Gate) -> Result<Vec<Finding>, Unjudged>,
+}
+
+/// Why a condition could not be judged.
+pub enum Unjudged {
+    /// There are too few changes to judge by, which `--pass-unjudged` excuses.
+    ShortHistory(Error),
+    Failed(Error),
+}
+
+impl From<Error> for Unjudged {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl Unjudged {
+    pub fn into_error(self) -> Error {
+        let (Self::ShortHistory(error) | Self::Failed(error)) = self;
+        error
+    }
 }
 
 /// What is being judged.

@@ -14,7 +14,7 @@ pub use board::Board;
 pub use briefing::{ToEdit, Topic, briefing_action};
 pub use concern::{Concern, Urgency};
 pub use fix_first::{FixFirst, Item};
-pub use gate::{Condition, Gate};
+pub use gate::{Condition, Gate, Unjudged};
 use jiff::Timestamp;
 pub use review::Review;
 pub use since::Since;
@@ -43,6 +43,12 @@ pub trait Feature: Sync {
 
     fn settings(&self) -> Option<Settings> {
         None
+    }
+
+    /// Its settings in this text of `tornado.toml` that read well, but do not fit the project.
+    /// This runs on every keystroke in that file.
+    fn misfit_settings(&self, _: &Snapshot, _text: &str) -> Vec<Finding> {
+        Vec::new()
     }
 
     /// Files besides `tornado.toml` that bear on all its results, and are watched even if ignored.

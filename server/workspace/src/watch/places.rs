@@ -24,7 +24,11 @@ impl Places {
         let own = own.map(|name| root.join(name));
         let linked_config = Some(root.join(config::FILE)).filter(|file| file.is_symlink());
         let real = |file: PathBuf| dunce::canonicalize(&file).unwrap_or_else(|_| real_path(&file));
-        let rule_files = users.flatten().flatten().chain(own).chain(linked_config).map(real);
+        // There the index says which files the project has.
+        let index = repo.iter().filter(|it| it.has_only_tracked_files());
+        let index = index.map(|it| it.git_dir().join("index"));
+        let rule_files =
+            users.flatten().flatten().chain(own).chain(linked_config).chain(index).map(real);
         Self {
             root: root.into(),
             git_dirs: repo.iter().flat_map(|repo| [repo.git_dir(), repo.common_dir()]).collect(),

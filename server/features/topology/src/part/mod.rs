@@ -11,7 +11,7 @@ use std::sync::Arc;
 pub(crate) use census::count_clusters;
 pub use past::clusters_at;
 use rayon::prelude::*;
-pub use roots::{missing_roots, missing_roots_in};
+pub(crate) use roots::missing_roots;
 use tornado_base::{Cache, Error, RelPath, Result, cache};
 use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
 

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use toml::Spanned;
 use tornado_base::{Finding, PathPattern, Span};
 use tornado_workspace::Snapshot;
-use tornado_workspace::config::{mistake, read};
+use tornado_workspace::config::mistake;
 
 use crate::rules::Scope;
 
@@ -22,13 +22,8 @@ struct Roots {
     language_roots: BTreeMap<String, Vec<Spanned<PathPattern>>>,
 }
 
-/// [`missing_roots_in`] the file on disk.
-pub fn missing_roots(snapshot: &Snapshot) -> Vec<Finding> {
-    read(snapshot).map(|text| missing_roots_in(snapshot, &text)).unwrap_or_default()
-}
-
 /// Each root of this configuration that matches no folder, at its place.
-pub fn missing_roots_in(snapshot: &Snapshot, text: &str) -> Vec<Finding> {
+pub(crate) fn missing_roots(snapshot: &Snapshot, text: &str) -> Vec<Finding> {
     let Ok(Placed { topology }) = toml::from_str(text) else { return Vec::new() };
     let missing = |root: Spanned<PathPattern>| {
         let (span, listing) = (Span::of(text, root.span()), snapshot.listing().ok()?);

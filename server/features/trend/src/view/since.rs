@@ -11,7 +11,7 @@ use crate::{gate, part};
 pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
     let (trend, landed) =
         (part::trend(snapshot)?.explained(snapshot), snapshot.changes_by(since.time)?);
-    gate::require_judgeable_history(snapshot).map_err(|error| Error::new(error.cause))?;
+    gate::require_judgeable_history(snapshot).map_err(|it| Error::new(it.into_error().cause))?;
     let (earlier, config) = (Timeline::until(snapshot.history()?, landed), snapshot.config());
     let earlier = earlier.explained_by(trend.timeline.causes.clone());
     let now = &trend.assessment.alarms;
