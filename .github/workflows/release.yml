@@ -17,25 +17,34 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        # An older Linux, so that the binary needs no new C library.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, windows-latest]
+        # A binary needs a C library as new as the one that it is built against. These containers
+        # have glibc 2.28, whichever Ubuntu the runner has.
+        include:
+          - os: ubuntu-24.04
+            container: quay.io/pypa/manylinux_2_28_x86_64
+          - os: ubuntu-24.04-arm
+            container: quay.io/pypa/manylinux_2_28_aarch64
+          - os: macos-latest
+          - os: windows-latest
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     steps:
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
         with:
           node-version: 22
-      - run: rustup update stable
-      - run: pipx install maturin
-      - run: ./package archive
-      - run: ./package wheel
-      - run: ./package vsix
-      - name: Run the main job on the demo repository
-        run: |
-          TORNADO=target/release/tornado fixtures/make-demo "$RUNNER_TEMP/demo"
-          target/release/tornado -C "$RUNNER_TEMP/demo" status --format json > status.json
-          grep -q change_amplification status.json
-          grep -q flat_prefix_cluster status.json
+      - uses: dtolnay/rust-toolchain@stable
+      - if: matrix.container
+        run: echo /opt/python/cp313-cp313/bin >>"$GITHUB_PATH"
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - run: python -m pip install "maturin>=1.8,<2"
+      - run: ./package
+      - name: Install and use each package, outside the checkout
+        run: python tests/packaging/shipped --glibc 2.28 dist/*
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.os }}

@@ -69,6 +69,28 @@ class Action(Scratch):
         log, _ = self.job("wide", **{"fail-on": "none"})
         self.assertEqual((self.status, self.builds()), (0, 1), log)
 
+    def test_the_runner_obeys_none_of_the_branchs_text_and_then_shows_the_annotations(self):
+        self.shell(self.origin, """
+            git switch -q wide
+            printf '[[history.dismissed]]\\ncommits = ["1234567"]\\nreason = "##[warning]planted"\\n' >tornado.toml
+            git add -A && git commit -qm Settings
+            git update-ref refs/pull/wide/merge "$(git commit-tree -p main -p wide -m Merge wide^{tree})"
+        """)
+        tokens = set()
+        for _ in range(2):
+            log, summary = self.job("wide")
+            stopped = re.search(r"(?ms)^::stop-commands::(\w{32})\n(.*)^::\1::$", log)
+            self.assertTrue(stopped, log)
+            self.assertIn("planted", summary)
+            self.assertEqual(stopped[2], summary)
+            # What follows is read as commands, so each line has to be one of tornado's own.
+            obeyed = log[stopped.end():].strip().splitlines()
+            self.assertTrue(obeyed, log)
+            for line in obeyed:
+                self.assertRegex(line, r"^::(error|warning|notice) ")
+            tokens.add(stopped[1])
+        self.assertEqual(len(tokens), 2, "a branch could guess the token, and resume commands")
+
     def test_the_action_and_the_workflow_are_valid_and_answer_a_merge_queue(self):
         workflow = recipe("On GitHub")
         # YAML 1.1 reads the key `on` as true.
