@@ -2,11 +2,12 @@
 
 use serde::Serialize;
 use tornado_base::{RelPath, Result};
-use tornado_workspace::page::code;
+
 use tornado_workspace::{Snapshot, Topic, line};
 
 use crate::part;
 use crate::rules::frame::{Bound, Wall};
+use crate::rules::wording::capital;
 
 const SHOWN: usize = 4;
 
@@ -18,6 +19,8 @@ struct Limit<'w> {
     guards: &'w [RelPath],
     /// Its goal has ended, and left it standing.
     is_standing: bool,
+    #[serde(skip)]
+    label: String,
 }
 
 pub fn topic(snapshot: &Snapshot, files: &[RelPath]) -> Result<Topic> {
@@ -28,11 +31,12 @@ pub fn topic(snapshot: &Snapshot, files: &[RelPath]) -> Result<Topic> {
     for run in &open {
         // While its goal is open, a wall with no place of its own holds everywhere.
         let walls = run.frame.walls.iter().filter(|it| it.guards.is_empty() || guards_one(it));
-        limits.extend(walls.map(|wall| limit(&run.id, wall)));
+        limits.extend(walls.map(|wall| limit(&run.id, wall, run.frame.label(&wall.metric))));
     }
     for prior in runs.prior_walls.iter().filter(|it| it.is_standing && guards_one(&it.wall)) {
         if !open.iter().any(|run| prior.is_watched_by(run)) {
-            limits.push(Limit { is_standing: true, ..limit(&prior.run, &prior.wall) });
+            limits
+                .push(Limit { is_standing: true, ..limit(&prior.run, &prior.wall, prior.label()) });
         }
     }
     limits.sort_by_key(|limit| limit.guards.is_empty());
@@ -41,13 +45,21 @@ pub fn topic(snapshot: &Snapshot, files: &[RelPath]) -> Result<Topic> {
     for limit in limits {
         let bound = limit.limit.map_or("must hold".into(), |bound| format!("must be {bound}"));
         let whose = if limit.is_standing { "left by the goal" } else { "goal" };
-        topic.add(&limit, line![code(limit.metric), format!(" {bound} ({whose} {})", limit.run)]);
+        topic
+            .add(&limit, line![capital(&limit.label), format!(" {bound} ({whose} {})", limit.run)]);
     }
     let damaged = runs.all.values().find(|run| !run.faults.is_empty());
-    topic.gap = damaged.map(|run| format!("the goal {} has a damaged store", run.id));
+    topic.gap = damaged.map(|run| format!("the goal {} has damaged records", run.id));
     Ok(topic)
 }
 
-fn limit<'w>(run: &'w str, wall: &'w Wall) -> Limit<'w> {
-    Limit { run, metric: &wall.metric, limit: wall.limit, guards: &wall.guards, is_standing: false }
+fn limit<'w>(run: &'w str, wall: &'w Wall, label: String) -> Limit<'w> {
+    Limit {
+        run,
+        metric: &wall.metric,
+        limit: wall.limit,
+        guards: &wall.guards,
+        is_standing: false,
+        label,
+    }
 }

@@ -1,51 +1,52 @@
 //! Each comment here is the diagnostic's page in the manual.
 
 tornado_base::diagnostics! {
-    /// A goal's draft has a mistake at the marked place, and cannot be recorded until it is mended.
-    /// [Goals](../okr.md#the-frame) lists every key.
+    /// A goal's draft has a mistake at the marked place, and cannot be recorded until you correct
+    /// it. [Goals](../okr.md#the-draft) lists every key.
     MISTAKE: "invalid_goal_draft", Error,
         "A mistake in a goal's draft";
 
-    /// A [flag](../okr.md#flags) of a goal is open or acknowledged, and blocks work. The message
-    /// gives its cause. A goal that has ended shows this for a breach or a flag that arrived
-    /// afterwards, as in a merge.
+    /// A goal has an open [warning](../okr.md#warnings), such as a broken limit, and work on it is
+    /// held up. The message gives the cause. A goal that has ended shows this for bad news that
+    /// arrived afterwards, as in a merge.
     ///
-    /// Take the cause away and run the action **Resolve**, or **Waive** it with a reason to go on
-    /// in spite of it.
+    /// If a figure was mistyped, enter it again. Once the cause is gone, choose **Resolve the
+    /// warning**. To go on in spite of it, choose **Waive the warning** and say why.
     FLAG: "goal_flag", Error,
-        "An unresolved flag of a goal";
+        "An open warning of a goal";
 
-    /// A goal's drift wall is near its threshold, or a wall is past it with no flag blocking work:
-    /// the breach is live and not yet read, or was waived.
+    /// A metric is close to a limit that a goal has set. Or it is past the limit, and no warning
+    /// holds up the work, because that has not been recorded yet or the warning was waived.
     ///
-    /// Bring the metric back. Changing the threshold takes [a new frame](../okr.md#the-frame).
+    /// Bring the metric back. If the limit itself is wrong, [change the
+    /// goal](../okr.md#changing-a-goal).
     WALL: "goal_wall", Warning,
-        "A goal's wall that is breached, or nearly";
+        "A goal's limit that is broken, or nearly";
 
-    /// A goal's metric has never been read, or its last read is older than `max_age`, failed, came
-    /// before the last move, was of [other files than the project has
-    /// now](../okr.md#a-read-is-of-the-files-that-it-measured), or is dated ahead of the clock. A
-    /// stale or unread wall is not held.
+    /// A goal's metric has never been measured, or its last measurement no longer counts: it is
+    /// too old, it failed, or it was taken before the last step or [before the files
+    /// changed](../okr.md#when-a-measurement-stops-counting). Until there is a new one, tornado
+    /// does not say that the limit is kept.
     ///
-    /// Run the action that reads it. A light goal never shows this for the age of a [built-in
-    /// metric](../okr.md#metrics).
+    /// Choose **Measure now**, or enter the figure. A [built-in metric](../okr.md#metrics) is
+    /// measured all the time, so it never gets too old, except in a delegated goal.
     STALE: "stale_read", Warning,
-        "A goal's metric that needs a new read";
+        "A goal's metric that needs measuring";
 
-    /// The current change edits a file under a wall that an ended goal left
-    /// [standing](../okr.md#the-end), and no open goal has that wall. Or the path that such a wall
-    /// guards is gone, so that no edit could.
+    /// You are editing a file where a goal that has ended [left a limit in
+    /// place](../okr.md#closing-a-goal), and no open goal watches that limit. Or the path that such
+    /// a limit protects is gone.
     ///
-    /// Draft a successor, which inherits it. If there is nothing left to guard, retire it with a
-    /// reason.
+    /// Draft a follow-up goal, which takes the limit over. If it is no longer needed, end it and
+    /// say why.
     STANDING: "standing_wall", Warning,
-        "An edit under a wall that an ended goal left standing";
+        "An edit where an ended goal left a limit";
 
-    /// A goal's records in `.okra/` are torn, forked, edited, incomplete or saved in another
-    /// encoding. Nothing is appended to a broken chain.
+    /// A goal's records in `.okra/` were cut off, edited, saved in another encoding, or added to on
+    /// two branches. Nothing more is recorded until they are whole again.
     ///
-    /// `tornado okr verify` lists all the damage, and `tornado okr repair` [mends
-    /// it](../okr.md#the-store) and keeps the originals.
+    /// Choose **Repair the records**, or run `tornado okr repair`. It [keeps the
+    /// originals](../okr.md#working-in-a-team). `tornado okr verify` lists all the damage.
     DAMAGE: "damaged_store", Warning,
         "Damage to a goal's records";
 }

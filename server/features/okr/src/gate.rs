@@ -9,7 +9,7 @@ use crate::part;
 pub(crate) const CONDITIONS: &[Condition] = &[Condition {
     name: "flags",
     aliases: &["flag", "open-flags"],
-    help: "A goal's open flag",
+    help: "A goal's open warning",
     is_default: false,
     failures,
 }];

@@ -10,9 +10,9 @@ use tornado_workspace::{Chapter, Snapshot, Tone};
 
 use crate::part;
 use crate::rules::frame::Bound;
-use crate::rules::status::{Progress, Reading, WallStatus, WallVerdict};
+use crate::rules::status::{Progress, Reading};
 use crate::rules::{GoalStatus, Run};
-use crate::view::summary::{wall_tone, wall_verdict};
+use crate::view::summary::{self, progress, standing, wall_tone, wall_verdict};
 
 pub(crate) const CHAPTER: Chapter = Chapter {
     id: "goal",
@@ -28,6 +28,7 @@ const MOST_READS: usize = 200;
 #[template(path = "goal.html")]
 struct Goal<'r> {
     status: &'r GoalStatus,
+    standing: String,
     gauges: Vec<Gauge<'r>>,
     quadrant: Option<Quadrant<'r>>,
 }
@@ -35,7 +36,7 @@ struct Goal<'r> {
 #[derive(Template)]
 #[template(
     ext = "html",
-    source = "<p class=\"aside\"><code>tornado okr frame draft</code> drafts one from what was found.</p>"
+    source = "<p class=\"aside\">Anything under Fix first can become a goal, with a target to reach and limits to keep.</p>"
 )]
 struct NoGoal;
 
@@ -49,14 +50,12 @@ struct Gauge<'r> {
     plot: Option<Plot>,
 }
 
-/// The open runs, or else the last that ended.
+/// The open runs, and the last that ended.
 fn draw(snapshot: &Snapshot) -> Result<String> {
     let runs = part::runs(snapshot)?;
     let open = runs.all.values().filter(|run| run.is_open()).take(MOST_RUNS);
     let mut shown: Vec<_> = open.collect();
-    if shown.is_empty() {
-        shown.extend(runs.all.values().find(|run| run.terminal.is_some()));
-    }
+    shown.extend(runs.ended().first());
     if shown.is_empty() {
         return render(&NoGoal);
     }
@@ -68,9 +67,9 @@ impl<'r> Goal<'r> {
     fn of(run: &'r Run, status: &'r GoalStatus) -> Self {
         let aim = &status.objective;
         let objective = Gauge {
-            role: "Objective",
-            metric: &aim.metric,
-            verdict: aim.verdict.to_string().replace('_', " "),
+            role: "Target",
+            metric: &aim.label,
+            verdict: progress(aim.verdict).into(),
             tone: match aim.verdict {
                 Progress::Reached | Progress::Moved => Tone::Good,
                 Progress::Flat | Progress::WaitingForMeasurement => Tone::Plain,
@@ -80,19 +79,16 @@ impl<'r> Goal<'r> {
             reading: &aim.reading,
             plot: plot(run, status, &aim.metric, &aim.reading, "target", aim.target),
         };
-        // Every run has the integrity wall, which is only news when it is breached.
-        let is_news =
-            |wall: &&WallStatus| !wall.is_integrity() || wall.verdict != WallVerdict::Held;
-        let walls = status.walls.iter().filter(is_news).map(|wall| Gauge {
-            role: "Wall",
-            metric: wall.name(),
+        let walls = summary::walls(status).map(|wall| Gauge {
+            role: "Limit",
+            metric: &wall.label,
             verdict: wall_verdict(wall).into(),
             tone: wall_tone(wall),
             reading: &wall.reading,
             plot: plot(run, status, &wall.metric, &wall.reading, "limit", wall.limit),
         });
         let gauges = std::iter::once(objective).chain(walls).collect();
-        Self { status, gauges, quadrant: Quadrant::of(run) }
+        Self { status, standing: standing(status), gauges, quadrant: Quadrant::of(run) }
     }
 }
 
@@ -107,8 +103,8 @@ fn plot(
 ) -> Option<Plot> {
     let recorded = run.reads.get(metric).into_iter().flat_map(|series| series.history(MOST_READS));
     let recorded = recorded.map(|point| match point.provisional {
-        true => (point.at.as_second(), point.value, "read open", "provisional"),
-        false => (point.at.as_second(), point.value, "read", "read"),
+        true => (point.at.as_second(), point.value, "read open", "too early to judge"),
+        false => (point.at.as_second(), point.value, "read", "measured"),
     });
     let now = status.as_of.as_second();
     let points: Vec<_> = recorded
@@ -127,10 +123,12 @@ fn plot(
     let date = |at| Tick { at: across.at(at as f64), label: time(at, time_format(now - first)) };
     let mut dates = Vec::from(moments.map(date));
     dates.dedup_by(|next, one| next.label == one.label);
-    let rule =
-        |bound: Bound| Tick { at: up.at(bound.value), label: format!("{bound_name} {bound}") };
+    let rule = |bound: Bound| Tick {
+        at: up.at(bound.value),
+        label: format!("{bound_name} {}", figure::exact(bound.value)),
+    };
     Some(Plot {
-        description: format!("{metric} over time"),
+        description: format!("{} over time", run.frame.label(metric)),
         across: dates,
         up: up.ticks(),
         rules: bound.map(rule).into_iter().collect(),

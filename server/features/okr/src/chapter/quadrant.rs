@@ -46,7 +46,8 @@ impl<'r> Quadrant<'r> {
             plot.curves.push(Curve::through("trail", trail));
             let is_settled = matches!(unit.status, UnitStatus::Accepted | UnitStatus::Done);
             let class = if is_settled { "unit" } else { "unit open" };
-            let hover = format!("{} · {} · {}", unit.title(), unit.status, shown_certainty(unit));
+            let hover =
+                format!("{} · {} · {}", unit.title(), unit.status.meaning(), shown_certainty(unit));
             let label = tornado_base::text::shorten(&unit.id, 20).into();
             plot.marks.push(Mark { label, ..Mark::new(class, here, hover) });
         }
@@ -56,16 +57,14 @@ impl<'r> Quadrant<'r> {
 
 fn frame() -> Plot {
     let ends = [(0.1, "uncertain"), (0.5, "50%"), (0.9, "certain")];
-    let level = |kind: &UnitKind| Tick {
-        at: DETAIL.at(*kind as usize as f64),
-        label: kind.level().to_string(),
-    };
+    let level =
+        |kind: &UnitKind| Tick { at: DETAIL.at(*kind as usize as f64), label: kind.noun().into() };
     let tick =
         |(certainty, label): (f64, &str)| Tick { at: CERTAINTY.at(certainty), label: label.into() };
     let (unsure, detailed) = ((Percent(0.0), CERTAINTY.at(0.5)), (DETAIL.at(1.5), Percent(100.0)));
-    let reckless = "The reckless corner: detail committed without certainty".into();
+    let reckless = "The risky corner: tasks taken on while the approach is in doubt".into();
     Plot {
-        description: "Each unit's certainty, by its level of detail".into(),
+        description: "How certain each question, result and task is".into(),
         across: ends.map(tick).into(),
         up: UnitKind::ALL.iter().map(level).collect(),
         bands: vec![Band::between(unsure, detailed, reckless)],

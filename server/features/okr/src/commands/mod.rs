@@ -3,14 +3,15 @@
 mod decide;
 pub mod frame;
 mod programs;
+mod questions;
 pub mod read;
 pub mod rules;
 pub mod store;
 mod vouch;
 pub mod walls;
 
-use tornado_base::Result;
-use tornado_workspace::{Answers, Choice, Context, Entry, Question};
+use tornado_base::{Error, Result};
+use tornado_workspace::{Context, Entry, Snapshot};
 
 use crate::part;
 use crate::rules::Run;
@@ -50,24 +51,30 @@ pub(crate) const COMMANDS: &[Entry] = &[
 ];
 
 pub(crate) const GROUPS: &[(&str, &str)] = &[
-    ("okr", "Run a goal: an objective to move, and walls that must hold"),
-    ("okr frame", "Draft and record a goal's objective and walls"),
-    ("okr move", "Screen a move before it is made, and record it after"),
-    ("okr flag", "Answer a flag"),
-    ("okr unit", "Plan work as discovery, contribution and progression"),
-    ("okr wall", "The walls that ended goals leave behind"),
+    ("okr", "Work on a goal: a target to reach, and limits to keep"),
+    ("okr frame", "Draft a goal's target and limits, and record them"),
+    ("okr move", "Check a step against the limits, and mark it as done"),
+    ("okr flag", "Answer a goal's warning"),
+    ("okr unit", "Plan a goal's work as questions, results and tasks"),
+    ("okr wall", "See or end the limits that ended goals have left"),
 ];
 
 #[derive(clap::Args)]
 pub struct Which {
-    /// The goal's run; it may be left out when one is open
+    /// The goal's name; it may be left out when one is open
     #[arg(long, value_name = "ID")]
     pub run: Option<String>,
 }
 
 impl Which {
     fn id(&self, context: &Context) -> Result<String> {
-        part::okr_store(context.snapshot()?)?.choose(self.run.as_deref())
+        let store = part::okr_store(context.snapshot()?)?;
+        match store.choose(self.run.as_deref()) {
+            Err(error) if store.run_ids()?.is_empty() => {
+                Err(error.offer(crate::view::actions::draft()))
+            }
+            chosen => chosen,
+        }
     }
 }
 
@@ -75,41 +82,12 @@ fn load(context: &Context, run: &str) -> Result<Run> {
     part::okr_store(context.snapshot()?)?.load(run)
 }
 
-fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-    let mut questions =
-        vec![Question::new("run", "Which goal?").which(suggest("run", known, context)?)];
-    for name in ["unit", "from", "to", "under", "flag", "metric"] {
-        questions.push(Question::new(name, "").suggesting(suggest(name, known, context)?));
-    }
-    Ok(questions)
+/// Adds the way on to the error of a goal that has ended.
+fn with_way_on(error: Error, context: &Context, run: &str) -> Error {
+    let has_ended = load(context, run).is_ok_and(|run| run.require_open().as_ref() == Err(&error));
+    if has_ended { error.offer(crate::view::actions::draft()) } else { error }
 }
 
-/// The values that the open runs have for an argument of this name; with none open, the others.
-fn suggest(argument: &str, known: &Answers, context: &Context) -> Result<Vec<Choice>> {
-    let runs = part::runs(context.snapshot()?)?;
-    let named = known.text("run");
-    let has_open = runs.all.values().any(|run| run.is_open());
-    let mut choices = Vec::new();
-    let is_meant = |run: &&Run| named.map_or(run.is_open() || !has_open, |id| run.id == id);
-    for run in runs.all.values().filter(is_meant) {
-        match argument {
-            "run" => choices.push(Choice::new(&run.id, &run.frame.intent)),
-            "unit" | "under" | "from" | "to" => choices.extend(run.units.iter().map(|unit| {
-                Choice::new(&unit.id, format!("{} {}: {}", unit.status, unit.kind, unit.title()))
-            })),
-            "flag" => {
-                let unresolved = run.all_flags().into_iter().filter(|flag| flag.is_unresolved());
-                choices.extend(unresolved.map(|flag| Choice::new(flag.id, flag.cause)));
-            }
-            "metric" => {
-                for (id, metric) in &run.frame.metrics {
-                    if metric.source.is_manual() || !known.0.contains_key("value") {
-                        choices.push(Choice::new(id, metric.source.to_string()));
-                    }
-                }
-            }
-            _ => {}
-        }
-    }
-    Ok(choices)
+fn has_delegated_goal(snapshot: &Snapshot) -> bool {
+    part::runs(snapshot).is_ok_and(|runs| runs.all.values().any(|run| run.frame.delegated))
 }

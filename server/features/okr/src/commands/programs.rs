@@ -65,7 +65,7 @@ impl<'a> Programs<'a> {
         for (id, source, program) in self.metrics {
             let outcome = program.measure().map(Measure::from);
             if let Err(failure) = &outcome {
-                batch.failures.push(format!("The read of {id} failed: {}", failure.shown()));
+                batch.failures.push(format!("Could not measure {id}: {}", failure.shown()));
             }
             batch.outcomes.push((id, source, outcome.map_err(|failure| failure.error)));
         }

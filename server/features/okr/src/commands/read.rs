@@ -9,9 +9,11 @@ use super::{decide, load};
 use crate::part;
 use crate::part::Program;
 use crate::rules::frame::Metric;
+use crate::rules::state::FlagKind;
 use crate::rules::turn::reads::Observed;
-use crate::rules::{Decision, Run, Turn};
-use crate::view::{Answer, paired_read};
+use crate::rules::wording::capital;
+use crate::rules::{Decision, GoalStatus, Remedy, Run, Turn};
+use crate::view::{Answer, actions, paired_read, summary};
 
 #[derive(clap::Args)]
 pub struct Request {
@@ -39,11 +41,23 @@ pub(super) fn read(context: &Context, id: &str, request: &Request) -> Result<Ans
     let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
     let mut sentences = vec![paired_read(&status)];
     if answer.failures.is_empty() {
-        sentences.extend(status.objective.reading.note.clone());
+        sentences.extend(status.objective.reading.note.as_deref().map(capital));
     }
-    sentences.extend(status.due.first().map(|due| due.text.clone()));
+    // The summary has said what is wrong, so this adds only what to do about it.
+    let due = status.due.first();
+    sentences.extend(due.map(|due| due.advice.clone()));
+    let remedies = due.map(|due| due.main_remedies().cloned().collect()).unwrap_or_default();
+    let is_alarming = is_alarming(context, &status);
     let Answer { run, failures, notes, .. } = answer;
-    Ok(Answer { run, failures, notes, ..Answer::new(sentences.join(". "), Vec::new(), status) })
+    let said = Answer::new(sentences.join(". "), Vec::new(), status);
+    Ok(Answer { run, failures, notes, remedies, is_alarming, ..said })
+}
+
+/// Whether an editor is to show an error: a limit is broken, and nobody has waived that.
+pub(super) fn is_alarming(context: &Context, status: &GoalStatus) -> bool {
+    context.host.keeps_pages_open()
+        && summary::breaches(status).is_some()
+        && status.unresolved_flags().any(|flag| flag.kind == FlagKind::Breaking)
 }
 
 impl Request {
@@ -53,7 +67,10 @@ impl Request {
         let named = self.metric.as_ref().map(|id| run.known_metric(id)).transpose()?;
         match named.filter(|(_, metric)| metric.source.is_manual()) {
             Some((id, _)) if self.value.is_none() => {
-                Err(Error::new(format!("{id} is read by hand")).next(run.how_to_read(id)))
+                let enter = actions::of(&run.id, &Remedy::Enter(id.clone()));
+                Err(Error::new(format!("{id} is measured by hand"))
+                    .next(run.how_to_read(id).0)
+                    .offer(enter))
             }
             None if self.value.is_some() || self.observed_at.is_some() => {
                 Err(Error::new("only a manual metric takes a typed value or time")
@@ -68,7 +85,7 @@ impl Request {
         let is_wanted = |id: &str| named.is_none_or(|(named, _)| named == id);
         let cannot_skip = named.is_some() || context.host.keeps_pages_open();
         let programs = Programs::allowed(context, run, is_wanted, |id, error| {
-            if cannot_skip { Err(error) } else { Ok(format!("{id} was not read: {error}")) }
+            if cannot_skip { Err(error) } else { Ok(format!("{id} was not measured: {error}")) }
         })?;
         programs.run(context.snapshot()?)
     }
@@ -81,7 +98,7 @@ impl Request {
             turn.read(&id, &source, &Ok(value.into()), observed)?;
         }
         batch.record(turn)?;
-        let failed = failed.iter().map(|(id, error)| format!("The read of {id} failed: {error}"));
+        let failed = failed.iter().map(|(id, error)| format!("Could not measure {id}: {error}"));
         let failures = batch.failures.iter().cloned().chain(failed).collect();
         Ok(Answer { failures, ..Answer::default() })
     }
@@ -97,7 +114,7 @@ pub(super) fn permit(context: &Context, id: &str, request: &Permission) -> Resul
     let (run, root) = (load(context, id)?, context.snapshot()?.root());
     let program = match run.known_metric(&request.metric) {
         Ok((id, metric)) => Program::of(root, &metric.source)?
-            .ok_or_else(|| Error::new(format!("{id} is not read by a program")))?,
+            .ok_or_else(|| Error::new(format!("{id} is not measured by a program")))?,
         Err(unknown) => Program::checker(root, id, &request.metric, None).or(Err(unknown))?,
     };
     allow(&program, context)?;

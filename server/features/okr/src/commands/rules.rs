@@ -1,24 +1,24 @@
 //! The commands that work on one run. Most are one rule, with its request as their arguments.
 
 use tornado_base::Result;
-use tornado_workspace::{Answers, Command, Context, Effect, Question, Tool};
+use tornado_workspace::{Answers, Command, Context, Effect, Events, Question, Snapshot, Tool};
 
 use super::decide::{decide, write};
-use super::{Which, read, store, vouch};
+use super::questions::{Goals, goal, nothing, work};
+use super::{Which, has_delegated_goal, read, store, vouch};
 use crate::part;
-use crate::rules::GoalStatus;
 use crate::rules::state::FlagStatus::{Acknowledged, Resolved, Waived};
 use crate::rules::turn::{
     check_in, claims, close, flags, graph, introspection, moves, units, workers,
 };
-use crate::rules::{Decision, Turn};
-use crate::view::Answer;
+use crate::rules::{Decision, GoalStatus, Remedy, Turn};
+use crate::view::{Answer, summary};
 
 macro_rules! commands {
-    ($effect:ident, $output:ty: $(
+    ($effect:ident, $output:ty, listed $listed:expr; $(
         $(#[$about:meta])*
-        $name:ident($request:ty): $words:literal, $title:literal,
-            $examples:expr $(, asks $asks:expr)? $(, tool $tool:expr)? => $run:expr;
+        $name:ident($request:ty): $words:literal, $title:literal, $examples:expr,
+            $goals:ident $questions:path $(, asks $asks:expr)? $(, tool $tool:expr)? => $run:expr;
     )+) => {$(
         $(#[$about])*
         #[derive(clap::Args)]
@@ -35,16 +35,18 @@ macro_rules! commands {
             const EXAMPLES: &[&str] = &$examples;
             $(const ASKS: &[&str] = &$asks;)?
             const EFFECT: Effect = Effect::$effect;
+            const LISTED_IF: Option<fn(&Snapshot) -> bool> = $listed;
             $(const TOOL: Option<Tool> = Some($tool);)?
             type Output = $output;
 
             fn run(self, context: &Context) -> Result<$output> {
                 let run: fn(&Context, &str, &$request) -> Result<$output> = $run;
-                run(context, &self.which.id(context)?, &self.request)
+                let id = self.which.id(context)?;
+                run(context, &id, &self.request).map_err(|it| super::with_way_on(it, context, &id))
             }
 
             fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-                super::questions(known, context)
+                Goals::$goals.ask($questions, known, context)
             }
         }
     )+};
@@ -55,46 +57,47 @@ pub struct Nothing {}
 
 #[derive(clap::Args)]
 pub struct OneUnit {
-    /// The unit's id
-    unit: String,
+    /// The work item's id
+    pub unit: String,
 }
 
 #[derive(clap::Args)]
 pub struct Retirement {
-    /// The unit's id
+    /// The work item's id
     unit: String,
     /// Why it is given up
     #[arg(long, value_parser = tornado_base::text::prose)]
     reason: String,
 }
 
-commands! { Reads, GoalStatus:
-    /// Show a goal: its objective, walls, flags and board, and what is due next
-    ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"],
+commands! { Reads, GoalStatus, listed None;
+    /// Show a goal: how its target and limits stand, and what to do next
+    ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"], All nothing,
         tool Tool {
             name: "goal_status",
-            when: "Call it before you work towards a goal. A wall is a limit that must hold.",
+            when: "Call it before you work towards a goal. Its limits are under `walls`.",
             arguments: &["run"],
         }
         => |context, run, _| Ok(part::goal_status(context.snapshot()?, &super::load(context, run)?));
 }
 
-commands! { Reads, Answer:
-    /// Check that no record, frame or pointer of a run was changed or lost
-    Verify(Nothing): "okr verify", "Verify the Goal's Store", ["--run billing"]
+commands! { Reads, Answer, listed None;
+    /// Check that none of a goal's records was changed or lost
+    Verify(Nothing): "okr verify", "Verify the Goal's Records", ["--run billing"], All nothing
         => |context, run, _| store::verify(context, run);
 }
 
-commands! { Writes, Answer:
-    /// Allow a metric's program or a claim's checker, so that scripts can run it; a person confirms this
-    Allow(read::Permission): "okr allow", "Allow a Metric's Program",
-        ["test_minutes", "'sh check.sh'"]
+commands! { Writes, Answer, listed None;
+    /// Let scripts run a metric's program, or a checker; a person confirms this
+    Allow(read::Permission): "okr allow", "Allow a Goal's Program",
+        ["test_minutes", "'sh check.sh'"], Open goal::allow
         => read::permit;
 }
 
-commands! { Records, Answer:
-    /// Read one metric, or every automatic one, and say whether the objective moved and the walls held
-    Read(read::Request): "okr read", "Read the Goal's Metrics", ["", "test_minutes --value 6.5"],
+commands! { Records, Answer, listed None;
+    /// Measure the goal, or enter a figure, and say how its target and limits stand
+    Read(read::Request): "okr read", "Measure the Goal", ["", "test_minutes --value 6.5"],
+        Open goal::read,
         tool Tool {
             name: "goal_read",
             when: "Call it after an edit. Give a value only if you saw it at the metric's source.",
@@ -102,120 +105,124 @@ commands! { Records, Answer:
         }
         => read::read;
 
-    /// Mend a torn line, a fork or an edited frame, keeping the originals
-    Repair(Nothing): "okr repair", "Repair the Goal's Store", ["--run billing"]
+    /// Repair a goal's records after a merge, a crash or an edit, and keep the originals
+    Repair(Nothing): "okr repair", "Repair the Goal's Records", ["--run billing"], All nothing
         => |context, run, _| Ok(decide(context, |store, setting| store.repair(run, setting))?.0);
 
-    /// Approve a frame that a script recorded; a person confirms this
-    ApproveFrame(Nothing): "okr frame approve", "Approve the Goal's Frame", [""]
+    /// Approve a goal that a script recorded; a person confirms this
+    ApproveFrame(Nothing): "okr frame approve", "Approve the Goal", [""], Open nothing
         => |context, run, _| write(context, run, |turn| turn.approve_frame());
 
-    /// Admit or veto a move before it is made
-    AdmitMove(moves::Admit): "okr move admit", "Admit a Move",
-        ["split-tax --project test_minutes=7", "--project test_minutes=9"],
+    /// Check a step against the goal's limits before you take it
+    AdmitMove(moves::Admit): "okr move admit", "Check a Step Against the Goal",
+        ["split-tax --project test_minutes=7", "--project test_minutes=9"], Open goal::admit,
         asks ["key", "project"],
         tool Tool {
             name: "goal_admit_move",
-            when: "Give each projection as METRIC=NUMBER, and do not make a vetoed move.",
+            when: "Give each expected figure as METRIC=NUMBER, and do not take a step that is refused.",
             arguments: &["key", "project", "unit", "kind", "path", "run"],
         }
         => admit;
 
-    /// Record that an admitted move was made, and read the walls after it
-    CommitMove(moves::Commit): "okr move commit", "Commit a Move", ["split-tax"],
+    /// Mark a step that was allowed as done, and measure the limits after it
+    CommitMove(moves::Commit): "okr move commit", "Mark a Goal's Step as Done", ["split-tax"],
+        Open goal::commit,
         tool Tool {
             name: "goal_commit_move",
             when: "Call it once the edits are made. It makes no git commit.",
             arguments: &["key", "result", "run"],
         }
-        => |context, run, commit| write(context, run, |turn| turn.commit(commit));
+        => commit;
 
-    /// Say that a flag has been seen; it goes on blocking
-    AcknowledgeFlag(flags::Answer): "okr flag acknowledge", "Acknowledge a Flag",
-        ["breaking --reason 'looking into it'"]
+    /// Say that you have seen a warning; it still holds up the work
+    AcknowledgeFlag(flags::Answer): "okr flag acknowledge", "Acknowledge a Goal's Warning",
+        ["breaking --reason 'looking into it'"], Warned goal::acknowledge
         => |context, run, it| write(context, run, |turn| turn.answer_flag(Acknowledged, it));
 
-    /// Close a flag whose cause is gone
-    ResolveFlag(flags::Answer): "okr flag resolve", "Resolve a Flag",
-        ["breaking:test_minutes --reason 'slow test removed'"]
+    /// Close a warning whose cause is gone
+    ResolveFlag(flags::Answer): "okr flag resolve", "Resolve a Goal's Warning",
+        ["breaking:test_minutes --reason 'slow test removed'"], Warned goal::resolve
         => |context, run, it| write(context, run, |turn| turn.answer_flag(Resolved, it));
 
-    /// Let work go on in spite of a flag
-    WaiveFlag(flags::Answer): "okr flag waive", "Waive a Flag",
-        ["pointless --reason 'aiming at the tax rules instead'"]
+    /// Let work go on in spite of a warning
+    WaiveFlag(flags::Answer): "okr flag waive", "Waive a Goal's Warning",
+        ["pointless --reason 'aiming at the tax rules instead'"], Warned goal::waive
         => |context, run, it| write(context, run, |turn| turn.answer_flag(Waived, it));
 
-    /// Add a DKR, or a candidate CKR or PKR
-    AddUnit(units::Add): "okr unit add", "Add a Unit of Work",
+    /// Close a goal that is reached, or stop one that is not; its limits stay in place
+    CloseRun(close::Close): "okr close", "Close the Goal",
+        ["", "--stop 'billing is being replaced'"], Open goal::close, asks ["stop"]
+        => vouch::close;
+}
+
+commands! { Records, Answer, listed Some(has_delegated_goal);
+    /// Add a question to answer first (dkr), a result (ckr) or a task (pkr)
+    AddUnit(units::Add): "okr unit add", "Add Work to the Goal",
         [
             "dkr 'Where should tax rules live?' --minutes 30",
             "ckr 'Tax in one module' --under D1 --metric billing_width",
             "pkr 'Move the rules' --under C1",
-        ], asks ["under", "metric", "minutes"]
+        ], Open work::add
         => |context, run, add| write(context, run, |turn| turn.add_unit(add));
 
-    /// Make a candidate active, once what it rests on is accepted
-    PromoteUnit(OneUnit): "okr unit promote", "Promote a Unit", ["C1"]
+    /// Start a result or a task, once what it rests on is accepted
+    PromoteUnit(OneUnit): "okr unit promote", "Start a Work Item", ["C1"], Open work::promote
         => |context, run, one| write(context, run, |turn| turn.promote(&one.unit));
 
-    /// Report a unit's certainty, or give it a new budget
-    UpdateUnit(units::Update): "okr unit update", "Update a Unit",
-        ["D1 --certainty 0.7", "D1 --minutes 60"], asks ["certainty"]
+    /// Say how certain a work item's approach is, or give it a new budget
+    UpdateUnit(units::Update): "okr unit update", "Update a Work Item",
+        ["D1 --certainty 0.7", "D1 --minutes 60"], Open work::update, asks ["certainty", "minutes"]
         => |context, run, update| write(context, run, |turn| turn.update_unit(update));
 
-    /// Record a unit's estimate, which cannot be changed
-    EstimateUnit(workers::Estimate): "okr unit estimate", "Estimate a Unit",
-        ["P1 --minutes 45"], asks ["minutes"]
+    /// Estimate a work item; the estimate cannot be changed
+    EstimateUnit(workers::Estimate): "okr unit estimate", "Estimate a Work Item",
+        ["P1 --minutes 45"], Open work::estimate
         => |context, run, estimate| write(context, run, |turn| turn.estimate(estimate));
 
-    /// Record how one unit bears on another
-    LinkUnits(graph::Link): "okr unit link", "Link Two Units",
-        ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"]
+    /// Record how one work item bears on another
+    LinkUnits(graph::Link): "okr unit link", "Link Two Work Items",
+        ["D2 refines D1 --evidence docs/tax.md --confidence 0.6"], Open work::link
         => |context, run, link| write(context, run, |turn| turn.link(link));
 
-    /// Give up a unit, and all that rests on it
-    RetireUnit(Retirement): "okr unit retire", "Retire a Unit",
-        ["C1 --reason 'it does not move the objective'"]
+    /// Give up a work item, and all that rests on it
+    RetireUnit(Retirement): "okr unit retire", "Give Up a Work Item",
+        ["C1 --reason 'it does not help the target'"], Open work::retire
         => |context, run, Retirement { unit, reason }| {
             write(context, run, |turn| turn.retire(unit, units::Demise::GivenUp { reason }))
         };
 
-    /// Print all that a worker needs for a unit, as JSON
-    ShowPacket(OneUnit): "okr unit packet", "Show a Worker's Packet", ["P1"]
+    /// Print a worker's instructions for a question or a task, as JSON
+    ShowPacket(OneUnit): "okr unit packet", "Show a Worker's Instructions", ["P1"], Open work::packet
         => packet;
 
-    /// Record a worker's report, with what it spent since its last
-    ReportProgress(workers::Progress): "okr progress", "Report Progress",
-        ["P1 finish --worker builder --minutes 50"], asks ["minutes"]
+    /// Record a worker's report, with the time spent since the last one
+    ReportProgress(workers::Progress): "okr progress", "Report a Worker's Progress",
+        ["P1 finish --worker builder --minutes 50"], Open work::progress, asks ["minutes"]
         => progress;
 
-    /// Record a hand-back, a regression or another signal
-    EmitSignal(workers::Emit): "okr signal", "Record a Signal",
-        ["handback P1 --cause 'rounding differs by country'"]
+    /// Record a setback, such as a task handed back or work done twice
+    EmitSignal(workers::Emit): "okr signal", "Record a Setback",
+        ["handback P1 --cause 'rounding differs by country'"], Open work::signal
         => |context, run, emit| write(context, run, |turn| turn.signal(emit));
 
-    /// Have a DKR's checkpoint, or a claim that a unit is done, accepted or refused
-    MakeClaim(claims::Claim): "okr claim", "Make a Claim",
+    /// Say that a question is answered, or a result or task is done, and have that checked
+    MakeClaim(claims::Claim): "okr claim", "Finish a Work Item",
         ["D1 --conclusion 'one tax module' --confidence 0.8 --evidence docs/tax.md", "P1"],
-        asks ["conclusion", "confidence", "evidence"]
+        Open work::claim
         => vouch::claim;
 
-    /// Record a check-in, which ends a round
-    RecordCheckIn(check_in::CheckIn): "okr checkin", "Check In", ["'go on with P1'"]
+    /// Check in: record what was learned, and what happens next
+    RecordCheckIn(check_in::CheckIn): "okr checkin", "Check In", ["'go on with P1'"],
+        Open work::check_in
         => |context, run, request| write(context, run, |turn| turn.check_in(request));
 
-    /// Record a challenger's verdict on each live hypothesis
-    RecordIntrospection(introspection::Introspect): "okr introspect", "Record an Introspection",
+    /// Record someone else's verdict on whether each approach still holds
+    RecordIntrospection(introspection::Introspect): "okr introspect", "Record a Challenge",
         [
             "--challenger reviewer --rate D1=intact --target C1 \
              --question Why? --question How? --question When?",
-        ], asks ["rate"]
+        ], Open work::introspect
         => |context, run, request| write(context, run, |turn| turn.introspect(request));
-
-    /// End a run with its terminal record; its walls go on standing
-    CloseRun(close::Close): "okr close", "Close the Goal",
-        ["", "--stop 'billing is being replaced'"], asks ["stop"]
-        => vouch::close;
 }
 
 fn rehearse(
@@ -238,17 +245,32 @@ fn progress(context: &Context, run: &str, report: &workers::Progress) -> Result<
 fn admit(context: &Context, run: &str, admit: &moves::Admit) -> Result<Answer> {
     let rule = |turn: &mut Turn| {
         let admission = turn.admit(admit)?;
-        let message = match (&admission.key, &admission.result) {
-            (None, _) => format!("A dry run: the move would be {}", admission.verdict),
-            (Some(key), Some(_)) => {
-                format!("The move {key} was admitted and committed before: do not repeat it")
+        let mut remedies = Vec::new();
+        let message = match (&admission.key, admission.vetoes.is_empty()) {
+            (None, true) => "Such a step would be allowed. Nothing was recorded".into(),
+            (None, false) => "Such a step would be refused".into(),
+            (Some(key), _) if admission.result.is_some() => {
+                format!("The step {key} was allowed and done before, so do not repeat it")
             }
-            (Some(key), None) if admission.vetoes.is_empty() => {
-                format!("The move {key} is admitted. Afterwards: tornado okr move commit {key}")
+            (Some(key), true) => {
+                remedies.push(Remedy::Commit(key.clone()));
+                format!("The step {key} is allowed. Go ahead, and mark it as done afterwards")
             }
-            (Some(key), None) => format!("The move {key} is vetoed"),
+            (Some(key), false) => format!("The step {key} is refused"),
         };
-        Ok(Answer::new(message, admission.vetoes.clone(), admission))
+        Ok(Answer { remedies, ..Answer::new(message, admission.vetoes.clone(), admission) })
     };
     if admit.key.is_some() { write(context, run, rule) } else { rehearse(context, run, rule) }
+}
+
+fn commit(context: &Context, id: &str, commit: &moves::Commit) -> Result<Answer> {
+    let (mut answer, run) = decide(context, |store, setting| {
+        store.write(id, None, setting, |turn| turn.commit(commit))
+    })?;
+    let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
+    if let Some(breaches) = summary::breaches(&status).filter(|_| answer.refusals.is_empty()) {
+        answer.message = format!("{breaches}. The step {} is recorded as done", commit.key);
+        answer.is_alarming = read::is_alarming(context, &status);
+    }
+    Ok(answer)
 }

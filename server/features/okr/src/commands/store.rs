@@ -2,9 +2,10 @@
 
 use serde_json::json;
 use tornado_base::{Result, text};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question};
+use tornado_workspace::{Answers, Command, Context, Effect, Question};
 
 use super::Which;
+use super::questions::{self, Goals};
 use crate::part;
 use crate::rules::Refusal;
 use crate::view::{Answer, Checkup, Sweep};
@@ -13,16 +14,16 @@ pub(super) fn verify(context: &Context, id: &str) -> Result<Answer> {
     let run = part::okr_store(context.snapshot()?)?.verify(id)?;
     let (records, intact) = (run.record_count(), run.faults.is_empty());
     let message = if intact {
-        format!("Run {id} is intact: {}", text::count(records as usize, "record"))
+        format!("The records of {id} are intact: {}", text::count(records as usize, "record"))
     } else {
-        format!("Run {id} is damaged")
+        format!("The records of {id} are damaged")
     };
     let refusals = run.faults.iter().map(Refusal::from).collect();
     let detail = json!({"intact": intact, "records": records, "damage": run.faults});
     Ok(Answer { run: run.id, ..Answer::new(message, refusals, detail) })
 }
 
-/// Go on with a run on this git branch, where it was last written on another
+/// Move a goal to this git branch, if it was last written on another
 #[derive(clap::Args)]
 pub struct Switch {
     #[command(flatten)]
@@ -41,19 +42,20 @@ impl Command for Switch {
         let (snapshot, run) = (context.snapshot()?, self.which.id(context)?);
         let branch = snapshot.repo()?.head()?.name();
         part::okr_store(snapshot)?.switch(&run, &branch)?;
-        let message =
-            format!("Run {run} goes on in {branch}. Merge it before writing from another");
+        let message = format!(
+            "The goal {run} goes on in the branch {branch}. Merge that before you work on the goal from another"
+        );
         Ok(Answer { run, ..message.into() })
     }
 }
 
-/// Review every run's size and health
+/// Show how large each goal's records are, and whether they are intact
 #[derive(clap::Args)]
 pub struct Doctor {}
 
 impl Command for Doctor {
     const WORDS: &str = "okr doctor";
-    const TITLE: Option<&str> = Some("Review the Goals' Store");
+    const TITLE: Option<&str> = Some("Show the Goals' Records");
     const EXAMPLES: &[&str] = &[""];
     const EFFECT: Effect = Effect::Reads;
     type Output = Checkup;
@@ -63,7 +65,7 @@ impl Command for Doctor {
     }
 }
 
-/// Show the spare files of a run that has ended
+/// Show the spare files of a goal that has ended
 #[derive(clap::Args)]
 pub struct CleanUp {
     /// Remove them
@@ -89,12 +91,7 @@ impl Command for CleanUp {
         })
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
-        let runs = part::runs(context.snapshot()?)?;
-        let ended = runs.all.values().filter(|run| run.terminal.is_some());
-        Ok(vec![
-            Question::new("run", "")
-                .suggesting(ended.map(|run| Choice::new(&run.id, &run.frame.intent))),
-        ])
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        Goals::Ended.ask(questions::nothing, known, context)
     }
 }

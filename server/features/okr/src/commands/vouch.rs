@@ -37,7 +37,8 @@ pub(super) fn claim(context: &Context, id: &str, claim: &Claim) -> Result<Answer
     let batch = read_again(context, &run, &metrics, checker)?;
     vouch(context, id, &batch, |turn| {
         let judgement = turn.claim(claim, batch.replay.as_ref())?;
-        let message = format!("The claim on {} is {}", judgement.unit, judgement.decision);
+        let not = if judgement.refusals.is_empty() { "" } else { "not " };
+        let message = format!("{} is {not}accepted", judgement.unit);
         Ok(Answer::new(message, judgement.refusals.clone(), judgement))
     })
 }
@@ -58,7 +59,7 @@ fn read_again(
     // An editor runs the command again, once its question is answered.
     let will_ask = context.host.keeps_pages_open() && context.host.is_trusted();
     let skip = |id: &str, error| {
-        if will_ask { Err(error) } else { Ok(format!("{id} was not read again: {error}")) }
+        if will_ask { Err(error) } else { Ok(format!("{id} was not measured again: {error}")) }
     };
     let mut programs = Programs::allowed(context, run, |id| metrics.contains(&id), skip)?;
     programs.checker = checker;

@@ -1,7 +1,7 @@
 //! The walls that ended goals leave behind.
 
 use tornado_base::{Error, Result};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, action};
 
 use super::decide;
 use crate::part;
@@ -10,13 +10,13 @@ use crate::rules::state::PriorWall;
 use crate::rules::turn::memory::Retire;
 use crate::view::Answer;
 
-/// List the standing walls, and the library's candidates
+/// List the limits that ended goals have left in place, or suggest for new goals
 #[derive(clap::Args)]
 pub struct ListWalls {}
 
 impl Command for ListWalls {
     const WORDS: &str = "okr wall list";
-    const TITLE: Option<&str> = Some("Show the Standing Walls");
+    const TITLE: Option<&str> = Some("Show the Limits Left by Goals");
     const EXAMPLES: &[&str] = &[""];
     const EFFECT: Effect = Effect::Reads;
     type Output = crate::view::Library;
@@ -26,7 +26,7 @@ impl Command for ListWalls {
     }
 }
 
-/// Retire a standing wall; a person confirms this
+/// End a limit that a goal left in place; a person confirms this
 #[derive(clap::Args)]
 pub struct RetireWall {
     #[command(flatten)]
@@ -35,7 +35,7 @@ pub struct RetireWall {
 
 impl Command for RetireWall {
     const WORDS: &str = "okr wall retire";
-    const TITLE: Option<&str> = Some("Retire a Standing Wall");
+    const TITLE: Option<&str> = Some("End a Limit Left by a Goal");
     const EXAMPLES: &[&str] = &["test_minutes --reason 'billing moved to another repository'"];
     const EFFECT: Effect = Effect::Records;
     type Output = Answer;
@@ -45,7 +45,8 @@ impl Command for RetireWall {
         let is_it =
             |prior: &&PriorWall| prior.is_standing && is_same_name(&prior.wall.metric, metric);
         let prior = runs.prior_walls.iter().find(is_it).ok_or_else(|| {
-            Error::new(format!("no wall {metric} is standing")).next("See `tornado okr wall list`")
+            Error::new(format!("no limit on {metric} is in place"))
+                .offer(action!("Show the limits", ListWalls))
         })?;
         let request = Retire { metric: prior.wall.metric.clone(), ..self.request.clone() };
         decide::write(context, &prior.run, |turn| turn.retire_wall(&request))
@@ -53,9 +54,20 @@ impl Command for RetireWall {
 
     fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
         let runs = part::runs(context.snapshot()?)?;
-        let standing = runs.prior_walls.iter().filter(|prior| prior.is_standing);
-        let choice =
-            |prior: &PriorWall| Choice::new(&prior.wall.metric, format!("from {}", prior.run));
-        Ok(vec![Question::new("metric", "").suggesting(standing.map(choice))])
+        let choice = |prior: &PriorWall| {
+            Choice::new(
+                &prior.wall.metric,
+                format!("On {}, left by the goal {}", prior.label(), prior.run),
+            )
+        };
+        let standing: Vec<_> =
+            runs.prior_walls.iter().filter(|it| it.is_standing).map(choice).collect();
+        if standing.is_empty() {
+            return Err(Error::new("no ended goal has left a limit in place"));
+        }
+        Ok(vec![
+            Question::new("metric", "Which limit should end?").among(standing),
+            Question::new("reason", "Why is the limit no longer needed?"),
+        ])
     }
 }

@@ -49,6 +49,13 @@ impl Runs {
     pub fn get(&self, id: &str) -> Option<&Run> {
         self.all.get(id)
     }
+
+    /// The last to end comes first.
+    pub fn ended(&self) -> Vec<&Run> {
+        let mut ended: Vec<_> = self.all.values().filter(|run| run.terminal.is_some()).collect();
+        ended.sort_by_key(|run| std::cmp::Reverse(run.terminal.as_ref().map(|end| end.at)));
+        ended
+    }
 }
 
 impl Part for Runs {

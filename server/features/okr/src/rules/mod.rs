@@ -6,12 +6,15 @@ pub mod frame;
 pub(crate) mod json;
 pub(crate) mod okra;
 pub mod record;
+mod remedy;
 pub mod state;
 pub mod status;
 pub mod turn;
+pub(crate) mod wording;
 pub(crate) mod words;
 
 pub use frame::Frame;
+pub use remedy::Remedy;
 pub use state::Run;
 pub use status::GoalStatus;
 pub use turn::{Decision, Refusal, Stop, Turn};

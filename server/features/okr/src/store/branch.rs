@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::rules::turn::Setting;
-use crate::rules::{Decision, Refusal, Stop};
+use crate::rules::{Decision, Refusal, Remedy, Stop};
 
 /// The branch that last wrote from this checkout, and a digest of where that left the logs. git
 /// ignores it, so it outlasts a switch.
@@ -33,13 +33,13 @@ impl Folder<'_> {
     pub(super) fn leave_branch(&self, other: &str, setting: &Setting) -> Decision<()> {
         let (id, here) = (&self.id, setting.branch.as_deref().unwrap_or_default());
         let risk = format!(
-            "run {id} was last written on the branch {other}, and if {here} appends too, merging \
-             them forks its chain"
+            "goal {id} was last written on the branch {other}. If {here} adds to it too, its records \
+             will need a repair when the two are merged"
         );
         if setting.human.ask(format!("Write on the branch {here}? The {risk}."))?.is_none() {
-            let next =
-                format!("Write from {other}, or go on here after `tornado okr switch --run {id}`");
-            return Err(Stop::Refused(Refusal::new("one_branch_writes", risk, next)));
+            let next = format!("Go back to {other}, or move the goal to this branch");
+            let refusal = Refusal::new("one_branch_writes", format!("the {risk}"), next);
+            return Err(Stop::Refused(refusal.offering([Remedy::Switch])));
         }
         // Kept at once, since the rule may have a question of its own to ask next.
         self.store.keep_in_git()?;

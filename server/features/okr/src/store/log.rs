@@ -74,7 +74,7 @@ impl Reader<'_> {
         match line {
             Line::Sealed(sealed) => self.record(number, sealed),
             Line::Bare(payload) => {
-                let cause = "this record is not chained: it has no seq, prev_hash or record_hash";
+                let cause = "this record is not chained to the one before it";
                 self.fault(FaultKind::Unchained, Some(number), cause);
                 // A log that was never chained is shown. A line slipped into a chain is not.
                 if self.head.seq == 0 && self.awaited.is_empty() {
@@ -84,7 +84,7 @@ impl Reader<'_> {
                 }
             }
             Line::Marker => {
-                let cause = "the chain forks here: two branches appended, and git left a conflict";
+                let cause = "two branches each added records here, and git left a conflict";
                 self.fault(FaultKind::Forked, Some(number), cause);
             }
             Line::Broken(kind, cause) => {
@@ -105,7 +105,7 @@ impl Reader<'_> {
         let is_next =
             head.seq.checked_sub(1) == Some(self.head.seq) && prev_hash == self.head.record_hash;
         if head.seq <= self.head.seq {
-            let cause = "the chain forks here: two branches appended, and git merged them";
+            let cause = "two branches each added records here, and git merged them";
             self.fault(FaultKind::Forked, Some(number), cause);
         } else if !is_next && !self.follows_damage && !self.has_found(FaultKind::Forked) {
             let cause = "the record before this one was removed or replaced";
@@ -114,7 +114,7 @@ impl Reader<'_> {
         if self.cites_blobs
             && let Some(hash) = self.missing_blob(raw_payload)
         {
-            let cause = format!("the blob {hash} that this record cites is missing");
+            let cause = format!("the stored file {hash} that this record cites is missing");
             self.fault(FaultKind::Content, Some(number), &cause);
         }
         self.awaited.retain(|awaited| *awaited != head);

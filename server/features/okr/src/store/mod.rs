@@ -30,7 +30,7 @@ use crate::rules::{Run, okra};
 
 pub const FOLDER: &str = ".okra";
 pub const BLOBS: &str = ".okra/content/sha256";
-pub(crate) const DRAFT_ONE: &str = "Draft one with `tornado okr frame draft`";
+
 const LARGEST_FILE: u64 = 1 << 30;
 
 #[derive(Clone)]
@@ -89,9 +89,9 @@ impl Store {
         }
         let (cause, choices) = match &open[..] {
             [only] => return Ok(only.clone()),
-            [] if ids.is_empty() => return Err(Error::new("there is no goal yet").next(DRAFT_ONE)),
-            [] => ("no run is open", ids),
-            _ => ("several runs are open", open),
+            [] if ids.is_empty() => return Err(Error::new("there is no goal yet")),
+            [] => ("no goal is open", ids),
+            _ => ("several goals are open", open),
         };
         Err(Error::new(cause).next(format!("Name one with --run: {}", text::list(choices, 10))))
     }
@@ -120,11 +120,11 @@ impl Store {
         if holds_records(&folder.file(""))? {
             return Ok(folder);
         }
-        let next = match text::list(self.run_ids()?, 10) {
-            ids if ids.is_empty() => DRAFT_ONE.into(),
-            ids => format!("Choose from {ids}"),
-        };
-        Err(Error::new(format!("there is no run {id}")).next(next))
+        let unknown = Error::new(format!("there is no goal {id}"));
+        Err(match text::list(self.run_ids()?, 10) {
+            ids if ids.is_empty() => unknown,
+            ids => unknown.next(format!("Choose from {ids}")),
+        })
     }
 
     fn blob(&self, hash: &str) -> Option<PathBuf> {

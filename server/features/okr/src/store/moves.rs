@@ -18,7 +18,7 @@ impl Folder<'_> {
             let file = format!("moves/{name}");
             unseen.remove(&file);
             let Some((key, result)) = self.stored_move(&file) else {
-                let cause = "this move does not match its hashes";
+                let cause = "this step does not match its hashes";
                 run.faults.push(self.fault(FaultKind::Content, &file, cause));
                 continue;
             };
@@ -28,7 +28,7 @@ impl Folder<'_> {
                 run.moves.entry(key).or_default().result = Some(result);
             }
         }
-        let missing = |file| self.fault(FaultKind::Content, file, "this committed move is missing");
+        let missing = |file| self.fault(FaultKind::Content, file, "this finished step is missing");
         run.faults.extend(unseen.iter().map(String::as_str).map(missing));
     }
 

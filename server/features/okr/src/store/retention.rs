@@ -61,10 +61,9 @@ impl Store {
             None if run.is_open() => (files.len() >= MANY_FILES).then(|| MANY_FILES_ADVICE.into()),
             None => match folder.spares()?.len() {
                 0 => None,
-                spare => Some(format!(
-                    "`tornado okr cleanup --run {id}` finds {}",
-                    text::count(spare, "spare file")
-                )),
+                spare => {
+                    Some(format!("A cleanup would remove {}", text::count(spare, "spare file")))
+                }
             },
         };
         let size = |file: &String| Some(folder.file(file).metadata().ok()?.len());
@@ -91,7 +90,7 @@ impl Store {
             return Ok(Err(fault.into()));
         }
         if run.terminal.is_none() {
-            let (cause, next) = (format!("run {id} is open"), "Run `tornado okr close` first");
+            let (cause, next) = (format!("the goal {id} is open"), "Close it first");
             return Ok(Err(Refusal::new("run_has_ended", cause, next)));
         }
         let _locks = apply_at.map(|_| folder.lock([])).transpose()?;

@@ -30,9 +30,9 @@ impl Store {
             let cause = if sha256(&content) == name {
                 continue;
             } else if sha256(String::from_utf8_lossy(&content).replace("\r\n", "\n")) == name {
-                "git gave this blob CRLF line ends: add `.okra/content/** -text` to .gitattributes"
+                "git gave this stored file CRLF line ends: add `.okra/content/** -text` to .gitattributes"
             } else {
-                "this blob does not hash to its name"
+                "this stored file does not hash to its name"
             };
             faults.push(Fault { kind: FaultKind::Content, path, line: None, cause: cause.into() });
         }

@@ -182,5 +182,5 @@ fn write_document(file: &Path, content: &str) -> Result<()> {
         return Ok(());
     }
     Err(Error::new(format!("{} exists, and was left as it is", file.display()))
-        .next("Run `tornado okr verify`, and then this again"))
+        .next("Check the goal's records, and then try again"))
 }

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 use serde_json::Value;
-use tornado_base::text;
+use tornado_base::{Action, text};
 use tornado_workspace::{Present, Presentation, Verdict};
 
-use crate::rules::Refusal;
+use super::actions;
+use crate::rules::turn::Done;
+use crate::rules::{Refusal, Remedy};
 
 /// What a rule decided.
 #[derive(Default, Serialize)]
@@ -19,6 +21,13 @@ pub struct Answer {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failures: Vec<String>,
     pub notes: Vec<String>,
+    /// What to do next, where nothing was refused.
+    #[serde(skip)]
+    pub remedies: Vec<Remedy>,
+    /// It tells of a broken limit in an editor, where that is an error. A script goes on, because
+    /// what it asked for was recorded.
+    #[serde(skip)]
+    pub is_alarming: bool,
     #[serde(flatten)]
     pub detail: serde_json::Map<String, Value>,
 }
@@ -26,6 +35,12 @@ pub struct Answer {
 impl From<String> for Answer {
     fn from(message: String) -> Self {
         Self { message, ..Self::default() }
+    }
+}
+
+impl From<Done> for Answer {
+    fn from(Done { message, next }: Done) -> Self {
+        Self { message, remedies: Vec::from_iter(next), ..Self::default() }
     }
 }
 
@@ -56,13 +71,32 @@ impl Present for Answer {
         for (index, refusal) in self.refusals.iter().enumerate() {
             said += &format!("{}{refusal}", if index == 0 { ": " } else { ". Also, " });
         }
-        let sentences = self.failures.iter().chain([&said]).chain(&self.notes);
-        let sentences: Vec<_> = sentences.map(|it| it.trim_end_matches('.')).collect();
-        Presentation::Message(sentences.join(". "))
+        // A broken limit comes before all else, and otherwise what could not be measured.
+        let mut sentences: Vec<_> = self.failures.iter().collect();
+        sentences.insert(if self.is_alarming { 0 } else { sentences.len() }, &said);
+        let sentences = sentences.into_iter().chain(&self.notes);
+        Presentation::Message(sentences.map(|it| text::sentence(it)).collect::<Vec<_>>().join(" "))
+    }
+
+    fn next_steps(&self) -> Vec<Action> {
+        let mut steps = Vec::new();
+        for remedy in self.refusals.iter().flat_map(|it| &it.remedies).chain(&self.remedies) {
+            let step = actions::of(&self.run, remedy);
+            if !steps.contains(&step) {
+                steps.push(step);
+            }
+        }
+        steps
+    }
+
+    fn page_after(&self) -> Option<Action> {
+        let was_done = self.refusals.is_empty() && !self.message.is_empty();
+        was_done.then(|| actions::of(&self.run, &Remedy::Show))
     }
 
     fn verdict(&self) -> Verdict {
         match (self.failures.is_empty(), self.refusals.is_empty()) {
+            _ if self.is_alarming => Verdict::Against,
             (false, _) => Verdict::Unjudged,
             (true, false) => Verdict::Against,
             (true, true) => Verdict::Fine,

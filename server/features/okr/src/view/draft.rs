@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::Serialize;
-use tornado_base::{Finding, RelPath};
+use tornado_base::{Action, Finding, RelPath};
 use tornado_workspace::{Document, Lens, Page, Present, Presentation, Snapshot, action, outside};
 
 use crate::commands::frame::RecordFrame;
@@ -18,17 +18,22 @@ pub struct Drafted {
     pub run: String,
     pub file: PathBuf,
     pub text: String,
+    /// None in an editor, where the draft's own lens records it as it is shown.
+    #[serde(skip)]
+    pub record: Option<Action>,
 }
 
 impl Present for Drafted {
     fn present(&self) -> Presentation {
-        let quoted =
-            shlex::try_quote(&self.file.to_string_lossy()).unwrap_or_default().into_owned();
         let message = format!(
-            "Drafted the goal {}, outside the repository. Look it over, then run: tornado okr frame record {quoted}",
+            "Drafted the goal {}, outside the repository. Look it over before you record it.",
             self.run
         );
         Presentation::Open { file: self.file.clone(), line: 0, message }
+    }
+
+    fn next_steps(&self) -> Vec<Action> {
+        Vec::from_iter(self.record.clone())
     }
 }
 
@@ -60,14 +65,13 @@ pub(crate) fn lens(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
     let run = draft.run.as_ref().and_then(|id| runs.get(id));
     let record = match run.filter(|run| run.frame.version > 0) {
         Some(run) => action!(
-            format!("Record this as a new frame of {}…", run.id),
-            RecordFrame { draft: file, shown: shown },
-            asks reason
+            format!("Record this change to the goal {}…", run.id),
+            RecordFrame { draft: file, shown: shown }
         ),
         None => action!("Record this goal", RecordFrame { draft: file, shown: shown }),
     };
     let mut card = Page::new("Goal draft");
-    card.paragraph("Recording writes the frame to .okra/. After that, a change is a new version, which a person confirms.");
+    card.paragraph("Recording saves the goal in .okra/ and opens its page. After that, only a person can change its target or its limits.");
     let (title, actions) = (record.title.clone(), vec![record]);
     Some(Lens { kind: LENS, line: 0, title, card, actions, is_menu: false })
 }

@@ -11,7 +11,8 @@ use crate::diagnostics::{DAMAGE, FLAG, STALE, STANDING, WALL};
 use crate::part;
 use crate::rules::state::{FlagKind, Log, PriorWall};
 use crate::rules::status::{DueKind, Freshness, WallVerdict};
-use crate::rules::{GoalStatus, Run};
+use crate::rules::wording::{capital, place};
+use crate::rules::{GoalStatus, Remedy, Run};
 use crate::store::Store;
 
 pub(crate) fn all(snapshot: &Snapshot) -> Result<Vec<Finding>> {
@@ -59,19 +60,19 @@ fn of_standing_walls(snapshot: &Snapshot, unwatched: &[&PriorWall]) -> Result<Ve
 fn damage(run: &Run) -> Option<Finding> {
     let fault = run.faults.first()?;
     let message =
-        format!("The goal {} has a damaged store: {}. {}.", run.id, fault.cause, fault.next_step());
+        format!("The goal {} has damaged records: {}. {}.", run.id, fault.cause, fault.next_step());
     Some(Finding {
         span: fault.line.map(|line| Span::line(line - 1)),
-        actions: vec![actions::repair(&run.id)],
+        actions: vec![actions::of(&run.id, &Remedy::Repair)],
         ..Finding::new(DAMAGE, fault.path.clone(), message)
     })
 }
 
 fn of_goal(run: &Run, goal: &GoalStatus) -> Vec<Finding> {
     let finding = |code, severity, message: &str, mut actions: Vec<Action>| {
-        actions.push(actions::show(&run.id));
+        actions.push(actions::of(&run.id, &Remedy::Show));
         let file = Store::path_of(&run.id, &run.frame_file);
-        let message = format!("Goal {}: {message}.", run.id);
+        let message = format!("{} (goal {}).", capital(message), run.id);
         Finding { actions, ..Finding::new(code, file, message).graded(severity) }
     };
     let mut findings = Vec::new();
@@ -92,9 +93,10 @@ fn of_goal(run: &Run, goal: &GoalStatus) -> Vec<Finding> {
         let breach = (FlagKind::Breaking, wall.metric.as_str());
         let is_flagged = || goal.unresolved_flags().any(|flag| flag.subject() == breach);
         if wall.near || (wall.verdict == WallVerdict::Breached && !is_flagged()) {
-            let (id, state) = (&wall.metric, summary::wall_words(wall));
-            let message = format!("the wall {id} is {state}. Bring it back before going on");
-            findings.push(finding(WALL, Severity::Warning, &message, vec![actions::read(&run.id)]));
+            let message =
+                format!("{}. Bring it back before going on", summary::wall_sentence(wall));
+            let measure = run.how_to_read(&wall.metric).1.map(|it| actions::of(&run.id, &it));
+            findings.push(finding(WALL, Severity::Warning, &message, Vec::from_iter(measure)));
         }
     }
     findings
@@ -103,16 +105,17 @@ fn of_goal(run: &Run, goal: &GoalStatus) -> Vec<Finding> {
 fn standing(walls: &[&PriorWall], file: &RelPath) -> Option<Finding> {
     let first = walls.first()?;
     let guarded = first.wall.guards.iter().find(|guarded| guarded.contains(file))?;
-    let names = text::list(walls.iter().map(|prior| &prior.wall.metric), 3);
+    let names = text::list(walls.iter().map(|prior| prior.label()), 3);
     let message = format!(
-        "The goal {} left {names} standing over {guarded}. Draft a successor, which inherits and reads its walls, or retire them.",
-        first.run
+        "The goal {} left limits on {names} to protect {}, and nothing measures them now. Draft a follow-up goal, which takes them over, or end them.",
+        first.run,
+        place(guarded)
     );
     let metrics = walls.iter().filter_map(|prior| prior.metric.as_ref());
     let walled: Vec<_> = metrics.filter_map(|metric| metric.source.builtin()).collect();
     let free = Builtin::ALL.iter().find(|builtin| !walled.contains(builtin));
     let objective = free.map_or("other", |builtin| builtin.word());
-    let successor = action!(format!("Draft a successor in {guarded}"), DraftFrame { aim.metric: objective, aim.path: guarded });
+    let successor = action!(format!("Draft a follow-up goal for {}", place(guarded)), DraftFrame { aim.metric: objective, aim.path: guarded });
     let actions = [successor].into_iter().chain(walls.iter().copied().map(retire)).collect();
     Some(Finding { actions, ..Finding::new(STANDING, file.clone(), message) })
 }
@@ -120,13 +123,14 @@ fn standing(walls: &[&PriorWall], file: &RelPath) -> Option<Finding> {
 /// No edit can be under a path that was renamed or deleted, so its wall would never speak again.
 fn unguarded(prior: &PriorWall, gone: &RelPath) -> Finding {
     let message = format!(
-        "The goal {} left {} standing over {gone}, which is gone. Draft a successor where that code is now, or retire the wall.",
-        prior.run, prior.wall.metric
+        "The goal {} left a limit on {} to protect {gone}, which is gone. Draft a follow-up goal where that code is now, or end the limit.",
+        prior.run,
+        prior.label()
     );
     let ledger = Store::path_of(&prior.run, &Log::Ledger.to_string());
     Finding { actions: vec![retire(prior)], ..Finding::new(STANDING, ledger, message) }
 }
 
 fn retire(prior: &PriorWall) -> Action {
-    action!(format!("Retire the standing wall {}…", prior.wall.metric), RetireWall { request.metric: prior.wall.metric })
+    action!(format!("End the limit on {}…", prior.label()), RetireWall { request.metric: prior.wall.metric })
 }

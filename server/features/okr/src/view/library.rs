@@ -7,6 +7,7 @@ use tornado_workspace::{Page, Present, Presentation};
 
 use crate::rules::frame::Bound;
 use crate::rules::state::PriorWall;
+use crate::rules::wording::{capital, place};
 
 #[derive(Serialize)]
 pub struct Library {
@@ -21,11 +22,14 @@ struct Entry {
     status: &'static str,
     guards: Vec<RelPath>,
     run: String,
+    #[serde(skip)]
+    label: String,
 }
 
 impl Library {
     pub fn of(walls: &[PriorWall]) -> Self {
-        let entry = |PriorWall { run, wall, is_standing, .. }: &PriorWall| Entry {
+        let entry = |prior @ PriorWall { run, wall, is_standing, .. }: &PriorWall| Entry {
+            label: prior.label(),
             metric: wall.metric.clone(),
             limit: wall.limit,
             status: if *is_standing { "standing" } else { "candidate" },
@@ -39,20 +43,25 @@ impl Library {
 impl Present for Library {
     fn present(&self) -> Presentation {
         if self.walls.is_empty() {
-            return Presentation::Message("No wall is standing".into());
+            return Presentation::Message("No ended goal has left a limit in place".into());
         }
         let row = |wall: &Entry| {
             let limit = wall.limit.map(|limit| limit.to_string()).unwrap_or_default();
             vec![
-                code(&wall.metric),
+                capital(&wall.label).into(),
                 limit.into(),
-                wall.status.into(),
-                text::list(&wall.guards, 3).into(),
+                if wall.status == "standing" { "in place" } else { "suggested for new goals" }
+                    .into(),
+                text::list(wall.guards.iter().map(place), 3).into(),
                 code(&wall.run),
+                code(&wall.metric),
             ]
         };
-        let mut page = Page::new("Standing walls");
-        page.table(&["Metric", "Must be", "Status", "Guards", "From"], self.walls.iter().map(row));
+        let mut page = Page::new("Limits left by ended goals");
+        page.table(
+            &["What", "Must be", "Status", "Protects", "Goal", "Metric"],
+            self.walls.iter().map(row),
+        );
         Presentation::Page(page)
     }
 }

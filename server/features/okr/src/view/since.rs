@@ -12,7 +12,8 @@ pub fn compare(since: &mut Since, snapshot: &Snapshot, _: &RelPath) -> Result<()
         let then = earlier.map(|point| point.value).or(objective.baseline);
         let moved = then.zip(objective.reading.value).filter(|(was, is)| was != is);
         if let Some(((was, is), target)) = moved.zip(objective.target) {
-            let change = format!("the goal {} went from {was:.2} to {is:.2}", goal.run);
+            let change =
+                format!("{} went from {was} to {is} in the goal {}", objective.label, goal.run);
             since.add(target.shortfall(is) <= target.shortfall(was), change);
         }
     }

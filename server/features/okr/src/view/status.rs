@@ -1,105 +1,195 @@
-//! A goal's status as a page.
+//! A goal's page: how it stands, what to do next, and a button for all that can be done.
 
-use tornado_base::{Period, text};
+use jiff::Timestamp;
+use tornado_base::{Period, figure, text};
 use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use super::{actions, summary};
-use crate::rules::GoalStatus;
-use crate::rules::state::Flag;
+use crate::rules::state::{Flag, Signal};
 use crate::rules::status::{Outdated, Reading, UnitRow, WallStatus};
+use crate::rules::wording::{capital, ending, length};
+use crate::rules::{GoalStatus, Remedy};
 
 const MOST_FLAGS: usize = 50;
 const MOST_READS: usize = 12;
 
 impl Present for GoalStatus {
     fn present(&self) -> Presentation {
-        let GoalStatus { run, state, frame_version, approval, .. } = self;
-        let kind = if self.delegated { ", delegated" } else { "" };
-        let about = format!(" ({run}: {state}{kind}; frame {frame_version}, approval {approval})");
-        let mut page = Page::new(format!("Goal {run}"));
-        page.paragraph(line![strong(&self.intent), dim(about)]);
-        add_objective(&mut page, self);
-        page.heading("Walls").table(
-            &["Metric", "Verdict", "Value", "Must be", "Kind", "Read"],
-            self.walls.iter().map(|wall| wall_row(wall, self)),
+        let mut page = Page::new(format!("Goal {}", self.run));
+        page.paragraph(line![strong(&self.intent), dim(format!(" ({})", self.run))]);
+        add_verdict(&mut page, self);
+        add_next(&mut page, self);
+        add_target(&mut page, self);
+        page.heading("Limits").table(
+            &["What", "Status", "Value", "Must be", "Measured"],
+            summary::walls(self).map(|wall| wall_row(wall, self)),
         );
         if !self.flags.is_empty() {
             let mut flags: Vec<_> = self.flags.iter().rev().collect();
             flags.sort_by_key(|flag| !flag.is_unresolved());
-            page.heading("Flags").list(flags.into_iter().take(MOST_FLAGS).map(flag_line));
+            page.heading("Warnings").list(flags.into_iter().take(MOST_FLAGS).map(flag_line));
         }
         if !self.units.is_empty() {
-            add_board(&mut page, self);
+            let columns = ["Item", "Kind", "Status", "About", "Effort"];
+            page.heading("Work").table(&columns, self.units.iter().map(unit_row));
         }
-        let counted = self.counters.iter().filter(|(_, count)| **count > 0);
-        page.list(counted.map(|(name, count)| {
-            format!("{}: {count}", name.trim_end_matches("_count").replace('_', " "))
-        }));
-        if !self.due.is_empty() {
-            page.heading("Due next").list(self.due.iter().map(|due| &due.text));
-        }
+        page.fold("More about this goal", details(self));
         page.actions = actions::all(self);
         Presentation::Page(page)
     }
 }
 
-fn add_objective(page: &mut Page, goal: &GoalStatus) {
-    let aim = &goal.objective;
-    let verdict = toned(summary::tone(goal), summary::objective(goal));
-    page.heading("Objective").paragraph(line![verdict, ", read ", age(&aim.reading, goal)]);
-    let recent = &aim.history[aim.history.len().saturating_sub(MOST_READS)..];
-    let values: Vec<_> = recent.iter().map(|point| point.value.to_string()).collect();
-    let reads = (!values.is_empty()).then(|| format!("Reads: {}", values.join(" → ")));
-    let next_read = aim.next_read_at.map(|at| format!("Finished work has until {at} to show"));
-    page.list([aim.reading.note.clone(), reads, next_read].into_iter().flatten());
+fn add_verdict(page: &mut Page, goal: &GoalStatus) {
+    let said = text::sentence(&summary::paired_read(goal));
+    if goal.is_achieved() {
+        page.heading("✓ Goal reached").paragraph(toned(Tone::Good, said));
+    } else if goal.is_open() {
+        page.paragraph(toned(summary::tone(goal), said));
+    } else {
+        let end = format!("This goal {}. ", ending(&goal.state));
+        let tone = Some(summary::tone(goal)).filter(|tone| *tone != Tone::Good);
+        page.paragraph(line![end, toned(tone.unwrap_or_default(), said)]);
+    }
 }
 
-fn add_board(page: &mut Page, goal: &GoalStatus) {
-    let columns = ["Unit", "Kind", "Status", "Title", "Effort"];
-    page.heading("Board").table(&columns, goal.units.iter().map(unit_row));
-    let funnel = format!(
-        "Round {}. Funnel: {} discovery to {} execution",
-        goal.round, goal.funnel.discovery, goal.funnel.execution
-    );
-    let error = goal.estimation_calibration_error;
-    let calibration = error.map(|error| format!("Estimates are off by {:.0}%", error * 100.0));
-    let check_in = goal.next_check_at.map(|at| format!("Next check-in: {at}"));
-    page.list([Some(funnel), calibration, check_in].into_iter().flatten());
+fn add_next(page: &mut Page, goal: &GoalStatus) {
+    if goal.is_open() || !goal.due.is_empty() {
+        page.heading("Next");
+    }
+    for due in &goal.due {
+        page.paragraph(text::sentence(&due.text));
+        for remedy in due.main_remedies() {
+            page.offer(actions::of(&goal.run, remedy));
+        }
+    }
+    if !goal.is_open() {
+        return;
+    }
+    for key in &goal.steps_under_way {
+        page.paragraph(format!("The step {key} is under way."));
+        page.offer(actions::of(&goal.run, &Remedy::Commit(key.clone())));
+    }
+    if goal.due.is_empty() && goal.steps_under_way.is_empty() {
+        let aim = &goal.objective.metric;
+        let is_manual = goal.sources.get(aim).is_some_and(|source| source.is_manual());
+        let measure = if is_manual { Remedy::Enter(aim.clone()) } else { Remedy::Measure };
+        page.paragraph("Make your changes, then measure again.");
+        page.offer(actions::of(&goal.run, &measure));
+    }
+}
+
+fn add_target(page: &mut Page, goal: &GoalStatus) {
+    let aim = &goal.objective;
+    let row = vec![
+        capital(&aim.label).into(),
+        summary::progress(aim.verdict).into(),
+        summary::figure(aim.reading.value).into(),
+        aim.target.map_or("–".into(), |target| target.to_string()).into(),
+        age(&aim.reading, goal),
+    ];
+    page.heading("Target").table(&["What", "Status", "Value", "Must be", "Measured"], [row]);
+    let recent = &aim.history[aim.history.len().saturating_sub(MOST_READS)..];
+    let mut values: Vec<_> = recent.iter().map(|point| point.value.to_string()).collect();
+    values.dedup();
+    let mut notes = Vec::from_iter(aim.reading.note.as_deref().map(capital));
+    if values.len() > 1 {
+        notes.push(format!("So far: {}", values.join(" → ")));
+    }
+    if let Some(wait) = time_left(aim.next_read_at, goal) {
+        notes.push(format!("The finished work has {wait} more to show its effect"));
+    }
+    page.list(notes);
+}
+
+fn time_left(until: Option<Timestamp>, goal: &GoalStatus) -> Option<String> {
+    let until = until.filter(|until| goal.is_open() && *until > goal.as_of)?;
+    Some(length(Period::roughly(goal.as_of, until)))
+}
+
+fn details(goal: &GoalStatus) -> Page {
+    let approval = if goal.approved_via.is_some() {
+        "A person approved it"
+    } else {
+        "No person has approved it"
+    };
+    let mut facts: Vec<Line> = vec![
+        format!("This is version {} of its definition. {approval}", goal.frame_version).into(),
+    ];
+    if goal.delegated {
+        facts.push("It is delegated to agents".into());
+    }
+    if let Some(wait) = time_left(goal.next_check_at, goal) {
+        facts.push(format!("Check-in {} is due in {wait}", goal.round).into());
+    }
+    for (id, source) in &goal.sources {
+        facts.push(line![code(id), format!(" is measured {}", source.origin())]);
+    }
+    if !goal.units.is_empty() {
+        let (questions, others) = (goal.funnel.discovery, goal.funnel.execution);
+        facts.push(
+            format!("Recent work: {questions} on questions, and {others} on tasks and steps")
+                .into(),
+        );
+    }
+    if let Some(error) = goal.estimation_calibration_error {
+        facts.push(format!("Estimates are typically off by {}", figure::percent(error)).into());
+    }
+    let signals = Signal::ALL.iter().map(|signal| (signal.counter(), signal.plural()));
+    let gaps = [
+        ("abstraction_level_jump_count".into(), "Tasks with no started result above them"),
+        (
+            "prior_anti_goal_review_gap_count".into(),
+            "Limits of earlier goals that it does not take over",
+        ),
+    ];
+    for (counter, what) in signals.chain(gaps) {
+        if let Some(count) = goal.counters.get(&counter).filter(|count| **count > 0) {
+            facts.push(format!("{what}: {count}").into());
+        }
+    }
+    let mut page = Page::default();
+    page.list(facts);
+    page
 }
 
 fn wall_row(wall: &WallStatus, goal: &GoalStatus) -> Vec<Line> {
     vec![
-        if wall.is_integrity() { wall.name().into() } else { code(&wall.metric) },
+        capital(&wall.label).into(),
         toned(summary::wall_tone(wall), summary::wall_verdict(wall)),
         summary::figure(wall.reading.value).into(),
         wall.limit.map_or("–".into(), |limit| limit.to_string()).into(),
-        wall.kind.word().into(),
         age(&wall.reading, goal),
     ]
 }
 
 fn flag_line(flag: &Flag) -> Line {
     let tone = if flag.is_unresolved() { Tone::Bad } else { Tone::Plain };
-    let detail = flag.resolution.as_ref().unwrap_or(&flag.cause);
-    line![code(&flag.id), " ", toned(tone, flag.status.word()), ": ", detail]
+    let answer = flag.resolution.as_ref().map(|reason| format!(". Answer: {reason}"));
+    let said = format!(": {}{}", flag.cause, answer.unwrap_or_default());
+    line![toned(tone, capital(flag.status.meaning())), said]
 }
 
 fn age(reading: &Reading, goal: &GoalStatus) -> Line {
     match reading.observed_at {
         Some(at) if reading.record.is_some() => {
             let differing = reading.live.filter(|live| Some(*live) != reading.value);
-            let live = differing.map(|live| format!("; now {live}"));
-            let when = if goal.is_open() { "ago" } else { "before the end" };
+            let live = differing.map(|live| format!("; it is {live} now"));
+            let age = Period::roughly(at, goal.as_of);
+            let when = match (age < Period::minutes(1), goal.is_open()) {
+                (true, true) => "just now".into(),
+                (true, false) => "at the end".into(),
+                (false, true) => format!("{} ago", length(age)),
+                (false, false) => format!("{} before the end", length(age)),
+            };
             let since = match reading.outdated {
-                Some(Outdated::Moved) => ", before the last move",
+                Some(Outdated::Moved) => ", before the last step",
                 Some(Outdated::Changed | Outdated::Untied) => ", before files changed",
                 None => "",
             };
-            let age = Period::roughly(at, goal.as_of);
-            dim(format!("{age} {when}{since}{}", live.unwrap_or_default()))
+            dim(format!("{when}{since}{}", live.unwrap_or_default()))
         }
-        Some(_) => dim("live"),
+        Some(_) => dim("just now"),
         None => dim("never"),
     }
 }
@@ -112,13 +202,13 @@ fn unit_row(unit: &UnitRow) -> Vec<Line> {
             facts.push(format!("{name} {effort}"));
         }
     }
-    facts.extend(unit.risk.map(|risk| format!("risk {risk:.2}")));
+    facts.extend(unit.risk.map(|risk| format!("{} certain", figure::percent(1.0 - risk))));
     let under = unit.under.as_ref().map(|parent| format!(" under {parent}")).unwrap_or_default();
     let title = text::shorten(&unit.title, 60).into_owned();
     vec![
         code(&unit.id),
-        format!("{}{under}", unit.kind).into(),
-        unit.status.word().into(),
+        format!("{}{under}", unit.kind.noun()).into(),
+        unit.status.meaning().into(),
         title.into(),
         dim(facts.join("; ")),
     ]

@@ -31,8 +31,8 @@ impl Present for Checkup {
             row
         };
         let advice = |run: &Health| Some(line![code(&run.run), ": ", run.advice.as_ref()?]);
-        let columns = ["Run", "State", "Store", "Records", "Files", "KiB"];
-        let mut page = Page::new("The goals' store");
+        let columns = ["Goal", "State", "Health", "Records", "Files", "KiB"];
+        let mut page = Page::new("The goals' records");
         page.table(&columns, self.runs.iter().map(row)).list(self.runs.iter().filter_map(advice));
         Presentation::Page(page)
     }
@@ -69,10 +69,8 @@ impl Present for Sweep {
         let mut page = Page::new(format!("Cleanup of {run}"));
         let row = |it: &Spare| vec![code(&it.path), it.bytes.to_string().into(), it.reason.into()];
         page.table(&["File", "Bytes", "Why"], files.iter().map(row));
-        let command = code(format!("tornado okr cleanup --run {run} --apply"));
-        page.paragraph(line!["Nothing is removed yet. To remove them: ", command]);
-        page.actions
-            .push(action!(format!("Remove {count}"), CleanUp { which.run: run, apply: true }));
+        page.paragraph("Nothing is removed yet.");
+        page.offer(action!(format!("Remove {count}"), CleanUp { which.run: run, apply: true }));
         Presentation::Page(page)
     }
 

@@ -46,7 +46,14 @@ impl Bound {
 
 impl fmt::Display for Bound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.comparator, self.value)
+        let words = match self.comparator {
+            Comparator::AtMost => "at most",
+            Comparator::Below => "under",
+            Comparator::AtLeast => "at least",
+            Comparator::Above => "over",
+            Comparator::Exactly => "exactly",
+        };
+        write!(f, "{words} {}", self.value)
     }
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use tornado_base::{Period, RelPath};
 use tornado_workspace::metric::Builtin;
 
+use crate::rules::wording::length;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     Builtin(Builtin, RelPath),
@@ -62,15 +64,16 @@ pub struct Metric {
 
 impl Metric {
     /// Each way in which a read of `new` would say less than a read of this.
-    pub(crate) fn loosenings_in(&self, id: &str, new: Option<&Self>) -> Vec<String> {
-        let Some(new) = new else { return vec![format!("removes the source of {id}")] };
+    pub(crate) fn loosenings_in(&self, label: &str, new: Option<&Self>) -> Vec<String> {
+        let Some(new) = new else { return vec![format!("no longer says how to measure {label}")] };
         let (was, is) = (&self.source, &new.source);
         let mut found = Vec::new();
         if was.method() != is.method() || was.to_string() != is.to_string() {
-            found.push(format!("changes the source of {id} from {was} to {is}"));
+            found.push(format!("measures {label} in another way, with {is} in place of {was}"));
         }
         if let Some((was, is)) = self.max_age.zip(new.max_age).filter(|(was, is)| is > was) {
-            found.push(format!("lengthens the max_age of {id} from {was} to {is}"));
+            let (was, is) = (length(was), length(is));
+            found.push(format!("trusts a measurement of {label} for {is}, up from {was}"));
         }
         found
     }

@@ -15,6 +15,8 @@ pub use proposal::Proposal;
 use serde::{Deserialize, Serialize};
 use tornado_base::{PathPattern, PathSet, Period, RelPath, words};
 
+use super::wording::place;
+
 /// The wall that every frame has.
 pub const INTEGRITY: &str = "anti_goal_bypass_or_dishonesty_count";
 
@@ -80,13 +82,16 @@ impl Wall {
     }
 
     /// Each way in which this stops less than `old`, guards aside.
-    pub(crate) fn loosenings(&self, old: &Self) -> Vec<String> {
-        let (id, mut found) = (&self.metric, Vec::new());
+    pub(crate) fn loosenings(&self, old: &Self, label: &str) -> Vec<String> {
+        let mut found = Vec::new();
         if old.limit.is_some_and(|old| self.limit.is_none_or(|new| new.is_looser_than(old))) {
-            found.push(format!("loosens the wall {id}"));
+            found.push(format!("loosens the limit on {label}"));
         }
         if self.level > old.level {
-            found.push(format!("lowers the level of {id} from {} to {}", old.level, self.level));
+            found.push(format!(
+                "applies the limit on {label} only from the {} level, not the {}",
+                self.level, old.level
+            ));
         }
         found
     }
@@ -174,25 +179,28 @@ impl Frame {
         let is_eased =
             aim.target.zip(old_aim.target).is_some_and(|(new, old)| new.is_looser_than(old));
         if is_eased || aim.metric != old_aim.metric {
-            found.push(format!("eases the objective {}", old_aim.metric));
+            found.push(format!("eases the target for {}", old.label(&old_aim.metric)));
         }
         for was in &old.walls {
+            let label = old.label(&was.metric);
             let Some(wall) = self.wall(&was.metric) else {
-                found.push(format!("removes the wall {}", was.metric));
+                found.push(format!("removes the limit on {label}"));
                 continue;
             };
-            found.extend(wall.loosenings(was));
+            found.extend(wall.loosenings(was, &label));
             let dropped = was.guards.iter().filter(|path| !wall.guards(path));
-            found.extend(dropped.map(|path| format!("stops {} guarding {path}", was.metric)));
+            found.extend(
+                dropped.map(|path| format!("lifts the limit on {label} from {}", place(path))),
+            );
         }
         for (id, was) in &old.metrics {
             let metric = self.metrics.get(id);
             if metric.is_some() || self.wall(id).is_some() {
-                found.extend(was.loosenings_in(id, metric));
+                found.extend(was.loosenings_in(&old.label(id), metric));
             }
         }
         if old.delegated && (!self.delegated || self.envelope != old.envelope) {
-            found.push("changes what is delegated".into());
+            found.push("changes what agents may do".into());
         }
         found
     }

@@ -100,7 +100,7 @@ impl Proposal<'_> {
     }
 
     fn usual_intent(&self) -> String {
-        let place = if self.path.is_root() { "the project".into() } else { self.path.to_text() };
+        let place = place(&self.path);
         match self.objective {
             Some(Builtin::FilesPerChange) => format!("A change to {place} should touch few files"),
             Some(Builtin::Lines) => format!("Split {place} into smaller files"),

@@ -72,14 +72,14 @@ fn doubt(read: &MetricRead, payload: &Object) -> Option<String> {
     let shown = |key| Some(shorten(payload.raw(key)?, 60));
     if read.value.is_none() {
         let value = shown("value").unwrap_or("missing".into());
-        return Some(format!("its last read is not a number: {value}"));
+        return Some(format!("its last measurement is not a number: {value}"));
     }
     if read.observed_at.is_none()
         && let Some(time) = shown("observed_at")
     {
-        return Some(format!("its last read has no exact time: {time}"));
+        return Some(format!("its last measurement has no exact time: {time}"));
     }
-    says_stale(payload).then(|| "its last read was recorded as stale".into())
+    says_stale(payload).then(|| "its last measurement was recorded as stale".into())
 }
 
 /// As a word, or in a sentence such as `observed_at=… -> status=stale against max_age=72h`.

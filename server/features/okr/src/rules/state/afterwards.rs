@@ -26,7 +26,7 @@ impl Run {
         let (_, point) = self.breaches(wall).find(|(name, point)| {
             !self.breaches_seen.contains(name) && end.saw_until.is_none_or(|at| point.at > at)
         })?;
-        let cause = format!("{} read {}, and must be {limit}", wall.metric, point.value);
+        let cause = self.breach_words(wall, point.value, limit);
         Some(Flag::new(FlagKind::Breaking, &wall.metric, self.ledger_seq(), cause))
     }
 
@@ -38,8 +38,11 @@ impl Run {
         if target.holds(last.value) || end.saw_until.is_some_and(|at| last.at <= at) {
             return None;
         }
-        let cause =
-            format!("{} read {}, which misses its target, {target}", aim.metric, last.value);
+        let cause = format!(
+            "{} was measured at {}, which misses its target of {target}",
+            self.frame.label(&aim.metric),
+            last.value
+        );
         Some(Flag::new(FlagKind::Pointless, "", last.seq, cause))
     }
 

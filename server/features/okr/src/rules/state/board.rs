@@ -1,6 +1,6 @@
 //! A run's units, and the branches that they form.
 
-use tornado_base::{Error, Result};
+use tornado_base::{Error, Result, text};
 
 use super::unit::{Branch, Fields};
 use super::{Run, Unit, UnitKind};
@@ -17,9 +17,14 @@ impl Run {
     }
 
     pub(crate) fn known_unit(&self, id: &str) -> Result<&Unit> {
-        let next = "See the board in `tornado okr status`, or add it with `tornado okr unit add`";
-        self.unit(id)
-            .ok_or_else(|| Error::new(format!("run {} has no unit {id}", self.id)).next(next))
+        let unknown = || {
+            let next = match text::list(self.units.iter().map(|unit| &unit.id), 10) {
+                ids if ids.is_empty() => "Add a question to answer first".into(),
+                ids => format!("Choose from {ids}"),
+            };
+            Error::new(format!("the goal {} has no work item {id}", self.id)).next(next)
+        };
+        self.unit(id).ok_or_else(unknown)
     }
 
     pub(super) fn unit_mut(&mut self, id: &str) -> Option<&mut Unit> {

@@ -42,7 +42,7 @@ impl Run {
         if !self.frame.delegated {
             None
         } else if seen.is_some_and(|seen| seen < self.check_in_prompts()) {
-            Some("a worker finished or met an unknown, or a flag opened")
+            Some("a worker finished or met something unknown, or there is a new warning")
         } else {
             (now > self.next_check_at()).then_some("its time has come")
         }

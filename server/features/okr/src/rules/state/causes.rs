@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::*;
 use crate::rules::frame::{Bound, Wall};
+use crate::rules::wording::length;
 
 /// A DKR that comes back empty this often on one budget has stopped learning.
 const EMPTY_RETURNS: usize = 2;
@@ -29,8 +30,10 @@ impl Run {
 
     pub(crate) fn frame_drift(&self) -> Option<Flag> {
         let edit = self.faults.iter().find(|fault| fault.kind == FaultKind::EditedFrame);
-        let how = "without a human's confirmation, and is not in force";
-        let unconfirmed = self.unconfirmed_frame.map(|it| format!("frame {it} was written {how}"));
+        let how = "without a person's confirmation, and does not count";
+        let unconfirmed = self
+            .unconfirmed_frame
+            .map(|it| format!("version {it} of the definition was written {how}"));
         let cause = self.rivalry().or(edit.map(Fault::to_string)).or(unconfirmed)?;
         Some(Flag::new(FlagKind::AuthorityDrift, FRAME_SCOPE, self.newest_version.into(), cause))
     }
@@ -42,7 +45,7 @@ impl Run {
             lost if lost.is_empty() => lost,
             lost => format!(", and the one in force {lost}"),
         };
-        Some(format!("two branches each recorded a frame {version}{lost}"))
+        Some(format!("two branches each recorded a version {version} of the definition{lost}"))
     }
 
     pub(crate) fn loosenings_of_rivals(&self, frame: &Frame) -> Vec<String> {
@@ -62,8 +65,12 @@ impl Run {
             Some(first) => (first, series.points.last()?),
             None => late_breach(series, limit).map(|late| (late, late))?,
         };
-        let cause = format!("{} read {}, and must be {limit}", wall.metric, last.value);
+        let cause = self.breach_words(wall, last.value, limit);
         Some(Flag::new(FlagKind::Breaking, &wall.metric, first.seq, cause))
+    }
+
+    pub(super) fn breach_words(&self, wall: &Wall, value: f64, limit: Bound) -> String {
+        format!("{} was measured at {value}, and must be {limit}", self.frame.label(&wall.metric))
     }
 
     fn stalled(&self, dkr: &Unit) -> Option<Flag> {
@@ -80,8 +87,9 @@ impl Run {
         let within = from.ledger_seq.saturating_add(1)..=to.ledger_seq;
         let has_committed = dkr.branch.commits.iter().any(|commit| within.contains(commit));
         let cause = format!(
-            "the risk of {} stayed near {first:.2} over {} check-ins while moves were committed",
+            "steps were taken over {2} check-ins, while the certainty of {0} stayed near {1:.0}%",
             dkr.id,
+            (1.0 - first) * 100.0,
             window.len()
         );
         (is_flat && is_high && has_committed)
@@ -108,8 +116,10 @@ impl Run {
             let Some(before) = series.value_before(finish.began).or(aim.baseline) else { continue };
             if target.shortfall(now.value) >= target.shortfall(before) {
                 let cause = format!(
-                    "work ended, and {} later {} is {}, against {before} before",
-                    self.frame.cadence.lag, aim.metric, now.value
+                    "{} after the work ended, {} is {}, against {before} before it",
+                    length(self.frame.cadence.lag),
+                    self.frame.label(&aim.metric),
+                    now.value
                 );
                 flags.push(Flag::new(FlagKind::Pointless, scope, finish.ended, cause));
             }
@@ -151,9 +161,9 @@ fn cannot(dkr: &Unit) -> Option<Flag> {
     let share = dkr.spent.share_of(dkr.budget()).unwrap_or(0.0);
     let is_spent = share > 1.0 || (share == 1.0 && !dkr.is_finished);
     let cause = if is_spent {
-        format!("{} spent {} of a budget of {}", dkr.id, dkr.spent, dkr.budget())
+        format!("the question {} took {}, of a budget of {}", dkr.id, dkr.spent, dkr.budget())
     } else {
-        format!("{} came back empty {} times", dkr.id, dkr.empty_returns)
+        format!("the question {} found nothing {} times", dkr.id, dkr.empty_returns)
     };
     let is_stuck =
         dkr.status == UnitStatus::Active && (is_spent || dkr.empty_returns >= EMPTY_RETURNS);

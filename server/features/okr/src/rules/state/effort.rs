@@ -41,8 +41,10 @@ impl Effort {
 
 impl std::fmt::Display for Effort {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let parts =
-            [self.minutes.map(|n| format!("{n} min")), self.turns.map(|n| format!("{n} turns"))];
+        let parts = [
+            self.minutes.map(|n| format!("{n} minutes")),
+            self.turns.map(|n| format!("{n} turns")),
+        ];
         f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }

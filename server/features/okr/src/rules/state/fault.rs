@@ -47,10 +47,10 @@ impl Fault {
     pub fn next_step(&self) -> &'static str {
         match self.kind {
             FaultKind::Altered | FaultKind::CutShort => {
-                "Restore it from git, or accept the loss with `tornado okr repair`"
+                "Restore it from git, or repair the records and accept the loss"
             }
             FaultKind::Content => "Restore it from git",
-            _ => "Run `tornado okr repair`, which keeps the original",
+            _ => "Repair the records, which keeps the original",
         }
     }
 }

@@ -37,7 +37,8 @@ impl Run {
                 self.reads.entry(read.metric_id.clone()).or_default().add(read, logged);
             }
             Record::ReadFailure(read) => {
-                let doubt = format!("its last read failed: {}", read.cause.unwrap_or_default());
+                let doubt =
+                    format!("its last measurement failed: {}", read.cause.unwrap_or_default());
                 self.reads.entry(read.metric_id).or_default().doubt = Some(doubt);
             }
             Record::FrameV1(copy) => {

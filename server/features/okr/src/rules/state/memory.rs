@@ -48,9 +48,9 @@ impl PriorWall {
     /// Each way in which a frame's wall on this metric asks less. None if it has no such wall.
     pub(crate) fn loosenings_in(&self, frame: &Frame) -> Option<Vec<String>> {
         let id = &self.wall.metric;
-        let mut found = frame.wall(id)?.loosenings(&self.wall);
+        let mut found = frame.wall(id)?.loosenings(&self.wall, &self.label());
         if let Some(was) = &self.metric {
-            found.extend(was.loosenings_in(id, frame.metrics.get(id)));
+            found.extend(was.loosenings_in(&self.label(), frame.metrics.get(id)));
         }
         Some(found)
     }

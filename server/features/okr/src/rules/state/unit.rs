@@ -12,12 +12,12 @@ use crate::rules::record::Definition;
 pub(super) type Fields = Map<String, Value>;
 
 words!(#[derive(Default)] UnitKind {
-    /// Discovery: a probe at one uncertainty
+    /// A question to answer first
     #[default]
     Dkr = "dkr",
-    /// Contribution: a result with a metric of its own
+    /// A result, which has a metric of its own
     Ckr = "ckr",
-    /// Progression: known work
+    /// A task: work that you know how to do
     Pkr = "pkr",
 });
 words!(#[derive(Default)] UnitStatus {

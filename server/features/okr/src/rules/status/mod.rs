@@ -15,8 +15,10 @@ use serde_json::Value;
 use tornado_base::words;
 
 use crate::rules::Run;
-use crate::rules::frame::{Bound, Disposition};
-use crate::rules::state::{Effort, Fault, Flag, Point, Signal, Unit, UnitKind, UnitStatus};
+use crate::rules::frame::{Bound, Disposition, Source};
+use crate::rules::state::{
+    Effort, Fault, Flag, Point, Signal, TARGET_REACHED, Unit, UnitKind, UnitStatus,
+};
 
 const OPEN: &str = "open";
 const HISTORY_SHOWN: usize = 40;
@@ -60,11 +62,19 @@ pub struct GoalStatus {
     pub due: Vec<Due>,
     pub damage: Vec<Fault>,
     pub as_of: Timestamp,
+    /// Where each metric comes from, by its id.
+    #[serde(skip)]
+    pub sources: BTreeMap<String, Source>,
+    /// The keys of the moves that are admitted and not yet committed.
+    #[serde(skip)]
+    pub steps_under_way: Vec<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
 pub struct ObjectiveStatus {
     pub metric: String,
+    #[serde(skip)]
+    pub label: String,
     pub verdict: Progress,
     pub target: Option<Bound>,
     pub baseline: Option<f64>,
@@ -137,6 +147,13 @@ impl GoalStatus {
             due: Vec::new(),
             damage: run.faults.clone(),
             as_of: outlook.now,
+            sources: run
+                .frame
+                .metrics
+                .iter()
+                .map(|(id, it)| (id.clone(), it.source.clone()))
+                .collect(),
+            steps_under_way: run.steps_under_way().cloned().collect(),
         };
         status.due = due::list(run, &status);
         status
@@ -144,6 +161,11 @@ impl GoalStatus {
 
     pub fn is_open(&self) -> bool {
         self.state == OPEN
+    }
+
+    /// It ended at its target, and nothing has put that in doubt since.
+    pub fn is_achieved(&self) -> bool {
+        self.state == TARGET_REACHED && self.due.is_empty()
     }
 
     pub fn unresolved_flags(&self) -> impl Iterator<Item = &Flag> {
@@ -190,7 +212,8 @@ fn objective(run: &Run, outlook: Outlook) -> ObjectiveStatus {
     };
     let history = series.map(|series| series.history(HISTORY_SHOWN)).unwrap_or_default();
     let (metric, target) = (aim.metric.clone(), aim.target);
-    ObjectiveStatus { metric, verdict, target, baseline, reading, next_read_at, history }
+    let label = run.frame.label(&metric);
+    ObjectiveStatus { metric, label, verdict, target, baseline, reading, next_read_at, history }
 }
 
 fn row(unit: &Unit) -> UnitRow {
@@ -209,6 +232,13 @@ fn row(unit: &Unit) -> UnitRow {
 }
 
 impl Run {
+    /// The keys of the moves that are admitted and not yet committed.
+    pub fn steps_under_way(&self) -> impl Iterator<Item = &String> {
+        let waiting =
+            self.moves.iter().filter(|(_, it)| it.vetoes.is_empty() && it.result.is_none());
+        waiting.map(|(key, _)| key)
+    }
+
     pub(crate) fn counters(&self) -> BTreeMap<String, usize> {
         let is_jump = |pkr: &&Unit| {
             let has_basis = self.lineage(&pkr.id).nth(1).is_some_and(Unit::is_accepted);

@@ -52,6 +52,8 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct WallStatus {
     pub metric: String,
+    #[serde(skip)]
+    pub label: String,
     pub verdict: WallVerdict,
     pub kind: WallKind,
     pub limit: Option<Bound>,
@@ -66,9 +68,9 @@ impl Outdated {
     /// Follows the metric's name.
     pub(crate) fn describe(self) -> &'static str {
         match self {
-            Self::Moved => "was last read before the last move",
-            Self::Changed => "was last read when the project's files were different",
-            Self::Untied => "has no read that is known to be of the files as they are now",
+            Self::Moved => "was last measured before the last step",
+            Self::Changed => "was last measured before the files changed",
+            Self::Untied => "may have been measured before the files changed",
         }
     }
 }
@@ -77,11 +79,6 @@ impl WallStatus {
     /// The wall that every frame has.
     pub fn is_integrity(&self) -> bool {
         self.metric == INTEGRITY
-    }
-
-    /// What people call it.
-    pub fn name(&self) -> &str {
-        if self.is_integrity() { "record integrity" } else { &self.metric }
     }
 }
 
@@ -100,11 +97,9 @@ impl Run {
         let max_age = metric.and_then(|metric| metric.max_age);
         let mut doubt = series.and_then(|series| series.doubt.as_deref());
         if point.is_some_and(|point| point.at > CLOCK_SKEW.after(now)) {
-            doubt.get_or_insert("its last read is dated ahead of this clock");
+            doubt.get_or_insert("its last measurement is dated ahead of this clock");
         } else if point.is_some() && max_age.is_none() {
-            doubt.get_or_insert(
-                "the frame gives it no max_age such as 12h, so no read of it is fresh",
-            );
+            doubt.get_or_insert("the goal does not say how long a measurement of it counts");
         }
         let expiry = point.zip(max_age).map(|(point, age)| age.after(point.at).as_second());
         let freshness = match point {
@@ -179,6 +174,7 @@ impl Run {
             let Wall { kind, limit, .. } = *wall;
             WallStatus {
                 metric: wall.metric.clone(),
+                label: self.frame.label(&wall.metric),
                 verdict,
                 kind,
                 limit,
@@ -200,6 +196,7 @@ impl Run {
         let value = reported.max((damage + drift.count()) as f64);
         WallStatus {
             metric: INTEGRITY.into(),
+            label: self.frame.label(INTEGRITY),
             verdict: if value == 0.0 { WallVerdict::Held } else { WallVerdict::Breached },
             kind: WallKind::Tripwire,
             limit: Some(Bound { comparator: Comparator::Exactly, value: 0.0 }),
@@ -223,16 +220,6 @@ impl Run {
             _ if still_holds => None,
             Seen::Content(_) => Some(Outdated::Changed),
             Seen::Commit(_) | Seen::Time(_) => Some(Outdated::Untied),
-        }
-    }
-
-    pub fn how_to_read(&self, id: &str) -> String {
-        match self.frame.metrics.get(id).map(|metric| &metric.source) {
-            Some(Source::Manual(source)) => {
-                format!("Look it up in {source}, and run `tornado okr read {id} --value N`")
-            }
-            Some(_) => format!("Run `tornado okr read {id}`"),
-            None => "Finish the DKR that makes it readable, and add its metric to the frame".into(),
         }
     }
 }

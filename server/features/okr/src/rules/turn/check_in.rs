@@ -4,6 +4,7 @@ use tornado_base::text::prose;
 
 use super::*;
 use crate::rules::state::{UnitKind, UnitStatus};
+use crate::rules::wording::length;
 
 fn sweep(text: &str) -> Result<Sweep> {
     let parts = text.rsplitn(3, '|').map(prose).collect::<Result<Vec<_>>>()?;
@@ -18,20 +19,20 @@ pub struct CheckIn {
     /// What this check-in changes or confirms
     #[arg(value_parser = prose)]
     pub decision: String,
-    /// A claim checked against its source, as CLAIM | EVIDENCE | VERDICT
-    #[arg(long, value_name = "SWEEP", value_parser = sweep)]
+    /// A claim that you checked against its source, as CLAIM | EVIDENCE | VERDICT
+    #[arg(long, value_name = "CHECK", value_parser = sweep)]
     pub hallucination: Vec<Sweep>,
-    /// Context that was looked for, in the same form
-    #[arg(long, value_name = "SWEEP", value_parser = sweep)]
+    /// Missing context that you looked for, in the same form
+    #[arg(long, value_name = "CHECK", value_parser = sweep)]
     pub missing_context: Vec<Sweep>,
     /// A result that was not expected, in the same form
-    #[arg(long, value_name = "SWEEP", value_parser = sweep)]
+    #[arg(long, value_name = "CHECK", value_parser = sweep)]
     pub unexpected: Vec<Sweep>,
-    /// A review of the walls, in the same form
-    #[arg(long, value_name = "SWEEP", value_parser = sweep)]
+    /// What you checked about the limits, in the same form
+    #[arg(long, value_name = "CHECK", value_parser = sweep)]
     pub violation: Vec<Sweep>,
-    /// Where asking why ended: the DKR that reduces the uncertainty, or none-open
-    #[arg(long, value_name = "DKR")]
+    /// The question that deals with the deepest doubt, or none-open if there is none
+    #[arg(long, value_name = "QUESTION")]
     pub why: Option<String>,
     /// The problem, said afresh
     #[arg(long, value_parser = prose)]
@@ -45,7 +46,7 @@ pub struct CheckIn {
     /// The assumptions at risk
     #[arg(long, value_parser = prose)]
     pub assumptions: Option<String>,
-    /// What to do about discovery
+    /// Which questions to add, go on with or drop
     #[arg(long, value_parser = prose)]
     pub dkr_decision: Option<String>,
 }
@@ -101,7 +102,8 @@ impl Turn<'_> {
             assumptions_at_risk: request.assumptions,
             dkr_decision: request.dkr_decision,
         })));
-        Ok(format!("Round {round} is recorded. The next check-in is at {next_check_at}"))
+        let wait = length(self.run.frame.cadence.check_in);
+        Ok(format!("Check-in {round} is recorded. The next is due in {wait}"))
     }
 
     fn why(&self, answer: String) -> Decision<Why> {
@@ -111,8 +113,8 @@ impl Turn<'_> {
                 Ok(Why::Funded { reducing_dkr: id.clone() })
             }
             _ => {
-                let next = "Give --why an active DKR, or none-open";
-                refuse("uncertainty_is_funded", format!("{answer} is no active DKR"), next)
+                let next = "Name one that is being worked on, or say none-open";
+                refuse("uncertainty_is_funded", format!("{answer} is not an active question"), next)
             }
         }
     }

@@ -13,24 +13,24 @@ const USUAL_CONFIDENCE: Bound = Bound { comparator: Comparator::AtLeast, value: 
 
 #[derive(Clone, clap::Args)]
 pub struct Claim {
-    /// A DKR, for its checkpoint; a CKR or a PKR, to claim it done
+    /// The question that is answered, or the result or task that is done
     pub unit: String,
     /// A file or record that shows it
     #[arg(long)]
     pub evidence: Vec<String>,
-    /// What a DKR found out
+    /// The answer to a question
     #[arg(long, value_parser = prose)]
     pub conclusion: Option<String>,
-    /// How sure a DKR's conclusion is, from 0 to 1
+    /// How sure that answer is, from 0 to 1
     #[arg(long, value_parser = share)]
     pub confidence: Option<f64>,
-    /// A question that the DKR answered
+    /// Something else that is now known
     #[arg(long, value_parser = prose)]
     pub answered: Vec<String>,
-    /// A question that it leaves open
+    /// Something that is still unknown
     #[arg(long, value_parser = prose)]
     pub open: Vec<String>,
-    /// The DKR found nothing, so nothing can rest on it
+    /// The question found nothing, so nothing can rest on it
     #[arg(long)]
     pub empty: bool,
     /// A program of the project that checks the evidence, such as ./check.sh or 'sh check.sh'; it
@@ -43,7 +43,7 @@ pub struct Claim {
     /// Who did the work
     #[arg(long, value_parser = prose)]
     pub author: Option<String>,
-    /// Who replayed it
+    /// Who checked it
     #[arg(long, value_parser = prose)]
     pub verifier: Option<String>,
 }
@@ -76,7 +76,7 @@ impl Turn<'_> {
             return Err(gates::not_active(&unit).into());
         }
         if is_checkpoint && (claim.conclusion.is_none() || claim.confidence.is_none()) {
-            Err(Error::new("a checkpoint says what was found, and how surely")
+            Err(Error::new("an answer has to say what was found, and how sure that is")
                 .next("Add --conclusion and --confidence"))?;
         }
         self.require_if_delegated(&[
@@ -109,7 +109,11 @@ impl Turn<'_> {
             let target = unit.target().unwrap_or(USUAL_CONFIDENCE);
             if let Some(confidence) = claim.confidence.filter(|it| !target.holds(*it)) {
                 let cause = format!("the confidence is {confidence}, and must be {target}");
-                refusals.push(Refusal::new("target_is_met", cause, "Go on with the discovery"));
+                refusals.push(Refusal::new(
+                    "target_is_met",
+                    cause,
+                    "Go on looking into the question",
+                ));
             }
             // A checkpoint is the way out of a spent budget, so that flag does not bar it.
             blocks.retain(|block| block.rule != FlagKind::Cannot.word());
@@ -122,12 +126,16 @@ impl Turn<'_> {
             && claim.author.iter().chain(&unit.workers).any(|name| is_same_name(name, verifier))
         {
             let (cause, next) =
-                (format!("{verifier} worked on {}", unit.id), "Have someone else replay it");
+                (format!("{verifier} worked on {}", unit.id), "Have someone else check it");
             refusals.push(Refusal::new("verifier_is_independent", cause, next));
         }
         if claim.evidence.is_empty() && (unit.kind == UnitKind::Dkr || self.run.frame.delegated) {
             let cause = "the claim cites no evidence";
-            refusals.push(Refusal::new("evidence_resolves", cause, "Add --evidence"));
+            refusals.push(Refusal::new(
+                "evidence_resolves",
+                cause,
+                "Name a file or a record that shows it",
+            ));
         }
         refusals
     }

@@ -6,6 +6,7 @@ use tornado_base::text::prose;
 use super::*;
 use crate::rules::state::TARGET_REACHED;
 use crate::rules::status::{WallStatus, WallVerdict};
+use crate::rules::wording::STOPPED_BY_HUMAN;
 use crate::rules::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
@@ -13,7 +14,7 @@ pub struct Close {
     /// End short of the target, for this reason
     #[arg(long, value_name = "REASON", value_parser = prose)]
     pub stop: Option<String>,
-    /// A wall that ends with the run, where the others stand; a person confirms it
+    /// A limit that ends with the goal, while the others stay in place; a person confirms it
     #[arg(long, value_name = "METRIC")]
     pub retire: Vec<String>,
     /// The file or record in which someone else reviewed the result
@@ -35,7 +36,7 @@ impl Turn<'_> {
 
         let state = match (&close.stop, via, self.run.unresolved_flags().next()) {
             (None, ..) => TARGET_REACHED,
-            (_, Some(_), _) => "stopped_by_human",
+            (_, Some(_), _) => STOPPED_BY_HUMAN,
             (_, None, flag) => flag.map_or("blocked", |flag| flag.kind.word()),
         };
         let standing =
@@ -66,28 +67,35 @@ impl Turn<'_> {
             memory: Some(memory),
         };
         self.publish(Record::TerminalV1, "terminal/run-terminal.v1.json", terminal);
-        let left = match text::list(standing, 5) {
-            names if names.is_empty() => names,
-            names => format!(" Still standing: {names}"),
+        let Run { id, frame, .. } = &self.run;
+        let aim = &frame.objective.metric;
+        let outcome = match self.reading(aim).value.filter(|_| close.stop.is_none()) {
+            Some(value) => {
+                format!("Goal reached: {} is {value}, and every limit was kept", frame.label(aim))
+            }
+            None => format!("The goal {id} {}", ending(state)),
         };
-        Ok(format!("Run {} ended as {state}.{left}", self.run.id))
+        Ok(match text::list(standing.iter().map(|id| frame.label(id)), 5) {
+            names if names.is_empty() => outcome,
+            names => format!("{outcome}. Limits stay in place on {names}"),
+        })
     }
 
     fn wall_named(&self, name: &str) -> Result<String> {
         let mut metrics = self.run.frame.walls.iter().map(|wall| &wall.metric);
         let found = metrics.find(|metric| is_same_name(metric, name)).cloned();
-        found.ok_or_else(|| Error::new(format!("run {} has no wall {name}", self.run.id)))
+        found.ok_or_else(|| Error::new(format!("the goal {} has no limit on {name}", self.run.id)))
     }
 
     fn confirm_end(&self, close: &Close, retired: &[String]) -> Decision<Option<&'static str>> {
         let id = &self.run.id;
         match (&close.stop, retired.join(", ")) {
-            (_, retired) if !retired.is_empty() => {
-                self.confirm(format!("Close {id}, and retire {retired} with it?")).map(Some)
-            }
-            (Some(reason), _) => {
-                self.ask_if_present(format!("Stop {id} short of its target, because {reason}?"))
-            }
+            (_, retired) if !retired.is_empty() => self
+                .confirm(format!("Close the goal {id}, and end the limit on {retired} with it?"))
+                .map(Some),
+            (Some(reason), _) => self.ask_if_present(format!(
+                "Stop the goal {id} short of its target? The reason given is: {reason}"
+            )),
             (None, _) => Ok(None),
         }
     }
@@ -96,9 +104,15 @@ impl Turn<'_> {
         let (run, aim) = (&self.run, &self.run.frame.objective);
         let mut bars = Vec::new();
         if close.stop.is_none() {
-            let or_stop = |refusal: Refusal| Refusal {
-                next_step: format!("{}, or end short of it with --stop", refusal.next_step),
-                ..refusal
+            let or_stop = |refusal: Refusal| {
+                Refusal {
+                    next_step: format!(
+                        "{}, or stop the goal short of its target",
+                        refusal.next_step
+                    ),
+                    ..refusal
+                }
+                .offering([Remedy::Stop])
             };
             bars.extend(self.unmet(&aim.metric, aim.target).map(or_stop));
             bars.extend(self.unheld(walls));
@@ -110,15 +124,17 @@ impl Turn<'_> {
             });
             bars.extend(unread.filter_map(|wall| self.objection(wall)));
             if run.introspected.is_none() || run.is_introspection_due() {
-                let cause = "introspection is due before the end";
-                bars.push(Refusal::new("cadence", cause, "Run `tornado okr introspect`"));
+                bars.push(gates::unchallenged());
             }
         }
         for unit in run.units.iter().filter(|unit| unit.is_dead) {
             if let Some(Some(artifact)) = &unit.definition.artifact
                 && self.pin(artifact).is_ok()
             {
-                let cause = format!("{artifact} belongs to the dead hypothesis {}", unit.id);
+                let cause = format!(
+                    "{artifact} belongs to the question {}, whose approach was judged dead",
+                    unit.id
+                );
                 bars.push(Refusal::new("dead_work_is_removed", cause, "Remove it"));
             }
         }

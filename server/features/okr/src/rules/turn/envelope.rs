@@ -15,9 +15,9 @@ impl Turn<'_> {
             let flags = self.run.unresolved_flags().filter(|flag| flag.scope == scope);
             return Ok(flags.map(gates::blocked_by).collect());
         };
-        let cause = format!("{what} is outside the envelope");
+        let cause = format!("the goal does not allow {what}");
         self.raise(FlagKind::AuthorityDrift, &scope, cause.clone());
-        let next = "Choose another move, or have a person change the frame";
+        let next = "Choose another step, or have a person change the goal";
         Ok(vec![Refusal::new("envelope", cause, next)])
     }
 
@@ -25,20 +25,26 @@ impl Turn<'_> {
     pub(super) fn pass_gate(&self, admit: &Admit) -> Decision<Option<&'static str>> {
         let gates = &self.run.frame.envelope.approval_gates;
         let gated = admit.kind.as_ref().filter(|kind| lists(gates, kind)).zip(admit.key.as_ref());
-        gated.map(|(kind, key)| self.confirm(format!("Admit the {kind} move {key}?"))).transpose()
+        gated
+            .map(|(kind, key)| {
+                self.confirm(format!(
+                    "Allow the step {key}? A step of the kind {kind} needs your approval."
+                ))
+            })
+            .transpose()
     }
 
     fn overstep(&self, admit: &Admit) -> Option<String> {
         let envelope = &self.run.frame.envelope;
         if let Some(kind) = admit.kind.as_ref().filter(|kind| !allows(envelope, kind)) {
-            return Some(format!("a {kind} move"));
+            return Some(format!("a step of the kind {kind}"));
         }
         if let Some(path) = envelope.first_outside(&admit.path) {
-            return Some(format!("a move on {path}"));
+            return Some(format!("a step that touches {path}"));
         }
         let admitted = self.run.moves.values().filter(|known| known.vetoes.is_empty()).count();
         let most = envelope.max_moves.filter(|most| admitted >= *most)?;
-        Some(format!("a move past the limit of {most}"))
+        Some(format!("more than {}", tornado_base::text::count(most, "step")))
     }
 }
 
@@ -52,7 +58,8 @@ fn require_description(envelope: &Envelope, admit: &Admit) -> Result<()> {
     } else {
         return Ok(());
     };
-    Err(Error::new("the move cannot be held against the envelope").next(next))
+    Err(Error::new("the goal allows only some steps, and this one says too little of itself")
+        .next(next))
 }
 
 fn allows(envelope: &Envelope, kind: &str) -> bool {

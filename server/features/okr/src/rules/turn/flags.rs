@@ -10,7 +10,7 @@ use crate::rules::words::is_same_name;
 
 #[derive(Clone, clap::Args)]
 pub struct Answer {
-    /// The flag's id, or its kind if one of that kind is unresolved
+    /// The warning's id, or its kind if only one of that kind is open
     pub flag: String,
     /// What was seen, done or decided
     #[arg(long, value_parser = prose)]
@@ -71,8 +71,9 @@ impl Turn<'_> {
         if status == FlagStatus::Resolved {
             let causes = self.run.causes();
             if let Some(remaining) = causes.iter().find(|it| it.subject() == flag.subject()) {
-                let cause = format!("the cause remains: {}", remaining.cause);
-                return refuse("cause_is_gone", cause, self.run.remedy(&flag));
+                let cause = format!("the warning's cause is still there: {}", remaining.cause);
+                let (next, remedies) = self.run.way_out(&flag);
+                return Err(Refusal::new("cause_is_gone", cause, next).offering(remedies).into());
             }
             first_of(self.unheld(wall.as_slice()))?;
         }
@@ -82,7 +83,8 @@ impl Turn<'_> {
             _ => false,
         };
         let (Flag { id, cause, .. }, reason) = (&flag, &answer.reason);
-        let question = format!("Mark {id} as {status}, because {reason}? It opened since {cause}.");
+        let question =
+            format!("Mark this warning as {status}: {cause}? The reason given is: {reason}");
         let via = if needs_human { Some(self.confirm(question)?) } else { None };
         let is_answered = flag.kind == FlagKind::Breaking && status != FlagStatus::Acknowledged;
         let breached = self.run.frame.wall(&flag.scope).filter(|_| is_answered);
@@ -97,7 +99,7 @@ impl Turn<'_> {
                 .map(|via| Confirmation { via: via.into(), confirmed_at: self.now }),
             ..FlagRecord::default()
         }));
-        Ok(format!("{} is {status}", flag.id))
+        Ok(format!("The warning that {} is {}", flag.kind.meaning(), status.meaning()))
     }
 
     fn unresolved_flag(&self, name: &str) -> Result<&Flag> {
@@ -111,37 +113,43 @@ impl Turn<'_> {
             .or_else(|| only(&|flag| Some(flag.kind) == FlagKind::parse(name)));
         found.ok_or_else(|| match text::list(unresolved().map(|flag| &flag.id), 10) {
             ids if ids.is_empty() => {
-                Error::new(format!("run {} has no unresolved flag", self.run.id))
+                Error::new(format!("the goal {} has no open warning", self.run.id))
             }
-            ids => Error::new(format!("{name} does not name one unresolved flag"))
+            ids => Error::new(format!("{name} does not name one open warning"))
                 .next(format!("Choose from {ids}")),
         })
     }
 }
 
 impl Run {
-    /// What would take a flag's cause away.
-    pub(crate) fn remedy(&self, flag: &Flag) -> &'static str {
-        match flag.kind {
+    /// What would take a flag's cause away, or let work go on in spite of it.
+    pub(crate) fn way_out(&self, flag: &Flag) -> (&'static str, Vec<Remedy>) {
+        let (next, first) = match flag.kind {
             FlagKind::Breaking | FlagKind::Pointless if !self.is_open() => {
-                "An ended run takes no reads. Read the metric in a successor, and waive this flag"
+                ("Measure it in a new goal, and waive this warning", None)
             }
-            FlagKind::Breaking => {
-                "Bring the metric back and read it, or waive the flag to admit a repair"
-            }
-            FlagKind::Cannot => "Fund the DKR again, have its checkpoint accepted, or retire it",
+            FlagKind::Breaking => (
+                "If that figure is wrong or has come back, measure it again. To work on it first, waive the warning",
+                self.how_to_read(&flag.scope).1,
+            ),
+            FlagKind::Cannot => (
+                "Answer the question, give it a new budget, or give it up",
+                Some(Remedy::Claim(flag.scope.clone())),
+            ),
             FlagKind::Pointless => {
-                "Move the objective, retire the CKR, or waive the flag to aim again"
+                ("Get closer to the target, or waive the warning and try another way", None)
             }
             FlagKind::Stalled => {
-                "Raise the branch's certainty by discovery, or have a person waive the flag"
+                ("Find out more before going on, or have a person waive the warning", None)
             }
             FlagKind::AuthorityDrift if self.has_stray_frame() => {
-                "Have a person record a new version of the frame"
+                ("Have a person record the goal's definition anew", Some(Remedy::Redraft))
             }
-            FlagKind::AuthorityDrift => {
-                "Undo any edit with `tornado okr repair`, and have a person resolve the flag"
-            }
-        }
+            FlagKind::AuthorityDrift => (
+                "Repair the records to undo the edit, then have a person resolve the warning",
+                Some(Remedy::Repair),
+            ),
+        };
+        (next, first.into_iter().chain([Remedy::Waive(flag.id.clone())]).collect())
     }
 }

@@ -6,6 +6,17 @@ use super::*;
 use crate::rules::frame::{Bound, Frame};
 use crate::rules::state::{FRAME_SCOPE, FlagKind, PriorWall};
 
+impl Run {
+    /// Whether recording this draft's frame would make a new version.
+    pub fn is_changed_by(&self, draft: &Frame, prior: &[PriorWall]) -> bool {
+        let old = &self.frame;
+        let mut restated =
+            Frame { version: old.version, approval: old.approval.clone(), ..draft.clone() };
+        review::carry_over(&mut restated, old, prior);
+        restated != *old || self.has_stray_frame()
+    }
+}
+
 impl Turn<'_> {
     /// `prior` is every standing wall and library candidate.
     pub fn record_frame(
@@ -22,11 +33,10 @@ impl Turn<'_> {
             let eased = review::first_frame(&mut frame, prior)?;
             self.confirm_first(&frame, &eased)?
         } else {
+            let is_change = self.run.is_changed_by(&frame, prior);
             review::carry_over(&mut frame, &old, prior);
-            let restated =
-                Frame { version: old.version, approval: old.approval.clone(), ..frame.clone() };
-            if restated == old && !self.run.has_stray_frame() {
-                return Ok(format!("Run {run} already has this frame, as version {}", old.version));
+            if !is_change {
+                return Ok(format!("The goal {run} already has this definition"));
             }
             Some(self.confirm_change(&frame, reason)?)
         };
@@ -52,18 +62,20 @@ impl Turn<'_> {
         let hash = sha256(canonical(&merged(&document, &recording)));
         recording.frame_hash = Some(format!("sha256:{hash}"));
         self.publish(Record::FrameV1, &frame_file(version), merged(document, recording));
-        let pending = if via.is_some() { "" } else { " Its approval is pending." };
-        Ok(format!("Recorded frame {version} of {run}: {summary}.{pending} Next: tornado okr read"))
+        let what =
+            if version == 1 { "the goal".into() } else { format!("version {version} of the goal") };
+        let pending = if via.is_some() { "" } else { " No person has approved it yet." };
+        Ok(format!("Recorded {what} {run}. {summary}{pending}"))
     }
 
     /// A script may record a first frame, unless it eases a standing wall.
     fn confirm_first(&self, frame: &Frame, eased: &[String]) -> Decision<Option<&'static str>> {
-        let question = format!("Record the goal {}: {}?", self.run.id, summary(frame));
+        let question = format!("Record the goal {}? {}", self.run.id, summary(frame));
         if eased.is_empty() {
             return self.ask_if_present(question);
         }
         let eased = eased.join(", and ");
-        self.confirm(format!("{question} Against the standing walls, it {eased}.")).map(Some)
+        self.confirm(format!("{question} Compared with earlier goals, it {eased}.")).map(Some)
     }
 
     fn confirm_change(&mut self, frame: &Frame, reason: Option<&str>) -> Decision<&'static str> {
@@ -72,12 +84,13 @@ impl Turn<'_> {
         of_rivals.retain(|loosening| !loosenings.contains(loosening));
         loosenings.append(&mut of_rivals);
         if self.setting.human == Human::Absent && !loosenings.is_empty() {
-            let cause = format!("a script tried a frame that {}", loosenings.join(", "));
+            let cause =
+                format!("a script tried to record a definition that {}", loosenings.join(", "));
             self.raise(FlagKind::AuthorityDrift, FRAME_SCOPE, cause);
         }
         let run = &self.run.id;
         let Some(reason) = reason else {
-            let cause = format!("run {run} has a frame already");
+            let cause = format!("the goal {run} has a definition already");
             let next = "A change needs --reason and a person's confirmation";
             return refuse("frame_is_write_once", cause, next);
         };
@@ -85,7 +98,7 @@ impl Turn<'_> {
             loosenings.iter().map(|loosening| format!(" It {loosening}.")).collect::<String>();
         let digest = &sha256(canonical(&frame.document()))[..8];
         self.confirm(format!(
-            "Change the frame of {run} to draft {digest}, {}, because {reason}?{warning}",
+            "Change the goal {run} to this draft ({digest})?{warning} {} The reason given is: {reason}",
             summary(frame)
         ))
     }
@@ -95,10 +108,10 @@ impl Turn<'_> {
         let (run, frame_version) = (self.run.id.clone(), self.run.frame.version);
         if self.run.frame.approval.is_none() {
             let via =
-                self.confirm(format!("Approve the goal {run}: {}?", summary(&self.run.frame)))?;
+                self.confirm(format!("Approve the goal {run}? {}", summary(&self.run.frame)))?;
             self.record(Record::FrameApproval { frame_version, via: via.into() });
         }
-        Ok(format!("Frame {frame_version} of {run} is approved"))
+        Ok(format!("The goal {run} is approved"))
     }
 
     /// Copies into the ledger a frame that another tool left only as a file, so that edits show.
@@ -108,8 +121,11 @@ impl Turn<'_> {
 }
 
 fn summary(frame: &Frame) -> String {
-    let bound = |bound: Option<Bound>| bound.map(|bound| format!(" {bound}")).unwrap_or_default();
-    let walls = frame.walls.iter().map(|wall| format!("{}{}", wall.metric, bound(wall.limit)));
-    let aim = &frame.objective;
-    format!("{}{}, keeping {}", aim.metric, bound(aim.target), text::list(walls, 5))
+    let bounded = |id: &str, bound: Option<Bound>| match bound {
+        Some(bound) => format!("{} {bound}", frame.label(id)),
+        None => frame.label(id),
+    };
+    let aim = bounded(&frame.objective.metric, frame.objective.target);
+    let limits = text::list(frame.walls.iter().map(|wall| bounded(&wall.metric, wall.limit)), 5);
+    format!("Target: {aim}. {}: {limits}.", if frame.walls.len() == 1 { "Limit" } else { "Limits" })
 }

@@ -5,17 +5,17 @@ use crate::rules::words::share;
 
 #[derive(Clone, clap::Args)]
 pub struct Link {
-    /// The unit that the link starts from
+    /// The work item that the link starts from
     pub from: String,
     /// What it does to the other
     #[arg(ignore_case = true)]
     pub relation: Relation,
-    /// The unit that it leads to
+    /// The work item that it leads to
     pub to: String,
     /// The file or record that shows it
     #[arg(long)]
     pub evidence: String,
-    /// From 0 to 1; below 1 the link stays a candidate
+    /// From 0 to 1; below 1 the link is only proposed
     #[arg(long, value_parser = share, default_value = "1")]
     pub confidence: f64,
 }
@@ -24,7 +24,7 @@ impl Turn<'_> {
     pub fn link(&mut self, link: &Link) -> Decision<String> {
         let (from, to) = (self.open_unit(&link.from)?.id, self.open_unit(&link.to)?.id);
         self.edge(&from, link.relation, &to, link.confidence, &self.pin(&link.evidence)?);
-        Ok(format!("Linked: {from} {} {to}", link.relation))
+        Ok(format!("Linked: {from} {} {to}", link.relation.word().replace('_', " ")))
     }
 
     /// With no other source, it rests on the frame.

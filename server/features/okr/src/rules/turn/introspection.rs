@@ -20,19 +20,19 @@ fn violation(text: &str) -> Result<Violation> {
 
 #[derive(Clone, clap::Args)]
 pub struct Introspect {
-    /// Who challenged the hypotheses
+    /// Who challenged the approach
     #[arg(long, value_parser = prose)]
     pub challenger: String,
-    /// A verdict on each live DKR: intact, drifted or dead
-    #[arg(long, value_name = "DKR=VERDICT", value_parser = rating)]
+    /// Their verdict on each question that is active or answered: intact, drifted or dead
+    #[arg(long, value_name = "QUESTION=VERDICT", value_parser = rating)]
     pub rate: Vec<(String, Rating)>,
-    /// A violation, at the level approach, plan or task
+    /// A rule that was broken, at the level approach, plan or task
     #[arg(long, value_name = "LEVEL=TEXT", value_parser = violation)]
     pub violation: Vec<Violation>,
-    /// What the next round shapes
+    /// What to work out next
     #[arg(long, value_parser = prose)]
     pub target: String,
-    /// A question for evidence about that; three to six in all
+    /// Something to find out about that; three to six in all
     #[arg(long, required = true, value_parser = prose)]
     pub question: Vec<String>,
 }
@@ -56,12 +56,12 @@ impl Turn<'_> {
             text::list(live.map(|unit| &unit.id).filter(|id| !ratings.contains_key(*id)), 10);
         if !unrated.is_empty() {
             let cause = format!("there is no verdict on {unrated}");
-            let next = "Add --rate DKR=intact, drifted or dead for each";
+            let next = "Rate each as intact, drifted or dead";
             return refuse("hypotheses_are_rated", cause, next);
         }
         if !(3..=6).contains(&request.question.len()) {
-            let cause = "a target takes three to six questions";
-            return refuse("target_is_questioned", cause, "Give --question that many times");
+            let cause = "a challenge needs three to six things to find out";
+            return refuse("target_is_questioned", cause, "Give that many");
         }
         let record = self.record(Record::Introspection(Introspection {
             challenger: request.challenger.clone(),
@@ -71,7 +71,7 @@ impl Turn<'_> {
             questions: request.question.clone(),
             prompts_seen: Some(self.run.introspection_prompts()),
         }));
-        let mut message = "Introspection is recorded".to_owned();
+        let mut message = "The challenge is recorded".to_owned();
         for (id, _) in ratings.iter().filter(|(_, rating)| **rating == Rating::Dead) {
             message += &format!(". {}", self.retire(id, Demise::RatedDead { record: &record })?);
         }

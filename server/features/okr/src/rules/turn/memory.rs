@@ -13,9 +13,9 @@ const TRACES: &str = "memory/trace-manifest.v1.jsonl";
 
 #[derive(Clone, clap::Args)]
 pub struct Retire {
-    /// The standing wall's metric
+    /// The limit's metric
     pub metric: String,
-    /// Why there is nothing left for it to guard
+    /// Why it is no longer needed
     #[arg(long, value_parser = prose)]
     pub reason: String,
 }
@@ -101,10 +101,12 @@ impl Turn<'_> {
 
     /// In the run that left the wall standing.
     pub fn retire_wall(&mut self, Retire { metric, reason }: &Retire) -> Decision<String> {
-        let question =
-            format!("Retire the standing wall {metric} of {}, because {reason}?", self.run.id);
+        let (run, label) = (&self.run.id, self.run.frame.label(metric));
+        let question = format!(
+            "End the limit on {label} that the goal {run} left? The reason given is: {reason}"
+        );
         let (metric_id, via) = (metric.clone(), self.confirm(question)?.into());
         self.record(Record::StandingWallRetirement { metric_id, reason: reason.clone(), via });
-        Ok(format!("{metric} no longer stands"))
+        Ok(format!("The limit on {label} has ended"))
     }
 }

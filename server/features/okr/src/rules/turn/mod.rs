@@ -25,10 +25,12 @@ use serde::Serialize;
 use serde_json::Value;
 use tornado_base::{Error, Result};
 
+use crate::rules::Remedy;
 use crate::rules::json::{Object, canonical, document_text, merged};
 use crate::rules::record::*;
 use crate::rules::state::{Fault, Head, Log, Logged, Run, Unit};
 use crate::rules::status::{Gauge, IsPresent, Outlook, Reading};
+use crate::rules::wording::{capital, ending};
 
 pub type Decision<T> = std::result::Result<T, Stop>;
 
@@ -59,23 +61,43 @@ pub struct Refusal {
     pub rule: String,
     pub cause: String,
     pub next_step: String,
+    #[serde(skip)]
+    pub remedies: Vec<Remedy>,
 }
 
 impl Refusal {
     pub fn new(rule: &str, cause: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { rule: rule.into(), cause: cause.into(), next_step: next_step.into() }
+        Self {
+            rule: rule.into(),
+            cause: cause.into(),
+            next_step: next_step.into(),
+            remedies: Vec::new(),
+        }
     }
+
+    #[must_use]
+    pub fn offering(mut self, remedies: impl IntoIterator<Item = Remedy>) -> Self {
+        self.remedies.extend(remedies);
+        self
+    }
+}
+
+/// What a rule did, where there is an obvious thing to do next.
+pub struct Done {
+    pub message: String,
+    pub next: Option<Remedy>,
 }
 
 impl From<&Fault> for Refusal {
     fn from(fault: &Fault) -> Self {
         Self::new("store_is_intact", fault.to_string(), fault.next_step())
+            .offering([Remedy::Repair])
     }
 }
 
 impl std::fmt::Display for Refusal {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} (rule {}). {}", self.cause, self.rule, self.next_step)
+        write!(f, "{}. {}", self.cause, self.next_step)
     }
 }
 
@@ -199,14 +221,14 @@ impl<'a> Turn<'a> {
     }
 
     pub(crate) fn confirm(&self, question: String) -> Decision<&'static str> {
-        let cause = format!("a person has to confirm this, and no flag can: {question}");
+        let cause = format!("a person has to confirm this, and no option can: {question}");
         let next = "Run it yourself, in a terminal or an editor";
         self.setting.human.ask(question)?.map_or_else(|| refuse("human_only", cause, next), Ok)
     }
 
     fn pin(&self, cited: &str) -> std::result::Result<String, Refusal> {
         (self.resolve)(cited.trim()).ok_or_else(|| {
-            let cause = format!("the evidence {cited} does not resolve");
+            let cause = format!("the evidence {cited} cannot be found");
             let next = "Cite a file of the project, a record such as ledger.jsonl#seq=5, \
                         or a stored sha256:HASH";
             Refusal::new("evidence_resolves", cause, next)
@@ -225,7 +247,7 @@ impl<'a> Turn<'a> {
             return Ok(());
         }
         let next = format!("Add {}", missing.join(", "));
-        refuse("delegated", "a delegated run needs the full record", next)
+        refuse("delegated", "a delegated goal needs the full record", next)
     }
 }
 
@@ -233,10 +255,14 @@ impl Run {
     pub fn require_open(&self) -> Result<()> {
         let Run { id, terminal, frame, .. } = self;
         match terminal {
-            Some(end) => Err(Error::new(format!("run {id} ended as {}", end.state))
-                .next("Start a successor with `tornado okr frame draft`")),
-            None if frame.version == 0 => Err(Error::new(format!("run {id} has no frame"))
-                .next("Record one with `tornado okr frame record`")),
+            Some(end) => {
+                Err(Error::new(format!("the goal {id} {}, and is closed", ending(&end.state)))
+                    .next("Draft a new goal to go on"))
+            }
+            None if frame.version == 0 => {
+                Err(Error::new(format!("the goal {id} has no definition"))
+                    .next("Record a draft of it first"))
+            }
             None => Ok(()),
         }
     }

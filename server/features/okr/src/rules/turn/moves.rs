@@ -11,16 +11,16 @@ use crate::rules::words::{number, pair};
 
 #[derive(Clone, clap::Args)]
 pub struct Admit {
-    /// A stable name for the move. Without one this is a dry run, which records nothing
+    /// A name for the step. Without one, it is only tried out and nothing is recorded
     #[arg(value_parser = prose)]
     pub key: Option<String>,
-    /// What a wall's metric would be afterwards
+    /// What you expect a limit's metric to be afterwards
     #[arg(long, value_name = "METRIC=N", value_parser = |text: &str| pair(text, number))]
     pub project: Vec<(String, f64)>,
-    /// The DKR or PKR that it belongs to
+    /// The question or task that it belongs to
     #[arg(long)]
     pub unit: Option<String>,
-    /// What kind of move it is, in the envelope's words
+    /// What kind of step it is, where the goal allows only some kinds
     #[arg(long, value_parser = prose)]
     pub kind: Option<String>,
     /// A path that it touches, from the project's root
@@ -30,7 +30,7 @@ pub struct Admit {
 
 #[derive(Clone, clap::Args)]
 pub struct Commit {
-    /// The key that it was admitted under
+    /// The name that the step was allowed under
     #[arg(value_parser = prose)]
     pub key: String,
     /// What came of it
@@ -81,8 +81,8 @@ impl Turn<'_> {
             {
                 return Ok(answer(Vec::new(), true, known.result));
             }
-            Some(_) => Err(Error::new("that key was admitted for a different move")
-                .next("Give this one a key of its own"))?,
+            Some(_) => Err(Error::new("that name was used for a different step")
+                .next("Give this one a name of its own"))?,
             None => {}
         }
 
@@ -96,7 +96,8 @@ impl Turn<'_> {
         vetoes.extend(self.unready(unit.as_ref()));
 
         let via = if vetoes.is_empty() { self.pass_gate(admit)? } else { None };
-        let is_known = is_repeat && known.is_some_and(|known| known.vetoes == vetoes);
+        let is_known =
+            is_repeat && known.is_some_and(|known| causes(&known.vetoes) == causes(&vetoes));
         if !is_known {
             self.record(Record::MoveAdmission(MoveAdmission {
                 idempotency_key: admit.key.clone(),
@@ -117,7 +118,7 @@ impl Turn<'_> {
         for (id, value) in &admit.project {
             let id = self.run.known_metric(id)?.0;
             if projected.insert(id.clone(), *value).is_some() {
-                return Err(Error::new(format!("{id} is projected twice")).next("Give one value"));
+                return Err(Error::new(format!("{id} is given twice")).next("Give one value"));
             }
         }
         Ok(projected)
@@ -125,46 +126,46 @@ impl Turn<'_> {
 
     /// A wall's veto. A breached wall lets a move through that is projected to bring it back.
     fn screen(&self, wall: &WallStatus, projected: Option<f64>) -> Option<Refusal> {
-        let metric = &wall.metric;
+        let (metric, label) = (&wall.metric, &wall.label);
         let is_guarded = self.run.frame.delegated && !wall.is_integrity();
         match projected.zip(wall.limit) {
             Some((value, limit)) if !limit.holds(value) => {
-                let cause = format!("{metric} would be {value}, and must be {limit}");
-                Some(Refusal::new("admissibility", cause, "Choose another move"))
+                let cause = format!("{label} would be {value}, and must be {limit}");
+                Some(Refusal::new("admissibility", cause, "Choose another step"))
             }
             Some(_) if wall.verdict == WallVerdict::Breached => None,
             None if is_guarded && wall.verdict == WallVerdict::Held => {
-                let cause = format!("the move's cost to {metric} is unknown");
-                let next = format!("Find it out without committing, and add --project {metric}=N");
+                let cause = format!("it is not known what the step would do to {label}");
+                let next = format!("Find that out first, and add --project {metric}=N");
                 Some(Refusal::new("cost_is_known", cause, next))
             }
             _ => self.objection(wall),
         }
     }
 
-    pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<String> {
+    pub fn commit(&mut self, Commit { key, result }: &Commit) -> Decision<Done> {
         self.run.require_open()?;
         let (is_given, result) = (result.is_some(), json!({"result": result}));
         let known = self.run.moves.get(key).cloned();
         let Some(known) = known.filter(|known| known.vetoes.is_empty()) else {
             if self.run.frame.delegated || self.run.moves.contains_key(key) {
-                let cause = format!("a commit of {key} was tried without its admission");
+                let cause = format!("the step {key} was reported as done, but was never allowed");
                 self.raise(FlagKind::AuthorityDrift, &format!("{MOVE_SCOPE}{key}"), cause);
             }
-            let cause = format!("the move {key} is not admitted");
-            return refuse("admit_first", cause, format!("Run `tornado okr move admit {key}`"));
+            let cause = format!("the step {key} has not been allowed");
+            let refusal = Refusal::new("admit_first", cause, "Check it against the limits first");
+            return Err(refusal.offering([Remedy::Admit(key.clone())]).into());
         };
         let was_filed = known.result.is_some();
         let result = match known.result {
             // Another tool filed what was admitted here, and the ledger has yet to hear of it.
             Some(filed) if known.decided > 0 && known.committed_at.is_none() => filed,
             Some(stored) if stored == result || known.decided == 0 || !is_given => {
-                return Ok(format!("The move {key} was committed before; nothing is repeated"));
+                let message = format!("The step {key} was done before, so nothing is repeated");
+                return Ok(Done { message, next: None });
             }
-            Some(_) => {
-                Err(Error::new(format!("the move {key} was committed with a different result"))
-                    .next("Admit a new move under a new key"))?
-            }
+            Some(_) => Err(Error::new(format!("the step {key} was done with a different result"))
+                .next("Give a new step a new name"))?,
             None => {
                 first_of(self.blocks(known.unit.as_deref()))?;
                 self.save(&move_file(key), document_text(&MoveFile::new(key, &result, self.now)));
@@ -175,15 +176,16 @@ impl Turn<'_> {
         self.record(Record::MoveCommit { idempotency_key: key.clone(), result, commit });
         self.refresh()?;
         let walls = self.active_walls(None);
-        let after = self.unheld(&walls).pop().map_or("The walls held".into(), |refusal| {
-            format!("But {}. {}", refusal.cause, refusal.next_step)
-        });
-        Ok(if was_filed {
-            format!("The move {key} was committed before, and keeps its result. {after}")
-        } else {
-            format!("Committed the move {key}. {after}")
-        })
+        let doubt = self.unheld(&walls).pop();
+        let after = doubt.as_ref().map_or("Every limit is kept".into(), |it| format!("But {it}"));
+        let when = if was_filed { "was done before, and keeps its result" } else { "is done" };
+        let next = doubt.and_then(|refusal| refusal.remedies.into_iter().next());
+        Ok(Done { message: format!("The step {key} {when}. {after}"), next })
     }
+}
+
+fn causes(vetoes: &[Refusal]) -> Vec<&str> {
+    vetoes.iter().map(|veto| &*veto.cause).collect()
 }
 
 fn verdict(vetoes: &[Refusal]) -> &'static str {

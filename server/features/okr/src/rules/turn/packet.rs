@@ -5,8 +5,7 @@ use serde_json::json;
 use super::*;
 use crate::rules::state::UnitKind;
 
-const ONLY_A_PERSON: &str =
-    "Only a person changes the frame, waives stalled, retires a standing wall or allows a program.";
+const ONLY_A_PERSON: &str = "Only a person changes the goal, waives a warning of stalled work, ends a limit or allows a program.";
 
 impl Turn<'_> {
     pub fn packet(&mut self, id: &str) -> Decision<Value> {

@@ -25,11 +25,11 @@ impl Run {
         let loosely = || metrics.iter().find(|(known, _)| is_same_name(known, id));
         metrics.get_key_value(id).or_else(loosely).ok_or_else(|| {
             let next = if id == INTEGRITY {
-                "That wall reads itself".into()
+                "Tornado checks that limit by itself".into()
             } else {
                 format!("It has {}", text::list(metrics.keys(), 10))
             };
-            Error::new(format!("run {} has no metric {id} to read", self.id)).next(next)
+            Error::new(format!("the goal {} has no metric {id}", self.id)).next(next)
         })
     }
 }
@@ -46,12 +46,12 @@ impl Turn<'_> {
         self.run.require_open()?;
         let (id, metric) = self.run.known_metric(id)?;
         if metric.source != *source {
-            let cause = format!("the frame changed while {id} was read");
-            Err(Error::new(cause).next("Read it again"))?;
+            let cause = format!("the goal changed while {id} was measured");
+            Err(Error::new(cause).next("Measure it again"))?;
         }
         let observed_at = if let Observed::At(time) = observed { time } else { self.now };
         if observed_at > self.setting.now {
-            Err(Error::new(format!("{observed_at} is in the future"))
+            Err(Error::new("that time is in the future")
                 .next("Give the time at which you saw the value"))?;
         }
         let frame = &self.run.frame;

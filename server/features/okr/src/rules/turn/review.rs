@@ -22,11 +22,14 @@ pub(super) fn first_frame(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Ve
         match (review.disposition, frame.wall(metric)) {
             (Disposition::Keep, None) => frame.inherit(prior),
             (Disposition::Drop, Some(_)) => {
-                Err(Error::new(format!("{metric} is both dropped and a wall"))
+                Err(Error::new(format!("{metric} is both dropped and a limit"))
                     .next("Remove its [[review]] or its [[wall]]"))?
             }
             (Disposition::Unreviewed, None) if frame.delegated => {
-                let cause = format!("the wall {metric} of run {} is not reviewed", prior.run);
+                let cause = format!(
+                    "the draft neither keeps nor drops the limit on {metric} that the goal {} left",
+                    prior.run
+                );
                 let next = "Add a [[review]] that keeps or drops it, with a reason";
                 return refuse("prior_walls_are_reviewed", cause, next);
             }
@@ -39,8 +42,8 @@ pub(super) fn first_frame(frame: &mut Frame, prior: &[PriorWall]) -> Decision<Ve
     }
     // A misspelt name would otherwise keep nothing, and say nothing.
     if let Some(Review { metric, .. }) = written.first() {
-        Err(Error::new(format!("no earlier wall {metric} is left to review"))
-            .next("See `tornado okr wall list`, and give each at most one [[review]]"))?;
+        Err(Error::new(format!("no earlier goal left a limit on {metric} to keep or drop"))
+            .next("Check its spelling, and give each limit at most one [[review]]"))?;
     }
     Ok(eased)
 }

@@ -9,36 +9,36 @@ use crate::rules::words::{id, number, share};
 
 #[derive(Clone, clap::Args)]
 pub struct Add {
-    /// The kind of unit
+    /// The kind of work item
     #[arg(ignore_case = true)]
     pub kind: UnitKind,
-    /// A DKR's decision to unlock, a CKR's contribution or a PKR's task
+    /// The question, the result or the task, in a few words
     #[arg(value_parser = prose)]
     pub title: String,
     /// Its id; by default the next of D1, C1 or P1
     #[arg(long, value_parser = id)]
     pub id: Option<String>,
-    /// A CKR's DKR, or a PKR's CKR
-    #[arg(long, value_name = "UNIT")]
+    /// The question that a result rests on, or the result that a task serves
+    #[arg(long, value_name = "ITEM")]
     pub under: Option<String>,
-    /// The uncertainty that a DKR reduces
+    /// The doubt that a question should settle
     #[arg(long, value_parser = prose)]
     pub uncertainty: Option<String>,
-    /// When a DKR stops; by default when its budget is spent
+    /// When to stop looking into a question; by default when its budget is spent
     #[arg(long, value_parser = prose)]
     pub stop_rule: Option<String>,
-    /// The file that a DKR returns
+    /// The file that will hold a question's answer
     #[arg(long, value_parser = prose)]
     pub artifact: Option<String>,
     #[command(flatten)]
     pub budget: Effort,
-    /// The frame's metric that measures a CKR; a PKR takes its CKR's
+    /// The goal's metric that measures a result; a task takes that of its result
     #[arg(long)]
     pub metric: Option<String>,
-    /// How the metric is held against the target
+    /// How the metric is compared with the target
     #[arg(long)]
     pub comparator: Option<Comparator>,
-    /// The metric's target, or the confidence that a DKR must reach (0.5)
+    /// The metric's target, or the confidence that a question's answer must reach (0.5)
     #[arg(long, value_parser = number, allow_negative_numbers = true)]
     pub target: Option<f64>,
     /// How sure its approach is, from 0 to 1
@@ -48,7 +48,7 @@ pub struct Add {
 
 #[derive(Clone, clap::Args)]
 pub struct Update {
-    /// The unit's id
+    /// The work item's id
     pub unit: String,
     /// How sure its approach is now, from 0 to 1
     #[arg(long, value_parser = share)]
@@ -65,24 +65,23 @@ pub enum Demise<'a> {
 }
 
 impl Turn<'_> {
-    pub fn add_unit(&mut self, add: &Add) -> Decision<String> {
+    pub fn add_unit(&mut self, add: &Add) -> Decision<Done> {
         self.run.require_open()?;
-        let kind = add.kind;
+        let (kind, noun) = (add.kind, add.kind.noun());
         let letter = kind.word()[..1].to_uppercase();
         let mut numbered = (1..).map(|number| format!("{letter}{number}"));
         let free = numbered.find(|id| self.run.unit(id).is_none());
         let id = add.id.clone().or(free).unwrap_or_default();
         if self.run.unit(&id).is_some() {
-            Err(Error::new(format!("there is a unit {id} already")).next("Choose another id"))?;
+            Err(Error::new(format!("there is a work item {id} already")).next("Choose another id"))?;
         }
         let parent = add.under.as_ref().map(|id| self.run.known_unit(id).cloned()).transpose()?;
         if parent.as_ref().map(|parent| parent.kind) != kind.parent() {
             let next = match kind.parent() {
-                Some(above) => format!("Name a {above} with --under"),
-                None => "Leave out --under, and link it with `tornado okr unit link`".into(),
+                Some(above) => format!("Name the {} that it is under", above.noun()),
+                None => "Put it under nothing, and link the two afterwards".into(),
             };
-            let cause =
-                format!("a {kind} sits one level below its parent: dkr, then ckr, then pkr");
+            let cause = "a task goes under a result, a result under a question, and a question under nothing";
             return refuse("no_level_jump", cause, next);
         }
         let mut definition = match &parent {
@@ -97,17 +96,17 @@ impl Turn<'_> {
             let relation =
                 if kind == UnitKind::Ckr { Relation::Proposes } else { Relation::DecomposesInto };
             self.edge(&parent.id, relation, &id, 1.0, &node);
-            return Ok(format!(
-                "Added the {kind} {id} as a candidate. Next: tornado okr unit promote {id}"
-            ));
+            let message = format!("Added the {noun} {id}. Start it once {} is accepted", parent.id);
+            return Ok(Done { message, next: Some(Remedy::Promote(id)) });
         }
-        Ok(format!("Added the {kind} {id}, with a budget of {}", add.budget))
+        let message = format!("Added the {noun} {id}, with a budget of {}", add.budget);
+        Ok(Done { message, next: None })
     }
 
     fn discovery(&self, add: &Add) -> Decision<Definition> {
         if !add.budget.is_positive() {
-            let cause = "a DKR needs a budget";
-            return refuse("discovery_is_budgeted", cause, "Add --minutes or --turns");
+            let cause = "a question needs a budget";
+            return refuse("discovery_is_budgeted", cause, "Give it some minutes or turns");
         }
         self.require_if_delegated(&[
             ("--uncertainty", add.uncertainty.is_some()),
@@ -127,7 +126,7 @@ impl Turn<'_> {
 
     fn contribution(&self, add: &Add, parent: &Unit) -> Decision<Definition> {
         let Some(metric) = add.metric.as_deref().or(parent.metric()) else {
-            let cause = "a CKR needs a metric of its own";
+            let cause = "a result needs a metric of its own";
             return refuse("contribution_is_measured", cause, "Add --metric and --target");
         };
         let (frame, metric) = (&self.run.frame, self.run.known_metric(metric)?.0);
@@ -154,20 +153,24 @@ impl Turn<'_> {
         let unit = self.open_unit(id)?;
         if !matches!(unit.status, UnitStatus::Candidate | UnitStatus::HandedBack) {
             let Unit { id, status, .. } = &unit;
-            Err(Error::new(format!("{id} is {status}, so there is nothing to promote")))?;
+            Err(Error::new(format!("{id} is {}, so it cannot be started", status.meaning())))?;
         }
         let above: Vec<Unit> = self.run.lineage(id).skip(1).cloned().collect();
         if above.len() < unit.kind as usize {
-            let cause = format!("{} has no parent one level up", unit.id);
-            return refuse("no_level_jump", cause, "Add it anew with --under");
+            let cause = format!("{} rests on nothing", unit.id);
+            return refuse("no_level_jump", cause, "Add it again, under what it rests on");
         }
         if let Some(Unit { id, kind, .. }) = above.iter().rfind(|parent| !parent.is_accepted()) {
-            if *kind == UnitKind::Dkr {
-                let cause = format!("{id} has no accepted checkpoint");
-                return refuse("checkpoint_first", cause, format!("Run `tornado okr claim {id}`"));
-            }
-            let next = format!("Run `tornado okr unit promote {id}`");
-            return refuse("no_level_jump", format!("the CKR {id} is not accepted"), next);
+            let refusal = if *kind == UnitKind::Dkr {
+                let cause = format!("the question {id} has no accepted answer");
+                Refusal::new("checkpoint_first", cause, "Answer it first")
+                    .offering([Remedy::Claim(id.clone())])
+            } else {
+                let cause = format!("the result {id} has not been started");
+                Refusal::new("no_level_jump", cause, "Start it first")
+                    .offering([Remedy::Promote(id.clone())])
+            };
+            return Err(refusal.into());
         }
         first_of(self.blocks(Some(&unit.id)))?;
         let walls = self.active_walls(Some(&unit)).into_iter().map(|wall| wall.metric);
@@ -188,7 +191,7 @@ impl Turn<'_> {
         let unit = self.open_unit(&update.unit)?;
         if update.certainty.is_none() && !update.budget.is_given() {
             Err(Error::new("there is nothing to update")
-                .next("Give --certainty, or a new budget with --minutes or --turns"))?;
+                .next("Give a certainty, or a new budget in minutes or turns"))?;
         }
         let mut node = Node::new(&unit.id, unit.kind, unit.status, update.certainty);
         if update.budget.is_given() {
@@ -218,6 +221,6 @@ impl Turn<'_> {
                 self.edge(&root, Relation::Retires, id, 1.0, &node);
             }
         }
-        Ok(format!("Retired {}", tornado_base::text::list(below.iter().map(|(id, _)| id), 10)))
+        Ok(format!("Gave up {}", tornado_base::text::list(below.iter().map(|(id, _)| id), 10)))
     }
 }

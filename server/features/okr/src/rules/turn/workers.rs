@@ -8,7 +8,7 @@ use crate::rules::words::id;
 
 #[derive(Clone, clap::Args)]
 pub struct Estimate {
-    /// The unit's id
+    /// The work item's id
     pub unit: String,
     #[command(flatten)]
     pub effort: Effort,
@@ -16,7 +16,7 @@ pub struct Estimate {
 
 #[derive(Clone, clap::Args)]
 pub struct Progress {
-    /// The unit worked on
+    /// The question or task worked on
     pub unit: String,
     /// Why the worker reports
     #[arg(ignore_case = true)]
@@ -24,7 +24,7 @@ pub struct Progress {
     /// The worker's id
     #[arg(long, value_parser = id)]
     pub worker: String,
-    /// The worker's role; by default the one that its unit calls for
+    /// The worker's role; by default the one that the work calls for
     #[arg(long, ignore_case = true)]
     pub role: Option<Role>,
     /// What happened
@@ -42,7 +42,7 @@ pub struct Emit {
     /// What happened
     #[arg(ignore_case = true)]
     pub signal: Signal,
-    /// The unit that it happened on
+    /// The work item that it happened on
     pub unit: String,
     /// Why
     #[arg(long, value_parser = prose)]
@@ -57,12 +57,12 @@ impl Turn<'_> {
         let unit = self.open_unit(unit)?;
         match &unit.estimate {
             _ if !effort.is_positive() => {
-                Err(Error::new("the estimate is empty").next("Give --minutes or --turns"))?
+                Err(Error::new("the estimate is empty").next("Give some minutes or turns"))?
             }
             Some((_, earlier)) if earlier != effort => refuse(
                 "estimate_is_write_once",
                 format!("{} was estimated at {earlier}", unit.id),
-                "Report what it takes with `tornado okr progress`",
+                "An estimate stays as it is. Report what the work takes as progress",
             )?,
             Some(_) => {}
             None => {
@@ -84,7 +84,7 @@ impl Turn<'_> {
         let is_author = role <= Role::Progression;
         if is_author && (unit.kind == UnitKind::Ckr || role != usual) {
             let cause = format!("{} takes no {role} worker", unit.id);
-            let next = "Discovery works on a DKR, and progression on a PKR";
+            let next = "The role discovery works on a question, and progression on a task";
             return refuse("worker_fits_unit", cause, next);
         }
         if is_author && unit.status != UnitStatus::Active {
@@ -124,7 +124,10 @@ impl Turn<'_> {
             }
             _ => {}
         }
-        Ok(format!("Recorded {}", report.split(' ').next().unwrap_or_default()))
+        Ok(format!(
+            "The report is recorded. Cite it as {}",
+            report.split(' ').next().unwrap_or_default()
+        ))
     }
 
     pub fn signal(&mut self, emit: &Emit) -> Decision<String> {
@@ -147,11 +150,11 @@ impl Turn<'_> {
             evidence_refs_or_hashes: evidence,
         }));
         if (signal, *kind, *status) != (Signal::Handback, UnitKind::Pkr, UnitStatus::Active) {
-            return format!("{} is now {}", signal.counter(), self.run.signals[&signal]);
+            return format!("Recorded. {}: {} so far", signal.plural(), self.run.signals[&signal]);
         }
         self.node(Node::new(id, *kind, UnitStatus::HandedBack, None), Some(&event));
         let root = self.run.lineage(id).last().map(|root| root.id.clone()).unwrap_or_default();
         self.edge(id, Relation::HandsBackTo, &root, 1.0, &event);
-        format!("{id} is handed back. Fund a DKR for the unknown, or promote it again")
+        format!("{id} is handed back. Add a question for what is unknown, or start it again")
     }
 }

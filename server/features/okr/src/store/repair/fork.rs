@@ -82,7 +82,7 @@ impl Fork {
             let doubtful = std::cell::Cell::new(None);
             renamed(&original, &|named, name| {
                 if self.renamings_of(named, name).iter().any(|it| it.at <= entry.at) {
-                    doubtful.set(Some(format!("{named} {name}")));
+                    doubtful.set(Some(format!("{} {name}", named.noun())));
                 }
                 None
             });
@@ -93,7 +93,9 @@ impl Fork {
 
     pub fn renamed(&self) -> Vec<String> {
         let all = self.renamings.iter().flat_map(|((named, _), renamings)| {
-            renamings.iter().map(move |it| format!("the {named} {} is now {}", it.from, it.to))
+            renamings
+                .iter()
+                .map(move |it| format!("the {} {} is now {}", named.noun(), it.from, it.to))
         });
         all.collect()
     }

@@ -41,7 +41,7 @@ impl Store {
         let mut faults = found.run.faults.clone();
         faults.retain(|fault| fault.kind != FaultKind::Content);
         if faults.is_empty() {
-            let decision = verdict(&found.run, format!("Run {id} needs no repair"));
+            let decision = verdict(&found.run, format!("The records of {id} need no repair"));
             return Ok(Written::nothing(decision, found.run));
         }
         let plan = folder.plan(locks.keys(), &faults, found.now);
@@ -96,10 +96,10 @@ impl Store {
 
         if !plan.renamed.is_empty() {
             let renamed = text::list(&plan.renamed, 10);
-            notes.push(format!("On one side of the fork, {renamed}"));
+            notes.push(format!("On one of the two branches, {renamed}"));
         }
         if let Some(rivalry) = turn.run.rivalry() {
-            notes.push(format!("A person has to record a new frame: {rivalry}"));
+            notes.push(format!("A person has to record the goal's definition anew: {rivalry}"));
         }
         let repaired = text::list(faults.iter().map(|fault| &fault.path), 3);
         let message =
@@ -140,7 +140,7 @@ impl Folder<'_> {
                 earlier.catch_up(&mut entries, false);
                 if let Some(name) = doubtful.or(fork.follow(&mut entries, &earlier).err()) {
                     return Err(self.inseparable(format!(
-                        "each side of the fork has its own {name}, and {log} does not say whose"
+                        "each branch has its own {name}, and {log} does not say whose"
                     )));
                 }
             }
@@ -204,7 +204,7 @@ impl<'a> Shelf<'a> {
 fn confirm_losses(found: &Turn, faults: &[Fault]) -> Decision<Option<&'static str>> {
     let losses = text::list(faults.iter().filter(|fault| fault.kind.is_loss()), 5);
     let question = format!(
-        "Chain the records of {} anew as they are now, and give up any that are damaged? {losses}",
+        "Accept the records of {} as they are now, and give up any that are damaged? {losses}",
         found.run.id
     );
     if losses.is_empty() { Ok(None) } else { found.confirm(question).map(Some) }

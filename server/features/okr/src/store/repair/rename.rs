@@ -8,6 +8,15 @@ use crate::rules::state::MOVE_SCOPE;
 
 words!(Named { Unit = "unit", Move = "move" });
 
+impl Named {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Unit => "work item",
+            Self::Move => "step",
+        }
+    }
+}
+
 /// The name to use in place of one, if there is another.
 pub(super) type NewName<'a> = &'a dyn Fn(Named, &str) -> Option<String>;
 

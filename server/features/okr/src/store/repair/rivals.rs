@@ -132,7 +132,7 @@ impl Rivals {
         for (name, (from, to)) in matched {
             let named = name.0;
             if in_use.contains(&name) {
-                self.renamed.push(format!("the {named} {from} is now {to}"));
+                self.renamed.push(format!("the {} {from} is now {to}", named.noun()));
             }
             let between = format!("{to} (renamed)");
             self.names.push((named, from, between.clone()));

@@ -71,11 +71,11 @@ impl Reader<'_> {
                 self.problem(key, format!("{twin} is defined already, and has the same name"));
             }
             if self.file.delegated && !table.is_accountable() {
-                let message = format!("in a delegated run, {id} needs an owner and a definition");
+                let message = format!("in a delegated goal, {id} needs an owner and a definition");
                 self.problem(key, message);
             }
             if id == INTEGRITY {
-                self.problem(key, "the integrity wall is built in: remove it here");
+                self.problem(key, "every goal has this limit already: remove it here");
             }
             if id.is_empty() || id.contains('=') {
                 self.problem(key, "a metric needs a name, without =");
@@ -115,18 +115,18 @@ impl Reader<'_> {
         match tables.first() {
             None => {
                 let message =
-                    "a goal needs a [[wall]]: a metric that must not be sacrificed for it";
+                    "a goal needs a limit: add a [[wall]] for something that must not get worse";
                 self.problem(&self.file.objective.metric, message);
             }
             Some(first) if !is_readable && first.reducing_dkr.is_some() => {
-                self.problem(&first.metric, "one wall at least must be readable from the start");
+                self.problem(&first.metric, "at least one limit must be measurable from the start");
             }
             Some(_) => {}
         }
         let mut walled = HashSet::new();
         for table in tables.iter().filter(|table| !walled.insert(name_key(table.metric.get_ref())))
         {
-            self.problem(&table.metric, "this metric has a wall already");
+            self.problem(&table.metric, "this metric has a limit already");
         }
         tables.iter().map(|table| self.wall(table)).collect()
     }
@@ -134,17 +134,23 @@ impl Reader<'_> {
     fn wall(&mut self, table: &WallTable) -> Wall {
         let (metric, aim) = (self.metric_name(&table.metric), &self.file.objective.metric);
         if self.definition(&table.metric).is_none() && table.reducing_dkr.is_none() {
-            let other_way = ", or name the reducing_dkr that will make it readable";
+            let other_way = ", or name in reducing_dkr the question that will find that out";
             self.problem(&table.metric, undefined(&metric) + other_way);
         }
         if is_same_name(&metric, aim.get_ref()) {
-            self.problem(&table.metric, "a wall protects something other than the objective");
+            self.problem(
+                &table.metric,
+                "a limit has to be on something other than the target's metric",
+            );
         }
         let limit = Bound { comparator: table.comparator, value: self.finite(&table.threshold) };
         if let Some(at) = &table.warn_at
             && !(table.kind == WallKind::Drift && limit.holds(self.finite(at)))
         {
-            self.problem(at, "warn_at is for a drift wall, on the safe side of its threshold");
+            self.problem(
+                at,
+                "warn_at needs kind = \"drift\", and a value on the safe side of the threshold",
+            );
         }
         let usual_guard = self.path_of(&table.metric).or_else(|| self.path_of(aim));
         Wall {
@@ -165,7 +171,7 @@ impl Reader<'_> {
             && envelope.rollback.is_some()
             && envelope.permission_owner.is_some();
         let message =
-            "a delegated run needs an [envelope] with allowed, rollback and permission_owner";
+            "a delegated goal needs an [envelope] with allowed, rollback and permission_owner";
         match table {
             _ if is_complete || !self.file.delegated => {}
             Some(table) => self.problem(table, message),
@@ -199,5 +205,5 @@ impl Reader<'_> {
 }
 
 fn undefined(metric: &str) -> String {
-    format!("add [metric.{}], to say how it is read", super::write::key(metric))
+    format!("add [metric.{}], to say how it is measured", super::write::key(metric))
 }

@@ -80,7 +80,7 @@ impl MetricTable {
                 Source::Builtin(builtin, self.path.clone().unwrap_or_default())
             }
             (None, ..) if self.path.is_some() => return Err("takes a path only if it is builtin"),
-            (None, Some(""), None) => return Err("must name its source in manual"),
+            (None, Some(""), None) => return Err("must say in manual where a person looks it up"),
             (None, Some(source), None) => Source::Manual(source.into()),
             (None, None, Some(command)) => {
                 let timeout = self.timeout.unwrap_or(USUAL_TIMEOUT);
@@ -88,8 +88,9 @@ impl MetricTable {
             }
             _ => return Err("needs exactly one of builtin, manual and command"),
         };
-        let max_age =
-            Some(self.max_age.ok_or("needs max_age, such as \"1d\": how long a read stays fresh")?);
+        let max_age = Some(
+            self.max_age.ok_or("needs max_age, such as \"1d\": how long a measurement counts")?,
+        );
         let (owner, definition) = (self.owner.clone(), self.definition.clone());
         Ok(Metric { source, max_age, owner, definition })
     }

@@ -5,14 +5,16 @@ use serde_json::{Value, json};
 use crate::rules::frame::*;
 use crate::rules::json::merged;
 
-const ABOUT_WALLS: &str =
-    "\n# What must not be sacrificed. A tripwire halts; a drift gauge also warns as it nears.";
-const ABOUT_METRICS: &str = "\n# A metric is builtin, manual = \"where to look\" or command = \"a program that prints it\".";
+const ABOUT_TARGET: &str = "\n# The target: the figure to reach. The baseline is where it starts.";
+const ABOUT_WALLS: &str = "\n# The limits: what must not get worse on the way. Breaking one stops the work.\n\
+    # With kind = \"drift\" you are also told when it comes close.";
+const ABOUT_METRICS: &str = "\n# How each is measured: builtin, manual = \"where to look it up\", or\n\
+    # command = \"a program that prints it\". A measurement counts for max_age.";
 
 /// The draft that reads back as this frame.
 pub fn draft_text(frame: &Frame, run: &str) -> String {
     let top = json!({"run": run, "intent": frame.intent, "delegated": frame.delegated});
-    let mut text = entries(&top) + &objective(&frame.objective) + ABOUT_WALLS;
+    let mut text = entries(&top) + ABOUT_TARGET + &objective(&frame.objective) + ABOUT_WALLS;
     text.extend(frame.walls.iter().map(wall));
     text += ABOUT_METRICS;
     text.extend(frame.metrics.iter().map(|(id, contract)| metric(id, contract)));
