@@ -76,8 +76,11 @@ function manifest() {
   const { contributes } = manifest;
   manifest.version = tornado("--version").trim().split(" ")[1];
 
-  for (const { id, title } of JSON.parse(tornado("schema", "commands")).commands) {
+  for (const { id, title, listed } of JSON.parse(tornado("schema", "commands")).commands) {
     if (title) contributes.commands.push({ command: id, category: "Tornado", title });
+    if (title && !listed) {
+      contributes.menus.commandPalette.push({ command: id, when: `${id}.listed` });
+    }
   }
 
   const switches = JSON.parse(tornado("schema", "switches"));

@@ -11,7 +11,9 @@ use clap::ArgMatches;
 use tornado_base::{Context as _, Result};
 use tornado_overview::FEATURES;
 use tornado_workspace::process::exit_with_programs;
-use tornado_workspace::{Context, Entry, Verdict, locate_for_command, locate_for_server};
+use tornado_workspace::{
+    Context, Entry, Snapshot, Verdict, find_root, locate_for_command, locate_for_server,
+};
 
 use crate::output::Format;
 
@@ -27,7 +29,9 @@ fn main() {
 
 fn run() -> Result<u8> {
     streams::require_output()?;
-    let matches = match parser::build().try_get_matches() {
+    let project =
+        |arguments: &ArgMatches| Some(Snapshot::new(find_root(&folder(arguments)).ok()?, FEATURES));
+    let matches = match parser::parse(project) {
         Ok(matches) => matches,
         Err(usage) => {
             return Ok(if usage.print().is_ok() && !usage.use_stderr() { 0 } else { NO_VERDICT });

@@ -1,11 +1,13 @@
 //! The command line, built from the command table.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
+use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
 use tornado_overview::FEATURES;
-use tornado_workspace::Entry;
+use tornado_workspace::{Entry, Snapshot};
 
 use crate::output::Format;
 
@@ -19,7 +21,36 @@ pub enum Chosen<'m> {
     Command(&'static Entry, &'m ArgMatches),
 }
 
-pub fn build() -> Command {
+/// Reads the command line. Only help depends on the project, so only help opens it.
+pub fn parse(project: impl Fn(&ArgMatches) -> Option<Snapshot>) -> Result<ArgMatches, clap::Error> {
+    let shows_help = |usage: &clap::Error| {
+        matches!(
+            usage.kind(),
+            ErrorKind::DisplayHelp | ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand
+        )
+    };
+    match build(&|_| true).try_get_matches() {
+        Err(usage) if shows_help(&usage) => {
+            let lenient = build(&|_| true)
+                .ignore_errors(true)
+                .disable_help_flag(true)
+                .disable_help_subcommand(true);
+            let snapshot = LazyCell::new(|| project(&lenient.try_get_matches().ok()?));
+            let is_listed = |entry: &Entry| {
+                entry.listed_if.is_none_or(|holds| snapshot.as_ref().is_some_and(holds))
+            };
+            // Whoever asks for the help of `okr unit` wants its commands.
+            let is_named = |entry: &Entry| {
+                let group = entry.words.split(' ').nth(1);
+                std::env::args_os().any(|word| word.to_str() == group)
+            };
+            build(&|entry| is_listed(entry) || is_named(entry)).try_get_matches()
+        }
+        parsed => parsed,
+    }
+}
+
+fn build(is_listed: &dyn Fn(&Entry) -> bool) -> Command {
     let folder = Arg::new(FOLDER)
         .short('C')
         .value_name("DIR")
@@ -35,7 +66,7 @@ pub fn build() -> Command {
         .action(ArgAction::SetTrue)
         .help("Talk over standard input and output, as it always does");
     let shell = Arg::new("shell").required(true).value_parser(value_parser!(Shell));
-    branch(Command::new("tornado"), "")
+    branch(Command::new("tornado"), "", is_listed)
         .version(env!("CARGO_PKG_VERSION"))
         .about("Shows a codebase's structure decaying while it happens")
         .after_help(
@@ -56,11 +87,12 @@ pub fn build() -> Command {
 }
 
 /// Adds the commands whose words start with `prefix`.
-fn branch(mut parent: Command, prefix: &str) -> Command {
+fn branch(mut parent: Command, prefix: &str, is_listed: &dyn Fn(&Entry) -> bool) -> Command {
     for entry in FEATURES.commands() {
         let Some(rest) = entry.words.strip_prefix(prefix) else { continue };
         match rest.split_once(' ') {
-            None => parent = parent.subcommand(entry.parser()),
+            None if is_listed(entry) => parent = parent.subcommand(entry.parser()),
+            None => parent = parent.subcommand(entry.parser().hide(true)),
             Some((word, _)) if parent.find_subcommand(word).is_none() => {
                 let words = format!("{prefix}{word}");
                 let about = FEATURES
@@ -68,10 +100,10 @@ fn branch(mut parent: Command, prefix: &str) -> Command {
                     .flat_map(|feature| feature.command_groups())
                     .find(|(group, _)| *group == words)
                     .map(|(_, about)| *about);
-                parent = parent.subcommand(branch(
-                    Command::new(word).about(about.unwrap_or_default()),
-                    &format!("{words} "),
-                ));
+                let group = Command::new(word).about(about.unwrap_or_default());
+                let group = branch(group, &format!("{words} "), is_listed);
+                let is_hidden = group.get_subcommands().all(Command::is_hide_set);
+                parent = parent.subcommand(group.hide(is_hidden));
             }
             Some(_) => {}
         }
@@ -102,6 +134,6 @@ pub fn chosen(mut matches: &ArgMatches) -> Chosen<'_> {
 
 pub fn completions(shell: Shell) -> Vec<u8> {
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut build(), "tornado", &mut script);
+    clap_complete::generate(shell, &mut build(&|_| true), "tornado", &mut script);
     script
 }

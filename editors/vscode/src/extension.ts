@@ -29,6 +29,7 @@ export function activate(context: ExtensionContext): Promise<void> {
       badges.update(projects ?? []);
       statusBar.update(projects);
       panels.refresh();
+      void server.updatePalette();
     },
     show: (request) => panels.show(request),
   });

@@ -101,6 +101,18 @@ export class Server {
     return this.client.sendRequest<Answer>(type.method, given);
   }
 
+  /** Some commands are listed only once a project has a use for them. */
+  async updatePalette(): Promise<void> {
+    await this.settled;
+    const asked = this.client?.sendRequest<{ id: string; listed: boolean }[]>(
+      "tornado/commands",
+      {},
+    );
+    for (const { id, listed } of (await asked?.catch(() => undefined)) ?? []) {
+      void commands.executeCommand("setContext", `${id}.listed`, listed);
+    }
+  }
+
   /** Told only that they have changed, the server fetches the settings itself. */
   async settingsChanged(): Promise<void> {
     await this.settled;

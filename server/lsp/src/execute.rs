@@ -9,7 +9,7 @@ use serde_json::Value;
 use tokio::task::JoinHandle;
 use tornado_base::{Context as _, Error, Result};
 use tornado_workspace::command::Need;
-use tornado_workspace::{Arguments, Context, Entry, Place, Presentation, Question, Reply};
+use tornado_workspace::{Arguments, Context, Effect, Entry, Place, Presentation, Question, Reply};
 
 use crate::call::{CONFIRM, Call, MENU, SUBMIT};
 use crate::convert::REPOSITORY;
@@ -175,9 +175,16 @@ async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Va
     if !complete(state, &mut call, awaited).await? || awaited.is_cancelled() {
         return Ok(Value::Null);
     }
-    let work = work(state, &call, awaited).await?;
-    let reply = state.progress().during(call.entry.words.into(), work).await.context(BUG)??;
-    reply.to_json().context("cannot write the result")
+    let started = work(state, &call, awaited).await?;
+    let reply = state.progress().during(call.entry.words.into(), started).await.context(BUG)??;
+    let (json, page) = (reply.to_json(), reply.following_page());
+    if let Some(page) = page.filter(|_| call.entry.effect == Effect::Records)
+        && let Some(entry) = state.features.commands().find(|entry| entry.words == page.command)
+    {
+        let call = Call { entry, arguments: page.arguments, ..call };
+        work(state, &call, awaited).await?.await.context(BUG)??;
+    }
+    json.context("cannot write the result")
 }
 
 /// Gets the arguments that are missing, by prompts or else by a form. False if the user gave up.

@@ -27,7 +27,14 @@ impl Handlers {
     }
 
     pub async fn list_commands(&self, _: Value) -> Result<Vec<Description>> {
-        Ok(self.0.features.editor_commands().map(Entry::describe).collect())
+        let published: Vec<_> = self.0.all_projects().iter().filter_map(|it| it.newest()).collect();
+        let describe = |entry: &Entry| Description {
+            listed: entry
+                .listed_if
+                .is_none_or(|holds| published.iter().any(|it| holds(&it.snapshot))),
+            ..entry.describe()
+        };
+        Ok(self.0.features.editor_commands().map(describe).collect())
     }
 
     pub async fn refresh_page(&self, page: TextDocumentIdentifier) -> Result<Option<Url>> {

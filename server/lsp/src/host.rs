@@ -7,7 +7,7 @@ use serde_json::json;
 use tokio::runtime::Handle;
 use tornado_base::{Error, Result};
 use tornado_workspace::command::Renamer;
-use tornado_workspace::{Confirmed, Effect, Events, Host, Page, Person, Reply};
+use tornado_workspace::{Confirmed, Effect, Events, Host, Page, Person, Reply, Verdict};
 
 use crate::call::{CONFIRM, Call};
 use crate::state::State;
@@ -68,7 +68,11 @@ impl Host for Editor {
         if self.awaited.is_cancelled() && self.call.entry.effect != Effect::Records {
             return Ok(());
         }
-        let shown = (reply.presentation(), reply.outcome(), reply.steps());
+        let is_on_page = self.call.entry.effect == Effect::Records
+            && reply.following_page().is_some()
+            && reply.outcome() != Verdict::Against;
+        let steps = if is_on_page { Vec::new() } else { reply.steps() };
+        let shown = (reply.presentation(), reply.outcome(), steps);
         self.runtime.block_on(show::result(&self.state, &self.call, shown, warning))
     }
 

@@ -12,6 +12,7 @@ local M = {}
 --- @class tornado.Command
 --- @field words string
 --- @field title? string|vim.NIL Null for one that only actions run.
+--- @field listed? boolean False until a project has a use for it.
 --- @field fields tornado.Field[]
 --- @field id? string
 --- @field run? fun() For one of the plugin's own.
@@ -70,7 +71,9 @@ end
 local function under(commands, words)
   local prefix = (vim.trim(words):gsub('%s+', ' ') .. ' '):gsub('^ $', '')
   return vim.tbl_filter(function(command)
-    return type(command.title) == 'string' and vim.startswith(command.words, prefix)
+    return type(command.title) == 'string'
+      and command.listed ~= false
+      and vim.startswith(command.words, prefix)
   end, commands)
 end
 

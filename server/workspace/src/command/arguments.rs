@@ -21,6 +21,8 @@ pub struct Description {
     pub id: String,
     pub words: &'static str,
     pub title: Option<&'static str>,
+    /// False for one that a palette leaves out, since no project has a use for it yet.
+    pub listed: bool,
     pub about: String,
     pub fields: Vec<Field>,
 }
@@ -96,6 +98,7 @@ impl Entry {
             id: self.id(),
             words: self.words,
             title: self.title,
+            listed: self.listed_if.is_none(),
             about,
             fields: self.fields(),
         }

@@ -24,7 +24,7 @@ pub use present::{Present, Presentation, Verdict};
 pub use question::{Answers, Choice, Count, Need, Question};
 use tornado_base::{Action, Error, Finding, Result};
 
-use crate::{Events, Page};
+use crate::{Events, Page, Snapshot};
 
 /// A command is its arguments. Their doc comments are its help, and their names are its JSON keys.
 pub trait Command: clap::Args {
@@ -40,6 +40,9 @@ pub trait Command: clap::Args {
     const EFFECT: Effect;
     /// False for one that makes sense in a terminal alone.
     const IN_EDITORS: bool = true;
+    /// For one that most projects never need: help and palettes list it only where this holds. It
+    /// runs wherever it is named.
+    const LISTED_IF: Option<fn(&Snapshot) -> bool> = None;
     /// Whether its verdict only counts once the reader of a pipe has taken it.
     const AWAITS_READER: bool = false;
     /// How `tornado mcp` offers it to a coding agent. None keeps it from them.
@@ -89,6 +92,7 @@ pub struct Entry {
     pub examples: &'static [&'static str],
     pub effect: Effect,
     pub in_editors: bool,
+    pub listed_if: Option<fn(&Snapshot) -> bool>,
     pub awaits_reader: bool,
     pub tool: Option<Tool>,
     pub(crate) asks: &'static [&'static str],
@@ -106,6 +110,7 @@ impl Entry {
             examples: C::EXAMPLES,
             effect: C::EFFECT,
             in_editors: C::IN_EDITORS,
+            listed_if: C::LISTED_IF,
             awaits_reader: C::AWAITS_READER,
             tool: C::TOOL,
             asks: C::ASKS,
@@ -167,6 +172,7 @@ pub trait Reply: Send {
     fn to_json(&self) -> serde_json::Result<serde_json::Value>;
     fn presentation(&self) -> Presentation;
     fn steps(&self) -> Vec<Action>;
+    fn following_page(&self) -> Option<Action>;
     fn outcome(&self) -> Verdict;
     fn findings(&self) -> Option<Vec<Finding>>;
     fn findings_on_diff(&self) -> Option<Vec<Finding>>;
@@ -202,6 +208,10 @@ impl<P: Present> Reply for P {
 
     fn steps(&self) -> Vec<Action> {
         self.next_steps()
+    }
+
+    fn following_page(&self) -> Option<Action> {
+        self.page_after()
     }
 
     fn outcome(&self) -> Verdict {

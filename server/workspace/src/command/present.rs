@@ -16,6 +16,12 @@ pub trait Present: Serialize + Send + 'static {
         Vec::new()
     }
 
+    /// The page that shows what it changed. An editor opens that, in place of offering the next
+    /// steps, unless the verdict is against.
+    fn page_after(&self) -> Option<Action> {
+        None
+    }
+
     /// An editor shows [`Verdict::Against`] as an error: the message, or a page's first paragraph.
     /// So those start with the verdict.
     fn verdict(&self) -> Verdict {

@@ -124,11 +124,12 @@ pub fn draft_action(metric: Builtin, path: &RelPath) -> Action {
         Builtin::FilesPerChange => "narrower changes",
         Builtin::Lines => "fewer lines",
         Builtin::Clusters => "no clusters",
-        Builtin::UnreleasedAreas => "a finished hunt",
-        Builtin::OpenFinds => "no open finds",
+        Builtin::UnreleasedAreas => "enough reviews",
+        Builtin::OpenFinds => "no open bugs",
         Builtin::Spread => "one home for the decision",
     };
-    action!(format!("Draft a goal: {what} in {path}"), Aim { metric: metric, path: path })
+    let place = if path.is_root() { "this repository".into() } else { path.to_string() };
+    action!(format!("Draft a goal: {what} in {place}"), Aim { metric: metric, path: path })
 }
 
 /// [`draft_action`] as a command line.

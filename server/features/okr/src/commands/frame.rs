@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 
 use tornado_base::{Error, RelPath, Result, store, text};
 use tornado_workspace::metric::{self, Aim, Builtin, Mark};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, action, outside};
+use tornado_workspace::{
+    Answers, Board, Choice, Command, Context, Effect, Question, action, outside,
+};
 
 use super::{Which, decide};
 use crate::part;
@@ -136,7 +138,7 @@ fn places(builtin: Builtin, context: &Context) -> Result<Vec<Choice>> {
             choices.push(choice);
         }
     };
-    for concern in snapshot.board()?.concerns.iter().filter(|it| it.metric == builtin) {
+    for concern in snapshot.get::<Board>()?.concerns.iter().filter(|it| it.metric == builtin) {
         offer(&concern.path, &concern.name);
     }
     let file = context.cursor.as_ref().and_then(|at| RelPath::within(snapshot.root(), &at.file));

@@ -30,7 +30,7 @@ use crate::rules::json::{Object, canonical, document_text, merged};
 use crate::rules::record::*;
 use crate::rules::state::{Fault, Head, Log, Logged, Run, Unit};
 use crate::rules::status::{Gauge, IsPresent, Outlook, Reading};
-use crate::rules::wording::{capital, ending};
+use crate::rules::wording::ending;
 
 pub type Decision<T> = std::result::Result<T, Stop>;
 
