@@ -17,7 +17,7 @@ fn forked(side: &str, main: &str) -> Goal {
         goal.pass_seconds(1);
     }
     goal.shell("git merge side").exits(1);
-    goal.okr("verify").exits(1).says("the chain forks");
+    goal.okr("verify").exits(1).says("two branches each added records");
     goal
 }
 
@@ -58,7 +58,7 @@ fn a_detached_head_is_another_branch() {
 fn stashing_a_first_flag_is_no_damage() {
     let goal = Goal::new(DRAFT);
     goal.commit("Set a goal", &[]);
-    goal.okr("read cost --value 1000000").says("breaking");
+    goal.okr("read cost --value 1000000").says("A limit is broken");
     goal.git("stash -q");
     goal.ok("verify");
 }
@@ -92,7 +92,9 @@ fn units_of_one_name_stay_apart_with_all_that_belongs_to_them() {
         &format!("{}\nprogress D1 heartbeat --worker a --turns 1", plan("Hats")),
         &format!("{}\nprogress D1 heartbeat --worker b --turns 3", plan("Shoes")),
     );
-    goal.okr("repair").exits(0).says("the unit C1 is now C1-2 and the unit D1 is now D1-2");
+    goal.okr("repair")
+        .exits(0)
+        .says("the work item C1 is now C1-2 and the work item D1 is now D1-2");
     goal.ok("verify");
     let status = goal.status();
     assert_eq!(
@@ -232,7 +234,7 @@ fn two_repairs_are_joined_alike_from_either_side_and_keep_a_breach() {
     let goal = repaired_twice("read cost --value 11", "read sales --value 61");
     goal.git("switch -q side");
     goal.ok("switch");
-    goal.okr("read cost --value 99").says("breaking");
+    goal.okr("read cost --value 99").says("A limit is broken");
     goal.commit("Breach", &[]);
     goal.git("branch breached");
     merge(&goal, "main");
@@ -312,8 +314,10 @@ fn a_wall_that_one_side_added_is_not_dropped_unasked() {
         goal.pass_seconds(1);
     }
     goal.shell("git merge main").exits(1);
-    goal.okr("repair").exits(0).says("the one in force removes the wall time");
-    goal.okr("flag resolve authority_drift --reason fine").exits(1).says("removes the wall time");
+    goal.okr("repair").exits(0).says("the one in force removes the limit on time");
+    goal.okr("flag resolve authority_drift --reason fine")
+        .exits(1)
+        .says("removes the limit on time");
     record(DRAFT.replace("100", "120") + wall);
     goal.confirmed("flag.resolve", "authority_drift --reason 'both are kept'");
     assert_eq!(goal.status()["walls"][1]["metric"], "time");
@@ -330,9 +334,9 @@ fn a_key_that_each_side_used_differently_becomes_two() {
     let goal = forked(&moves(1, "hats"), &moves(2, "shoes"));
     goal.okr("repair")
         .exits(0)
-        .says("the move asked is now asked-2 and the move done is now done-2");
+        .says("the step asked is now asked-2 and the step done is now done-2");
     goal.ok("verify\nmove admit asked --project cost=1\nmove admit asked-2 --project cost=2");
-    goal.okr("move admit asked --project cost=2").exits(2).says("a different move");
+    goal.okr("move admit asked --project cost=2").exits(2).says("a different step");
     for (key, result) in
         [("done", json!("hats")), ("done-2", json!("shoes")), ("same", json!(null))]
     {
@@ -348,7 +352,7 @@ fn a_move_is_not_done_because_the_other_side_committed_under_its_key() {
         forked("move admit m --project cost=1", "move admit m --project cost=2\nmove commit m");
     let file = format!(".okra/runs/g/moves/{}.json", sha256("m"));
     let theirs = goal.read(&file);
-    goal.okr("repair").exits(0).says("the move m is now m-2");
+    goal.okr("repair").exits(0).says("the step m is now m-2");
     assert!(!goal.path(&file).exists());
 
     // The first version's repair left the file there.
@@ -365,7 +369,7 @@ fn a_repair_does_not_guess_whose_unit_another_tool_meant() {
     let report = r#"{"spent":{"turns":9},"type":"worker_progress","unit_id":"D1"}"#;
     goal.append(".okra/runs/g/workers/w/progress.jsonl", "2999-01-01T00:00:00Z", report);
     let (ledger, way_out) = (goal.read(LEDGER), "checkout --no-overlay BRANCH -- .okra/runs/g");
-    goal.okr("repair").exits(1).says("its own unit D1").says(way_out);
+    goal.okr("repair").exits(1).says("its own work item D1").says(way_out);
     assert_eq!(goal.read(LEDGER), ledger);
     goal.git(&way_out.replace("BRANCH", "main"));
     goal.ok("verify");

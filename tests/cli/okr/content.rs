@@ -151,7 +151,7 @@ mod programs {
         assert_eq!(goal.status()["walls"][0]["value"], 70.0);
         goal.write("price", "99");
         goal.ok("read sales --value 100");
-        goal.okr("close").exits(1).says("the wall cost is breached");
+        goal.okr("close").exits(1).says("the limit on cost is broken");
         assert_eq!(goal.flags(), ["breaking open"]);
     }
 
@@ -161,7 +161,7 @@ mod programs {
         goal.ok("read");
         goal.write("cost.sh", "touch ran; echo 1");
         goal.ok("read sales --value 100");
-        goal.okr("close").exits(1).says("read_after_change").says("a person has to confirm");
+        goal.okr("close").exits(1).says("before the files changed").says("a person has to confirm");
         assert!(!goal.path("ran").exists());
     }
 

@@ -16,12 +16,12 @@ fn every_proposal_records_as_it_is_drafted_and_drafting_writes_nothing() {
         project
             .tornado(&format!("okr read --run {}", draft["run"]))
             .exits(0)
-            .says("the walls held");
+            .says("Every limit is kept");
         let again = project.json(&format!("okr frame draft --run {}", draft["run"]));
         project
             .tornado(&format!("okr frame record {}", again["file"]))
             .exits(0)
-            .says("already has this frame");
+            .says("already has this definition");
     }
 }
 
@@ -31,7 +31,7 @@ fn a_cluster_and_a_hazard_area_each_offer_a_draft() {
     let mut editor = Editor::start(&project);
     for (file, title, baseline) in [
         ("src/storefront/checkout-form.ts", "no clusters", 1),
-        ("src/ingest/dedup.ts", "a finished hunt", 1),
+        ("src/ingest/dedup.ts", "enough reviews", 1),
     ] {
         editor.open(file);
         editor.until("the action", |editor| {
@@ -81,7 +81,7 @@ fn a_draft_saved_on_windows_is_the_same_frame() {
             DRAFT.replace('\n', "\r\n").replace("drift", " Drift").replace("1d", "PT24H")
         ),
     );
-    goal.okr("frame record goal.toml").exits(0).says("already has this frame");
+    goal.okr("frame record goal.toml").exits(0).says("already has this definition");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn a_name_is_the_same_in_any_letter_case_and_either_form_of_accent() {
     for (wall, table) in [(" COÛT", "coût"), ("coût", "cou\u{302}t "), ("cou\u{302}t", "coût")]
     {
         goal.write("goal.toml", spelt(wall, table));
-        goal.okr("frame record goal.toml").exits(0).says("already has this frame");
+        goal.okr("frame record goal.toml").exits(0).says("already has this definition");
     }
     goal.write("goal.toml", spelt("coût", "coût") + "[metric.'Coût']\nmanual = 'a guess'");
     goal.okr("frame record goal.toml").exits(2).says("is defined already");
@@ -102,7 +102,7 @@ fn a_name_is_the_same_in_any_letter_case_and_either_form_of_accent() {
     goal.ok("unit add DKR Why --turns 9\nprogress d1 Heartbeat --worker w --role Discovery");
     goal.ok("close --stop done");
     goal.confirmed("wall.retire", "COÛT --reason gone");
-    goal.okr("wall list").says("No wall is standing");
+    goal.okr("wall list").says("No ended goal has left a limit");
 }
 
 #[test]
@@ -150,14 +150,14 @@ fn a_standing_wall_is_loosened_or_retired_only_by_a_person() {
     goal.ok("read sales --value 100");
     goal.refuses("close --retire cost", "human_only");
     goal.ok("close");
-    goal.okr("read sales --value 1").exits(2).says("ended as target_reached");
-    goal.edit(["src/a.rs"]).tornado("status").says("standing over src");
+    goal.okr("read sales --value 1").exits(2).says("reached its target, and is closed");
+    goal.edit(["src/a.rs"]).tornado("status").says("to protect src");
 
     goal.write("goal.toml", DRAFT.replace("80", "90"));
     goal.refuses("frame record goal.toml --run next", "human_only");
     goal.refuses("wall retire cost --reason gone", "human_only");
     goal.confirmed("wall.retire", "cost --reason gone");
-    goal.okr("wall list").says("No wall is standing");
+    goal.okr("wall list").says("No ended goal has left a limit");
     goal.ok("frame record goal.toml --run next\nverify --run g");
 }
 

@@ -27,7 +27,7 @@ fn a_breach_that_the_end_never_saw_fails_the_gate_until_it_is_waived() {
     for ours in [CLOSE.into(), format!("read cost --value 81\n{MEND}\n{CLOSE}")] {
         let goal = merged("read cost --value 99", &ours);
         goal.tornado("check --fail-on flags").exits(1).says("ended without knowing");
-        goal.tornado("status").says("breaking:cost");
+        goal.tornado("status").says("cost was measured at 99");
         assert_eq!(goal.status()["win"], false);
         assert_ne!(goal.wall(), "held");
         goal.refuses("flag resolve breaking --reason hope", "cause_is_gone");
@@ -39,7 +39,7 @@ fn a_breach_that_the_end_never_saw_fails_the_gate_until_it_is_waived() {
 #[test]
 fn a_new_breach_is_news_though_its_flag_was_open_at_the_end() {
     let goal = merged("read cost --value 900", "read cost --value 99\nclose --stop broken");
-    goal.tornado("check --fail-on flags").exits(1).says("cost read 900");
+    goal.tornado("check --fail-on flags").exits(1).says("cost was measured at 900");
     goal.ok("flag waive breaking --reason 'their branch was dropped'");
     goal.tornado("check --fail-on flags").exits(0);
 }
@@ -54,7 +54,7 @@ fn a_later_read_that_misses_a_reached_target_fails_the_gate_until_it_is_waived()
         goal.append(LEDGER, "2020-01-01T00:00:00Z", &read);
         goal.tornado("check --fail-on flags").exits(status);
         if status == 1 {
-            goal.tornado("okr status").says("sales read 60, which misses its target");
+            goal.tornado("okr status").says("sales was measured at 60, which misses its target");
             goal.ok("flag waive pointless --reason 'of another branch'");
             goal.tornado("check --fail-on flags").exits(0);
         }

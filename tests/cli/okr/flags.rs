@@ -121,7 +121,8 @@ fn breaking_opens_for_a_breach_that_is_entered_late() {
     let goal = Goal::new(DRAFT);
     goal.ok("read cost --value 80 --observed-at 2020-01-01T00:00Z");
     assert!(goal.flags().is_empty());
-    goal.okr("read cost --value 99 --observed-at 2020-01-02T00:00Z").says("unresolved: breaking");
+    goal.okr("read cost --value 99 --observed-at 2020-01-02T00:00Z")
+        .says("A warning is open: a limit was broken");
     goal.refuses("flag resolve breaking --reason old", "cause_is_gone");
     goal.ok("read cost --value 10\nflag resolve breaking --reason mended");
     assert_eq!(goal.flags(), ["breaking resolved"]);
@@ -140,7 +141,11 @@ fn an_admission_is_not_replayed_past_a_flag() {
 #[test]
 fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
     for (from, to, said) in [
-        ("books\"\nmax_age = \"1d", "books\"\nmax_age = \"999d", "max_age of cost from 1d to 999d"),
+        (
+            "books\"\nmax_age = \"1d",
+            "books\"\nmax_age = \"999d",
+            "cost for 999 days, up from 1 day",
+        ),
         ("the books", "a guess", "source of cost from the books to a guess"),
         ("the till", "a guess", "source of sales"),
         ("[\"src\"]", "[\"src/a.rs\"]", "stops cost guarding src"),
@@ -167,6 +172,9 @@ fn the_integrity_wall_is_named_in_plain_words() {
     let said = ["okr status", "okr read sales --value 1", "okr move admit m", "status"]
         .map(|line| goal.tornado(line).stdout);
     for text in said.iter().chain([&overview]) {
-        assert!(text.contains("record integrity") && !text.contains("dishonesty"), "{text}");
+        assert!(
+            text.contains("amage to the goal's records") && !text.contains("dishonesty"),
+            "{text}"
+        );
     }
 }

@@ -82,7 +82,7 @@ fn a_delegated_runs_record_does_not_outweigh_what_is_measured_now() {
     assert_eq!(goal.status()["win"], true);
     goal.edit(["parser", "types", "validator"].map(|part| format!("src/shop/billing_{part}.ts")));
     assert_eq!(goal.status()["win"], false);
-    goal.okr("status").says("cost is stale (it measures 1 now)");
+    goal.okr("status").says("is out of date (it measures 1 now)");
 }
 
 #[test]

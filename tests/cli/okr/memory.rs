@@ -31,7 +31,7 @@ fn a_standing_wall_says_when_what_it_guards_is_gone() {
     assert_eq!(goal.json("status")["findings"], json!([]));
     goal.git("mv src lib");
     goal.commit("Rename", &[]);
-    goal.tornado("status").says("standing over src, which is gone");
+    goal.tornado("status").says("to protect src, which is gone");
 }
 
 #[test]
@@ -42,7 +42,10 @@ fn a_script_gives_a_standing_wall_no_other_source_and_no_longer_age() {
         [("the books", "a guess", "source of cost"), ("1d", "9d", "max_age of cost")]
     {
         goal.write("goal.toml", DRAFT.replace(from, to));
-        goal.okr("frame record goal.toml --run h").exits(1).says("human_only").says(said);
+        goal.okr("frame record goal.toml --run h")
+            .exits(1)
+            .says("a person has to confirm")
+            .says(said);
     }
 }
 
@@ -94,7 +97,7 @@ fn a_review_keeps_or_drops_an_earlier_wall_and_leaves_it_standing() {
     goal.ok("close --stop done --run dropped");
     assert_eq!(walls(&goal)[0]["metric"], "cost");
     goal.write("goal.toml", DRAFT.to_owned() + &review("drop"));
-    goal.okr("frame record goal.toml --run both").exits(2).says("both dropped and a wall");
+    goal.okr("frame record goal.toml --run both").exits(2).says("both dropped and a limit");
     goal.write("goal.toml", unrelated() + &review("keep").replace("cost", "csot"));
-    goal.okr("frame record goal.toml --run typo").exits(2).says("no earlier wall csot");
+    goal.okr("frame record goal.toml --run typo").exits(2).says("left a limit on csot");
 }

@@ -9,7 +9,7 @@ fn a_stale_or_unread_wall_is_not_held() {
     goal.refuses("move admit m --project cost=1", "walls_are_held");
     goal.ok("read cost --value 1 --observed-at 2020-01-01T00:00Z\ncheckin 'all is well'");
     assert_eq!(goal.wall(), "stale");
-    goal.tornado("status").says("cost is stale");
+    goal.tornado("status").says("Cost is out of date");
     goal.okr("read cost --value 1 --observed-at 2999-01-01T00:00Z").exits(2).says("future");
     goal.okr("read cost --value NaN").exits(2);
     goal.ok("read cost --value 1\nread cost --value 99 --observed-at 2020-01-02T00:00Z");
@@ -36,7 +36,7 @@ fn a_move_is_done_once_for_each_key_and_a_dry_run_writes_nothing() {
     goal.refuses("move admit --project cost=81", "admissibility");
     goal.okr("move admit m --project cost=5").exits(0).says("do not repeat");
     goal.okr("move commit m").exits(0).says("nothing is repeated");
-    goal.okr("move admit m --project cost=6").exits(2).says("different move");
+    goal.okr("move admit m --project cost=6").exits(2).says("different step");
     goal.refuses("move commit unknown", "admit_first");
     assert_eq!(goal.read(LEDGER), ledger);
 }
@@ -116,7 +116,7 @@ fn a_wall_is_stale_after_a_move_until_it_is_observed_again() {
     let goal = Goal::unread(&DRAFT.replace("1d", "99999d"));
     goal.ok("read cost --value 1\nmove admit m\nmove commit m");
     assert_eq!(goal.wall(), "stale");
-    goal.okr("read sales --value 100").exits(0).says("cost is stale");
+    goal.okr("read sales --value 100").exits(0).says("which is out of date");
     goal.refuses("move admit n", "read_after_move");
     goal.ok("read cost --value 1 --observed-at 2020-01-02T00:00Z");
     assert_eq!(goal.wall(), "stale");
@@ -151,7 +151,8 @@ fn after_a_clock_is_set_back_a_new_read_counts() {
     let ahead = "2999-01-01T00:00:00Z";
     goal.append(LEDGER, ahead, r#"{"idempotency_key":"n","type":"move_commit"}"#);
     goal.append(LEDGER, ahead, r#"{"metric_id":"cost","type":"metric_read","value":1}"#);
-    goal.okr("status").says("cost is stale (its last read is dated ahead of this clock)");
+    goal.okr("status")
+        .says("Cost is out of date (its last measurement is dated ahead of this clock)");
     goal.ok("read cost --value 2");
     assert_eq!(
         (goal.wall(), goal.status()["walls"][0]["value"].clone()),

@@ -4,15 +4,18 @@ mod branches;
 mod checkers;
 mod content;
 mod drafts;
+mod editor;
 mod ended;
 mod flags;
 mod gauges;
+mod listing;
 mod memory;
 mod metrics;
 mod okra;
 mod store;
 mod units;
 mod whole_goal;
+mod words;
 
 use serde_json::Value;
 use tornado_base::sha256;
@@ -98,7 +101,9 @@ impl Goal {
 
     #[track_caller]
     fn refuses(&self, line: &str, rule: &str) {
-        self.okr(line).exits(1).says(&format!("(rule {rule})"));
+        let refused = self.okr(&format!("{line} --format json")).exits(1).json();
+        let mut refusals = refused["refusals"].as_array().unwrap().iter();
+        assert!(refusals.any(|refusal| refusal["rule"] == rule), "{refused}");
     }
 
     /// Runs a command in an editor, where a person confirms it.

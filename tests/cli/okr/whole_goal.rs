@@ -81,7 +81,7 @@ fn a_goal_runs_from_the_alarm_to_a_successor() {
     editor.await_diagnostic(&frame, "goal_flag");
     okr(editor, run, "read", "test_minutes --value 7");
     editor.answers.push_back("the slow test is mended".into());
-    editor.act(&frame, 0, "Resolve breaking").unwrap();
+    editor.act(&frame, 0, "Resolve the warning about test minutes").unwrap();
     editor.await_no_diagnostic(&frame, "goal_flag");
 
     project.catch_up();
@@ -106,7 +106,7 @@ fn a_goal_runs_from_the_alarm_to_a_successor() {
 
     project.edit([FILE]);
     editor.await_diagnostic(FILE, "standing_wall");
-    let successor = editor.act(FILE, 0, "Draft a successor").unwrap();
+    let successor = editor.act(FILE, 0, "Draft a follow-up goal").unwrap();
     let draft = successor["file"].as_str().unwrap();
     editor.open(draft);
     record(editor, draft);

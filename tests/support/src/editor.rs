@@ -32,6 +32,8 @@ pub struct Editor {
     /// What the user will answer to the next prompts and dialogs. Each answer is typed as it is, or
     /// picks the first option that contains it. With none left, the user gives up.
     pub answers: VecDeque<String>,
+    /// How many lenses, actions and buttons have been clicked.
+    pub commands_run: usize,
     /// A path, and a line from zero.
     pub cursor: Option<(String, u32)>,
 }
@@ -62,6 +64,7 @@ impl Editor {
             offered: Value::Null,
             received,
             answers,
+            commands_run: 0,
             cursor: None,
         };
         let mut capabilities = json!({"textDocument": {
@@ -269,6 +272,7 @@ impl Editor {
 
     /// Runs a lens's or an action's command.
     pub fn click(&mut self, command: &Value) -> Result<Value, String> {
+        self.commands_run += 1;
         self.request(
             "workspace/executeCommand",
             json!({"command": command["command"], "arguments": command["arguments"]}),

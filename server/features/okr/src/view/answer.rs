@@ -69,7 +69,11 @@ impl Present for Answer {
         }
         let mut said = self.message.clone();
         for (index, refusal) in self.refusals.iter().enumerate() {
-            said += &format!("{}{refusal}", if index == 0 { ": " } else { ". Also, " });
+            said += if index == 0 { ": " } else { " Also, " };
+            said += &text::sentence(&refusal.cause);
+            if self.refusals[index + 1..].iter().all(|later| later.next_step != refusal.next_step) {
+                said += &format!(" {}", text::sentence(&refusal.next_step));
+            }
         }
         // A broken limit comes before all else, and otherwise what could not be measured.
         let mut sentences: Vec<_> = self.failures.iter().collect();

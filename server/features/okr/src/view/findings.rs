@@ -72,7 +72,7 @@ fn of_goal(run: &Run, goal: &GoalStatus) -> Vec<Finding> {
     let finding = |code, severity, message: &str, mut actions: Vec<Action>| {
         actions.push(actions::of(&run.id, &Remedy::Show));
         let file = Store::path_of(&run.id, &run.frame_file);
-        let message = format!("{} (goal {}).", capital(message), run.id);
+        let message = format!("Goal {}: {}.", run.id, capital(message));
         Finding { actions, ..Finding::new(code, file, message).graded(severity) }
     };
     let mut findings = Vec::new();

@@ -6,7 +6,7 @@ use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use super::{actions, summary};
-use crate::rules::state::{Flag, Signal};
+use crate::rules::state::{Flag, Signal, TARGET_REACHED};
 use crate::rules::status::{Outdated, Reading, UnitRow, WallStatus};
 use crate::rules::wording::{capital, ending, length};
 use crate::rules::{GoalStatus, Remedy};
@@ -47,7 +47,10 @@ fn add_verdict(page: &mut Page, goal: &GoalStatus) {
     } else if goal.is_open() {
         page.paragraph(toned(summary::tone(goal), said));
     } else {
-        let end = format!("This goal {}. ", ending(&goal.state));
+        let end = match &*goal.state {
+            TARGET_REACHED => "This goal was closed as reached, but that is now in doubt. ".into(),
+            state => format!("This goal {}. ", ending(state)),
+        };
         let tone = Some(summary::tone(goal)).filter(|tone| *tone != Tone::Good);
         page.paragraph(line![end, toned(tone.unwrap_or_default(), said)]);
     }

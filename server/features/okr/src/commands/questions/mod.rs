@@ -10,6 +10,7 @@ use super::Which;
 use crate::part;
 use crate::rules::wording::ending;
 use crate::rules::{GoalStatus, Run};
+use crate::view::actions;
 
 /// The goals that a command can work on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -59,16 +60,14 @@ impl Goals {
         };
         let run = runs.get(&id).ok_or_else(|| self.none())?;
         if self == Self::Open {
-            run.require_open()?;
+            run.require_open().map_err(|error| error.offer(actions::draft()))?;
         }
         Ok([vec![which.never()], asks(&Asking { run, known, context })?].concat())
     }
 
     fn none(self) -> Error {
         match self {
-            Self::Open | Self::All => {
-                Error::new("no goal is open").offer(crate::view::actions::draft())
-            }
+            Self::Open | Self::All => Error::new("no goal is open").offer(actions::draft()),
             Self::Ended => Error::new("no goal has ended"),
             Self::Warned => Error::new("no goal has an open warning"),
         }

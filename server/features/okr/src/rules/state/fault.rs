@@ -3,6 +3,8 @@
 use serde::Serialize;
 use tornado_base::{RelPath, words};
 
+use crate::rules::Remedy;
+
 words!(FaultKind {
     Torn = "torn",
     Misencoded = "misencoded",
@@ -42,6 +44,11 @@ impl Fault {
     /// The fault, and what to do about it.
     pub(crate) fn advice(&self) -> String {
         format!("{self}. {}", self.next_step())
+    }
+
+    /// None where only git has what was lost.
+    pub fn remedy(&self) -> Option<Remedy> {
+        (self.kind != FaultKind::Content).then_some(Remedy::Repair)
     }
 
     pub fn next_step(&self) -> &'static str {

@@ -60,7 +60,7 @@ impl Due {
 }
 
 pub(super) fn list(run: &Run, status: &GoalStatus) -> Vec<Due> {
-    let repair = |fault: &Fault| Due::new(DueKind::Repair, "", &fault.advice(), [Remedy::Repair]);
+    let repair = |fault: &Fault| Due::new(DueKind::Repair, "", &fault.advice(), fault.remedy());
     let mut due: Vec<_> = run.faults.iter().take(MOST_FAULTS).map(repair).collect();
     if run.is_open() {
         due.extend(flags(run, status));

@@ -256,8 +256,7 @@ impl Run {
         let Run { id, terminal, frame, .. } = self;
         match terminal {
             Some(end) => {
-                Err(Error::new(format!("the goal {id} {}, and is closed", ending(&end.state)))
-                    .next("Draft a new goal to go on"))
+                Err(Error::new(format!("the goal {id} {}, and is closed", ending(&end.state))))
             }
             None if frame.version == 0 => {
                 Err(Error::new(format!("the goal {id} has no definition"))
