@@ -170,7 +170,7 @@ fn the_palette_asks_for_all_that_a_delegated_goal_needs() {
         ("introspect", &["critic", "intact", "hats", "Who?", "When?", "Why?", ""]),
         ("unit.add", &["ckr", "Hats cost less", "D1", "cost", "<=", "5"]),
         ("unit.update", &["D1", "0.8", ""]),
-        ("signal", &["D1", "rework", "lost notes"]),
+        ("signal", &["rework", "D1", "lost notes"]),
     ] {
         assert_eq!(palette(editor, command, answers)["refusals"], json!([]), "{command}");
     }

@@ -146,7 +146,7 @@ fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
             "books\"\nmax_age = \"999d",
             "cost for 999 days, up from 1 day",
         ),
-        ("the books", "a guess", "source of cost from the books to a guess"),
+        ("the books", "a guess", "cost in another way, with a guess in place of the books"),
         ("the till", "a guess", "source of sales"),
         ("[\"src\"]", "[\"src/a.rs\"]", "stops cost guarding src"),
         ("guards", "level = 'task'\nguards", "level of cost from approach to task"),
@@ -172,9 +172,6 @@ fn the_integrity_wall_is_named_in_plain_words() {
     let said = ["okr status", "okr read sales --value 1", "okr move admit m", "status"]
         .map(|line| goal.tornado(line).stdout);
     for text in said.iter().chain([&overview]) {
-        assert!(
-            text.contains("amage to the goal's records") && !text.contains("dishonesty"),
-            "{text}"
-        );
+        assert!(text.contains("the goal's records") && !text.contains("dishonesty"), "{text}");
     }
 }

@@ -124,7 +124,7 @@ fn a_wall_is_stale_after_a_move_until_it_is_observed_again() {
     goal.ok("read cost --value 1");
     assert_eq!(goal.wall(), "held");
     goal.ok("close");
-    let page = goal.okr("status").exits(0).says("before the end");
+    let page = goal.okr("status").exits(0).says("at the end");
     assert!(!page.stdout.contains(" ago"));
 }
 

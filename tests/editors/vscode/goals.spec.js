@@ -32,14 +32,86 @@ test("the light path: from the alarm to a goal that reads itself", async ({ code
   await code.lens("Record this goal").click();
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
 
-  await code.row("Keep tax in one place").click();
   await expect(code.panel.locator("main")).toContainText("Keep tax in one place");
-  await code.panel.getByRole("button", { name: "Read every automatic metric" }).click();
+  await code.panel.getByRole("button", { name: "Measure now" }).first().click();
   await expect(code.message(/\(target/)).toBeVisible();
   await expect(code.status).toContainText("goal");
   expect(machine.run("shop", "git", "status", "--porcelain", "-uall")).toContain(
     ".okra/runs/src-billing",
   );
+});
+
+const BY_HAND = `
+intent = "Sell more"
+objective = { metric = "sales", comparator = ">=", target = 100 }
+wall = [{ metric = "cost", comparator = "<=", threshold = 8, kind = "tripwire" }]
+metric.sales = { manual = "the till", max_age = "1d" }
+metric.cost = { manual = "the books", max_age = "1d" }
+`;
+
+const button = (code, name) => code.panel.getByRole("button", { name }).first();
+
+test("a first goal is reached from its page, beside others that are open", async ({
+  code,
+  machine,
+}) => {
+  const row = code.row(/checkout/).first();
+  await row.hover();
+  await row.getByRole("button", { name: "Make It a Goal" }).click();
+  await code.lens("Record this goal").click();
+  await code.dialog.getByRole("button", { name: "Confirm" }).click();
+  await expect(code.tab).toContainText("Goal src-storefront-clusters");
+  const move = "mkdir checkout && for f in checkout-*; do mv $f checkout/$(echo $f | cut -c10-); done";
+  machine.run("shop/src/storefront", "sh", "-c", move);
+  await button(code, "Close the goal").click();
+  await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
+
+  await code.command("Tornado: Show the Goal");
+  await expect(code.choices).toHaveCount(3);
+  await code.choose("reached its target");
+  await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
+});
+
+test("a mistyped figure is an error, and is put right", async ({ code, machine }) => {
+  machine.write("sales.okr.toml", BY_HAND);
+  machine.tornado("shop", "okr", "frame", "record", "../sales.okr.toml", "--run", "sales");
+  await code.command("Tornado: Show the Goal");
+  await code.choose("Sell more");
+  await button(code, "Enter cost").click();
+  await code.answer("What does the books show for cost?", "70");
+  const error = code.message("A limit is broken: cost is 70");
+  await expect(error.locator(".codicon-error")).toBeVisible();
+  await error.getByRole("button", { name: "Enter cost" }).click();
+  await code.answer("The last figure was 70", "7");
+  await button(code, "Resolve the warning").click();
+  await code.choose("entered by mistake");
+  await expect(code.panel.locator("main")).toContainText("Resolved");
+});
+
+test("Check In is in the palette only with a delegated goal", async ({ code, machine }) => {
+  const listed = (title) => code.choices.getByText(`Tornado: ${title}`, { exact: true });
+  await code.page.locator(".command-center-center").click();
+  await code.input.fill(">Tornado: Check");
+  await expect(listed("Check a Step Against the Goal")).toBeVisible();
+  await expect(listed("Check In")).toBeHidden();
+  await code.input.press("Escape");
+
+  const owned = BY_HAND.replaceAll("max_age", 'owner = "shop", definition = "a sum", max_age');
+  const reviews = ["files_per_change", "open_finds"].map(
+    (name) => `{ metric = "src_storefront_${name}", disposition = "drop", reason = "elsewhere" }`,
+  );
+  machine.write(
+    "agents.okr.toml",
+    `${owned}delegated = true
+    review = [${reviews.join(", ")}]
+    envelope = { allowed = ["edit"], rollback = "git revert", permission_owner = "shop" }`,
+  );
+  machine.tornado("shop", "okr", "frame", "record", "../agents.okr.toml", "--run", "agents");
+  await code.command("Tornado: Check In");
+  await code.choose("agents");
+  await code.answer("What have you decided", "go on");
+  await expect(code.prompt).toContainText("Which claim did you check");
+  await code.input.press("Escape");
 });
 
 test("a second folder is a project of its own", async ({ code, machine }) => {
@@ -62,7 +134,7 @@ test("a second folder is a project of its own", async ({ code, machine }) => {
 test("a metric's program needs a trusted workspace, and then a yes", async ({ code, machine }) => {
   const read = async () => {
     await code.open("wheel.rs");
-    await code.command("Tornado: Read the Goal's Metrics");
+    await code.command("Tornado: Measure the Goal");
   };
   await read();
   await expect(code.message("not trusted")).toBeVisible();

@@ -129,9 +129,12 @@ fn details(goal: &GoalStatus) -> Page {
         facts.push(line![code(id), format!(" is measured {}", source.origin())]);
     }
     if !goal.units.is_empty() {
-        let (questions, others) = (goal.funnel.discovery, goal.funnel.execution);
+        let (questions, others) = (
+            text::count(goal.funnel.discovery, "question"),
+            text::count(goal.funnel.execution, "task"),
+        );
         facts.push(
-            format!("Recent work: {questions} on questions, and {others} on tasks and steps")
+            format!("Lately it has started {questions} and {others}, counting each step as one")
                 .into(),
         );
     }

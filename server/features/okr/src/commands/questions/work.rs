@@ -155,8 +155,8 @@ pub fn progress(asking: &Asking) -> Result<Vec<Question>> {
 pub fn signal(asking: &Asking) -> Result<Vec<Question>> {
     let signals = crate::rules::state::Signal::ALL.iter().map(|it| Choice::new(it, it.plural()));
     Ok(vec![
-        asking.unit("record a setback on", |_| true)?,
         Question::new("signal", "What kind of setback was it?").among(signals),
+        asking.unit("record a setback on", |_| true)?,
         Question::new("cause", "Why did it happen?"),
     ])
 }

@@ -90,8 +90,7 @@ pub struct Done {
 
 impl From<&Fault> for Refusal {
     fn from(fault: &Fault) -> Self {
-        Self::new("store_is_intact", fault.to_string(), fault.next_step())
-            .offering([Remedy::Repair])
+        Self::new("store_is_intact", fault.to_string(), fault.next_step()).offering(fault.remedy())
     }
 }
 
