@@ -51,7 +51,7 @@ fn finds_and_limits_are_told_only_for_their_own_files() {
         .tornado("hunt probe src --lens correctness --find 'It leaks' --place src/server.go:3")
         .exits(0);
     let told = project.tornado("context src/server.go").exits(0);
-    told.says("src/server.go:3 It leaks").says("must be <= 8 (goal small)");
+    told.says("src/server.go:3 It leaks").says("must be at most 8 (goal small)");
     let other = project.json("context src/app.go");
     assert_eq!((&other["finds"], &other["limits"]), (&json!([]), &json!([])));
 }

@@ -390,7 +390,7 @@ fn fail_on_adds_clusters_hazard_areas_and_flags() {
         .exits(0);
     project.tornado("check --fail-on flags").exits(0);
     project.tornado("okr read b --value 9");
-    project.tornado("check --fail-on flags").exits(1).says("breaking");
+    project.tornado("check --fail-on flags").exits(1).says("A limit was broken");
     project.tornado("check").exits(0);
 }
 

@@ -147,9 +147,9 @@ fn authority_drift_opens_for_every_kind_of_loosening_and_names_it() {
             "cost for 999 days, up from 1 day",
         ),
         ("the books", "a guess", "cost in another way, with a guess in place of the books"),
-        ("the till", "a guess", "source of sales"),
-        ("[\"src\"]", "[\"src/a.rs\"]", "stops cost guarding src"),
-        ("guards", "level = 'task'\nguards", "level of cost from approach to task"),
+        ("the till", "a guess", "measures sales in another way"),
+        ("[\"src\"]", "[\"src/a.rs\"]", "lifts the limit on cost from src"),
+        ("guards", "level = 'task'\nguards", "cost only from the task level"),
     ] {
         let goal = Goal::unread(DRAFT);
         goal.write("goal.toml", DRAFT.replace(from, to));

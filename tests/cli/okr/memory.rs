@@ -39,7 +39,7 @@ fn a_script_gives_a_standing_wall_no_other_source_and_no_longer_age() {
     let goal = Goal::new(DRAFT);
     goal.ok("close --stop done");
     for (from, to, said) in
-        [("the books", "a guess", "measures cost in another way"), ("1d", "9d", "max_age of cost")]
+        [("the books", "a guess", "measures cost in another way"), ("1d", "9d", "cost for 9 days")]
     {
         goal.write("goal.toml", DRAFT.replace(from, to));
         goal.okr("frame record goal.toml --run h")

@@ -11,7 +11,7 @@ use crate::part::Program;
 use crate::rules::frame::Metric;
 use crate::rules::state::FlagKind;
 use crate::rules::turn::reads::Observed;
-use crate::rules::wording::capital;
+
 use crate::rules::{Decision, GoalStatus, Remedy, Run, Turn};
 use crate::view::{Answer, actions, paired_read, summary};
 
@@ -41,7 +41,7 @@ pub(super) fn read(context: &Context, id: &str, request: &Request) -> Result<Ans
     let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
     let mut sentences = vec![paired_read(&status)];
     if answer.failures.is_empty() {
-        sentences.extend(status.objective.reading.note.as_deref().map(capital));
+        sentences.extend(status.objective.reading.note.clone());
     }
     // The summary has said what is wrong, so this adds only what to do about it.
     let due = status.due.first();

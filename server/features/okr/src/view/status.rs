@@ -95,7 +95,7 @@ fn add_target(page: &mut Page, goal: &GoalStatus) {
     let recent = &aim.history[aim.history.len().saturating_sub(MOST_READS)..];
     let mut values: Vec<_> = recent.iter().map(|point| point.value.to_string()).collect();
     values.dedup();
-    let mut notes = Vec::from_iter(aim.reading.note.as_deref().map(capital));
+    let mut notes = Vec::from_iter(aim.reading.note.clone());
     if values.len() > 1 {
         notes.push(format!("So far: {}", values.join(" → ")));
     }
