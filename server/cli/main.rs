@@ -29,8 +29,10 @@ fn main() {
 
 fn run() -> Result<u8> {
     streams::require_output()?;
-    let project =
-        |arguments: &ArgMatches| Some(Snapshot::new(find_root(&folder(arguments)).ok()?, FEATURES));
+    let project = |arguments: &ArgMatches| {
+        locate_for_command(&folder(arguments));
+        Some(Snapshot::new(find_root(&folder(arguments)).ok()?, FEATURES))
+    };
     let matches = match parser::parse(project) {
         Ok(matches) => matches,
         Err(usage) => {
