@@ -63,11 +63,11 @@ fn the_users_entries_and_comments_stay_and_a_second_run_changes_nothing() {
 }
 
 #[test]
-fn a_file_saved_on_windows_keeps_its_line_ends() {
+fn a_file_saved_on_windows_keeps_its_line_ends_and_its_byte_order_mark() {
     let (clean, windows) = (home(), home());
     setup(clean.write(FILE, OWN), &[]).exits(0);
     setup(windows.write(FILE, format!("\u{feff}{}", OWN.replace('\n', "\r\n"))), &[]).exits(0);
-    assert_eq!(windows.read(FILE), clean.read(FILE).replace('\n', "\r\n"));
+    assert_eq!(windows.read(FILE), format!("\u{feff}{}", clean.read(FILE).replace('\n', "\r\n")));
 }
 
 #[test]

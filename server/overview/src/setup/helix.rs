@@ -78,7 +78,7 @@ impl Present for HelixSetup {
         let file = self.file.display();
         let done = match self.languages.len() {
             _ if !self.written => format!("{file} already has tornado."),
-            0 => format!("Added tornado's command to {file}. Restart Helix."),
+            0 => format!("Brought tornado's entries in {file} up to date. Restart Helix."),
             added => format!(
                 "Added tornado to {} in {file}. Restart Helix.",
                 text::count(added, "language")

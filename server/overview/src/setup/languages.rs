@@ -1,13 +1,17 @@
 //! Merging the ready `languages.toml` into someone's own, keeping their entries and comments.
 
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, TableLike, Value};
-use tornado_base::{Error, Position, Result, text};
+use tornado_base::{Error, Position, Result};
+
+use super::{precedence, respell};
 
 const READY: &str = include_str!("../../../../editors/helix/languages.toml");
 const TORNADO: &str = "tornado";
 const DEFINITIONS: &str = "language-server";
 const LANGUAGES: &str = "language";
-const SERVERS: &str = "language-servers";
+pub const SERVERS: &str = "language-servers";
+const WHY_AGAIN: &str =
+    "\n# Where two languages claim a file, the last one named gets it. These keep theirs.\n";
 
 pub struct Merged {
     pub text: String,
@@ -18,11 +22,12 @@ pub struct Merged {
 /// `defaults` gives Helix's own servers for a language, if it knows better than the ready file.
 pub fn with_tornado(own: &str, defaults: impl Fn(&str) -> Option<Vec<String>>) -> Result<Merged> {
     let (ready, mut document) = (parse(READY)?, parse(own)?);
-    let untouched = document.to_string();
     let mut end = End::of(&document);
     define_server(&mut document, &ready, &mut end)?;
     let mut languages = extend_own_lists(&mut document)?;
-    for entry in ready[LANGUAGES].as_array_of_tables().into_iter().flatten() {
+    let all_ready = || ready[LANGUAGES].as_array_of_tables().into_iter().flatten();
+    let served = || all_ready().filter(|entry| entry.contains_key(SERVERS));
+    for entry in served() {
         let name = name_of(entry);
         let mut namesakes = entries(&mut document)?;
         namesakes.retain(|own| name_of(*own) == name);
@@ -44,12 +49,37 @@ pub fn with_tornado(own: &str, defaults: impl Fn(&str) -> Option<Vec<String>>) -
         }
         languages.push(name);
     }
-    document.set_trailing(end.comments);
-    let text = match document.to_string() {
-        edited if edited == untouched => own.into(),
-        edited => text::with_line_ends_of(own, edited),
+    // Helix refuses a file that names a language which it does not have.
+    let has_helix = defaults("toml").is_some();
+    let is_known = |name: &str| match has_helix {
+        true => defaults(name).is_some(),
+        false => all_ready().any(|entry| name_of(entry) == name),
     };
-    Ok(Merged { text, languages })
+    let names: Vec<_> = served().map(|entry| name_of(entry)).collect();
+    if let Some((after, again)) =
+        precedence::to_name_again(&entries(&mut document)?, &names, is_known)
+    {
+        name_again(&mut document[LANGUAGES], after, &again);
+    }
+    document.set_trailing(end.comments);
+    Ok(Merged { text: respell::with_edits(own, &document), languages })
+}
+
+fn name_again(entries: &mut Item, after: usize, names: &[String]) {
+    for (number, name) in names.iter().enumerate() {
+        let mut entry = Table::from_iter([("name", name.as_str())]);
+        match entries {
+            Item::ArrayOfTables(tables) => {
+                entry.decor_mut().set_prefix(if number == 0 { WHY_AGAIN } else { "\n" });
+                entry.set_position(tables.get(after).and_then(Table::position));
+                tables.insert(after + 1 + number, entry);
+            }
+            Item::Value(Value::Array(inline)) => {
+                inline.insert(after + 1 + number, entry.into_inline_table())
+            }
+            _ => unreachable!("`entries` refuses any other shape"),
+        }
+    }
 }
 
 fn parse(text: &str) -> Result<DocumentMut> {
@@ -145,7 +175,7 @@ fn entries(document: &mut DocumentMut) -> Result<Vec<&mut dyn TableLike>> {
     entries.ok_or_else(|| misshapen(LANGUAGES, "list of [[language]] tables"))
 }
 
-fn name_of(entry: &dyn TableLike) -> String {
+pub fn name_of(entry: &dyn TableLike) -> String {
     entry.get("name").and_then(Item::as_str).unwrap_or_default().into()
 }
 
@@ -188,6 +218,43 @@ mod tests {
     #[test]
     fn an_empty_file_becomes_the_ready_one() {
         assert_eq!(merged(""), READY);
+    }
+
+    fn names(text: &str) -> Vec<String> {
+        entries(&mut parse(text).unwrap()).unwrap().iter().map(|it| name_of(*it)).collect()
+    }
+
+    #[test]
+    fn whoever_had_an_extension_is_named_last() {
+        let entry = |name, rest| format!("[[language]]\nname = '{name}'\n{rest}\n");
+        for (own, last) in [
+            (entry("rust", "auto-format = false"), &["zig", "sourcepawn", "supercollider"][..]),
+            (entry("scala", "language-servers = ['metals']"), &["zig", "sourcepawn", "scala"]),
+            (entry("objc", "file-types = ['h']"), &["sourcepawn", "supercollider", "objc"]),
+        ] {
+            let once = merged(&own);
+            assert!(
+                names(&once).ends_with(&last.iter().map(|it| it.to_string()).collect::<Vec<_>>()),
+                "{once}"
+            );
+            assert_eq!(merged(&once), once);
+        }
+    }
+
+    #[test]
+    fn a_file_that_an_earlier_version_wrote_is_mended() {
+        let (earlier, _) = READY.split_once(WHY_AGAIN).unwrap();
+        let since = "\n[[language]]\nname = 'mine'\nfile-types = ['sc']\n";
+        assert_eq!(merged(&format!("{earlier}{since}")), format!("{READY}{since}"));
+    }
+
+    #[test]
+    fn dotted_keys_keep_their_order_and_their_spelling() {
+        let own = "language-server.a.command = 'a'\nuse-grammars.only = []\n\
+                   language-server . 'b'.command = 'b'\nlanguage-server.a.args = []\n\n\
+                   [[language]]\nname = 'x'\nindent.unit = ' '\nlanguage-servers = ['a']\nindent.tab-width = 1\n";
+        let text = merged(own);
+        assert!(text.starts_with(&own.replace("['a']", "['a', \"tornado\"]")), "{text}");
     }
 
     #[test]

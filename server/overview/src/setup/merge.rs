@@ -5,7 +5,7 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstObject, CstRootNode};
 use serde_json::Value;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
-use tornado_base::{Error, Result, text};
+use tornado_base::{Error, Result};
 
 const NAME: &str = "tornado";
 
@@ -120,5 +120,5 @@ pub fn codex_server(before: &str) -> Result<String> {
     // Codex hands a server few variables, and this one says where allowed programs are listed.
     server["env_vars"] = value(Array::from_iter(["XDG_STATE_HOME"]));
     servers.insert(NAME, Item::Table(server));
-    Ok(text::with_line_ends_of(before, document.to_string()))
+    Ok(super::respell::with_edits(before, &document))
 }

@@ -5,6 +5,8 @@ mod helix;
 mod installed;
 mod languages;
 mod merge;
+mod precedence;
+mod respell;
 
 use std::path::Path;
 
@@ -25,7 +27,15 @@ fn require_writable(file: &Path) -> Result<()> {
     Ok(())
 }
 
+/// In the encoding that the file has, with its byte-order mark.
 fn write(file: &Path, content: &str) -> Result<()> {
     require_writable(file)?;
-    store::replace(file, content.as_bytes())
+    let marked = format!("\u{feff}{content}");
+    let encoded = match store::read(file, SIZE_LIMIT)?.unwrap_or_default()[..] {
+        [0xef, 0xbb, 0xbf, ..] => marked.into_bytes(),
+        [0xff, 0xfe, ..] => marked.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => marked.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => content.into(),
+    };
+    store::replace(file, &encoded)
 }
