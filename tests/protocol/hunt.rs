@@ -35,8 +35,10 @@ fn a_click_records_a_find_at_the_cursor_which_shows_until_it_is_fixed() {
     editor.open(RETRY);
     let lens = editor.await_lens(RETRY, "hazard");
     editor.cursor = Some((RETRY.into(), 1));
-    editor.answers = ["Record a find here", "a failed send panics"].map(Into::into).into();
     editor.click(&lens).unwrap();
+    let (page, _) = editor.take_shown();
+    editor.answers = ["a failed send panics".into()].into();
+    editor.act(&page, 0, "Record a find here").unwrap();
     assert_eq!(last_line(&project)["issues"], json!(["a failed send panics"]));
     editor.await_lens(RETRY, "hazard src/ingest: 1 find · silence 0/9 · next: duplication");
     assert_eq!(editor.await_diagnostic(RETRY, "open_find")["range"]["start"]["line"], 1);

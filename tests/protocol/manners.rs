@@ -197,7 +197,7 @@ fn a_missing_argument_is_prompted_for_until_it_is_valid() {
     editor.answers = ["a.rs", "many", "3"].map(String::from).into();
     assert_eq!(editor.execute("tornado.open", json!({"line": null})).unwrap()["line"], 3);
     assert!(
-        editor.take("tornado/prompt")["error"].as_str().unwrap().contains("invalid value 'many'")
+        editor.take("tornado/prompt")["error"].as_str().unwrap().contains("'many' will not do")
     );
     assert_eq!(
         editor.execute("tornado.open", Value::Null),

@@ -1,6 +1,7 @@
 //! The language server, over real pipes.
 
 mod conformance;
+mod guidance;
 mod hunt;
 mod manners;
 mod scatter;

@@ -41,8 +41,9 @@ impl Repo {
 
     pub fn open(root: &Path) -> Result<Self> {
         if Self::root_above(root).is_none() {
-            return Err(Error::new(format!("{} is not in a git repository", root.display()))
-                .next("Run git init, or name a repository with -C"));
+            return Err(Error::new(format!("{} is not in a git repository", root.display())).next(
+                "Go to a folder that is in one, or make this one a repository with git init",
+            ));
         }
         // The index is only compared with, so its checksum is not worth a tenth of the run.
         let mut settings = vec![

@@ -45,7 +45,7 @@ pub(crate) async fn complete(
             shown.value = answers.concat();
             shown.error = match interview::questions(entry, &tried, context).await {
                 _ if answers.is_empty() => Some("This is needed".into()),
-                Err(refusal) => Some(refusal.without_command()),
+                Err(refusal) => Some(without_the_flag(&refusal.without_command())),
                 Ok(next) => {
                     (questions, *arguments) = (next, tried);
                     repeating = Some(key(&question)).filter(|_| question.count == Count::Repeated);
@@ -54,6 +54,15 @@ pub(crate) async fn complete(
             };
         }
     }
+}
+
+/// The parser's complaint names a flag, which someone who was asked a question has never seen.
+fn without_the_flag(complaint: &str) -> String {
+    let reworded = || {
+        let (value, rest) = complaint.strip_prefix("invalid value ")?.rsplit_once(" for '")?;
+        Some(format!("{value} will not do{}", rest.split_once('\'')?.1))
+    };
+    reworded().unwrap_or_else(|| complaint.into())
 }
 
 fn prompted(entry: &Entry, question: &Question, known: &Arguments) -> Prompted {

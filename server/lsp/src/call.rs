@@ -6,8 +6,10 @@ use tornado_workspace::{Arguments, Entry};
 
 use crate::projects::Project;
 
-/// Offers a lens's actions.
+/// Offers a lens's actions, or all that can be done at a line.
 pub(crate) const MENU: &str = "tornado.editor.menu";
+/// Opens a lens's card as a page.
+pub(crate) const EXPLAIN: &str = "tornado.editor.explain";
 pub(crate) const SUBMIT: &str = "tornado.editor.submit";
 pub(crate) const CONFIRM: &str = "tornado.editor.confirm";
 

@@ -51,7 +51,7 @@ pub(crate) fn diagnostic(
         message: text::printable(&finding.message).into(),
         related_information: Some(related.collect::<Vec<_>>())
             .filter(|related| !related.is_empty()),
-        data: if editor.html { folder_evidence(project, finding) } else { None },
+        data: if editor.plugin { folder_evidence(project, finding) } else { None },
         ..Diagnostic::default()
     }
 }

@@ -24,9 +24,13 @@ pub(crate) struct Abilities {
     pub renames: bool,
     /// Whether it runs a tornado plugin, which knows the messages in `extensions`.
     pub plugin: bool,
+    /// Whether a message can have buttons without stopping the user until one is chosen.
+    pub toasts: bool,
+    /// Whether choosing a folder in its list of diagnostics ends in an error, with no way to help.
+    pub fails_on_folders: bool,
     /// Whether it renders Markdown, so that paths are worth making into links.
     pub links: bool,
-    /// Whether it draws HTML, so that each page is written as that too, and can open for a folder.
+    /// Whether it draws HTML, so that each page is written as that too.
     pub html: bool,
 }
 
@@ -55,6 +59,9 @@ impl Abilities {
             renames: workspace["applyEdit"] == true
                 && lists(&workspace["workspaceEdit"]["resourceOperations"], "rename"),
             plugin: !offered["experimental"]["tornado"].is_null(),
+            toasts: offered["experimental"]["tornado"].is_object()
+                && offered["experimental"]["tornado"]["toasts"] != false,
+            fails_on_folders: is_helix,
             links: offered["experimental"]["tornado"]["links"] == true,
             html: offered["experimental"]["tornado"]["html"] == true,
         }

@@ -11,12 +11,13 @@ use tornado_base::{Context as _, Error, Result};
 use tornado_workspace::command::Need;
 use tornado_workspace::{Arguments, Context, Effect, Entry, Place, Presentation, Question, Reply};
 
-use crate::call::{CONFIRM, Call, MENU, SUBMIT};
+use crate::call::{CONFIRM, Call, EXPLAIN, MENU, SUBMIT};
 use crate::convert::REPOSITORY;
 use crate::documents::file_of;
 use crate::host::{Awaited, Editor};
 use crate::state::State;
-use crate::{ask, forms, interview, lenses, show, steps, target};
+use crate::steps::NextSteps;
+use crate::{ask, forms, interview, menu, show, steps, target};
 
 pub(crate) const BUG: &str = "a bug in tornado stopped the command";
 
@@ -25,7 +26,7 @@ pub(crate) fn ids(state: &State) -> Vec<String> {
         .features
         .editor_commands()
         .map(Entry::id)
-        .chain([MENU, SUBMIT, CONFIRM].map(Into::into))
+        .chain([MENU, EXPLAIN, SUBMIT, CONFIRM].map(Into::into))
         .collect()
 }
 
@@ -40,14 +41,20 @@ pub(crate) async fn execute(
     let mut project = None;
     let outcome = async {
         let call = match id {
-            MENU => from_menu(state, own_arguments(arguments)?).await?,
+            MENU => match menu::choose(state, own_arguments(arguments)?).await {
+                Some(it) => {
+                    from_table(state, &it.command, it.arguments.unwrap_or_default()).await?
+                }
+                None => None,
+            },
+            EXPLAIN => menu::explain(state, own_arguments(arguments)?).await.map(|()| None)?,
             SUBMIT => Some(from_form(state, own_arguments(arguments)?)?),
             CONFIRM => Some(from_confirmation(state, own_arguments(arguments)?)?),
             _ => from_table(state, id, arguments).await?,
         };
         let Some(call) = call else { return Ok(Value::Null) };
         project = Some(call.project.clone());
-        state.next_steps.send_replace(Vec::new());
+        state.next_steps.send_replace(NextSteps::default());
         run(state, call, awaited).await
     };
     let outcome = outcome.await;
@@ -72,32 +79,6 @@ pub(crate) async fn execute(
 fn own_arguments<T: serde::de::DeserializeOwned>(arguments: Vec<Value>) -> Result<T> {
     serde_json::from_value(arguments.into_iter().next().unwrap_or_default())
         .context("this command is for tornado's own actions")
-}
-
-#[derive(Deserialize)]
-struct Menu {
-    uri: Url,
-    kind: String,
-    line: u32,
-}
-
-async fn from_menu(state: &Arc<State>, menu: Menu) -> Result<Option<Call>> {
-    let Some(located) = state.locate(&menu.uri) else {
-        return Ok(None);
-    };
-    let cursor = target::cursor(state)
-        .await
-        .filter(|place| place.file == located.file)
-        .map(|place| place.line);
-    let mut lenses = lenses::shown(state, &located, cursor).into_iter();
-    let Some(mut lens) = lenses.find(|lens| lens.kind == menu.kind && lens.line == menu.line)
-    else {
-        return Ok(None);
-    };
-    let titles: Vec<_> = lens.commands.iter().map(|command| command.title.clone()).collect();
-    let Some(chosen) = ask::pick(state, &lens.title, &titles).await? else { return Ok(None) };
-    let command = lens.commands.swap_remove(chosen);
-    from_table(state, &command.command, command.arguments.unwrap_or_default()).await
 }
 
 #[derive(Deserialize)]

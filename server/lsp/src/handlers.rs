@@ -13,7 +13,7 @@ use crate::documents::{OpenDocument, file_of, path_of};
 use crate::editor::{Abilities, Settings};
 use crate::host::Awaited;
 use crate::state::{Located, State};
-use crate::{commits, execute, findings, lenses, lifeline, publish, show};
+use crate::{actions, commits, execute, findings, lenses, lifeline, publish, show};
 
 /// How long a request waits for a project's first snapshot. A refresh follows one that is later.
 const FIRST_SNAPSHOT_WAIT: Duration = Duration::from_secs(3);
@@ -192,7 +192,7 @@ impl LanguageServer for Handlers {
         let located = self.locate(&request.text_document.uri, Some(request.range.start.line)).await;
         Ok(located.map(|located| {
             let fixes = crate::fixes::offered(&self.0, &located, &request);
-            [fixes, lenses::code_actions(&self.0, &located, &request)].concat()
+            [fixes, actions::code_actions(&self.0, &located, &request)].concat()
         }))
     }
 

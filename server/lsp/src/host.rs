@@ -92,6 +92,10 @@ impl Host for Editor {
         if self.state.abilities().renames { Some(self) } else { None }
     }
 
+    fn shows(&self, kind: &tornado_base::Diagnostic) -> bool {
+        self.state.settings.borrow().shows_diagnostic(kind.code)
+    }
+
     fn input(&self) -> Result<Box<dyn std::io::Read>> {
         Err(Error::new("an editor has no standard input to read").next("Name a file"))
     }

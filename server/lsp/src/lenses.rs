@@ -1,37 +1,43 @@
-//! Lenses, hovers and code actions: three ways to the same figures and actions.
+//! Lenses and their hovers.
 
 use lsp_types::{
-    CodeAction, CodeActionKind, CodeActionOrCommand, CodeActionParams, CodeActionTriggerKind,
     CodeLens, Command, Hover, HoverContents, MarkupContent, MarkupKind, Position, Range, Url,
 };
 use serde_json::json;
-use tornado_base::{RelPath, Span, text};
-use tornado_workspace::Page;
+use tornado_base::{RelPath, text};
 use tornado_workspace::page::Flavour;
+use tornado_workspace::{LensRank, Page};
 
 use crate::state::{Located, State};
-use crate::{call, convert, findings, forms, show};
+use crate::{call, convert, forms, show};
 
 /// So many of a page's actions are lenses; all are code actions.
 const PAGE_LENS_LIMIT: usize = 5;
+/// What a row of lenses has to fit in: half of a split editor.
+const COLUMNS: usize = 80;
+/// Editors put ` | ` between two.
+const GAP: usize = 3;
+const MOST_ROWS: usize = 3;
 
 /// A lens with its actions as commands.
 pub(crate) struct Shown {
     pub kind: &'static str,
     pub line: u32,
     pub title: String,
-    card: Option<Page>,
+    pub rank: LensRank,
+    pub card: Option<Page>,
     pub commands: Vec<Command>,
     is_menu: bool,
 }
 
-/// The lenses that the user has not switched off.
+/// The lenses that the user has not switched off, by rank.
 pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Vec<Shown> {
     if let Some(commands) = own_commands(state, located) {
         let button = |command: Command| Shown {
             kind: "action",
             line: 0,
             title: command.title.clone(),
+            rank: LensRank::Own,
             card: None,
             commands: vec![command],
             is_menu: false,
@@ -40,26 +46,28 @@ pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Ve
     }
     let Some(published) = located.project.newest() else { return Vec::new() };
     let document = located.document(cursor);
-    let lenses =
-        state.features.iter().flat_map(|feature| feature.lenses(&published.snapshot, &document));
-    let lenses =
-        lenses.filter(|lens| state.settings.borrow().shows_lens(lens.kind)).map(|lens| Shown {
-            kind: lens.kind,
-            line: lens.line,
-            title: text::printable(&lens.title).into(),
-            card: Some(lens.card),
-            commands: lens
-                .actions
-                .iter()
-                .map(|action| convert::command(&located.project, action))
-                .collect(),
-            is_menu: lens.is_menu,
-        });
-    lenses.collect()
+    let mut shown = Vec::new();
+    for feature in state.features.iter() {
+        for lens in feature.lenses(&published.snapshot, &document) {
+            let commands = lens.actions.iter().map(|it| convert::command(&located.project, it));
+            shown.push(Shown {
+                kind: lens.kind,
+                line: lens.line,
+                title: text::printable(&lens.title).into(),
+                rank: feature.lens_rank(),
+                commands: commands.collect(),
+                card: Some(lens.card),
+                is_menu: lens.is_menu,
+            });
+        }
+    }
+    shown.retain(|lens| state.settings.borrow().shows_lens(lens.kind));
+    shown.sort_by_key(|lens| lens.rank);
+    shown
 }
 
 /// What a page or a form of our own offers.
-fn own_commands(state: &State, located: &Located) -> Option<Vec<Command>> {
+pub(crate) fn own_commands(state: &State, located: &Located) -> Option<Vec<Command>> {
     if located.file.starts_with(&located.project.root) {
         return None;
     }
@@ -67,21 +75,50 @@ fn own_commands(state: &State, located: &Located) -> Option<Vec<Command>> {
         .or_else(|| forms::submit_command(state.features, &located.file).map(|submit| vec![submit]))
 }
 
+/// The columns that are taken above each of a file's first lines.
+struct Rows(Vec<usize>);
+
+impl Rows {
+    fn new(lines: usize) -> Self {
+        Self(vec![0; lines.clamp(1, MOST_ROWS)])
+    }
+
+    /// The line to draw a lens above. One of the first line's goes further down if it has no room
+    /// there. None if the file ends first.
+    fn place(&mut self, line: u32, width: usize) -> Option<u32> {
+        let row = match line {
+            0 => self.0.iter().position(|taken| taken + width <= COLUMNS)?,
+            _ => line as usize,
+        };
+        if let Some(taken) = self.0.get_mut(row) {
+            *taken += width + GAP;
+        }
+        Some(row as u32)
+    }
+}
+
 pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<CodeLens> {
+    let mut rows = Rows::new(located.text.lines().count());
     let code_lens = |lens: Shown| {
+        let title = text::shorten(&lens.title, COLUMNS).into_owned();
+        let line = match rows.place(lens.line, title.chars().count()) {
+            Some(line) => line,
+            // It is still in the hover, and its actions in the menu.
+            None if lens.rank == LensRank::Further => return None,
+            None => 0,
+        };
+        let start = Position::new(line, 0);
+        let itself = Some(vec![json!({"uri": uri, "kind": lens.kind, "line": lens.line})]);
         let (command, arguments) = match lens.commands.into_iter().next() {
-            Some(_) if lens.is_menu => (
-                call::MENU.into(),
-                Some(vec![json!({"uri": uri, "kind": lens.kind, "line": lens.line})]),
-            ),
+            _ if lens.rank == LensRank::Figure => (call::EXPLAIN.into(), itself),
+            Some(_) if lens.is_menu => (call::MENU.into(), itself),
             Some(first) => (first.command, first.arguments),
             None => (String::new(), None),
         };
-        let command = Some(Command::new(lens.title, command, arguments));
-        let start = Position::new(lens.line, 0);
-        CodeLens { range: Range::new(start, start), command, data: None }
+        let command = Some(Command::new(title, command, arguments));
+        Some(CodeLens { range: Range::new(start, start), command, data: None })
     };
-    shown(state, located, None).into_iter().map(code_lens).collect()
+    shown(state, located, None).into_iter().filter_map(code_lens).collect()
 }
 
 pub(crate) fn hover(state: &State, located: &Located, line: u32) -> Option<Hover> {
@@ -102,62 +139,18 @@ pub(crate) fn hover(state: &State, located: &Located, line: u32) -> Option<Hover
     (!cards.is_empty()).then_some(Hover { contents, range: None })
 }
 
-pub(crate) fn code_actions(
-    state: &State,
-    located: &Located,
-    request: &CodeActionParams,
-) -> Vec<CodeActionOrCommand> {
-    let lines = request.range.start.line..=request.range.end.line;
-    // Asked for by hand, the first line's actions are there on every line. Unasked, they would
-    // light a bulb on every line.
-    let is_by_hand = request.context.trigger_kind != Some(CodeActionTriggerKind::AUTOMATIC);
-    let is_here = |span: Span| {
-        lines.contains(&span.start.line)
-            || span.covers_line(*lines.start())
-            || (is_by_hand && span == Span::line(0))
-    };
-    let mut commands = own_commands(state, located).unwrap_or_else(|| {
-        let findings =
-            located.project.newest().map(|published| findings::shown(state, located, &published));
-        let findings = findings
-            .iter()
-            .flatten()
-            .filter(|finding| is_here(finding.span.unwrap_or(Span::line(0))));
-        let of_findings = findings
-            .flat_map(|finding| &finding.actions)
-            .flat_map(|action| {
-                let shortcuts = action.shortcuts.iter().filter(|_| !state.abilities().plugin);
-                shortcuts.chain([action])
-            })
-            .map(|action| convert::command(&located.project, action));
-        let lenses = shown(state, located, Some(*lines.start()))
-            .into_iter()
-            .filter(|lens| is_here(Span::line(lens.line)));
-        of_findings.chain(lenses.flat_map(|lens| lens.commands)).collect()
-    });
-    if is_by_hand {
-        commands.splice(..0, state.next_steps.borrow().clone());
-    }
-    let includes_ours = |kind| [CodeActionKind::EMPTY, CodeActionKind::QUICKFIX].contains(kind);
-    if request.context.only.as_ref().is_some_and(|kinds| !kinds.iter().any(includes_ours)) {
-        commands.clear();
-    }
-    let mut actions = Vec::new();
-    for command in commands {
-        let action =
-            if state.abilities().action_literals { literal(command) } else { command.into() };
-        if !actions.contains(&action) {
-            actions.push(action);
-        }
-    }
-    actions
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn literal(command: Command) -> CodeActionOrCommand {
-    CodeActionOrCommand::CodeAction(CodeAction {
-        title: command.title.clone(),
-        kind: Some(CodeActionKind::QUICKFIX),
-        command: Some(command),
-        ..CodeAction::default()
-    })
+    #[test]
+    fn a_lens_takes_the_first_row_with_room() {
+        let rows = |widths: &[usize], lines| {
+            let mut rows = Rows::new(lines);
+            widths.iter().map(|&width| rows.place(0, width)).collect::<Vec<_>>()
+        };
+        assert_eq!(rows(&[38, 39, 30, 40, 20], 9), [0, 0, 1, 1, 2].map(Some));
+        assert_eq!(rows(&[60, 38, 10], 9), [0, 1, 0].map(Some));
+        assert_eq!(rows(&[38, 38, 30], 1), [Some(0), Some(0), None]);
+    }
 }

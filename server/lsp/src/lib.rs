@@ -1,5 +1,6 @@
 //! The language server. This crate alone knows tower-lsp and URIs, and it holds no rules.
 
+mod actions;
 mod ask;
 mod call;
 mod columns;
@@ -11,6 +12,7 @@ mod execute;
 mod extensions;
 mod findings;
 mod fixes;
+mod folders;
 mod forms;
 mod framing;
 mod handlers;
@@ -19,6 +21,7 @@ mod interview;
 mod leniency;
 mod lenses;
 mod lifeline;
+mod menu;
 mod overview;
 mod progress;
 mod projects;

@@ -10,7 +10,7 @@ use tornado_base::{Reach, RelPath};
 use crate::overview::Overview;
 use crate::projects::{Project, Published};
 use crate::state::{Diagnostics, Sent, State};
-use crate::{convert, findings, overview};
+use crate::{convert, findings, folders, overview};
 
 /// Neovim makes a buffer for each, and keeps it.
 const UNOPENED_LIMIT: usize = 500;
@@ -79,11 +79,15 @@ fn wanted(state: &State) -> Sent {
         let titles = lenses.into_iter().map(|lens| lens.title).collect();
         wanted.lens_titles.insert(file.clone(), titles);
         if !diagnostics.is_empty() {
-            wanted.diagnostics.insert(file, (uri, diagnostics));
+            // A page may already stand in for a folder.
+            wanted.diagnostics.entry(file).or_insert((uri, Vec::new())).1.extend(diagnostics);
         }
     }
     if state.abilities().plugin {
-        let each = projects.iter().filter_map(|(published, it)| overview::of(it, &published.board));
+        let settings = state.settings.borrow().clone();
+        let each = projects.iter().filter_map(|(published, project)| {
+            overview::of(project, &published.board.showing(|it| settings.shows_diagnostic(it.code)))
+        });
         wanted.overview = json!({"projects": each.collect::<Vec<_>>()});
     }
     wanted
@@ -117,10 +121,11 @@ fn on_unopened_paths(
     let mut shown = Diagnostics::new();
     for (finding, project) in candidates {
         let file = finding.path.on_disk(&project.root);
-        if is_open(&file) || (shown.len() == UNOPENED_LIMIT && !shown.contains_key(&file)) {
+        if is_open(&file) || (shown.len() >= UNOPENED_LIMIT && !shown.contains_key(&file)) {
             continue;
         }
-        let Some(uri) = project.uri(&finding.path) else { continue };
+        let file = folders::stand_in(state, project, finding).unwrap_or(file);
+        let Some(uri) = project.uri_of_file(&file) else { continue };
         shown.entry(file).or_insert((uri, Vec::new())).1.push(convert::diagnostic(
             project,
             finding,

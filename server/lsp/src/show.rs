@@ -102,7 +102,7 @@ pub(crate) fn write_result(state: &State, call: &Call, page: Page) -> Result<Pat
     Ok(file)
 }
 
-fn write_page(
+pub(crate) fn write_page(
     state: &State,
     project: &Project,
     name: &str,
@@ -155,6 +155,12 @@ fn keep(
     let commands = serde_json::to_string(commands).context("cannot keep a page's actions")?;
     let fingerprint = outside::fingerprint([content, &commands].concat().as_bytes());
     let file = folder.join(format!("{}-{}.{extension}", name.replace(' ', "-"), &fingerprint[..6]));
+    // A folder's page is asked for with each publication.
+    if store::read(&file, COMMANDS_LIMIT).is_ok_and(|it| it.as_deref() == Some(content.as_bytes()))
+        && file.with_extension("json").exists()
+    {
+        return Ok(file);
+    }
     discard_old(&folder, 3 * PAGES_KEPT);
     // Pages can be made again, so they are not worth syncing.
     std::fs::create_dir_all(&folder)

@@ -44,7 +44,7 @@ pub(crate) struct State {
     /// Commands that stopped at a question, by the token of the page that asks it.
     pub awaiting_confirmation: DashMap<String, Call>,
     /// What the last command offered to do next.
-    pub next_steps: watch::Sender<Vec<lsp_types::Command>>,
+    pub next_steps: watch::Sender<crate::steps::NextSteps>,
     /// What made each page, where that only reads and so may run again.
     pub page_sources: DashMap<PathBuf, (&'static Entry, Arguments)>,
 }

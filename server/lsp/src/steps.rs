@@ -1,18 +1,34 @@
 //! A message with its next steps as buttons.
 
+use std::path::Path;
 use std::pin::Pin;
 use std::sync::Arc;
 
 use lsp_types::{Command, MessageType};
 use tornado_base::{Action, text};
+use tornado_workspace::Place;
 
 use crate::host::Awaited;
 use crate::projects::Project;
 use crate::state::State;
 use crate::{ask, convert, execute, show};
 
-/// Does not wait for a click, which may never come. Until the next command, the steps are also
-/// code actions, which is all that an editor with no buttons has.
+/// Code actions that stand in for buttons, until the next command.
+#[derive(Default)]
+pub(crate) struct NextSteps {
+    pub commands: Vec<Command>,
+    /// None if they hold wherever the cursor is.
+    pub only_at: Option<Place>,
+}
+
+impl NextSteps {
+    pub fn at(&self, file: &Path, line: u32) -> Vec<Command> {
+        let is_here = self.only_at.as_ref().is_none_or(|it| it.file == file && it.line == line);
+        if is_here { self.commands.clone() } else { Vec::new() }
+    }
+}
+
+/// Does not wait for a click, which may never come.
 pub(crate) async fn offer(
     state: &Arc<State>,
     project: &Project,
@@ -21,11 +37,12 @@ pub(crate) async fn offer(
     steps: &[Action],
 ) {
     let commands: Vec<_> = steps.iter().map(|step| convert::command(project, step)).collect();
-    state.next_steps.send_replace(commands.clone());
     match commands.first() {
         None => show::message(state, kind, said).await,
-        Some(first) if !state.abilities().plugin => {
-            let said = format!("{} Code action: {}", text::sentence(said), first.title);
+        Some(first) if !state.abilities().toasts => {
+            let said =
+                format!("{} Next, in the code actions: {}", text::sentence(said), first.title);
+            state.next_steps.send_replace(NextSteps { commands, only_at: None });
             show::message(state, kind, &said).await;
         }
         Some(_) => _ = tokio::spawn(await_click(state.clone(), kind, said.into(), commands)),

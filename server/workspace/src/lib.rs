@@ -28,7 +28,8 @@ pub use edits::EDITS_READ;
 pub use events::Events;
 pub use feature::{
     Board, Chapter, Concern, Condition, Document, Feature, Features, FixFirst, Gate, Item, Lens,
-    Review, Row, Section, Since, Switch, ToEdit, Topic, Unjudged, Urgency, briefing_action, metric,
+    LensRank, Review, Row, Section, Since, Switch, ToEdit, Topic, Unjudged, Urgency,
+    briefing_action, metric,
 };
 pub use files::{LeftOut, SOURCE_LIMIT};
 pub use git::Position;

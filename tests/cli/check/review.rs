@@ -172,8 +172,10 @@ fn an_error_in_a_file_that_the_change_edits_is_not_called_inherited() {
     let project = calm();
     project.write("old.tornado.json", "{").commit("Model (#1)", &[]);
     project.write("new.tornado.json", "{");
-    let said =
-        project.tornado("check").says("new.tornado.json").says("1 finding (1 error) is inherited");
+    let said = project
+        .tornado("check")
+        .says("new.tornado.json")
+        .says("1 finding (1 error) was there before");
     assert!(!said.stdout.contains("old.tornado.json"));
 }
 

@@ -260,10 +260,33 @@ impl Editor {
         commands_of(&self.request("textDocument/codeAction", request).unwrap())
     }
 
-    /// Runs the code action whose title contains `text`.
+    /// Runs the code action whose title contains `text`, or else that entry of the menu.
     #[track_caller]
     pub fn act(&mut self, path: &str, line: u32, text: &str) -> Result<Value, String> {
-        let actions = self.actions(path, line);
+        let mut actions = self.actions(path, line);
+        if titled(actions.clone(), text).is_none()
+            && let Some(menu) = titled(actions.clone(), "Tornado…")
+        {
+            if self.abilities == Abilities::Plugin {
+                let asked = self.all("tornado/prompt").len();
+                self.answers.push_front(text.into());
+                let result = self.click(&menu);
+                let offered = self.all("tornado/prompt")[asked]["choices"].to_string();
+                assert!(
+                    offered.contains(&text.replace('"', "\\\"")),
+                    "no {text:?} among {offered}"
+                );
+                // The menu is not among the command's own questions.
+                let prompts = self.received.iter().enumerate();
+                let mut prompts = prompts.filter(|(_, it)| it["method"] == "tornado/prompt");
+                let (menu, _) = prompts.nth(asked).unwrap();
+                self.received.remove(menu);
+                return result;
+            }
+            self.click(&menu).unwrap();
+            self.take_message();
+            actions = self.actions(path, line);
+        }
         self.click(
             &titled(actions.clone(), text)
                 .unwrap_or_else(|| panic!("no {text:?} among {actions:#?}")),

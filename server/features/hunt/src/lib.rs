@@ -14,8 +14,8 @@ mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Lens, Section, Settings, Since, Snapshot, Switch,
-    Topic,
+    Chapter, Condition, Document, Entry, Feature, Lens, LensRank, Section, Settings, Since,
+    Snapshot, Switch, Topic,
 };
 
 pub struct HuntFeature;
@@ -51,6 +51,14 @@ impl Feature for HuntFeature {
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
         view::section(snapshot)
+    }
+
+    fn counted_in_summary(&self) -> Option<&'static Diagnostic> {
+        Some(diagnostics::OPEN_FIND)
+    }
+
+    fn lens_rank(&self) -> LensRank {
+        LensRank::Figure
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

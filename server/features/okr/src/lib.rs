@@ -13,7 +13,8 @@ mod view;
 use jiff::Timestamp;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::{
-    Chapter, Condition, Document, Entry, Feature, Lens, Section, Since, Snapshot, Switch, Topic,
+    Chapter, Condition, Document, Entry, Feature, Lens, LensRank, Section, Since, Snapshot, Switch,
+    Topic,
 };
 
 pub struct OkrFeature;
@@ -49,6 +50,10 @@ impl Feature for OkrFeature {
 
     fn expires(&self, snapshot: &Snapshot) -> Option<Timestamp> {
         part::goals(snapshot).ok()?.0.iter().filter_map(rules::GoalStatus::expires).min()
+    }
+
+    fn lens_rank(&self) -> LensRank {
+        LensRank::Own
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

@@ -9,7 +9,9 @@ mod view;
 mod workbook;
 
 use tornado_base::{Diagnostic, Finding, Result};
-use tornado_workspace::{Chapter, Document, Entry, Feature, Lens, Section, Snapshot, Switch};
+use tornado_workspace::{
+    Chapter, Document, Entry, Feature, Lens, LensRank, Section, Snapshot, Switch,
+};
 
 pub struct SensitivityFeature;
 
@@ -36,6 +38,10 @@ impl Feature for SensitivityFeature {
 
     fn section(&self, snapshot: &Snapshot) -> Result<Option<Section>> {
         view::section(snapshot)
+    }
+
+    fn lens_rank(&self) -> LensRank {
+        LensRank::Own
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

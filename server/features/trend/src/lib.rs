@@ -13,8 +13,8 @@ pub mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::Gauge;
 use tornado_workspace::{
-    Chapter, Concern, Condition, Document, Entry, Feature, Lens, Reply, Review, Section, Settings,
-    Since, Snapshot, Switch,
+    Chapter, Concern, Condition, Document, Entry, Feature, Lens, LensRank, Reply, Review, Section,
+    Settings, Since, Snapshot, Switch,
 };
 
 pub struct TrendFeature;
@@ -54,6 +54,10 @@ impl Feature for TrendFeature {
 
     fn concerns(&self, snapshot: &Snapshot) -> Result<Vec<Concern>> {
         Ok(view::concerns::of(&*part::trend(snapshot)?))
+    }
+
+    fn lens_rank(&self) -> LensRank {
+        LensRank::Figure
     }
 
     fn lenses(&self, snapshot: &Snapshot, document: &Document) -> Vec<Lens> {

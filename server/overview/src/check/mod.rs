@@ -86,7 +86,8 @@ impl Command for Check {
     });
     type Output = Checked;
 
-    fn run(self, context: &Context) -> Result<Checked> {
+    fn run(mut self, context: &Context) -> Result<Checked> {
+        self.all |= context.host.keeps_pages_open();
         let snapshot =
             if self.staged { &context.staged_snapshot()? } else { context.snapshot()? };
         snapshot.require_valid_config()?;

@@ -136,7 +136,7 @@ impl Checked {
             _ if inherited.is_empty() => page,
             Inherited::Counted => page.paragraph(tally(&inherited)),
             _ => page
-                .heading("Inherited findings, which do not fail it")
+                .heading("Findings that were there before, and do not fail the check")
                 .list(self.listed(inherited)),
         };
     }
@@ -156,10 +156,10 @@ fn tally(inherited: &[&Finding]) -> Line {
     }
     let urgent =
         if urgent.is_empty() { String::new() } else { format!(" ({})", urgent.join(", ")) };
-    let (verb, them) = if inherited.len() == 1 { ("is", "it") } else { ("are", "them") };
+    let (verb, them) = if inherited.len() == 1 { ("was", "it") } else { ("were", "them") };
     let findings = text::count(inherited.len(), "finding");
     line![
-        format!("{findings}{urgent} {verb} inherited. "),
+        format!("{findings}{urgent} {verb} there before. "),
         code("tornado check --all"),
         format!(" lists {them}.")
     ]

@@ -39,7 +39,8 @@ impl Command for ShowContext {
             .filter(is_new)
             .cloned()
             .collect();
-        let mut briefing = Briefing { files, new, shows_all: self.all, ..Briefing::default() };
+        let shows_all = self.all || context.host.keeps_pages_open();
+        let mut briefing = Briefing { files, new, shows_all, ..Briefing::default() };
         // Side by side, so that files are read while history is.
         let answers: Vec<_> = std::thread::scope(|scope| {
             let files = &briefing.files;
@@ -52,7 +53,7 @@ impl Command for ShowContext {
         for (feature, answer) in answers {
             match answer.unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
                 Ok(topics) => topics.into_iter().for_each(|topic| briefing.add(feature, topic)),
-                Err(error) => briefing.add_unknown(feature, error.to_string()),
+                Err(error) => briefing.add_unknown(feature, error.without_command()),
             }
         }
         Ok(briefing)

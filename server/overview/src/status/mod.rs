@@ -35,11 +35,14 @@ impl Command for ShowOverview {
     fn run(self, context: &Context) -> Result<Self::Output> {
         let path = self.path.map(|path| context.existing_path(path)).transpose()?;
         let (snapshot, path) = (context.snapshot()?, path.unwrap_or_default());
-        let board = snapshot.get::<Board>()?;
+        let board = snapshot.get::<Board>()?.showing(|kind| context.host.shows(kind));
         let since =
             self.since.map(|period| Since::of(snapshot, &path, period.before(snapshot.now())));
-        let has_room = self.all || context.host.keeps_pages_open();
-        let extent = if has_room { Extent::All } else { Extent::OneScreen };
+        let extent = match self.all {
+            _ if context.host.keeps_pages_open() => Extent::OpenPage,
+            true => Extent::All,
+            false => Extent::OneScreen,
+        };
         Ok(Overview::of(&board, path, since, extent))
     }
 }

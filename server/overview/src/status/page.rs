@@ -22,6 +22,8 @@ pub struct Overview {
     /// The findings on its page.
     #[serde(skip)]
     shown: Vec<Line>,
+    #[serde(skip)]
+    extent: Extent,
 }
 
 #[derive(Serialize)]
@@ -32,10 +34,12 @@ pub struct Titled {
 }
 
 /// Which findings the page has. The JSON always has all.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Extent {
     OneScreen,
     All,
+    /// All of them in an editor, where buttons take the place of command lines.
+    OpenPage,
 }
 
 impl Overview {
@@ -45,14 +49,14 @@ impl Overview {
         let findings: Vec<_> = board.listed().into_iter().filter(concerns).cloned().collect();
         let fix_first = board.fix_first(&path);
         let shown = match extent {
-            Extent::All => findings.iter().map(finding_line).collect(),
+            Extent::All | Extent::OpenPage => findings.iter().map(finding_line).collect(),
             Extent::OneScreen => those_that_fit(&board.beside_fix_first(&path), &fix_first),
         };
         let sections = board
             .sections
             .iter()
             .map(|(title, section)| Titled { title, section: section.clone() });
-        Self { path, fix_first, findings, sections: sections.collect(), since, shown }
+        Self { path, fix_first, findings, sections: sections.collect(), since, shown, extent }
     }
 }
 
@@ -73,20 +77,20 @@ fn those_that_fit(findings: &[&Finding], fix_first: &FixFirst) -> Vec<Line> {
     shown
 }
 
+fn advice(item: &Item) -> Line {
+    line![&item.sentence, " ", strong(format!("{}.", item.lead.next))]
+}
+
 fn item_line(item: &Item) -> Line {
-    line![
-        &item.sentence,
-        " ",
-        strong(format!("{}.", item.lead.next)),
-        dim(" Goal: "),
-        code(&item.goal)
-    ]
+    line![advice(item), dim(" Goal: "), code(&item.goal)]
 }
 
 impl Present for Overview {
     fn present(&self) -> Presentation {
         let (mut page, list) = (Page::new("Status"), &self.fix_first);
-        page.heading(FixFirst::TITLE).list(list.items.iter().map(item_line));
+        let has_buttons = self.extent == Extent::OpenPage;
+        let item = if has_buttons { advice } else { item_line };
+        page.heading(FixFirst::TITLE).list(list.items.iter().map(item));
         if list.items.is_empty() || list.left_out > 0 || !list.unknown.is_empty() {
             page.paragraph(toned(list.tone, &list.summary));
         }
@@ -97,8 +101,8 @@ impl Present for Overview {
         }
         page.list(findings);
         let row = |Titled { title, section }: &Titled| {
-            let more =
-                section.action.as_ref().map(|action| code(format!("tornado {}", action.command)));
+            let action = section.action.as_ref().filter(|_| !has_buttons);
+            let more = action.map(|action| code(format!("tornado {}", action.command)));
             vec![strong(*title), toned(section.tone, &section.summary), more.unwrap_or_default()]
         };
         page.table(&[], self.sections.iter().map(row));

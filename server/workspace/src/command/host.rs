@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tornado_base::{RelPath, Result};
+use tornado_base::{Diagnostic, RelPath, Result};
 
 use crate::{Events, Reply};
 
@@ -35,6 +35,11 @@ pub trait Host: Send + Sync {
     /// None unless the caller is an editor that renames files when asked to.
     fn renamer(&self) -> Option<&dyn Renamer> {
         None
+    }
+
+    /// False for a kind of finding that the user has switched off.
+    fn shows(&self, _: &Diagnostic) -> bool {
+        true
     }
 
     /// Standard input, if it is open and free to be read.

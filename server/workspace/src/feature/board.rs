@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use tornado_base::{Finding, Reach, RelPath, Result};
+use tornado_base::{Error, Finding, Reach, RelPath, Result};
 
 use super::fix_first::in_order;
 use crate::{Concern, Events, Feature, Features, Part, Section, Snapshot, Tone};
 
+#[derive(Clone)]
 pub struct Board {
     /// By path, then most urgent first.
     pub findings: Vec<Finding>,
@@ -17,6 +18,8 @@ pub struct Board {
     pub concerns: Vec<Concern>,
     pub expires: Option<Timestamp>,
     pub(super) features: Features,
+    /// Whether Fix first would have more, but for the user's switches.
+    pub(super) hides_concerns: bool,
 }
 
 impl Board {
@@ -51,7 +54,8 @@ impl Part for Board {
         });
         let (mut findings, mut sections, mut concerns) = (Vec::new(), Vec::new(), Vec::new());
         for (feature, face) in features.iter().zip(faces) {
-            let face = face.unwrap_or_else(|_| unknown("a bug in tornado; please report it"));
+            let face =
+                face.unwrap_or_else(|_| unknown(Error::new("a bug in tornado; please report it")));
             findings.extend(face.findings);
             sections.extend(face.section.map(|section| (feature.title(), section)));
             concerns.push(face.concerns);
@@ -59,7 +63,14 @@ impl Part for Board {
         findings
             .sort_by(|one, other| (&one.path, one.severity).cmp(&(&other.path, other.severity)));
         let expires = features.iter().filter_map(|feature| feature.expires(snapshot)).min();
-        Ok(Arc::new(Self { findings, sections, concerns: in_order(concerns), expires, features }))
+        Ok(Arc::new(Self {
+            findings,
+            sections,
+            concerns: in_order(concerns),
+            expires,
+            features,
+            hides_concerns: false,
+        }))
     }
 
     fn is_touched(_: &Events) -> bool {
@@ -88,8 +99,9 @@ fn face(feature: &dyn Feature, snapshot: &Snapshot) -> Face {
     }
 }
 
-fn unknown(cause: impl std::fmt::Display) -> Face {
-    let summary = format!("unknown: {cause}");
-    let section = Section { summary, tone: Tone::Unknown, ..Section::default() };
+fn unknown(error: Error) -> Face {
+    let summary = format!("unknown: {}", error.without_command());
+    let action = error.action.map(|action| *action);
+    let section = Section { summary, tone: Tone::Unknown, action, ..Section::default() };
     Face { section: Some(section), ..Face::default() }
 }

@@ -108,6 +108,9 @@ impl Board {
                 (format!("{things} to fix first{place}, of {} found.", all.len()), worst.tone())
             }
             Some(worst) => (format!("{things} to fix first{place}."), worst.tone()),
+            None if self.hides_concerns => {
+                (format!("Nothing to fix{place} in what is switched on."), Tone::Plain)
+            }
             None if !unknown.is_empty() => {
                 (format!("Nothing to fix{place} in what could be measured."), Tone::Unknown)
             }

@@ -8,6 +8,7 @@ mod gate;
 pub mod metric;
 mod review;
 mod since;
+mod switched_off;
 mod view;
 
 pub use board::Board;
@@ -19,7 +20,7 @@ use jiff::Timestamp;
 pub use review::Review;
 pub use since::Since;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
-pub use view::{Chapter, Document, Lens, Row, Section, Switch};
+pub use view::{Chapter, Document, Lens, LensRank, Row, Section, Switch};
 
 use crate::{Entry, Reply, Settings, Snapshot};
 
@@ -75,6 +76,11 @@ pub trait Feature: Sync {
         Ok(None)
     }
 
+    /// A kind of finding that its section's summary counts, though no row stands for one.
+    fn counted_in_summary(&self) -> Option<&'static Diagnostic> {
+        None
+    }
+
     /// What it puts forward for the list of what to fix first, the worst first.
     fn concerns(&self, _: &Snapshot) -> Result<Vec<Concern>> {
         Ok(Vec::new())
@@ -83,6 +89,10 @@ pub trait Feature: Sync {
     /// When its findings or its section next change with nothing but the clock.
     fn expires(&self, _: &Snapshot) -> Option<Timestamp> {
         None
+    }
+
+    fn lens_rank(&self) -> LensRank {
+        LensRank::Further
     }
 
     fn lenses(&self, _: &Snapshot, _: &Document) -> Vec<Lens> {

@@ -41,7 +41,7 @@ impl Since {
             (Tone::Good, "Better", &self.better),
             (Tone::Unknown, "Unknown", &self.unknown),
         ];
-        page.heading(format!("Since {}", self.time.strftime("%F %H:%M UTC")));
+        page.heading(format!("Since {}", self.time.strftime("%-d %B %Y, %H:%M UTC")));
         if rows.iter().all(|(.., lines)| lines.is_empty()) {
             page.paragraph("Nothing got better or worse.");
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde::Serialize;
-use tornado_base::{Action, RelPath, Result};
+use tornado_base::{Action, Diagnostic, RelPath, Result};
 
 use crate::{Page, Snapshot, Tone};
 
@@ -23,6 +23,16 @@ pub struct Document<'d> {
     pub text: &'d str,
     /// The cursor's line, from zero, where that is known.
     pub cursor: Option<u32>,
+}
+
+/// Which lenses get a file's first line, where there is not room for all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LensRank {
+    /// On a file that is the feature's own, such as a model. Its actions are offered on every line.
+    Own,
+    /// On every file. A click explains it, with its card.
+    Figure,
+    Further,
 }
 
 /// A figure above a line. Hovering there shows its card, and its actions are code actions too.
@@ -77,6 +87,9 @@ pub struct Row {
     pub path: Option<RelPath>,
     #[serde(skip)]
     pub action: Option<Action>,
+    /// The kind of finding that it stands for, so that it goes when that is switched off.
+    #[serde(skip)]
+    pub diagnostic: Option<&'static Diagnostic>,
 }
 
 /// A feature's part of the report, which opens with the summary of its [`Section`].

@@ -8,7 +8,9 @@ use crate::line;
 /// A finding as one item of a list.
 pub fn finding_line(finding: &Finding) -> Line {
     let (tone, label) = grade(finding.severity);
-    line![toned(tone, label), " ", code(finding.place()), ": ", &finding.message]
+    let place =
+        if finding.path.is_root() { "this repository".into() } else { code(finding.place()) };
+    line![toned(tone, label), " ", place, ": ", &finding.message]
 }
 
 pub fn grade(severity: Severity) -> (Tone, &'static str) {

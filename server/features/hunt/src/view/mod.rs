@@ -65,6 +65,7 @@ fn row(status: &AreaStatus) -> Row {
         tone: words::tone(status.state),
         path: status.path.clone(),
         action: Some(status_action(Some(&status.area))),
+        diagnostic: None,
     }
 }
 

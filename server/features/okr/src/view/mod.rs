@@ -67,6 +67,7 @@ fn row(run: &str, label: &str, detail: String, tone: Tone) -> Row {
         tone,
         path: None,
         action: Some(actions::of(run, &Remedy::Show)),
+        diagnostic: None,
     }
 }
 

@@ -89,6 +89,7 @@ pub fn section(missing: &Partners) -> Option<Section> {
         label: hint.path.to_string(),
         detail: hint.reason.clone(),
         path: Some(hint.path.clone()),
+        diagnostic: Some(MISSING_PARTNER),
         ..Row::default()
     };
     let files = text::list(missing.hints().map(|hint| &hint.path), NAMED);

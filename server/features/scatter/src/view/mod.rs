@@ -93,6 +93,7 @@ pub fn section(scatter: &Scatter) -> Option<Section> {
         tone: Tone::Warning,
         path: Some(decision.key.clone()),
         action: decision.actions().into_iter().next(),
+        diagnostic: Some(SCATTERED),
     };
     Some(Section {
         summary,

@@ -50,6 +50,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
             .or(found.cluster.members.first())
             .cloned(),
         action: Some(findings::preview(&found.cluster)),
+        diagnostic: Some(found.cluster.pattern.diagnostic()),
     };
     Ok(Some(Section {
         summary,

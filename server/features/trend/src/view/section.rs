@@ -5,6 +5,7 @@ use tornado_workspace::{Row, Section, Tone, action};
 
 use super::{answer, words};
 use crate::commands::show::Show;
+use crate::diagnostics::{ALARM, SETTLED, WIDE_CHANGE};
 use crate::part::{Contents, Trend};
 use crate::rules::rule::{AlarmState, Excuse};
 use crate::rules::{AlarmKind, RepairState};
@@ -89,12 +90,13 @@ fn verdict(trend: &Trend) -> (Tone, String) {
 }
 
 fn rows(trend: &Trend) -> Vec<Row> {
-    let row = |path: &RelPath, (tone, detail): (Tone, String)| Row {
+    let row = |diagnostic, path: &RelPath, (tone, detail): (Tone, String)| Row {
         label: words::place(path),
         detail,
         tone,
         path: Some(path.clone()),
         action: Some(answer::show(path)),
+        diagnostic: Some(diagnostic),
     };
     // A side view is narrow, so the figures come first.
     let alarms = trend.assessment.alarms.iter().map(|alarm| {
@@ -103,18 +105,18 @@ fn rows(trend: &Trend) -> Vec<Row> {
             AlarmKind::Ceiling => "above the ceiling of",
         };
         let detail = format!("{:.1} files, {against} {:.1}", alarm.recent, alarm.baseline);
-        row(&alarm.path, (Tone::Bad, detail))
+        row(ALARM, &alarm.path, (Tone::Bad, detail))
     });
     let repairs = trend
         .assessment
         .repairs
         .iter()
-        .map(|repair| row(&repair.hand_off.path, words::repair(repair)));
+        .map(|repair| row(SETTLED, &repair.hand_off.path, words::repair(repair)));
     let current = trend.standing.iter().map(|standing| {
         let tone = if standing.is_wide { Tone::Warning } else { Tone::Plain };
         let files = text::count(standing.change.files, "file");
         let detail = format!("{files}; usually {}", standing.usual);
-        Row { label: "Current change".into(), ..row(&standing.folder, (tone, detail)) }
+        Row { label: "Current change".into(), ..row(WIDE_CHANGE, &standing.folder, (tone, detail)) }
     });
     alarms.chain(repairs).chain(current).collect()
 }
