@@ -23,7 +23,7 @@ return {
     end
   end,
   capabilities = {
-    experimental = { tornado = { links = false } },
+    experimental = { tornado = { links = false, toasts = false } },
     workspace = { codeLens = { refreshSupport = true } },
   },
   handlers = {

@@ -16,6 +16,8 @@ local function attach(bufnr)
   end)
 end
 
+vim.lsp.enable('tornado')
+
 local group = vim.api.nvim_create_augroup('tornado', {})
 
 -- `vim.lsp.enable` waits for a filetype, and many files have none.
@@ -33,6 +35,15 @@ vim.api.nvim_create_autocmd('LspAttach', {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'tornado' then
       require('tornado.lenses').attach(client, event.buf)
+    end
+  end,
+})
+
+vim.api.nvim_create_autocmd('BufEnter', {
+  group = group,
+  callback = function(event)
+    if vim.fn.isdirectory(event.match) == 1 then
+      require('tornado.quickfix').on_folder(event.match)
     end
   end,
 })

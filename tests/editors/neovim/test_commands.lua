@@ -46,3 +46,13 @@ user.test("a page's action replaces it with another page", function()
   user.equal(#vim.api.nvim_list_wins(), 2)
   vim.cmd.normal('q')
 end)
+
+user.test('a wrong answer comes back with the reason', function()
+  user.will_answer('many', '3')
+  local client = vim.lsp.get_clients({ name = 'tornado' })[1]
+  client:exec_cmd({ command = 'tornado.changes', arguments = { { limit = vim.NIL } } })
+  user.sees(function()
+    return user.last_input.prompt
+  end, "'many' will not do: ")
+  user.equal(user.last_input.default, 'many')
+end)

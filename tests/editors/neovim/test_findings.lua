@@ -34,18 +34,57 @@ user.test('a commit from outside changes the figure, in a buffer that has been e
   vim.cmd('edit!')
 end)
 
-user.test('a folder in the quickfix list leads to a file, and is listed once', function()
+local function jump_to_folder(code)
+  for place, entry in ipairs(vim.fn.getqflist()) do
+    local found = vim.diagnostic.get(entry.bufnr)
+    local is_wanted = vim.iter(found):any(function(one)
+      return one.code == code and entry.text:find(one.message, 1, true)
+    end)
+    if is_wanted and vim.fn.isdirectory(vim.fn.bufname(entry.bufnr)) == 1 then
+      return vim.cmd('silent cc ' .. place)
+    end
+  end
+  error('no folder is listed with ' .. code)
+end
+
+user.test("a folder's row opens its evidence, from tornado's list or Neovim's own", function()
   vim.cmd('Tornado findings')
   local entries = vim.tbl_filter(function(entry)
     return entry.text:find('in src/storefront start with "checkout"', 1, true)
   end, vim.fn.getqflist())
   user.equal({ #entries, entries[1].module }, { 1, 'src/storefront/' })
-  user.equal(vim.fn.bufname(entries[1].bufnr):match('[^/]*$'), 'checkout-form.ts')
-  for place = 1, #vim.fn.getqflist() do
-    vim.cmd('silent cc ' .. place)
+  for _, code in ipairs({ 'flat_prefix_cluster', 'change_amplification' }) do
+    if code == 'change_amplification' then
+      vim.diagnostic.setqflist({ open = false })
+    end
+    jump_to_folder(code)
+    user.sees(user.text, ' · shop\n')
+    vim.cmd.normal('q')
+    vim.cmd.cclose()
     user.equal(vim.fn.filereadable(vim.fn.expand('%')), 1)
   end
-  vim.cmd.cclose()
+end)
+
+user.test('the folder itself can still be browsed', function()
+  vim.cmd('edit src/billing')
+  user.sees(user.text, 'billing-types.ts')
+  vim.cmd.split('src/main.ts')
+  user.sees(user.servers, 'tornado')
+  vim.cmd.close()
+  user.equal(vim.bo.filetype, 'netrw')
+  user.equal(#vim.api.nvim_list_wins(), 1)
+end)
+
+user.test('an ordinary line has one action', function()
+  user.open('src/mail/receipt.ts')
+  vim.api.nvim_win_set_cursor(0, { 200, 0 })
+  vim.lsp.buf.code_action({
+    filter = function(_, client)
+      return not client or vim.lsp.get_client_by_id(client).name == 'tornado'
+    end,
+  })
+  user.sees(user.said, 'nothing chosen from: Tornado…')
+  user.equal(user.said():find('|'), nil)
 end)
 
 user.test('moving the files clears the cluster, and the figure follows them', function()

@@ -8,7 +8,8 @@ function vim.notify(message)
   table.insert(M.messages, message)
 end
 
-function vim.ui.input(_, on_answer)
+function vim.ui.input(options, on_answer)
+  M.last_input = options
   on_answer(table.remove(answers, 1))
 end
 
@@ -18,6 +19,14 @@ function vim.ui.select(items, options, on_choice)
     if wanted and label:find(wanted, 1, true) then
       return on_choice(items[place], place)
     end
+  end
+  -- What is not among the code actions is behind one of them.
+  local menu = vim.iter(ipairs(labels)):find(function(_, label)
+    return label:find('Tornado…', 1, true)
+  end)
+  if wanted and options.kind == 'codeaction' and menu then
+    table.insert(answers, 1, wanted)
+    return on_choice(items[menu], menu)
   end
   table.insert(M.messages, ('nothing chosen from: %s'):format(table.concat(labels, ' | ')))
   on_choice()
@@ -70,11 +79,18 @@ function M.text()
   return table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), '\n')
 end
 
+--- Those that Neovim holds, and those that the plugin draws.
 function M.lenses()
   local is_old = vim.fn.has('nvim-0.12') == 0
   local titles = vim.tbl_map(function(found)
     return (found.lens or found).command.title
   end, vim.lsp.codelens.get(is_old and 0 or { bufnr = 0 }))
+  local drawn = vim.api.nvim_create_namespace('tornado.lenses')
+  for _, mark in ipairs(vim.api.nvim_buf_get_extmarks(0, drawn, 0, -1, { details = true })) do
+    for _, piece in ipairs(mark[4].virt_lines[1]) do
+      table.insert(titles, piece[1])
+    end
+  end
   return table.concat(titles, '\n')
 end
 

@@ -6,6 +6,7 @@ local M = {}
 
 local START_TIMEOUT = 10000
 local MISSING = 'cannot find the tornado binary. See :checkhealth tornado'
+local DISABLED = "it is switched off. :lua vim.lsp.enable('tornado') switches it on"
 
 local has_said_missing = false
 
@@ -13,6 +14,12 @@ local has_said_missing = false
 function M.is_installed()
   local command = vim.lsp.config.tornado.cmd
   return type(command) ~= 'table' or vim.fn.executable(command[1]) == 1
+end
+
+--- Before 0.11.2, Neovim cannot say.
+--- @return boolean
+function M.is_enabled()
+  return not vim.lsp.is_enabled or vim.lsp.is_enabled('tornado')
 end
 
 --- @param folder string
@@ -28,7 +35,7 @@ end
 --- @param bufnr integer
 function M.attach(bufnr)
   local folder = vim.api.nvim_buf_is_loaded(bufnr) and root.of_buffer(bufnr)
-  if not folder then
+  if not folder or not M.is_enabled() then
     return
   elseif M.is_installed() then
     start(folder, { bufnr = bufnr })
@@ -41,7 +48,9 @@ end
 --- The server for the current buffer's project, or else the working folder's, started if need be.
 --- @return vim.lsp.Client?
 function M.current()
-  if not M.is_installed() then
+  if not M.is_enabled() then
+    return ui.say(DISABLED, vim.log.levels.WARN)
+  elseif not M.is_installed() then
     return ui.say(MISSING, vim.log.levels.ERROR)
   end
   local folder = root.of_buffer(vim.api.nvim_get_current_buf()) or root.of_working_folder()

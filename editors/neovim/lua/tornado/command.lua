@@ -174,7 +174,7 @@ end
 --- @param line string All that follows `:Tornado`, up to the cursor.
 --- @return string[]
 function M.complete(lead, line)
-  local client = clients.is_installed() and clients.current()
+  local client = clients.is_enabled() and clients.is_installed() and clients.current()
   if not client then
     return {}
   end

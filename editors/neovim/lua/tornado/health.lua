@@ -39,7 +39,9 @@ function M.check()
   vim.health.start('Server')
   check_binary()
   local clients = vim.lsp.get_clients({ name = 'tornado' })
-  if #clients == 0 then
+  if not require('tornado.client').is_enabled() then
+    vim.health.info("switched off: vim.lsp.enable('tornado') switches it on")
+  elseif #clients == 0 then
     vim.health.info('not running: it starts when a file in a git repository is opened')
   end
   vim.health.info('its log is in ' .. vim.lsp.log.get_filename())

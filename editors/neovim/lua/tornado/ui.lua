@@ -69,13 +69,18 @@ end
 --- @param question tornado.Question
 --- @param answer fun(value: string?)
 local function ask(question, answer)
-  local lead = type(question.error) == 'string' and question.error or question.title
+  local is_wrong = type(question.error) == 'string'
+  local lead = is_wrong and question.error or question.title
   local prompt = lead .. (question.prompt == '' and '' or ' · ' .. question.prompt)
   local function input()
-    vim.ui.input({ prompt = prompt .. ': ', default = question.value }, answer)
+    vim.ui.input(
+      { prompt = prompt .. (prompt:find('%?$') and ' ' or ': '), default = question.value },
+      answer
+    )
   end
   local items = items_of(question)
-  if #items == 0 then
+  -- What was typed comes back, to be mended.
+  if #items == 0 or (is_wrong and question.free and question.kind ~= 'flag') then
     return input()
   end
   --- @param item tornado.Item
