@@ -115,6 +115,9 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     editor.open(file);
     let lens = editor.await_lens(file, "alarm in src/billing");
     editor.click(&lens).unwrap();
+    let (card, _) = editor.take_shown();
+    let evidence = editor.actions(&card, 0).remove(0);
+    editor.click(&evidence).unwrap();
     let (_, page) = editor.take_shown();
     assert!(page.contains("The files they share") && page.contains("Set aside"), "{page}");
     editor.answers.extend(["All", "cross-cutting"].map(String::from));

@@ -58,6 +58,7 @@ fn every_row_of_lenses_fits_in_80_columns_and_a_models_own_comes_first() {
     let mut models = 0;
     for file in files.lines().filter(|file| !file.starts_with('.')) {
         editor.open(file);
+        editor.type_text(file, &(project.read(file) + "\n\n"));
         let rows = rows(&mut editor, file);
         assert!(rows.iter().all(|row| row.chars().count() <= 80), "{file}: {rows:#?}");
         if file.ends_with(".tornado.json") {

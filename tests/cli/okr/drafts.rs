@@ -34,12 +34,7 @@ fn a_cluster_and_a_hazard_area_each_offer_a_draft() {
         ("src/ingest/dedup.ts", "enough reviews", 1),
     ] {
         editor.open(file);
-        editor.until("the action", |editor| {
-            editor
-                .actions(file, 0)
-                .iter()
-                .any(|action| action["title"].as_str().unwrap().contains(title))
-        });
+        editor.await_lens(file, "hazard");
         editor.act(file, 0, title).unwrap();
         let (_, text) = editor.take_shown();
         assert!(text.contains(&format!("target = 0\nbaseline = {baseline}\n")), "{text}");
