@@ -34,7 +34,13 @@ fn a_verdict_shows_its_arithmetic_and_its_basis() {
     run("scan --climb 3 --ceiling 6 climbing.tsv").exits(0).says("set on the command line");
     run("scan --ceiling 8.999 flat-and-high.tsv").exits(1).says("9.000 > 8.999");
     run("scan --window 1 --baseline 1 climbing.tsv").exits(0).says("7.00/5.00");
-    assert_eq!(run("scan --format json <(cat climbing.tsv)").exits(1).json()["verdict"], "alarm");
+    assert_eq!(run("scan --format json climbing.tsv").exits(1).json()["verdict"], "alarm");
+}
+
+#[cfg(unix)]
+#[test]
+fn the_file_may_be_a_pipe() {
+    run("scan <(cat climbing.tsv)").exits(1).says("parsed 15 rows");
 }
 
 #[test]

@@ -263,7 +263,7 @@ fn a_partial_clone_pairs_a_rename_once_it_has_the_files() {
     origin.git("mv old.ts new.ts");
     origin.commit("Move", &["new.ts"]);
     origin.git("config uploadpack.allowFilter true");
-    origin.git(&format!("clone -q --filter=blob:none file://{} ../partial", origin.root.display()));
+    origin.git("clone -q --filter=blob:none --no-local . ../partial");
     let project = origin.at("../partial");
     let (mut editor, _) = with_log(&project);
     let has_its_past =

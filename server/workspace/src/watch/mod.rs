@@ -106,10 +106,7 @@ impl Watch {
 
     fn wanted(&mut self, snapshot: &Snapshot) -> BTreeMap<PathBuf, RecursiveMode> {
         let Places { root, git_dirs, rule_files } = &self.places;
-        let mut wanted = BTreeMap::from([(
-            root.clone(),
-            if WATCHES_EACH_FOLDER { NonRecursive } else { Recursive },
-        )]);
+        let mut wanted = BTreeMap::from([(root.clone(), NonRecursive)]);
         let listing = snapshot
             .listing()
             .ok()
@@ -123,10 +120,8 @@ impl Watch {
             let folders = listing.folders().keys().chain(ignored).filter(|it| !is_state(it));
             wanted.extend(folders.map(|folder| (folder.on_disk(root), NonRecursive)));
         }
-        // inotify follows a file's inode, which an editor replaces when it saves.
-        let rules = rule_files.iter().map(PathBuf::as_path);
-        let rules = rules.filter_map(|it| if WATCHES_EACH_FOLDER { it.parent() } else { Some(it) });
-        wanted.extend(rules.filter(|it| it.exists()).map(|it| (it.into(), NonRecursive)));
+        let rules = rule_files.iter().filter_map(|file| place_to_watch(file));
+        wanted.extend(rules.map(|it| (it.into(), NonRecursive)));
         // These matter whether or not git ignores them.
         let state = STATE.iter().map(|name| root.join(name));
         let git = git_dirs
@@ -136,6 +131,11 @@ impl Watch {
             |path: &PathBuf| path.symlink_metadata().is_ok_and(|metadata| metadata.is_dir());
         wanted.extend(state.chain(git).filter(is_real_folder).map(|folder| (folder, Recursive)));
         wanted.extend(git_dirs.iter().map(|git_dir| (git_dir.clone(), NonRecursive)));
+        if !WATCHES_EACH_FOLDER {
+            // One watch covers them all, and Windows moves no folder that has a watch inside it.
+            wanted.retain(|folder, _| !folder.starts_with(root));
+            wanted.insert(root.clone(), Recursive);
+        }
         wanted
     }
 
@@ -168,6 +168,15 @@ impl Watch {
         below.iter().for_each(|folder| _ = self.watched.remove(folder));
         self.lost.extend(below);
     }
+}
+
+/// inotify follows a file's inode, which an editor replaces when it saves. And on any system, only
+/// its folder can tell that a file has been made.
+fn place_to_watch(file: &Path) -> Option<&Path> {
+    if !WATCHES_EACH_FOLDER && file.exists() {
+        return Some(file);
+    }
+    file.parent().filter(|folder| folder.exists())
 }
 
 /// The folder has gone or cannot be read. Its parent's watch tells when that changes.
