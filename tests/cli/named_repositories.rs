@@ -99,6 +99,9 @@ fn core_worktree_names_the_files_unless_the_variable_does() {
 fn a_name_that_leads_nowhere_is_an_error_and_no_other_repository_stands_in() {
     let other = apart().at("../other");
     other.shell("GIT_DIR=../empty tornado check").exits(2).says("GIT_DIR names").says("empty");
+    other.at("../empty").shell("GIT_DIR=gone tornado status").exits(2).says("GIT_DIR names");
+    other.shell("GIT_DIR=.git tornado -C ../empty trend").exits(2).says("GIT_DIR names");
+    other.shell("GIT_DIR=.git tornado -C src changes").exits(0);
     other.shell("GIT_WORK_TREE=../gone tornado status").exits(2).says("GIT_WORK_TREE names");
     other.shell("GIT_DIR=../empty tornado schema config").exits(0);
 }

@@ -40,10 +40,12 @@ pub fn locate_for_command(folder: &Path) {
             Ok(Some(own.clone().with_configured_work_tree()))
         }
         // A relative GIT_DIR may hold only where it was set.
-        (Some(meant), _) => Location::as_git(&folder).or(Ok(Some(meant))),
-        (None, _) => Location::as_git(&folder),
+        (Some(meant), _) if meant.holds(&folder) => Location::as_git(&folder).or(Ok(Some(meant))),
+        _ => Location::as_git(&folder),
     };
-    if let Some(named) = named.transpose().filter(|it| it.as_ref().ok() != own.as_ref()) {
+    if named != Ok(own)
+        && let Some(named) = named.transpose()
+    {
         _ = NAMED.set((folder, named));
     }
 }
