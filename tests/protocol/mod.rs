@@ -1,5 +1,6 @@
 //! The language server, over real pipes.
 
+mod commits;
 mod conformance;
 mod guidance;
 mod hunt;

@@ -1,6 +1,6 @@
 // The language client, as tornado needs it.
 
-import { type LogOutputChannel, window, workspace } from "vscode";
+import { type LogOutputChannel, MarkdownString, window, workspace } from "vscode";
 import {
   type ClientCapabilities,
   CloseAction,
@@ -13,6 +13,7 @@ import {
   ShowMessageRequest,
   type StaticFeature,
 } from "vscode-languageclient/node";
+import { linkCommitsOnCard } from "./commits";
 import { oneAddressEach } from "./folder-findings";
 import { ask, offer } from "./prompts";
 import { CURSOR, OVERVIEW, type Place, PROMPT, type Project } from "./protocol";
@@ -55,6 +56,13 @@ export class Client extends LanguageClient {
         },
         middleware: {
           handleDiagnostics: oneAddressEach(),
+          provideHover: async (document, position, token, next) => {
+            const hover = await next(document, position, token);
+            for (const card of hover?.contents ?? []) {
+              if (card instanceof MarkdownString) linkCommitsOnCard(card, document.uri);
+            }
+            return hover;
+          },
           window: { showDocument: async (request) => ({ success: await listener.show(request) }) },
         },
       },

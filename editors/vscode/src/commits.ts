@@ -1,19 +1,32 @@
 // Opens a commit's diff. The server reads it from git's objects, so no program runs for it.
 
-import { commands, type Disposable, Uri, workspace } from "vscode";
+import { commands, type Disposable, type MarkdownString, Uri, workspace } from "vscode";
 import { COMMIT_DIFF, type GitObject, STORED_TEXT } from "./protocol";
 import type { Server } from "./server";
 
 export const SHOW_COMMIT = "tornado.vscode.commit";
 const SCHEME = "tornado-commit";
 
+function addressOf(id: string, uri: Uri): string {
+  const commit: GitObject = { uri: uri.toString(), id };
+  return `command:${SHOW_COMMIT}?${encodeURIComponent(JSON.stringify([commit]))}`;
+}
+
 /** Makes a link of each commit in the server's HTML. `uri` is the file that it came from. */
 export function withCommitLinks(html: string, uri: Uri): string {
-  return html.replace(/<code data-commit="([0-9a-f]+)">\w+<\/code>/g, (code, id: string) => {
-    const commit: GitObject = { uri: uri.toString(), id };
-    const given = encodeURIComponent(JSON.stringify([commit]));
-    return `<a href="command:${SHOW_COMMIT}?${given}" title="Show what this commit changed">${code}</a>`;
-  });
+  return html.replace(
+    /<code data-commit="([0-9a-f]+)">\w+<\/code>/g,
+    (code, id) => `<a href="${addressOf(id, uri)}" title="Show what this commit changed">${code}</a>`,
+  );
+}
+
+/** The same for a card on the file `uri`, where a commit starts an item of a list. */
+export function linkCommitsOnCard(card: MarkdownString, uri: Uri): void {
+  card.isTrusted = { enabledCommands: [SHOW_COMMIT] };
+  card.value = card.value.replace(
+    /(?<=^- )`([0-9a-f]{8})`/gm,
+    (code, id) => `[${code}](<${addressOf(id, uri)}>)`,
+  );
 }
 
 export function serveCommits(server: Server): Disposable[] {

@@ -1,5 +1,6 @@
 // Joins the server to the views. No rule lives here: every word and figure comes from the server.
 
+import { setTimeout } from "node:timers/promises";
 import { commands, type ExtensionContext, Uri, window, workspace } from "vscode";
 import { offerToAgent } from "./agent";
 import { Badges } from "./badges";
@@ -18,6 +19,8 @@ interface Contributions {
   commands: { command: string }[];
   tomlValidation: { url: string }[];
 }
+
+const WALKTHROUGHS_LOAD_MS = 1000;
 
 let running: Server | undefined;
 
@@ -85,8 +88,7 @@ function ownCommands(
     "tornado.vscode.log": () => server.log.show(),
     "tornado.vscode.commands": () =>
       commands.executeCommand("workbench.action.quickOpen", ">Tornado: "),
-    "tornado.vscode.tour": () =>
-      commands.executeCommand("workbench.action.openWalkthrough", `${context.extension.id}#tour`),
+    "tornado.vscode.tour": () => openTour(`${context.extension.id}#tour`),
     "tornado.vscode.details": runAction,
     "tornado.vscode.goal": runAction,
     "tornado.vscode.reveal": (target) => {
@@ -111,4 +113,13 @@ async function offerActions(server: Server, place: Uri): Promise<void> {
     const action = await pickAction(workspace.asRelativePath(place), actions);
     if (action) await server.run(action);
   }
+}
+
+/** VS Code loads walkthroughs when the first is asked for, and shows one of its own meanwhile. */
+async function openTour(category: string): Promise<void> {
+  const tour = { category, step: "fix-first" };
+  await commands.executeCommand("workbench.action.openWalkthrough", tour);
+  await setTimeout(WALKTHROUGHS_LOAD_MS);
+  if (window.tabGroups.activeTabGroup.activeTab?.input !== undefined) return;
+  await commands.executeCommand("workbench.action.openWalkthrough", tour);
 }

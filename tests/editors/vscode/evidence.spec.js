@@ -52,12 +52,22 @@ test("a model's tornado is drawn in the colours of each theme", async ({ code, m
     ["Visual Studio Dark", "vscode-dark"],
     ["Visual Studio Light", "vscode-light"],
   ]) {
-    machine.setWorkspace(["shop"], { "workbench.colorTheme": theme });
+    machine.setMachineSettings({ "workbench.colorTheme": theme });
     await expect(code.panel.locator("body")).toHaveAttribute("data-vscode-theme-kind", kind);
     const card = await lightness(code.panel.locator("figure"), "backgroundColor");
     expect(Math.abs(card - (await lightness(figure, "color")))).toBeGreaterThan(150);
   }
-  machine.setWorkspace(["shop"]);
+  machine.setMachineSettings({});
+});
+
+test("a wrong answer is asked for again, with the reason", async ({ code }) => {
+  await code.command("Tornado: Hunt: Record a Review");
+  await code.answer("Which file or folder", "src/ingst");
+  await expect(code.prompt).toContainText(/Did you mean src\/ingest/);
+  await expect(code.input).toHaveValue("src/ingst");
+  await code.input.fill("src/ingest");
+  await expect(code.prompt).not.toContainText("Did you mean");
+  await code.input.press("Escape");
 });
 
 test("the tour opens, and its buttons lead somewhere", async ({ code }) => {

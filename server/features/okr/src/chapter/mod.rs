@@ -29,7 +29,7 @@ const MOST_READS: usize = 200;
 struct Goal<'r> {
     status: &'r GoalStatus,
     standing: String,
-    gauges: Vec<Gauge<'r>>,
+    gauges: Gauges<'r>,
     quadrant: Option<Quadrant<'r>>,
 }
 
@@ -39,6 +39,15 @@ struct Goal<'r> {
     source = "<p class=\"aside\">Anything under Fix first can become a goal, with a target to reach and limits to keep.</p>"
 )]
 struct NoGoal;
+
+/// The target and each limit over time, for the report and for the goal's page.
+#[derive(Template)]
+#[template(path = "gauges.html")]
+pub(crate) struct Gauges<'r> {
+    gauges: Vec<Gauge<'r>>,
+}
+
+impl askama::filters::HtmlSafe for Gauges<'_> {}
 
 struct Gauge<'r> {
     role: &'static str,
@@ -65,6 +74,20 @@ fn draw(snapshot: &Snapshot) -> Result<String> {
 
 impl<'r> Goal<'r> {
     fn of(run: &'r Run, status: &'r GoalStatus) -> Self {
+        let gauges = Gauges::of(run, status);
+        Self { status, standing: standing(status), gauges, quadrant: Quadrant::of(run) }
+    }
+}
+
+impl<'r> Gauges<'r> {
+    /// Only those with a line to draw.
+    pub fn over_time(run: &'r Run, status: &'r GoalStatus) -> Self {
+        let mut all = Self::of(run, status);
+        all.gauges.retain(|gauge| gauge.plot.as_ref().is_some_and(|plot| plot.marks.len() > 1));
+        all
+    }
+
+    fn of(run: &'r Run, status: &'r GoalStatus) -> Self {
         let aim = &status.objective;
         let objective = Gauge {
             role: "Target",
@@ -87,8 +110,7 @@ impl<'r> Goal<'r> {
             reading: &wall.reading,
             plot: plot(run, status, &wall.metric, &wall.reading, "limit", wall.limit),
         });
-        let gauges = std::iter::once(objective).chain(walls).collect();
-        Self { status, standing: standing(status), gauges, quadrant: Quadrant::of(run) }
+        Self { gauges: std::iter::once(objective).chain(walls).collect() }
     }
 }
 

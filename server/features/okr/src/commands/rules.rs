@@ -11,7 +11,8 @@ use crate::rules::state::FlagStatus::{Acknowledged, Resolved, Waived};
 use crate::rules::turn::{
     check_in, claims, close, flags, graph, introspection, moves, units, workers,
 };
-use crate::rules::{Decision, GoalStatus, Remedy, Turn};
+use crate::rules::{Decision, Remedy, Turn};
+use crate::view::GoalPage;
 use crate::view::{Answer, summary};
 
 macro_rules! commands {
@@ -70,7 +71,7 @@ pub struct Retirement {
     reason: String,
 }
 
-commands! { Reads, GoalStatus, listed None;
+commands! { Reads, GoalPage, listed None;
     /// Show a goal: how its target and limits stand, and what to do next
     ShowStatus(Nothing): "okr status", "Show the Goal", ["", "--run billing"], All nothing,
         tool Tool {
@@ -78,7 +79,10 @@ commands! { Reads, GoalStatus, listed None;
             when: "Call it before you work towards a goal. Its limits are under `walls`.",
             arguments: &["run"],
         }
-        => |context, run, _| Ok(part::goal_status(context.snapshot()?, &super::load(context, run)?));
+        => |context, run, _| {
+            let run = super::load(context, run)?;
+            Ok(GoalPage { status: part::goal_status(context.snapshot()?, &run), run })
+        };
 }
 
 commands! { Reads, Answer, listed None;

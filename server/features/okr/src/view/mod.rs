@@ -13,6 +13,7 @@ mod upkeep;
 pub use answer::Answer;
 pub use draft::{Drafted, draft_fingerprint};
 pub use library::Library;
+pub use status::GoalPage;
 pub use summary::paired_read;
 use tornado_base::{Result, text};
 use tornado_workspace::{Row, Section, Snapshot, Switch, Tone};

@@ -6,36 +6,47 @@ use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use super::{actions, summary};
+use crate::chapter::{CHAPTER, Gauges};
 use crate::rules::state::{Flag, Signal, TARGET_REACHED};
 use crate::rules::status::{Outdated, Reading, UnitRow, WallStatus};
 use crate::rules::wording::{capital, ending, length};
-use crate::rules::{GoalStatus, Remedy};
+use crate::rules::{GoalStatus, Remedy, Run};
 
 const MOST_FLAGS: usize = 50;
 const MOST_READS: usize = 12;
 
-impl Present for GoalStatus {
+#[derive(serde::Serialize)]
+pub struct GoalPage {
+    #[serde(flatten)]
+    pub status: GoalStatus,
+    #[serde(skip)]
+    pub run: Run,
+}
+
+impl Present for GoalPage {
     fn present(&self) -> Presentation {
-        let mut page = Page::new(format!("Goal {}", self.run));
-        page.paragraph(line![strong(&self.intent), dim(format!(" ({})", self.run))]);
-        add_verdict(&mut page, self);
-        add_next(&mut page, self);
-        add_target(&mut page, self);
+        let goal = &self.status;
+        let mut page = Page::new(format!("Goal {}", goal.run));
+        page.paragraph(line![strong(&goal.intent), dim(format!(" ({})", goal.run))]);
+        add_verdict(&mut page, goal);
+        add_next(&mut page, goal);
+        add_target(&mut page, goal);
         page.heading("Limits").table(
             &["What", "Status", "Value", "Must be", "Measured"],
-            summary::walls(self).map(|wall| wall_row(wall, self)),
+            summary::walls(goal).map(|wall| wall_row(wall, goal)),
         );
-        if !self.flags.is_empty() {
-            let mut flags: Vec<_> = self.flags.iter().rev().collect();
+        page.chart(&Gauges::over_time(&self.run, goal), CHAPTER.style, Page::default());
+        if !goal.flags.is_empty() {
+            let mut flags: Vec<_> = goal.flags.iter().rev().collect();
             flags.sort_by_key(|flag| !flag.is_unresolved());
             page.heading("Warnings").list(flags.into_iter().take(MOST_FLAGS).map(flag_line));
         }
-        if !self.units.is_empty() {
+        if !goal.units.is_empty() {
             let columns = ["Item", "Kind", "Status", "About", "Effort"];
-            page.heading("Work").table(&columns, self.units.iter().map(unit_row));
+            page.heading("Work").table(&columns, goal.units.iter().map(unit_row));
         }
-        page.fold("More about this goal", details(self));
-        page.actions = actions::all(self);
+        page.fold("More about this goal", details(goal));
+        page.actions = actions::all(goal);
         Presentation::Page(page)
     }
 }
