@@ -16,7 +16,8 @@ function addressOf(id: string, uri: Uri): string {
 export function withCommitLinks(html: string, uri: Uri): string {
   return html.replace(
     /<code data-commit="([0-9a-f]+)">\w+<\/code>/g,
-    (code, id) => `<a href="${addressOf(id, uri)}" title="Show what this commit changed">${code}</a>`,
+    (code, id) =>
+      `<a href="${addressOf(id, uri)}" title="Show what this commit changed">${code}</a>`,
   );
 }
 

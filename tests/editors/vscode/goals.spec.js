@@ -61,7 +61,8 @@ test("a first goal is reached from its page, beside others that are open", async
   await code.lens("Record this goal").click();
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
   await expect(code.tab).toContainText("Goal src-storefront-clusters");
-  const move = "mkdir checkout && for f in checkout-*; do mv $f checkout/$(echo $f | cut -c10-); done";
+  const move =
+    "mkdir checkout && for f in checkout-*; do mv $f checkout/$(echo $f | cut -c10-); done";
   machine.run("shop/src/storefront", "sh", "-c", move);
   await button(code, "Close the goal").click();
   await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
