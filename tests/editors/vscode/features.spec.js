@@ -54,6 +54,8 @@ test("a cluster's folder has a badge, until the cluster is dismissed", async ({
   await code.filterProblems("flat_prefix_cluster");
   await expect(code.problem('start with "billing"')).toBeVisible();
   await expect(code.problem('start with "checkout"')).toHaveCount(0);
+  machine.remove(`shop/.tornado/${answer}`);
+  await expect(code.problem('start with "checkout"')).toHaveCount(2);
   await code.filterProblems("");
 });
 
@@ -133,12 +135,7 @@ test("a folder's diagnostic that is switched off loses its badge and its count",
   code,
   machine,
 }) => {
-  const files = ["cart", "form", "page", "steps", "total"].map(
-    (it) => `src/storefront/gift-${it}.ts`,
-  );
-  for (const subject of ["Sell gifts", "Wrap gifts", "Send gifts"])
-    machine.commit("shop", subject, files);
-  const row = code.row("gift in src/storefront");
+  const row = code.row("checkout in src/storefront");
   await row.hover();
   await row.getByRole("button", { name: "Go to File or Folder" }).click();
   await expect.poll(() => code.badge("storefront")).toContain("▼");
