@@ -121,7 +121,7 @@ test("a move is vetoed, admitted and committed", async (t) => {
   const project = await start(t);
   frame(project, 'manual = "the log"');
   const call = (name, given) => project.call(name, { run: "speed", ...given });
-  assertSays(await call("goal_read", { metric: "seconds", value: 3 }), "fine", /seconds/);
+  assertSays(await call("goal_read", { metric: "seconds", value: 3 }), "fine", /Seconds/);
   assertSays(await call("goal_read", { metric: "errors", value: 2.5 }), "fine", /Every limit is kept/);
   const admit = (key, errors) => call("goal_admit_move", { key, project: [`errors=${errors}`] });
   assertSays(await admit("rush", 9), "against", /errors/);

@@ -155,7 +155,7 @@ test("a metric's program needs a trusted workspace, and then a yes", async ({ co
 
   await read();
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
-  await expect(code.message(/minutes.*5/)).toBeVisible();
+  await expect(code.message(/Minutes.*5/)).toBeVisible();
   expect(machine.has("mill/ran")).toBe(true);
   machine.setWorkspace(["shop"]);
 });

@@ -1,6 +1,7 @@
 //! The commands of the OKR loop.
 
 mod decide;
+pub mod draft;
 pub mod frame;
 mod programs;
 mod questions;
@@ -17,7 +18,7 @@ use crate::part;
 use crate::rules::Run;
 
 pub(crate) const COMMANDS: &[Entry] = &[
-    Entry::of::<frame::DraftFrame>(),
+    Entry::of::<draft::DraftFrame>(),
     Entry::of::<frame::RecordFrame>(),
     Entry::of::<rules::ApproveFrame>(),
     Entry::of::<rules::Read>(),

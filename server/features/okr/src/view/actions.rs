@@ -3,7 +3,7 @@
 use tornado_base::Action;
 use tornado_workspace::action;
 
-use crate::commands::frame::DraftFrame;
+use crate::commands::draft::DraftFrame;
 use crate::commands::rules::{
     AcknowledgeFlag, AddUnit, AdmitMove, ApproveFrame, CloseRun, CommitMove, EstimateUnit,
     MakeClaim, PromoteUnit, Read, RecordCheckIn, RecordIntrospection, Repair, ResolveFlag,

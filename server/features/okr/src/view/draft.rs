@@ -6,9 +6,11 @@ use serde::Serialize;
 use tornado_base::{Action, Finding, RelPath};
 use tornado_workspace::{Document, Lens, Page, Present, Presentation, Snapshot, action, outside};
 
+use super::actions;
 use crate::commands::frame::RecordFrame;
 use crate::diagnostics::MISTAKE;
 use crate::part;
+use crate::rules::Remedy;
 use crate::rules::frame::{Draft, Problem};
 
 pub(super) const LENS: &str = "record_goal";
@@ -64,6 +66,9 @@ pub(crate) fn lens(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
     let runs = part::runs(snapshot).ok()?;
     let run = draft.run.as_ref().and_then(|id| runs.get(id));
     let record = match run.filter(|run| run.frame.version > 0) {
+        Some(run) if !run.is_open() || !run.is_changed_by(&draft.frame, &runs.prior_walls) => {
+            actions::of(&run.id, &Remedy::Show)
+        }
         Some(run) => action!(
             format!("Record this change to the goal {}…", run.id),
             RecordFrame { draft: file, shown: shown }

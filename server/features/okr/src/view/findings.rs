@@ -5,7 +5,7 @@ use tornado_workspace::metric::Builtin;
 use tornado_workspace::{Snapshot, action};
 
 use super::{actions, summary};
-use crate::commands::frame::DraftFrame;
+use crate::commands::draft::DraftFrame;
 use crate::commands::walls::RetireWall;
 use crate::diagnostics::{DAMAGE, FLAG, STALE, STANDING, WALL};
 use crate::part;

@@ -136,7 +136,7 @@ fn details(goal: &GoalStatus) -> Page {
     if let Some(wait) = time_left(goal.next_check_at, goal) {
         facts.push(format!("Check-in {} is due in {wait}", goal.round).into());
     }
-    for (id, source) in &goal.sources {
+    for (id, source) in goal.sources.iter().filter(|(_, source)| source.builtin().is_none()) {
         facts.push(line![code(id), format!(" is measured {}", source.origin())]);
     }
     if !goal.units.is_empty() {
