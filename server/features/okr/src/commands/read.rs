@@ -10,7 +10,9 @@ use crate::part;
 use crate::part::Program;
 use crate::rules::frame::Metric;
 use crate::rules::state::FlagKind;
+use crate::rules::status::WallVerdict;
 use crate::rules::turn::reads::Observed;
+use crate::rules::wording::capital;
 
 use crate::rules::{Decision, GoalStatus, Remedy, Run, Turn};
 use crate::view::{Answer, actions, paired_read, summary};
@@ -40,6 +42,13 @@ pub(super) fn read(context: &Context, id: &str, request: &Request) -> Result<Ans
     }
     let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
     let mut sentences = vec![paired_read(&status)];
+    // A limit that is kept has no sentence of its own, so this confirms the one that was named.
+    let entered = request.named(&run)?.map(|(id, _)| id);
+    let kept = status.walls.iter().filter(|it| it.verdict == WallVerdict::Held && !it.near);
+    for wall in kept.filter(|wall| Some(&wall.metric) == entered) {
+        let place = usize::from(summary::breaches(&status).is_some());
+        sentences.insert(place, capital(&summary::wall_sentence(wall)));
+    }
     if answer.failures.is_empty() {
         sentences.extend(status.objective.reading.note.clone());
     }

@@ -22,7 +22,8 @@ pub fn place(path: &RelPath) -> String {
 pub fn length(period: Period) -> String {
     let seconds = period.seconds() as usize;
     let units = [(86_400, "day"), (3_600, "hour"), (60, "minute")];
-    let whole = units.into_iter().find(|(unit, _)| seconds >= *unit && seconds % unit == 0);
+    let whole =
+        units.into_iter().find(|(unit, _)| seconds >= *unit && seconds.is_multiple_of(*unit));
     let (unit, noun) = whole.unwrap_or((1, "second"));
     text::count(seconds / unit, noun)
 }

@@ -101,5 +101,6 @@ fn ended_row(run: &Run) -> Row {
         TARGET_REACHED => (ending(state), Tone::Good),
         _ => (ending(state), Tone::Plain),
     };
-    row(&run.id, &run.frame.intent, detail, tone)
+    let outcome = if tone == Tone::Good { "Reached" } else { "Ended" };
+    row(&run.id, &format!("{outcome}: {}", run.frame.intent), detail, tone)
 }

@@ -95,11 +95,13 @@ pub(super) fn brief(goal: &GoalStatus) -> String {
         _ if goal.unresolved_flags().next().is_some() => ", warning",
         Some(_) => ", needs measuring",
         None if goal.objective.verdict == Progress::Reached => return "goal reached".into(),
+        None if goal.objective.reading.value.is_none() => ", needs measuring",
         None => "",
     };
-    let (value, target) =
-        (goal.objective.reading.value, goal.objective.target.map(|target| target.value));
-    format!("goal {}→{}{trouble}", figure(value), figure(target))
+    match goal.objective.reading.value.zip(goal.objective.target) {
+        Some((value, target)) => format!("goal {value}→{}{trouble}", target.value),
+        None => format!("goal{}", trouble.replacen(',', ":", 1)),
+    }
 }
 
 pub(super) fn tone(goal: &GoalStatus) -> Tone {
@@ -151,6 +153,6 @@ pub(super) fn wall_state(wall: &WallStatus) -> String {
     }
 }
 
-pub(super) fn wall_sentence(wall: &WallStatus) -> String {
+pub(crate) fn wall_sentence(wall: &WallStatus) -> String {
     format!("{} {}", wall.label, wall_state(wall))
 }
