@@ -178,3 +178,32 @@ fn helix_lists_no_folder_but_a_page_with_its_evidence_and_actions() {
     editor.await_diagnostic(page, "action");
     assert!(editor.diagnostic(page, "change_amplification").is_some());
 }
+
+#[test]
+fn a_pages_buttons_keep_to_one_row_and_the_last_leads_to_the_rest() {
+    let project = Project::demo();
+    let mut editor = on_billing(&project, Abilities::Plugin);
+    editor.execute("tornado.status", "").unwrap();
+    let (page, _) = editor.take_shown();
+    editor.open(&page);
+    let rows = rows(&mut editor, &page);
+    assert!(rows.len() == 1 && rows[0].chars().count() <= 80, "{rows:#?}");
+    let more = editor.await_lens(&page, "More…");
+    editor.answers = ["Show hotspots".into()].into();
+    assert!(editor.click(&more).unwrap().to_string().contains("receipt.ts"));
+}
+
+#[test]
+fn with_no_current_change_a_briefing_asks_which_file_and_suggests_the_open_one() {
+    let project = Project::with_git();
+    project.commit("Start", &["src/a.rs"]);
+    let mut editor = Editor::start(&project);
+    editor.cursor = Some(("src/a.rs".into(), 0));
+    editor.answers = ["a.rs".into()].into();
+    assert_eq!(editor.execute("tornado.context", "").unwrap()["files"], json!(["src/a.rs"]));
+
+    let mut helix = Editor::start_with(&project, Abilities::Bare, json!({}));
+    helix.execute("tornado.context", "").unwrap_err();
+    let (_, form) = helix.take_shown();
+    assert!(form.contains("# Which file or folder are you about to edit?\n"), "{form}");
+}

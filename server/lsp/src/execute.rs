@@ -173,14 +173,17 @@ async fn complete(state: &Arc<State>, call: &mut Call, awaited: &Awaited) -> Res
     let entry = call.entry;
     let is_awaited = |question: &&Question| interview::is_awaited(question, &call.arguments);
     let lacks_any = entry.with_the_rest(Vec::new()).iter().any(|it| is_awaited(&it));
-    let cursor = if lacks_any { target::cursor(state).await } else { None };
-    let context = context(state, call, cursor, awaited).await?;
-    let questions = match interview::questions(entry, &call.arguments, &context).await {
-        Ok(questions) => questions,
-        Err(refusal) if lacks_any => return Err(refusal),
-        // With nothing to type there is nothing to spare the user, and the command has its say.
-        Err(_) => return Ok(true),
-    };
+    if !lacks_any {
+        // With nothing to type there is nothing to spare the user, so a refusal is left to the
+        // command itself.
+        let context = context(state, call, None, awaited).await?;
+        let questions = interview::questions(entry, &call.arguments, &context).await;
+        if !questions.iter().flatten().any(|it| is_awaited(&it)) {
+            return Ok(true);
+        }
+    }
+    let context = context(state, call, target::cursor(state).await, awaited).await?;
+    let questions = interview::questions(entry, &call.arguments, &context).await?;
     let awaited: Vec<_> = questions.iter().filter(is_awaited).collect();
     let Some(first) = awaited.iter().find(|it| it.need == Need::Needed).or(awaited.first()) else {
         return Ok(true);

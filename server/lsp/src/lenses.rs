@@ -7,12 +7,13 @@ use serde_json::json;
 use tornado_base::{RelPath, text};
 use tornado_workspace::page::Flavour;
 use tornado_workspace::{LensRank, Page};
+use unicode_width::UnicodeWidthStr;
 
 use crate::state::{Located, State};
 use crate::{call, convert, forms, show};
 
-/// So many of a page's actions are lenses; all are code actions.
-const PAGE_LENS_LIMIT: usize = 5;
+/// The last of a page's buttons, when not all of its actions fit.
+const MORE: &str = "More…";
 /// What a row of lenses has to fit in: half of a split editor.
 const COLUMNS: usize = 80;
 /// Editors put ` | ` between two.
@@ -33,16 +34,7 @@ pub(crate) struct Shown {
 /// The lenses that the user has not switched off, by rank.
 pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Vec<Shown> {
     if let Some(commands) = own_commands(state, located) {
-        let button = |command: Command| Shown {
-            kind: "action",
-            line: 0,
-            title: command.title.clone(),
-            rank: LensRank::Own,
-            card: None,
-            commands: vec![command],
-            is_menu: false,
-        };
-        return commands.into_iter().take(PAGE_LENS_LIMIT).map(button).collect();
+        return buttons(commands);
     }
     let Some(published) = located.project.newest() else { return Vec::new() };
     let document = located.document(cursor);
@@ -64,6 +56,31 @@ pub(crate) fn shown(state: &State, located: &Located, cursor: Option<u32>) -> Ve
     shown.retain(|lens| state.settings.borrow().shows_lens(lens.kind));
     shown.sort_by_key(|lens| lens.rank);
     shown
+}
+
+/// A page's first actions, as many as fit in one row, and a menu of them all.
+fn buttons(commands: Vec<Command>) -> Vec<Shown> {
+    let button = |title: &str, commands: Vec<Command>| Shown {
+        kind: if commands.len() > 1 { "actions" } else { "action" },
+        line: 0,
+        title: title.into(),
+        rank: LensRank::Own,
+        card: None,
+        is_menu: commands.len() > 1,
+        commands,
+    };
+    let (mut buttons, mut room) = (Vec::new(), COLUMNS);
+    for (number, command) in commands.iter().enumerate() {
+        let for_more = if number + 1 < commands.len() { GAP + MORE.width() } else { 0 };
+        if number > 0 && command.title.width() + for_more > room {
+            buttons.push(button(MORE, commands));
+            break;
+        }
+        let title = text::shorten(&command.title, COLUMNS - for_more);
+        room = room.saturating_sub(title.width() + GAP);
+        buttons.push(button(&title, vec![command.clone()]));
+    }
+    buttons
 }
 
 /// What a page or a form of our own offers.
@@ -101,7 +118,7 @@ pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<Co
     let mut rows = Rows::new(located.text.lines().count());
     let code_lens = |lens: Shown| {
         let title = text::shorten(&lens.title, COLUMNS).into_owned();
-        let line = match rows.place(lens.line, title.chars().count()) {
+        let line = match rows.place(lens.line, title.width()) {
             Some(line) => line,
             // It is still in the hover, and its actions in the menu.
             None if lens.rank == LensRank::Further => return None,

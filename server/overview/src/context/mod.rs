@@ -3,7 +3,9 @@
 mod page;
 
 use tornado_base::{RelPath, Result};
-use tornado_workspace::{Command, Context, Effect, Feature, Snapshot, ToEdit, Tool};
+use tornado_workspace::{
+    Answers, Choice, Command, Context, Effect, Feature, Question, Snapshot, ToEdit, Tool,
+};
 
 use self::page::Briefing;
 
@@ -58,10 +60,23 @@ impl Command for ShowContext {
         }
         Ok(briefing)
     }
+
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let has_change = || {
+            let current = context.snapshot().and_then(Snapshot::current);
+            current.is_ok_and(|it| !it.files.is_empty() || !it.uncounted.is_empty())
+        };
+        if !known.has("files") && has_change() {
+            return Ok(Vec::new());
+        }
+        let open = context.cursor.as_ref().and_then(|at| context.path(&at.file).ok());
+        let question = Question::new("files", "Which file or folder are you about to edit?");
+        Ok(vec![question.suggesting(open.map(|path| Choice::new(path, "the open file"))).needed()])
+    }
 }
 
 impl ShowContext {
-    /// Sorted. With no current change, an editor's briefing is about the file that it shows.
+    /// Sorted.
     fn files(&self, context: &Context) -> Result<Vec<RelPath>> {
         let (snapshot, mut files) = (context.snapshot()?, Vec::new());
         for typed in &self.to_edit.files {
@@ -70,9 +85,6 @@ impl ShowContext {
         if self.to_edit.files.is_empty() && snapshot.repo().is_ok() {
             let current = snapshot.current()?;
             files = [&current.files[..], &current.uncounted].concat();
-        }
-        if files.is_empty() {
-            files.extend(context.cursor.as_ref().and_then(|at| context.path(&at.file).ok()));
         }
         files.sort();
         files.dedup();
