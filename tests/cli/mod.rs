@@ -14,7 +14,6 @@ mod history_equals_git;
 mod history_shapes;
 pub mod hotspots;
 mod hunt;
-mod hunt_ledger;
 mod manual;
 mod named_repositories;
 mod okr;

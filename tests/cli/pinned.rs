@@ -107,7 +107,10 @@ const STORIES: &[(&str, &[&str])] = &[
             "okr status",
         ],
     ),
-    ("sensitivity", &["sensitivity MODEL", "sensitivity MODEL --xlsx ../ltv.xlsx"]),
+    (
+        "sensitivity",
+        &["sensitivity MODEL", "sensitivity MODEL --xlsx ../ltv.xlsx", "model new profit"],
+    ),
 ];
 
 const DRAFT: &str = r#"intent = "Ship faster"

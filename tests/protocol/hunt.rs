@@ -23,13 +23,14 @@ fn with_no_ledger_the_lens_speaks_from_history_and_writes_nothing() {
     let project = project();
     let mut editor = Editor::start(&project);
     editor.open(RETRY);
-    editor.await_lens(RETRY, "hazard src/ingest: never hunted · fixed by 1 of the last 2 changes");
-    assert!(editor.hover(RETRY, 0).unwrap().contains("Fix a lost row"));
+    editor.await_lens(RETRY, "hazard: not reviewed yet");
+    let card = editor.hover(RETRY, 0).unwrap();
+    assert!(card.contains("1 bug fix in the last 2 changes") && card.contains("Fix a lost row"));
     assert!(!project.path(".forward").exists());
 }
 
 #[test]
-fn a_click_records_a_find_at_the_cursor_which_shows_until_it_is_fixed() {
+fn a_find_recorded_at_the_cursor_shows_until_it_is_fixed() {
     let project = project();
     let mut editor = Editor::start(&project);
     editor.open(RETRY);
@@ -38,9 +39,10 @@ fn a_click_records_a_find_at_the_cursor_which_shows_until_it_is_fixed() {
     editor.click(&lens).unwrap();
     let (page, _) = editor.take_shown();
     editor.answers = ["a failed send panics".into()].into();
-    editor.act(&page, 0, "Record a find here").unwrap();
+    editor.act(&page, 0, "Record a bug here").unwrap();
+    assert_eq!(editor.take("tornado/prompt")["prompt"], format!("What is the bug at {RETRY}:2?"));
     assert_eq!(last_line(&project)["issues"], json!(["a failed send panics"]));
-    editor.await_lens(RETRY, "hazard src/ingest: 1 find · silence 0/9 · next: duplication");
+    editor.await_lens(RETRY, "hazard: 1 bug, 0 of 9 clean reviews");
     assert_eq!(editor.await_diagnostic(RETRY, "open_find")["range"]["start"]["line"], 1);
 
     project.write(RETRY, format!("use x;\n\n{}", project.read(RETRY)));
@@ -59,7 +61,8 @@ fn a_blank_find_is_not_taken_for_a_clean_probe() {
     editor.open(RETRY);
     editor.await_lens(RETRY, "hazard");
     editor.answers = [String::new()].into();
-    assert!(editor.act(RETRY, 0, "Record a find here").unwrap_err().contains("no find"));
+    editor.act(RETRY, 0, "Record a bug here").unwrap();
+    assert_eq!(editor.take("tornado/prompt")["error"], "This is needed");
     assert!(!project.path(".forward").exists());
 }
 
@@ -69,22 +72,22 @@ fn the_lens_follows_the_area_through_release_change_and_budget() {
     project.write("tornado.toml", "[hunt.areas.\"src/ingest\"]\nvalue = 1\n");
     let mut editor = Editor::start(&project);
     editor.open(RETRY);
-    editor.await_lens(RETRY, "never hunted");
+    editor.await_lens(RETRY, "not reviewed yet");
     for _ in 0..3 {
-        editor.act(RETRY, 0, "Record a clean probe").unwrap();
+        editor.act(RETRY, 0, "Record a clean review").unwrap();
     }
-    editor.await_lens(RETRY, "released · silence 3/3 · correctness, duplication and drift");
+    editor.await_lens(RETRY, "hazard: reviewed enough");
 
     let before = project.read(RETRY);
     project.edit([RETRY]);
-    editor.await_lens(RETRY, "reopened by a change · silence 1/3 · next: dead-code");
+    editor.await_lens(RETRY, "hazard: edited, 1 of 3 clean reviews");
     project.write(RETRY, before);
-    editor.await_lens(RETRY, "released");
+    editor.await_lens(RETRY, "reviewed enough");
 
-    editor.act(RETRY, 0, "Undo the last probe").unwrap();
-    editor.await_lens(RETRY, "0 finds · silence 2/3 · next: drift");
+    editor.act(RETRY, 0, "Undo your last review").unwrap();
+    editor.await_lens(RETRY, "hazard: 2 of 3 clean reviews");
     project.tornado("hunt budget 0").exits(0);
-    editor.await_lens(RETRY, "cut short by the budget · silence 2/3");
+    editor.await_lens(RETRY, "hazard: out of budget, 2 of 3 reviews");
 }
 
 #[test]
@@ -94,7 +97,7 @@ fn a_released_area_still_shows_its_open_find() {
     project.shell("for n in {1..9}; do tornado hunt probe src/ingest --lens drift; done").exits(0);
     let mut editor = Editor::start(&project);
     editor.open(RETRY);
-    editor.await_lens(RETRY, "released · 1 find still open · silence 9/9 · drift alone");
+    editor.await_lens(RETRY, "hazard: 1 open bug, reviewed enough");
     assert!(editor.hover(RETRY, 0).unwrap().contains("a stale comment"));
 }
 
@@ -104,16 +107,16 @@ fn helix_gets_a_hint_actions_and_a_command_line() {
     let mut editor = Editor::start_with(&project, Abilities::Bare, json!({}));
     editor.open(RETRY);
     editor.await_diagnostic(RETRY, "hazard");
-    editor.act(RETRY, 0, "Record a clean probe").unwrap();
+    editor.act(RETRY, 0, "Record a clean review").unwrap();
     let result = editor.execute("tornado.hunt.probe", "src/ingest --lens correctness").unwrap();
     assert_eq!((&result["silence"], &result["repeated"]), (&json!(2), &json!(true)));
-    assert!(editor.take_message().contains("already been used on this same code"));
+    assert!(editor.take_message().contains("already been reviewed for correctness"));
     editor.until("the hint changes", |editor| {
         let hint = editor.diagnostic(RETRY, "hazard");
-        hint.is_some_and(|hint| hint["message"].as_str().unwrap().contains("silence 2/9"))
+        hint.is_some_and(|hint| hint["message"].as_str().unwrap().contains("2 of 9 clean reviews"))
     });
 
-    editor.act(RETRY, 1, "Record a find here").unwrap_err();
+    editor.act(RETRY, 1, "Record a bug here").unwrap_err();
     let (_, form) = editor.take_shown();
     assert!(form.contains(&format!("place = \"{RETRY}:2\"")), "{form}");
 }
@@ -136,11 +139,11 @@ fn a_probe_from_a_file_at_the_root_speaks_for_that_file_alone() {
     project.commit("Build", &["build.rs"]);
     let mut editor = Editor::start(&project);
     editor.open("build.rs");
-    editor.await_lens("build.rs", "hazard build.rs: never hunted");
-    editor.act("build.rs", 0, "Record a clean probe").unwrap();
-    editor.await_lens("build.rs", "silence 1/9");
+    editor.await_lens("build.rs", "not reviewed yet");
+    editor.act("build.rs", 0, "Record a clean review").unwrap();
+    editor.await_lens("build.rs", "1 of 9 clean reviews");
     editor.open(RETRY);
-    editor.await_lens(RETRY, "hazard src/ingest: never hunted");
+    editor.await_lens(RETRY, "not reviewed yet");
 }
 
 #[test]
@@ -150,10 +153,12 @@ fn a_probe_from_a_lens_covers_its_folders_own_files_alone() {
     project.tornado("hunt probe src --lens drift").exits(0);
     let mut editor = Editor::start(&project);
     editor.open("src/main.rs");
-    editor.await_lens("src/main.rs", "hazard src:");
-    let probe = editor.act("src/main.rs", 0, "Record a clean probe").unwrap();
+    editor.await_lens("src/main.rs", "hazard: 1 of 9");
+    let probe = editor.act("src/main.rs", 0, "Record a clean review").unwrap();
     assert_eq!(json!([probe["area"], probe["files"]]), json!(["src/*", 2]));
-    editor.await_lens("src/main.rs", "hazard src/*: 0 finds · silence 1/9");
+    editor.until("the card is of the smaller area", |editor| {
+        editor.hover("src/main.rs", 0).unwrap().contains("without its subfolders")
+    });
 }
 
 #[test]
@@ -172,7 +177,7 @@ fn a_find_recorded_in_an_unsaved_file_stays_on_its_code() {
     let typed = format!("fn first() {{\n    send().unwrap();\n}}\n{}", project.read(RETRY));
     editor.type_text(RETRY, &typed);
     editor.answers = ["a failed send panics".into()].into();
-    editor.act(RETRY, 4, "Record a find here").unwrap();
+    editor.act(RETRY, 4, "Record a bug here").unwrap();
     is_on(&mut editor, 4);
     assert_eq!(project.json("hunt status")["open_finds"][0]["line"], 2);
 
@@ -194,10 +199,53 @@ fn undo_asks_before_it_takes_a_find() {
     project.tornado("hunt probe src/ingest --lens drift --find 'a stale comment'").exits(0);
     let mut editor = Editor::start(&project);
     editor.open(RETRY);
-    editor.await_lens(RETRY, "1 find");
+    editor.await_lens(RETRY, "1 bug");
     editor.answers = ["Cancel", "Confirm"].map(Into::into).into();
-    assert!(editor.act(RETRY, 0, "Undo the last probe").unwrap_err().contains("not confirmed"));
+    assert!(editor.act(RETRY, 0, "Undo your last review").unwrap_err().contains("not confirmed"));
     assert_eq!(project.json("hunt status")["undone"], 0);
-    editor.act(RETRY, 0, "Undo the last probe").unwrap();
+    editor.act(RETRY, 0, "Undo your last review").unwrap();
     assert_eq!(project.json("hunt status")["undone"], 1);
+}
+
+#[test]
+fn a_click_on_the_lens_explains_it_and_links_to_a_bugs_present_line() {
+    let project = project();
+    project.tornado(&format!("hunt probe ingest --lens drift --find x --place {RETRY}:2")).exits(0);
+    project.write(RETRY, format!("use saved;\n{}", project.read(RETRY)));
+    let mut editor = Editor::start(&project);
+    editor.open(RETRY);
+    editor.type_text(RETRY, &format!("use typed;\n{}", project.read(RETRY)));
+    let lens = editor.await_lens(RETRY, "hazard");
+    editor.click(&lens).unwrap();
+    let (_, page) = editor.take_shown();
+    assert!(page.contains("only after 9 reviews in a row find none"), "{page}");
+    let link = format!("{RETRY}:4]({}#L4)", editor.uri(RETRY));
+    for text in [page, editor.hover(RETRY, 0).unwrap()] {
+        assert!(text.replace(['<', '>'], "").contains(&link), "{text}");
+    }
+}
+
+#[test]
+fn a_bug_in_an_ignored_file_is_refused_before_anything_is_asked() {
+    let project = project();
+    project.write(".gitignore", "out/\n").write("out/made.rs", "fn made() {}\n");
+    let mut editor = Editor::start(&project);
+    editor.open("out/made.rs");
+    editor.await_lens("out/made.rs", "hazard: git ignores this file");
+    let refusal = editor.act("out/made.rs", 0, "Record a bug here").unwrap_err();
+    assert!(refusal.contains("git ignores out/made.rs"), "{refusal}");
+    assert!(editor.all("tornado/prompt").is_empty());
+}
+
+#[test]
+fn a_mistyped_area_is_asked_for_again_and_a_review_for_security_is_recorded() {
+    let project = project();
+    let mut editor = Editor::start(&project);
+    editor.answers = ["src/ingets", "src/ingest", "security", ""].map(Into::into).into();
+    let recorded = editor.execute("tornado.hunt.probe", Value::Null).unwrap();
+    let prompts = editor.all("tornado/prompt");
+    assert!(prompts[1]["error"].as_str().unwrap().ends_with("Did you mean src/ingest?"));
+    assert_eq!(prompts[2]["prompt"], "What did you look for in src/ingest?");
+    assert_eq!(json!([recorded["lens"], recorded["silence"]]), json!(["security", 1]));
+    assert_eq!(project.read(".forward/hunt.jsonl").lines().count(), 1);
 }

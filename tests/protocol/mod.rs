@@ -6,6 +6,7 @@ mod guidance;
 mod hunt;
 mod manners;
 mod scatter;
+mod sensitivity;
 mod soak;
 mod topology;
 mod trend;

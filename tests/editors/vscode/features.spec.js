@@ -13,8 +13,8 @@ test("opening the demo shows its findings and figures, and writes nothing", asyn
   await code.filterProblems("");
 
   await code.open("src/billing/tax.ts");
-  await expect(code.lens("files/change")).toContainText("alarm in src/billing");
-  await expect(code.lens("hazard src/billing")).toBeVisible();
+  await expect(code.lens("files/change")).toContainText("alarm");
+  await expect(code.lens("hazard: ")).toBeVisible();
   await expect(code.status).toContainText("11 files changed");
   await expect(code.status).toContainText("1 alarm");
   await expect(async () => {
@@ -65,12 +65,12 @@ test("a find recorded from the lens reaches the ledger, and stays text", async (
 }) => {
   const find = "drops <b>rows</b> [silently](command:workbench.action.quit) $(bug)";
   await code.open("src/ingest/dedup.ts");
-  await expect(code.lens("hazard")).toContainText("2 finds · silence 4/9");
+  await expect(code.lens("hazard")).toContainText("2 bugs, 4 of 9");
   await code.lens("hazard").click();
-  await code.choose("Record a find here");
+  await code.choose("Record a bug here");
   await code.answer("What you found", find);
-  await expect(code.lens("hazard")).toContainText("3 finds · silence 0/9");
-  await expect(code.status).toContainText("3 open finds");
+  await expect(code.lens("hazard")).toContainText("3 bugs, 0 of 9");
+  await expect(code.status).toContainText("3 open bugs");
   expect(machine.read("shop/.forward/hunt.jsonl").trim().split("\n").at(-1)).toContain(
     "src/ingest",
   );
@@ -83,11 +83,11 @@ test("a find recorded from the lens reaches the ledger, and stays text", async (
 
 test("a page's buttons run its actions, and the page keeps up", async ({ code, machine }) => {
   await code.row(/^\s*src\/ingest/).click();
-  await expect(code.panel.locator("main")).toContainText("silence 0/9");
-  await code.panel.getByRole("button", { name: "Record a clean probe" }).click();
-  await expect(code.panel.locator("main")).toContainText("silence 1/9");
+  await expect(code.panel.locator("main")).toContainText("0 of 9 clean reviews");
+  await code.panel.getByRole("button", { name: "Record a clean review" }).click();
+  await expect(code.panel.locator("main")).toContainText("1 of 9 clean reviews");
   machine.tornado("shop", "hunt", "probe", "src/ingest", "--lens", "invariants");
-  await expect(code.panel.locator("main")).toContainText("silence 2/9");
+  await expect(code.panel.locator("main")).toContainText("2 of 9 clean reviews");
 });
 
 test("the palette asks for each argument, and Escape gives up", async ({ code, machine }) => {
@@ -102,7 +102,7 @@ test("the palette asks for each argument, and Escape gives up", async ({ code, m
   await code.answer("The area", "src/mail");
   await code.choose("efficiency");
   await code.answer("What you found", "");
-  await expect(code.row(/^\s*src\/mail/).last()).toContainText("silence 1/");
+  await expect(code.row(/^\s*src\/mail/).last()).toContainText("1 of ");
   const added = machine.read("shop/.forward/hunt.jsonl").slice(before.length);
   expect(JSON.parse(added)).toMatchObject({ area: "src/mail", lens: "efficiency" });
 });
@@ -114,7 +114,7 @@ test("commits from outside change the figure", async ({ code, machine }) => {
     const files = ["format", "parse", "round", "symbol"].map((name) => `src/money/${name}.ts`);
     machine.commit("shop", subject, files);
   }
-  await expect(code.lens("files/change")).toHaveText(/^4\sfiles\/change\s[▁-█]/);
+  await expect(code.lens("files/change")).toHaveText(/^files\/change:\susually\s4\b/);
 });
 
 test("a lens and a kind of diagnostic can be switched off", async ({ code, machine }) => {

@@ -15,7 +15,7 @@ pub fn topic(snapshot: &Snapshot, files: &[RelPath]) -> Result<Topic> {
     let ranking = hotspots(snapshot)?;
     for file in ranking.hotspots().filter(|file| files.contains(&file.path)) {
         let reasons = file.reasons(ranking.of_last).join(", ");
-        topic.add(file, line![&file.path, format!(" is number {}: {reasons}", file.rank)]);
+        topic.add(file, line![&file.path, format!(" is hotspot number {}: {reasons}", file.rank)]);
     }
     let unmeasured = ranking.unmeasured().find(|file| files.contains(&file.path));
     topic.gap = unmeasured.map(|file| format!("this clone lacks the contents of {}", file.path));

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool, action};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
@@ -54,12 +54,12 @@ fn known_path(context: &Context, ranking: &Ranking, typed: PathBuf) -> Result<Re
     if is_ranked { Ok(path) } else { context.existing_path(typed) }
 }
 
-/// Accept a hotspot that is to stay whole: it leaves Fix first until it grows by a fifth
+/// Accept a hotspot that you will not split. It leaves the Fix first list until it grows by a fifth
 #[derive(clap::Args)]
 pub struct Accept {
     /// The hotspot
     pub file: PathBuf,
-    /// Why it is to stay whole
+    /// Why it should stay one file
     #[arg(long, value_parser = text::prose)]
     pub reason: String,
 }
@@ -77,9 +77,7 @@ impl Command for Accept {
         let Some(RankedFile { is_hotspot: true, lines: Some(lines), accepted, .. }) =
             ranking.of(&path)
         else {
-            return Err(
-                Error::new(format!("{path} is not a hotspot")).next("tornado hotspots lists them")
-            );
+            return Err(no_hotspot(&path));
         };
         let is_news = accepted.as_ref() != Some(&self.reason);
         let accepted = Accepted { path, lines: *lines, reason: self.reason };
@@ -89,10 +87,22 @@ impl Command for Accept {
         Ok(Recorded { accepted })
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let ranking = part::hotspots(context.snapshot()?)?;
-        let choice =
-            |file: &RankedFile| Choice::new(&file.path, file.reasons(ranking.of_last).join(", "));
-        Ok(vec![Question::new("file", "").suggesting(ranking.open().map(choice))])
+        let Some(file) = known.text("file") else {
+            let choice = |file: &RankedFile| {
+                Choice::new(&file.path, file.reasons(ranking.of_last).join(", "))
+            };
+            ranking.open().next().ok_or_else(|| Error::new("there is no hotspot to accept"))?;
+            let question = Question::new("file", "Which hotspot will you not split?");
+            return Ok(vec![question.suggesting(ranking.open().map(choice))]);
+        };
+        let path = context.existing_path(file)?;
+        ranking.of(&path).filter(|file| file.is_hotspot).ok_or_else(|| no_hotspot(&path))?;
+        Ok(vec![Question::new("reason", format!("Why should {path} stay one file?"))])
     }
+}
+
+fn no_hotspot(path: &RelPath) -> Error {
+    Error::new(format!("{path} is not a hotspot")).offer(action!("Show hotspots", Show))
 }

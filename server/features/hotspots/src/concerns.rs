@@ -14,8 +14,8 @@ pub fn of(ranking: &Ranking) -> Vec<Concern> {
 fn concern(file: &RankedFile, ranking: &Ranking) -> Concern {
     let (name, length) = (ranking.name_of(file), lines(file.lines.unwrap_or(0).into()));
     let fixes = match file.fixes {
-        1 => "1 fix".into(),
-        fixes => format!("{fixes} fixes"),
+        1 => "1 bug fix".into(),
+        fixes => format!("{fixes} bug fixes"),
     };
     let changes = text::count(file.changes, "change");
     Concern {
@@ -25,7 +25,7 @@ fn concern(file: &RankedFile, ranking: &Ranking) -> Concern {
         files: vec![file.path.clone()],
         evidence: format!("{name} is a hotspot: {}", file.reasons(ranking.of_last).join(", ")),
         aside: format!("{name} is also a hotspot ({length}, {changes}, {fixes})"),
-        next: "Split it by job".into(),
+        next: "Split it into files with one job each".into(),
         name,
         metric: Builtin::Lines,
         diagnostic: None,

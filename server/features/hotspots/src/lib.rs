@@ -33,7 +33,7 @@ impl Feature for HotspotsFeature {
     }
 
     fn command_groups(&self) -> &'static [(&'static str, &'static str)] {
-        &[("hotspot", "Accept a hotspot that is to stay whole")]
+        &[("hotspot", "Accept a hotspot that you will not split")]
     }
 
     fn settings(&self) -> Option<Settings> {

@@ -2,8 +2,9 @@
 
 use tornado_base::{BlobId, Error, FileKind, RelPath, Result, kind, text};
 use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
-use tornado_workspace::{Id, Snapshot, code_lines};
+use tornado_workspace::{Id, Snapshot, action, code_lines};
 
+use crate::commands::Show;
 use crate::rules::length::{Length, Other, Sight, Text, length};
 use crate::view::lines;
 
@@ -11,8 +12,8 @@ pub const GAUGES: &[Gauge] = &[Gauge { metric: Builtin::Lines, measure, usual: |
 
 fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
     if path.on_disk(snapshot.root()).is_dir() {
-        return Err(Error::new(format!("lines measures one file, and {path} is a folder"))
-            .next("tornado hotspots lists the files worth splitting"));
+        return Err(Error::new(format!("lines are counted in one file, and {path} is a folder"))
+            .offer(action!("Show the files worth splitting", Show { path: path })));
     }
     let now = snapshot.source(path).map(|bytes| text_of(path, &bytes));
     let gone = || {
@@ -23,7 +24,9 @@ fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure>
 
     let commit = start.find_commit(snapshot)?;
     let Some(then) = snapshot.repo()?.with_blobs(|blobs| blobs.at(commit, path))? else {
-        let note = "it was not committed when the goal began, so no move can be followed".into();
+        let note =
+            "it was not committed when the goal began, so code that leaves it cannot be followed"
+                .into();
         let lines = now.ok_or_else(gone)?.lines;
         return Ok(Measure { note: Some(note), provisional: true, ..lines.into() });
     };

@@ -41,12 +41,10 @@ pub fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
         let (Some(file), Ok(edit)) = (ranking.of(path), edit) else { continue };
         if file.is_hotspot && file.accepted.is_none() && gain(edit) > 0 && is_much(edit) {
             let message = format!(
-                "This change grows a hotspot by {}, to {}. It was in {} of the last {}, {} of them fixes. Put the new code in a file of its own",
+                "This change grows a hotspot by {}, to {}. It was {}. Put the new code in a file of its own",
                 lines(gain(edit)),
                 figure::exact(edit.lines.into()),
-                file.changes,
-                text::count(ranking.of_last, "change"),
-                file.fixes,
+                file.work(ranking.of_last).join(", "),
             );
             findings.push(Finding {
                 actions: vec![file.show_action()],

@@ -18,12 +18,12 @@ pub fn topic(snapshot: &Snapshot, files: &[RelPath]) -> Result<Topic> {
     for open in finds {
         let Some(path) = open.find.path.as_ref().filter(|it| files.contains(it)) else { continue };
         let link = open.find.line.map_or_else(|| path.into(), |line| place(path, line));
-        let kind = if open.is_verified() { "find" } else { "unverified find" };
+        let kind = if open.is_verified() { "bug" } else { "unconfirmed bug" };
         let text = shorten(&open.find.text, LONGEST_TEXT);
         topic.add(open, line![link, format!(" {text} ({kind} {})", open.id)]);
     }
     if hunt.ledger.may_hide_a_find() {
-        topic.gap = Some("a line of the hunt's ledger cannot be read".into());
+        topic.gap = Some("a line of the review records in .forward/ cannot be read".into());
     }
     Ok(topic)
 }

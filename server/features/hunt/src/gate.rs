@@ -9,7 +9,7 @@ use crate::{part, view};
 pub(crate) const CONDITIONS: &[Condition] = &[Condition {
     name: "hazards",
     aliases: &["hazard", "unreleased"],
-    help: "A hazard area that is not released",
+    help: "An area that has not been reviewed enough for bugs",
     is_default: false,
     failures,
 }];
@@ -18,8 +18,11 @@ pub(crate) const CONDITIONS: &[Condition] = &[Condition {
 fn failures(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let hunt = part::hunt(gate.snapshot)?;
     let areas = hunt.areas().filter(|(_, status)| !status.is_settled()).map(|(_, status)| {
-        let message =
-            format!("The hazard area {} is not released: {}", status.area, view::standing(status));
+        let message = format!(
+            "The hazard area {} is not reviewed enough: {}",
+            status.area,
+            view::standing(status)
+        );
         Finding::new(UNRELEASED, status.path.clone().unwrap_or_default(), message)
             .about(&status.area)
     });

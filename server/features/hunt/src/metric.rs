@@ -30,7 +30,7 @@ fn whole_hunt(snapshot: &Snapshot) -> Result<Arc<Hunt>> {
     if let Some(problem) = hunt.ledger.problems.iter().find(|it| it.may_hide_a_find) {
         let line = problem.line.map(|line| format!(":{line}")).unwrap_or_default();
         return Err(Error::new(format!("cannot read {}{line}: {}", problem.path, problem.cause))
-            .next("Mend it, and read again"));
+            .next("Repair it, and measure again"));
     }
     Ok(hunt)
 }

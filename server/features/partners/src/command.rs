@@ -8,19 +8,19 @@ use crate::part;
 use crate::rules::Habits;
 use crate::view::Listed;
 
-/// List the files that a change of these has probably forgotten
+/// List the files that a change has probably forgotten to edit
 #[derive(clap::Args)]
 pub struct Show {
     /// The files of a change [default: the current change]
     pub files: Vec<PathBuf>,
-    /// Read history as it stood at this revision, and no edits
+    /// Go by history alone, as it stood at this revision
     #[arg(long, value_name = "REV")]
     pub at: Option<String>,
 }
 
 impl Command for Show {
     const WORDS: &str = "partners";
-    const TITLE: Option<&str> = Some("Show Missing Partners");
+    const TITLE: Option<&str> = Some("Show Files That This Change May Have Forgotten");
     const EXAMPLES: &[&str] = &["", "src/billing/tax.ts"];
     const EFFECT: Effect = Effect::Reads;
     type Output = Listed;

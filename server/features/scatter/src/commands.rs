@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool, action};
 
 use crate::rules::Accepted;
 use crate::view::{Listed, Recorded};
-use crate::{Scatter, Standing, scatter, scatter_at};
+use crate::{Decision, Scatter, Standing, scatter, scatter_at};
 
-/// List the decisions that take edits in several files each time, the costliest first
+/// List the things, such as a new option, that take edits in several files each time, the costliest first
 #[derive(clap::Args)]
 pub struct Show {
     /// Only the decisions with a file at or below this path
@@ -55,7 +55,7 @@ fn was_there(context: &Context, path: &RelPath, revision: Option<&str>) -> Resul
     Ok(!repo.files_at(repo.resolve(revision)?, path)?.is_empty())
 }
 
-/// Accept a decision that has to be scattered: it is no longer reported, and stays as a checklist
+/// Accept a decision that has to be scattered. It is no longer reported, and stays as a checklist
 #[derive(clap::Args)]
 pub struct Accept {
     /// One of its files; where decisions share files, give the one that `tornado scatter` names
@@ -75,12 +75,7 @@ impl Command for Accept {
     fn run(self, context: &Context) -> Result<Recorded> {
         let (snapshot, file) = (context.snapshot()?, context.path(&self.file)?);
         let scatter = scatter(snapshot)?;
-        let having = scatter.decisions.iter().filter(|decision| decision.files.contains(&file));
-        let decision = having.min_by_key(|decision| decision.key != file);
-        let decision = decision.ok_or_else(|| {
-            Error::new(format!("{file} is not a file of any scattered decision"))
-                .next("tornado scatter lists them")
-        })?;
+        let decision = having(&scatter, &file)?;
         let (files, example) = (decision.files.clone(), decision.example.clone());
         let accepted = Accepted { files, example, reason: self.reason };
         if decision.standing != (Standing::Accepted { reason: accepted.reason.clone() }) {
@@ -89,10 +84,26 @@ impl Command for Accept {
         Ok(Recorded { accepted })
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let scatter = scatter(context.snapshot()?)?;
-        let choices =
-            scatter.open().map(|decision| Choice::new(&decision.key, decision.headline()));
-        Ok(vec![Question::new("file", "").suggesting(choices)])
+        let Some(file) = known.text("file") else {
+            let none = || Error::new("there is no scattered decision to accept");
+            scatter.open().next().ok_or_else(none)?;
+            let choices = scatter.open().map(|it| Choice::new(&it.key, it.headline()));
+            let question = Question::new("file", "Which decision has to stay scattered?");
+            return Ok(vec![question.suggesting(choices)]);
+        };
+        let Decision { example, files, .. } = having(&scatter, &context.path(file)?)?;
+        let words = format!("Why do names like {example} have to be in {} files?", files.len());
+        Ok(vec![Question::new("reason", words)])
     }
+}
+
+/// The decision that `file` stands for, or else the costliest that has it.
+fn having<'s>(scatter: &'s Scatter, file: &RelPath) -> Result<&'s Decision> {
+    let having = scatter.decisions.iter().filter(|decision| decision.files.contains(file));
+    having.min_by_key(|decision| decision.key != *file).ok_or_else(|| {
+        Error::new(format!("{file} is not a file of any scattered decision"))
+            .offer(action!("Show scattered decisions", Show))
+    })
 }

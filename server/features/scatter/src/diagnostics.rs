@@ -9,5 +9,5 @@ tornado_base::diagnostics! {
     /// decision, or, if it has to be this way, run `tornado decision accept FILE --reason TEXT`.
     /// See [scattered decisions](../scatter.md).
     SCATTERED: "scattered_decision", Information,
-        "New names keep being threaded through the same files";
+        "Each new name of one kind has to be added to the same files";
 }

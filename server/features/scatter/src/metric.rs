@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::Snapshot;
 use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
+use tornado_workspace::{Snapshot, action};
 
+use crate::commands::Show;
 use crate::part::Survey;
 use crate::rules::Spread;
 use crate::view::words;
@@ -19,20 +20,21 @@ fn spread(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> 
     let survey = survey_at_start(snapshot, since)?;
     let found = survey.meant_by(path).ok_or_else(|| {
         Error::new(format!("no scattered decision has a file at {path}"))
-            .next("tornado scatter lists them; a file that is now marked as generated is in none")
+            .next("A file that is now marked as generated is in none")
+            .offer(action!("Show scattered decisions", Show))
     })?;
     let spread = Spread::of(&found.names(), &survey.tree.holders, &survey.holders_now(snapshot)?);
     let example = &found.example.1;
     let now = spread.now.ok_or_else(|| {
-        Error::new(format!("no file holds `{example}` or its siblings any more"))
+        Error::new(format!("no file holds `{example}` or names like it any more"))
             .next("If they were renamed, draft the goal again")
     })?;
     let mut note = words::spread(example, spread.before, now);
     if now < spread.before && spread.unmoved > 0 {
-        note += &format!("; {} of the {} have not moved", spread.unmoved, spread.names);
+        note += &format!("; not moved yet: {} of the {} names", spread.unmoved, spread.names);
     }
     if spread.gone > 0 {
-        note += &format!("; {} of the {} are in no file", spread.gone, spread.names);
+        note += &format!("; in no file any more: {} of the {} names", spread.gone, spread.names);
     }
     if !spread.hiding.is_empty() {
         note += &format!("; lines that moved to {} still count", text::list(&spread.hiding, 3));

@@ -20,7 +20,7 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
         let shift = words::spread(example, *spread_before, *spread);
         // With a spread of none, the names may only have been renamed.
         if *standing == Standing::Gathered || (1..*spread_before).contains(spread) {
-            review.better.push(format!("It gathers a scattered decision: {shift}."));
+            review.better.push(format!("It brings a scattered decision together: {shift}."));
         } else if *standing != Standing::Open {
             continue;
         } else if spread > spread_before {
@@ -104,7 +104,7 @@ fn place(snapshot: &Snapshot, file: &RelPath, names: &[Name]) -> Option<Related>
 
 fn finding(decision: &Decision, said: &str, related: Vec<Related>) -> Finding {
     let key = &decision.key;
-    let message = format!("{said}. Consider letting one file own it: tornado scatter {key}");
+    let message = format!("{said}. Consider declaring such names in one file only");
     Finding {
         span: related.iter().find(|place| place.path == *key).and_then(|place| place.span),
         related,

@@ -1,7 +1,8 @@
 //! Each comment here is the diagnostic's page in the manual.
 
 tornado_base::diagnostics! {
-    /// A [sensitivity model](../sensitivity.md) cannot be computed, so it has no ranking.
+    /// A [sensitivity model](../sensitivity.md) cannot be computed, so it has no ranking. In an
+    /// editor, a mistyped name has a quick fix. A driver is one of the model's assumptions.
     ///
     /// | Mistake | Marked at |
     /// |---|---|
@@ -24,7 +25,7 @@ tornado_base::diagnostics! {
     /// The output is sampled in 32 steps from the base to each end, so a turn narrower than one
     /// step can be missed.
     NON_MONOTONIC: "non_monotonic_output", Warning,
-        "A driver whose two ends can understate its swing";
+        "An assumption that may swing the result further than its bar shows";
 
     /// Every driver of a [sensitivity model](../sensitivity.md) moves by the same percentage of its
     /// base, both ways, allowing for rounding. The ranking then follows the formula's shape and
@@ -39,7 +40,7 @@ tornado_base::diagnostics! {
     /// misspelling: a key that tornado does not know, a driver that the formula never names, or a
     /// group with one member. The rest is still ranked.
     ///
-    /// Correct it or remove it. Free text belongs in `note`.
+    /// Correct it, with the quick fix if there is one, or remove it. Free text belongs in `note`.
     UNUSED: "unused_in_model", Warning,
         "A key, driver or group that has no effect on its model";
 }

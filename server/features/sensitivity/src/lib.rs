@@ -24,6 +24,10 @@ impl Feature for SensitivityFeature {
         commands::COMMANDS
     }
 
+    fn command_groups(&self) -> &'static [(&'static str, &'static str)] {
+        commands::GROUPS
+    }
+
     fn lens_switches(&self) -> &'static [Switch] {
         view::LENSES
     }

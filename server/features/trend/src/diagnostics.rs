@@ -3,22 +3,25 @@
 tornado_base::diagnostics! {
     /// Changes here touch clearly more files than they used to, which usually means that one
     /// decision is spread over many modules. The warning is on the smallest folder that accounts
-    /// for the climb, and on the few files that recur in the wide changes. "Steady and wide, not
-    /// climbing" means that the repository's usual change is above the ceiling.
+    /// for the rise, and on the few files that the wide changes keep editing. "Wide, though not
+    /// getting wider" means that the repository's changes usually touch more than `trend.ceiling`
+    /// files, which is 8 unless you set it.
     ///
     /// Click the lens, or run `tornado trend PATH`, to see the wide changes and the files they
-    /// share. Then [hand the alarm on, dismiss it or accept the
-    /// level](../trend.md#answering-an-alarm).
+    /// share. Then [name the cause, dismiss the alarm, or accept wide changes as
+    /// normal](../trend.md#answering-an-alarm).
     ALARM: "change_amplification", Warning,
         "Changes are getting wider";
 
-    /// An alarm that was handed on has ended, but later changes are still wider than the baseline
-    /// that it fired against. The wide changes have become the norm; nothing was repaired.
+    /// Someone named the cause of an alarm, and the alarm has since ended, but later changes are
+    /// still wider than they were before it. Wide changes have become the norm, and nothing was
+    /// repaired.
     ///
-    /// Repair the decision that the message names, or run `tornado alarm accept PATH --reason
-    /// TEXT`. See [answering an alarm](../trend.md#answering-an-alarm).
+    /// Repair the cause that the message names, or accept wide changes as normal there, with the
+    /// quick fix or `tornado alarm accept PATH --reason TEXT`. See [answering an
+    /// alarm](../trend.md#answering-an-alarm).
     SETTLED: "settled_higher", Information,
-        "An alarm that was handed on ended with no repair";
+        "An alarm ended, but its cause was never repaired";
 
     /// The change still being written is [wider than nearly all](../trend.md#the-current-change) of
     /// this repository's recent changes. The warning is on the smallest folder that holds it.

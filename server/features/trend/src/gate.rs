@@ -102,11 +102,17 @@ fn offence(offence: &Offence, whole: &str) -> Finding {
             } else {
                 format!("Commit {:.8}", change.id)
             };
-            (alarm, format!("{what} touches {} inside an alarm", text::count(change.files, "file")))
+            (
+                alarm,
+                format!(
+                    "{what} touches {} where an alarm is on",
+                    text::count(change.files, "file")
+                ),
+            )
         }
     };
     let message = format!(
-        "{said}. {}. Narrow it, or dismiss its commit with a reason under history.dismissed",
+        "{said}. {}. Make it narrower, or give a reason for its commit under history.dismissed in tornado.toml",
         words::alarm_with_cause(alarm)
     );
     Finding::new(ALARM, alarm.path.clone(), message).about("the current change")

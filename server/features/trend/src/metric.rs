@@ -8,7 +8,7 @@ use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
 
 use crate::part;
 use crate::rules::{Alarm, Assessment, Moment, Timeline, typical};
-use crate::view::words::what_counts;
+use crate::view::words::{place, what_counts};
 
 pub const GAUGES: &[Gauge] =
     &[Gauge { metric: Builtin::FilesPerChange, measure: files_per_change, usual: usual_width }];
@@ -56,7 +56,7 @@ fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result
     let trend = part::trend(snapshot)?.explained(snapshot);
     let (timeline, rounded) = (&trend.timeline, |level: f64| (level * 100.0).round() / 100.0);
     let today = level(timeline, &trend.assessment, path)
-        .ok_or_else(|| Error::new(format!("no measured change has touched {path}")))?;
+        .ok_or_else(|| Error::new(format!("no measured change has touched {}", place(path))))?;
     let Some(start) = &since.start else { return Ok(rounded(today).into()) };
 
     let (changes, repaired) = (timeline.changes(), first_after(timeline, since));

@@ -24,7 +24,7 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
     let places: Vec<_> = around.map(|alarm| words::place(&alarm.path)).collect();
     if offences.is_empty() && !places.is_empty() {
         let places = list(places, 3);
-        review.summary.push(format!("The alarm in {places} is inherited."));
+        review.summary.push(format!("The alarm in {places} was on before this change."));
     }
     Ok(())
 }
@@ -58,16 +58,16 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
 
     let Some(standing) = &trend.standing else {
         let reason = landing.iter().find_map(|change| change.set_aside).filter(|_| steps == 0);
-        said.extend(reason.map(|reason| format!("It is set aside: {}.", reason.describe())));
+        said.extend(reason.map(|reason| format!("It is not counted: {}.", reason.describe())));
         return Ok(said);
     };
     let usual = Usual::of(&*snapshot.edits()?);
     let files = count(standing.usual as usize, "file");
     said.push(match &usual {
         Some(usual) => {
-            format!("The usual change here touches {files} and {}.", lines(usual.lines()))
+            format!("A change here usually touches {files} and {}.", lines(usual.lines()))
         }
-        None => format!("The usual change here touches {files}."),
+        None => format!("A change here usually touches {files}."),
     });
     let rank = usual.filter(|_| steps == 1).and_then(|usual| usual.rank_if_large(size));
     if let Some((smaller, all)) = rank {
@@ -78,10 +78,7 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
         let causes = part::causes::from_edits(snapshot, &*snapshot.landed_edits()?)?;
         let cause = causes.at(standing.change.moment, trend.timeline.history().changes.len());
         if let Some(cause) = cause.filter(|_| steps == 1) {
-            said.push(format!(
-                "It looks like a {}, which explains its width.",
-                words::cause(cause)
-            ));
+            said.push(format!("It looks like a {}, which is why it is wide.", words::cause(cause)));
         }
     }
     Ok(said)

@@ -14,7 +14,7 @@ pub struct Replayed {
 impl Present for Replayed {
     fn present(&self) -> Presentation {
         let (result, mut page) = (&self.hotspots, Page::default());
-        page.heading(format!("Hotspots, over {}", text::count(result.windows, "window")));
+        page.heading(format!("Hotspots, over {}", text::count(result.windows, "period")));
         let (Some(ranking), Some(churn)) = (result.ranking, result.churn) else {
             page.paragraph(match result.windows {
                 0 => format!("It needs {} measured changes.", result.needs),
@@ -23,13 +23,17 @@ impl Present for Replayed {
             return Presentation::Page(page);
         };
         page.paragraph(format!(
-            "Of the next {} changes' fixes, the share that lands in the top {} files:",
+            "Of the bug fixes in the next {} changes, how many were in the top {} files:",
             result.horizon, result.top
         ));
         let row = |(label, share): (&str, f64)| {
             vec![label.into(), format!("{:.1}%", 100.0 * share).into()]
         };
-        page.table(&[], [("By tornado hotspots", ranking), ("By plain churn", churn)].map(row));
+        page.table(
+            &[],
+            [("Ranked as hotspots", ranking), ("Ranked only by how often they changed", churn)]
+                .map(row),
+        );
         Presentation::Page(page)
     }
 }

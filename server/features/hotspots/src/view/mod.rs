@@ -23,8 +23,10 @@ pub fn section(ranking: &Ranking) -> Section {
         ([], files) if !files.is_empty() => {
             (format!("unknown: this clone lacks the contents of {files}"), Tone::Unknown)
         }
-        ([], _) if accepted > 0 => ("none open".into(), Tone::Plain),
-        ([], _) => (format!("none in {}", text::count(ranking.of_last, "change")), Tone::Plain),
+        ([], _) if accepted > 0 => ("none left to fix".into(), Tone::Plain),
+        ([], _) => {
+            (format!("none in the last {}", text::count(ranking.of_last, "change")), Tone::Plain)
+        }
         ([only], _) => (format!("1 file, {}", ranking.name_of(only)), Tone::Warning),
         ([worst, ..], _) => {
             (format!("{} files, led by {}", hotspots.len(), ranking.name_of(worst)), Tone::Warning)
@@ -65,21 +67,28 @@ impl Ranking {
 }
 
 impl RankedFile {
-    /// Why it ranks where it does, such as `2,400 lines` and `in 31 of the last 500 changes`.
+    /// Why it ranks where it does, such as `2,400 lines` and `edited in 31 of the last 500 changes`.
     pub fn reasons(&self, of_last: usize) -> Vec<String> {
         let mut reasons = Vec::from_iter(self.lines.map(|count| lines(count.into())));
-        reasons.push(format!("in {} of the last {}", self.changes, text::count(of_last, "change")));
-        match self.fixes {
-            0 => {}
-            1 => reasons.push("1 of them a fix".into()),
-            fixes => reasons.push(format!("{fixes} of them fixes")),
-        }
+        reasons.extend(self.work(of_last));
         if let (Some(growth), Some(before @ 1..)) = (self.growth(), self.lines_before)
             && growth as f64 >= NOTABLE_GROWTH * f64::from(before)
         {
             reasons.push(format!("grown by {}", lines(growth)));
         }
         reasons
+    }
+
+    /// How often it was edited, and how often to fix a bug.
+    pub(crate) fn work(&self, of_last: usize) -> Vec<String> {
+        let all = text::count(of_last, "change");
+        let mut work = vec![format!("edited in {} of the last {all}", self.changes)];
+        match self.fixes {
+            0 => {}
+            1 => work.push("1 of them a bug fix".into()),
+            fixes => work.push(format!("{fixes} of them bug fixes")),
+        }
+        work
     }
 
     /// Its lines, growth, changes and fixes.
@@ -102,7 +111,7 @@ impl RankedFile {
     }
 
     fn answers(&self) -> [Action; 2] {
-        let title = format!("Accept that {} stays whole…", self.name());
+        let title = format!("Accept that {} stays one file…", self.name());
         [draft_action(Builtin::Lines, &self.path), action!(title, Accept { file: self.path })]
     }
 }

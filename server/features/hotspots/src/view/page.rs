@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{RelPath, text};
-use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::page::{dim, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
 use crate::rules::Accepted;
@@ -48,7 +48,9 @@ impl Listed {
             format!("No source file{place} was touched in the last {changes}.")
         } else if hotspots > 0 {
             let hotspots = text::count(hotspots, "hotspot");
-            format!("{hotspots}{place}, by the work and fixes of the last {changes} and by length.")
+            format!(
+                "{hotspots}{place}. A hotspot is a long file that many of the last {changes}, and many bug fixes, had to edit."
+            )
         } else if self.files.iter().any(|it| it.file.lines.is_none()) {
             format!("The busiest files{place} in the last {changes}.")
         } else {
@@ -61,7 +63,7 @@ impl Present for Listed {
     fn present(&self) -> Presentation {
         let mut page = Page::new("Hotspots");
         page.paragraph(self.verdict_in_words());
-        let head = ["", "File", "Lines", "Growth", "Changes", "Fixes"];
+        let head = ["", "File", "Lines", "Grew by", "Changes", "Bug fixes"];
         page.table(&head, self.files.iter().map(|it| row(&it.file)));
         let files = self.files.iter().map(|it| &it.file);
         page.list(files.clone().take(DETAILED).filter_map(partners));
@@ -76,16 +78,12 @@ impl Present for Listed {
                 .filter(|file| file.is_hotspot && file.accepted.is_none())
                 .take(DETAILED)
                 .collect();
-            page.actions = hotspots.iter().flat_map(|file| file.answers()).collect();
-            if !hotspots.is_empty() {
-                let draft = code("tornado okr frame draft FILE --metric lines");
-                page.paragraph(line![
-                    "To make splitting one a goal: ",
-                    draft,
-                    ". To keep it whole: ",
-                    code("tornado hotspot accept FILE --reason TEXT")
-                ]);
+            let mut answers = hotspots.iter().flat_map(|file| file.answers());
+            // A terminal spells out only the worst file's.
+            for action in answers.by_ref().take(2) {
+                page.offer(action);
             }
+            page.actions.extend(answers);
         }
         Presentation::Page(page)
     }
@@ -98,9 +96,9 @@ fn row(file: &RankedFile) -> Vec<Line> {
 
 fn partners(file: &RankedFile) -> Option<Line> {
     file.partners.first()?;
-    let mut pieces = vec![line![file.name(), " changes with "]];
+    let mut pieces = vec![line![file.name(), " often changes with "]];
     for (place, partner) in file.partners.iter().enumerate() {
-        let times = format!(" ({} of {})", partner.together, file.changes);
+        let times = format!(" ({} of {} times)", partner.together, file.changes);
         pieces.push(line![if place == 0 { "" } else { ", " }, &partner.path, times]);
     }
     Some(pieces.into_iter().collect())
@@ -116,7 +114,7 @@ impl Present for Recorded {
     fn present(&self) -> Presentation {
         let Accepted { path, lines, .. } = &self.accepted;
         Presentation::Message(format!(
-            "Accepted {path}, at {}. It returns to Fix first if it grows by a fifth. Commit .tornado/ to share that.",
+            "Accepted {path}, at {}. It returns to the Fix first list if it grows by a fifth. Commit .tornado/ to share that.",
             super::lines((*lines).into())
         ))
     }

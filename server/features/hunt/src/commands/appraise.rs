@@ -1,35 +1,35 @@
 use tornado_base::text::prose;
-use tornado_base::{Error, Result};
+use tornado_base::{Error, Result, text};
 use tornado_workspace::{Answers, Command, Context, Effect, Question, Snapshot, clock};
 
 use super::arguments::{area_choices, area_name, one_of};
 use super::writing::{Writing, commit};
 use crate::ledger::{NewAppraisal, Reception};
 use crate::part;
-use crate::view::Done;
+use crate::view::{Done, words};
 
-/// Record what a repair was worth, which sets how long its area is hunted
+/// Rate a bug fix. The more its fixes are worth, the more clean reviews an area needs
 #[derive(clap::Args)]
 pub struct Appraise {
-    /// The area whose finds were addressed
+    /// The area whose bugs were fixed
     #[arg(value_parser = prose)]
     pub area: String,
-    /// How the repair was received
-    #[arg(long, ignore_case = true, value_parser = one_of(|it: Reception| format!("Stands for a worth of {}", it.anchor())))]
+    /// How much the fix mattered
+    #[arg(long, ignore_case = true, value_parser = one_of(|it: Reception| format!("Worth {}", text::count(it.anchor() as usize, "review"))))]
     pub verdict: Reception,
-    /// How many finds it addressed
+    /// How many bugs it fixed
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub finds: usize,
-    /// Its whole worth, in probes [default: what the verdict stands for]
-    #[arg(long, value_name = "PROBES", value_parser = worth)]
+    /// How many reviews the whole fix was worth [default: what the verdict stands for]
+    #[arg(long, value_name = "REVIEWS", value_parser = worth)]
     pub worth: Option<f64>,
-    /// The probes that it cost [default: the area's probes]
-    #[arg(long, value_name = "PROBES")]
+    /// How many reviews it took [default: all the area's reviews]
+    #[arg(long, value_name = "REVIEWS")]
     pub spent: Option<usize>,
-    /// A commit of the repair [default: HEAD]
+    /// A commit of the fix [default: HEAD]
     #[arg(long, value_name = "REV")]
     pub commit: Vec<String>,
-    /// Whose verdict it is. Anyone's but self's replaces a self-appraisal of the same repair
+    /// Who gives the rating. Another person's replaces the reviewer's own rating of the same fix
     #[arg(long, value_name = "WHO", default_value = "self", value_parser = prose)]
     pub appraiser: String,
     /// Why, for the record
@@ -44,10 +44,10 @@ fn worth(text: &str) -> Result<f64, &'static str> {
 
 impl Command for Appraise {
     const WORDS: &str = "hunt appraise";
-    const TITLE: Option<&str> = Some("Hunt: Appraise a Repair");
+    const TITLE: Option<&str> = Some("Hunt: Rate a Bug Fix");
     const EXAMPLES: &[&str] =
         &["src/ingest --verdict loved", "src/ingest --verdict fine --finds 2 --worth 10"];
-    const ASKS: &[&str] = &["finds", "worth"];
+    const ASKS: &[&str] = &["finds"];
     const EFFECT: Effect = Effect::Records;
     type Output = Done;
 
@@ -64,7 +64,7 @@ impl Command for Appraise {
             let mut appraisal = NewAppraisal {
                 area: status.area.clone(),
                 commits: commits.ok_or_else(|| {
-                    Error::new("an appraisal names a commit").next("Commit the repair first")
+                    Error::new("there is no commit to rate").next("Commit the fix first")
                 })?,
                 finds_addressed: self.finds,
                 probes_spent: self.spent.unwrap_or(status.probes),
@@ -84,10 +84,18 @@ impl Command for Appraise {
         };
         let (writing, appraisal) = Writing::start(context, decide)?;
         writing.writer.appraisal(appraisal, clock::now())?;
-        writing.done("Recorded the appraisal".into(), Some(&name))
+        writing.done("Recorded your rating of the fix".into(), Some(&name))
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
-        Ok(vec![Question::new("area", "").suggesting(area_choices(context)?)])
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let name = area_name(known.text("area").unwrap_or("."), context)?;
+        part::hunt(context.snapshot()?)?.named(&name)?;
+        let name = words::area(&name);
+        Ok(vec![
+            Question::new("area", "In which area were the bugs fixed?")
+                .suggesting(area_choices(context)?),
+            Question::new("verdict", format!("How much did the fix in {name} matter?")),
+            Question::new("finds", format!("How many bugs in {name} did it fix?")).starting_as(1),
+        ])
     }
 }

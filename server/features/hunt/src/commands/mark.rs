@@ -1,18 +1,18 @@
 use tornado_base::text::prose;
-use tornado_base::{Result, text};
+use tornado_base::{Error, Result, text};
 use tornado_workspace::{Answers, Command, Context, Effect, Question, Snapshot, clock};
 
 use super::arguments::{find_choices, one_of};
 use super::writing::{Writing, commit};
 use crate::ledger::{Find, FindState, NewProbe, Note};
 use crate::part;
-use crate::rules::{ProbeId, Word};
-use crate::view::Done;
+use crate::rules::ProbeId;
+use crate::view::{Done, status_action};
 
-/// Mark a find as fixed, refuted, open (verified) or unverified
+/// Say what became of a bug that a review found
 #[derive(clap::Args)]
 pub struct Mark {
-    /// The find's id
+    /// The bug's id, which tornado hunt status lists
     pub find: String,
     /// What became of it
     #[arg(ignore_case = true, value_parser = one_of(|it: FindState| it.meaning().into()))]
@@ -24,7 +24,7 @@ pub struct Mark {
 
 impl Command for Mark {
     const WORDS: &str = "hunt mark";
-    const TITLE: Option<&str> = Some("Hunt: Mark a Find");
+    const TITLE: Option<&str> = Some("Hunt: Mark a Bug as Fixed, or as Not a Bug");
     const EXAMPLES: &[&str] =
         &["3f9c2a71b0de.1 fixed", "3f9c2a71b0de.2 refuted --reason 'the caller checks'"];
     const EFFECT: Effect = Effect::Records;
@@ -33,7 +33,7 @@ impl Command for Mark {
     fn run(self, context: &Context) -> Result<Done> {
         let decide = |snapshot: &Snapshot| {
             let hunt = part::hunt(snapshot)?;
-            let (probe, id, find) = hunt.ledger.find(&self.find)?;
+            let (probe, id, find) = hunt.ledger.find(&self.find).map_err(offer_list)?;
             Ok((probe.clone(), id, find.clone(), commit(snapshot, None)?))
         };
         let (writing, (probe, id, find, head)) = Writing::start(context, decide)?;
@@ -55,11 +55,26 @@ impl Command for Mark {
             };
             writing.writer.probe(repeat, clock::now())?;
         }
-        let done = format!("Marked as {}: {}", self.state.name(), text::shorten(&find.text, 60));
+        let done =
+            format!("Marked as {}: {}", self.state.in_words(), text::shorten(&find.text, 60));
         writing.done(done, Some(&probe.area))
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
-        Ok(vec![Question::new("find", "").suggesting(find_choices(context)?)])
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let (hunt, open) = (part::hunt(context.snapshot()?)?, find_choices(context)?);
+        let bug = match known.text("find") {
+            Some(id) => format!("\"{}\"", text::shorten(&hunt.ledger.find(id)?.2.text, 60)),
+            None if open.is_empty() => return Err(Error::new("there is no open bug to mark")),
+            None => "it".into(),
+        };
+        Ok(vec![
+            Question::new("find", "Which bug?").suggesting(open),
+            Question::new("state", format!("What became of {bug}?")),
+            Question::new("reason", format!("Why do you mark {bug} so?")),
+        ])
     }
+}
+
+fn offer_list(error: Error) -> Error {
+    error.offer(status_action(None))
 }

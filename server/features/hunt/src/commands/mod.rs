@@ -23,4 +23,4 @@ pub(crate) const COMMANDS: &[Entry] = &[
 ];
 
 pub(crate) const GROUPS: &[(&str, &str)] =
-    &[("hunt", "Search for bugs area by area, and know when to stop")];
+    &[("hunt", "Review for bugs area by area, and know when to stop")];

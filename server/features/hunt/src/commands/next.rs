@@ -8,26 +8,26 @@ use crate::rules::next::{Bugs, assign};
 use crate::rules::{Budget, Hunt};
 use crate::view::{BugCounts, Next};
 
-/// Rank the areas to hunt, and list where to look around the last find
+/// List the areas most worth reviewing for bugs, and where to look after the last bug
 #[derive(clap::Args)]
 pub struct WhatNext {
     /// How many areas to list
     #[arg(long, value_name = "N", default_value_t = 10)]
     pub limit: usize,
-    /// Hand out N distinct area-and-lens pairs, for reviewers working in parallel
+    /// Hand out N different reviews, each an area and a focus, to people working side by side
     #[arg(long, value_name = "N")]
     pub pairs: Option<usize>,
     /// Open bugs exported from a tracker: JSON, CSV, or text with one a line
     #[arg(long, value_name = "FILE")]
     pub bugs: Option<PathBuf>,
-    /// The find to look around [default: the last, until its area is released]
+    /// The bug to look for more like [default: the last, until its area is reviewed enough]
     #[arg(long, value_name = "ID")]
     pub find: Option<String>,
 }
 
 impl Command for WhatNext {
     const WORDS: &str = "hunt next";
-    const TITLE: Option<&str> = Some("Hunt: Show Where to Look Next");
+    const TITLE: Option<&str> = Some("Hunt: Show Where to Look for Bugs Next");
     const EXAMPLES: &[&str] = &["", "--bugs open-bugs.json", "--pairs 8 --format json"];
     const EFFECT: Effect = Effect::Reads;
     const TOOL: Option<Tool> = Some(Tool {

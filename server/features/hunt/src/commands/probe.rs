@@ -9,46 +9,46 @@ use super::writing::{Writing, commit};
 use crate::ledger::{Find, FindState, NewProbe, Note};
 use crate::part;
 use crate::rules::{FindId, HuntConfig, Lens, ProbeId};
-use crate::view::Recorded;
+use crate::view::{Recorded, words};
 
-/// Record one focused pass over one area with one lens, and what it found
+/// Record a review of one area for one kind of bug, and the bugs that it found
 #[derive(clap::Args)]
 pub struct Probe {
-    /// The area: a folder, a file, the tail of either, a name, or 'src/*' for the files of src without its subfolders
+    /// What you reviewed: a folder, a file, the end of either's path, a subject, or 'src/*' for the files of src without its subfolders
     #[arg(value_parser = prose)]
     pub area: String,
-    /// What you were looking for
+    /// The review's focus: what you were looking for
     #[arg(long, ignore_case = true, value_parser = one_of(|it: Lens| it.look_for().into()))]
     pub lens: Lens,
-    /// What you found, in a sentence. A probe with no find is clean
+    /// A bug that you found, in a sentence. A review with none is clean
     #[arg(long, value_name = "TEXT", value_parser = prose, allow_hyphen_values = true)]
     pub find: Vec<String>,
-    /// A find that has yet to be checked. It holds release back
+    /// A possible bug. Its area is on hold until someone confirms it or rules it out
     #[arg(long, value_name = "TEXT", value_parser = prose, allow_hyphen_values = true)]
     pub unverified: Vec<String>,
-    /// Where the finds are: once for all, or once for each, the unverified last
+    /// Where the bugs are: once for all, or once for each, the unconfirmed ones last
     #[arg(long, value_name = "FILE[:LINE]", value_parser = prose)]
     pub place: Vec<String>,
-    /// The idiom at fault, as text or a regular expression, to be searched for elsewhere
+    /// The faulty code, as text or a regular expression, to search for elsewhere
     #[arg(long, value_parser = prose, allow_hyphen_values = true)]
     pub pattern: Vec<String>,
-    /// Why the probe's instrument cannot be trusted. It then counts as no probe
+    /// Why this review cannot be trusted, such as a broken search tool. It then counts for nothing
     #[arg(long, value_name = "REASON", value_parser = prose, conflicts_with_all = ["find", "unverified"])]
     pub suspect: Option<String>,
-    /// Why the probe is entered after it ran. It then gets no time
+    /// Why the review is recorded after the event. It then gets no date
     #[arg(long, value_name = "NOTE", value_parser = prose)]
     pub late: Option<String>,
-    /// The commit that a late probe read [default: the files as they are now]
+    /// The commit that a late review read [default: the files as they are now]
     #[arg(long, value_name = "REV", requires = "late")]
     pub commit: Option<String>,
-    /// Who probed [default: self]
+    /// Who reviewed [default: self]
     #[arg(long, value_name = "WHO", value_parser = prose)]
     pub source: Option<String>,
 }
 
 impl Command for Probe {
     const WORDS: &str = "hunt probe";
-    const TITLE: Option<&str> = Some("Hunt: Record a Probe");
+    const TITLE: Option<&str> = Some("Hunt: Record a Review");
     const EXAMPLES: &[&str] = &[
         "src/ingest --lens correctness",
         "ingest --lens error-paths --find 'a retry drops its key' --place src/ingest/retry.rs:41",
@@ -58,7 +58,7 @@ impl Command for Probe {
     const EFFECT: Effect = Effect::Records;
     const TOOL: Option<Tool> = Some(Tool {
         name: "hunt_probe",
-        when: "Call it after each pass that you really made. A place is FILE:LINE.",
+        when: "Call it after each review that you really made. A place is FILE:LINE.",
         arguments: &["area", "lens", "find", "unverified", "place", "pattern", "suspect"],
     });
     type Output = Recorded;
@@ -93,7 +93,12 @@ impl Command for Probe {
         match &self.suspect {
             Some(why) => {
                 let (reason, by) = (why.clone(), Some(probe.by));
-                writing.note(Note::Suspect { area: area.clone(), lens, reason, by })?
+                writing.note(Note::Suspect {
+                    area: area.clone(),
+                    lens: lens.shared(),
+                    reason,
+                    by,
+                })?
             }
             None => writing.writer.probe(probe, clock::now())?,
         }
@@ -110,19 +115,40 @@ impl Command for Probe {
     }
 
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-        let mut questions = vec![Question::new("area", "").suggesting(area_choices(context)?)];
-        let hunt = part::hunt(context.snapshot()?)?;
-        if let Some(area) = known.text("area")
-            && let Ok((_, status)) = hunt.named(&area_name(area, context)?)
-        {
-            let choice = |lens: Lens| {
-                let is_used = status.lenses_on_this_code.contains(&lens);
-                let used = if is_used { "(already used on this code) " } else { "" };
-                Choice::new(lens, format!("{used}{}", lens.look_for()))
-            };
-            questions.push(Question::new("lens", "").suggesting(status.rotation.map(choice)));
+        let Some(area) = known.text("area") else {
+            let question = Question::new("area", "Which file or folder did you review?");
+            return Ok(vec![question.suggesting(area_choices(context)?)]);
+        };
+        let (snapshot, name) = (context.snapshot()?, area_name(area, context)?);
+        refuse_unseen(&name, snapshot)?;
+        for place in known.all("place") {
+            locate(&mut Find::default(), &place, context)?;
         }
-        Ok(questions)
+        let hunt = part::hunt(snapshot)?;
+        let (_, status) = hunt.named(&name)?;
+        let focus = |lens: Lens| {
+            let is_used = status.lenses_on_this_code.contains(&lens);
+            let used = if is_used { "(already done on this code) " } else { "" };
+            Choice::new(lens, format!("{used}{}", lens.look_for()))
+        };
+        let name = words::area(&status.area);
+        let at = known.text("place").map_or(format!("in {name}"), |place| format!("at {place}"));
+        // An action that is about a place is about a bug, so no answer must not pass for a clean review.
+        let is_about = |argument| known.0.contains_key(argument);
+        let bug = if is_about("unverified") {
+            Question::new("unverified", format!("What may be wrong {at}?")).needed()
+        } else if is_about("place") {
+            Question::new("find", format!("What is the bug {at}?")).needed()
+        } else {
+            Question::new("find", format!("What bug did you find {at}? Leave it empty if none"))
+        };
+        Ok(vec![
+            Question::new("lens", format!("What did you look for in {name}?"))
+                .suggesting(status.rotation.map(focus)),
+            bug,
+            Question::new("place", "Where is the bug? Type a file and a line, as in src/a.ts:41"),
+            Question::new("pattern", "Which piece of code is at fault? tornado searches for it"),
+        ])
     }
 }
 
@@ -135,11 +161,11 @@ impl Probe {
         for (noun, given) in [("place", self.place.len()), ("pattern", self.pattern.len())] {
             if given > 0 && texts.is_empty() {
                 return Err(
-                    Error::new(format!("there is a {noun} but no find")).next("Say what you found")
+                    Error::new(format!("there is a {noun} but no bug")).next("Say what you found")
                 );
             }
             if given > 1 && given != texts.len() {
-                let (given, finds) = (text::count(given, noun), text::count(texts.len(), "find"));
+                let (given, finds) = (text::count(given, noun), text::count(texts.len(), "bug"));
                 return Err(Error::new(format!("there are {given} for {finds}"))
                     .next("Give one for all, or one for each"));
             }
@@ -167,13 +193,15 @@ fn refuse_unseen(name: &str, snapshot: &Snapshot) -> Result<()> {
         return Err(Error::new(format!(
             "{other} is another repository, whose edits are not seen here"
         ))
-        .next(format!("Probe it there, with tornado -C {other}")));
+        .next("Open that folder as a project of its own, and record the review there"));
     }
     if part::hunt(snapshot)?.tree.has(&path) || !snapshot.is_ignored(&path) {
         return Ok(());
     }
-    Err(Error::new(format!("{path} is ignored, so no change to it could reopen it"))
-        .next("Probe what it is made from, or stop ignoring it"))
+    Err(Error::new(format!(
+        "git ignores {path}, so tornado could not tell when a review of it is out of date"
+    ))
+    .next("Review what it is made from, or stop ignoring it"))
 }
 
 /// Reads `FILE`, `FILE:LINE`, or a compiler's `FILE:LINE:COLUMN`.

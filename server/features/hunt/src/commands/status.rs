@@ -5,23 +5,26 @@ use tornado_workspace::{Command, Context, Effect};
 use super::arguments::area_name;
 use crate::view::Report;
 
-/// Show which areas are released, which are cut short, and which need more probes
+/// Show which areas have been reviewed enough for bugs, and which need more
 #[derive(clap::Args)]
 pub struct ShowHunt {
-    /// One area, with its probes and finds
+    /// One area, to see its reviews and its bugs
     #[arg(value_parser = prose)]
     pub area: Option<String>,
 }
 
 impl Command for ShowHunt {
     const WORDS: &str = "hunt status";
-    const TITLE: Option<&str> = Some("Hunt: Show Hazard Areas");
+    const TITLE: Option<&str> = Some("Hunt: Show Reviews and Open Bugs");
     const EXAMPLES: &[&str] = &["", "src/ingest"];
     const EFFECT: Effect = Effect::Reads;
     type Output = Report;
 
     fn run(self, context: &Context) -> Result<Report> {
         let area = self.area.map(|area| area_name(&area, context)).transpose()?;
-        Report::of(context.snapshot()?, area.as_deref())
+        let snapshot = context.snapshot()?;
+        Report::of(snapshot, area.as_deref(), |file| {
+            context.host.open_text(&file.on_disk(snapshot.root()))
+        })
     }
 }

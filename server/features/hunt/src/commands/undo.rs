@@ -1,16 +1,16 @@
 use tornado_base::text::prose;
 use tornado_base::{Error, Result, text};
-use tornado_workspace::{Command, Context, Effect, Person, Snapshot};
+use tornado_workspace::{Command, Context, Effect, Person, Snapshot, action};
 
 use super::writing::Writing;
 use crate::ledger::{Note, Probe};
 use crate::part;
-use crate::view::Done;
+use crate::view::{Done, words};
 
-/// Take a probe back, with its finds: a slip, or an instrument that proved suspect
+/// Take back a review and the bugs that it found, if it was a mistake or cannot be trusted
 #[derive(clap::Args)]
 pub struct Undo {
-    /// The probe's id [default: the last one that you recorded in this clone]
+    /// The review's id [default: the last one that you recorded in this clone]
     pub probe: Option<String>,
     /// Why, for the record
     #[arg(long, value_parser = prose)]
@@ -19,7 +19,7 @@ pub struct Undo {
 
 impl Command for Undo {
     const WORDS: &str = "hunt undo";
-    const TITLE: Option<&str> = Some("Hunt: Undo the Last Probe");
+    const TITLE: Option<&str> = Some("Hunt: Undo Your Last Review");
     const EXAMPLES: &[&str] = &["", "3f9c2a71b0de --reason 'the search tool was broken'"];
     const EFFECT: Effect = Effect::Records;
     type Output = Done;
@@ -36,8 +36,8 @@ impl Command for Undo {
         let (writing, probe) = Writing::start(context, decide)?;
         writing.note(Note::Undo { probe: probe.id, reason: self.reason })?;
         let done = match probe.finds().count() {
-            0 => format!("Undid the clean probe {}", probe.id),
-            finds => format!("Undid the probe {} and its {}", probe.id, text::count(finds, "find")),
+            0 => format!("Undid the clean review {}", probe.id),
+            finds => format!("Undid the review {} and its {}", probe.id, text::count(finds, "bug")),
         };
         writing.done(done, Some(&probe.area))
     }
@@ -51,11 +51,14 @@ impl Undo {
         if finds.is_empty() || (is_script && self.probe.is_some()) {
             return Ok(());
         }
-        let (number, finds) = (text::count(finds.len(), "find"), text::list(&finds, 3));
-        let loss = format!("probe of {} would take its {number} too: {finds}", probe.area);
+        let (number, finds) = (text::count(finds.len(), "bug"), text::list(&finds, 3));
+        let loss = format!(
+            "review of {} would remove its {number} too: {finds}",
+            words::area(&probe.area)
+        );
         if is_script {
             return Err(Error::new(format!("undoing your last {loss}"))
-                .next(format!("If you mean that, run tornado hunt undo {}", probe.id)));
+                .offer(action!("Undo it anyway", Undo { probe: probe.id })));
         }
         context.host.confirm(&format!("Undoing this {loss}. Undo it?")).map(drop)
     }

@@ -52,10 +52,20 @@ tornado_base::deserialize_from_text!(FindState);
 impl FindState {
     pub fn meaning(self) -> &'static str {
         match self {
-            Self::Fixed => "Repaired. It has still reset the silence",
-            Self::Refuted => "Not a real problem. It resets nothing",
-            Self::Open => "Verified, and not yet repaired",
-            Self::Unverified => "Not yet checked. It holds release back",
+            Self::Fixed => "It is repaired. The count of clean reviews still starts again",
+            Self::Refuted => "It was not a bug, so it costs no clean reviews",
+            Self::Open => "It is a real bug, and is not repaired yet",
+            Self::Unverified => "Nobody has confirmed it yet, so its area is on hold",
+        }
+    }
+
+    /// As in "marked as …".
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Fixed => "fixed",
+            Self::Refuted => "not a bug",
+            Self::Open => "open",
+            Self::Unverified => "unconfirmed",
         }
     }
 

@@ -103,29 +103,29 @@ impl Ledger {
     /// The probe that `recorder` recorded last. Where that is in doubt, it is not guessed.
     pub fn last_recorded(&self, recorder: Recorder) -> Result<&Probe> {
         let last = self.probes.iter().rfind(|probe| probe.is_by(recorder)).ok_or_else(|| {
-            Error::new("you have recorded no probe to undo in this clone")
-                .next("For any other probe, give its id from tornado hunt status AREA")
+            Error::new("you have recorded no review to undo in this clone")
+                .next("To undo any other, give its id, which is on its area's page")
         })?;
         let doubt = if last.is_ahead {
-            "a probe is dated in the future, so which came last is unknown"
+            "a review is dated in the future, so which came last is unknown"
         } else if self
             .last_suspect
             .get(&Some(recorder))
             .is_some_and(|&suspect| suspect >= last.order)
         {
-            "the last probe was suspect, and already counts as none"
+            "your last review was not trusted, so it already counts for nothing"
         } else {
             return Ok(last);
         };
-        Err(Error::new(doubt).next("Give the id of the one to undo, from tornado hunt status AREA"))
+        Err(Error::new(doubt).next("Give the id of the one to undo, which is on its area's page"))
     }
 
     /// The probe with this id, as typed.
     pub fn probe(&self, id: &str) -> Result<&Probe> {
         let wanted = id.trim().parse().ok();
         self.probes.iter().find(|probe| Some(probe.id) == wanted).ok_or_else(|| {
-            Error::new(format!("there is no probe {id}, or it has been undone"))
-                .next("tornado hunt status AREA lists an area's probes")
+            Error::new(format!("there is no review {id}, or it has been undone"))
+                .next("An area's page lists its reviews with their ids")
         })
     }
 
@@ -135,9 +135,7 @@ impl Ledger {
             let probe = self.probes.iter().find(|probe| probe.id == wanted.probe)?;
             probe.finds().find(|(id, _)| *id == wanted).map(|(id, find)| (probe, id, find))
         });
-        found.ok_or_else(|| {
-            Error::new(format!("there is no find {id}")).next("tornado hunt status lists the finds")
-        })
+        found.ok_or_else(|| Error::new(format!("there is no bug {id}")))
     }
 
     fn apply(&mut self, notes: Vec<Dated>) {

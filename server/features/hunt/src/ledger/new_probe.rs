@@ -35,7 +35,7 @@ impl NewProbe {
         let mut line = json!({
             "ts": self.late.is_none().then_some(now),
             "area": stored_name(&self.area),
-            "lens": self.lens,
+            "lens": self.lens.shared(),
             "finds": issues.len(),
             "issues": issues,
             "head": self.head.as_deref().unwrap_or("none"),
@@ -48,6 +48,7 @@ impl NewProbe {
         line["tornado"] = json!(Ours {
             v: FORMAT,
             by: Some(self.by),
+            lens: (self.lens != self.lens.shared()).then(|| self.lens.to_string()),
             entered: self.late.map(|_| now.into()),
             saw: self.saw.map(Box::new),
             finds: self.finds,

@@ -91,6 +91,9 @@ pub(super) struct Ours {
     pub v: u32,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub by: Option<Recorder>,
+    /// The lens that was really used, where other tools have no word for it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lens: Option<String>,
     /// When a probe with no time of its own was entered, which is what orders it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub entered: Option<String>,
@@ -193,7 +196,8 @@ impl Reader {
             looks_clean: !finds.iter().any(|find| find.state.is_verified()),
             time: stated.map(|stated| stated.time),
             area: self.shared(&line.area.0),
-            lens: line.lens.and_then(|lens| lens.0.parse().ok()),
+            lens: (ours.lens.and_then(|lens| lens.parse().ok()))
+                .or_else(|| line.lens?.0.parse().ok()),
             is_ours,
             is_ahead: self.clock.is_ahead(stated.or(entered)),
             head: head.map(|head| self.shared(head)),
@@ -226,7 +230,7 @@ impl Line<'_> {
         let listed = self.issues.as_ref().map(Vec::len);
         let claimed = self.finds.max(listed).ok_or("it has neither `finds` nor `issues`")?;
         if claimed > MOST_FINDS {
-            return Err(format!("it claims more than {MOST_FINDS} finds"));
+            return Err(format!("it claims more than {MOST_FINDS} bugs"));
         }
         let known = finds.iter().filter(|find| find.state.is_verified()).count();
         let unnamed = std::iter::repeat_with(|| "(not described)".to_owned());

@@ -95,7 +95,7 @@ impl Writer {
                 "the record is over {}",
                 text::size(LINE_LIMIT as u64)
             ))
-            .next("Say it in a sentence or two, or record fewer finds at a time"));
+            .next("Say it in a sentence or two, or record fewer bugs at a time"));
         }
         let alone = Ledger::read(|name| Ok((name == file).then(|| line.clone().into())), now);
         if let Some(problem) = alone.problems.first() {

@@ -112,14 +112,14 @@ pub(crate) fn check_recordable(area: &Area) -> Result<()> {
         // A ledger is UTF-8, and could not say which path was meant.
         _ if name.contains(char::REPLACEMENT_CHARACTER) => {
             Err(Error::new(format!("the name {name} is not UTF-8"))
-                .next("Rename it, or probe the folder above it"))
+                .next("Rename it, or review the folder above it"))
         }
         Scope::Ambiguous(paths) => {
             Err(Error::new(format!("{name} could be {}", text::list(paths, 5)))
                 .next("Give more of the path"))
         }
         Scope::Path(_) if area.files.is_empty() && name.contains('+') => {
-            Err(Error::new(format!("{name} joins several areas")).next("Record a probe for each"))
+            Err(Error::new(format!("{name} joins several areas")).next("Record a review of each"))
         }
         Scope::Path(_) if area.files.is_empty() => RelPath::parse(name).map(drop),
         _ => Ok(()),

@@ -8,11 +8,11 @@ use tornado_base::{PathSet, RelPath};
 
 use crate::rules::Value;
 
-/// The hazard hunt.
+/// The hunt for bugs.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct HuntConfig {
-    /// What a find is worth, in probes, in an area with no value or appraisal of its own.
+    /// How many reviews it is worth to find one bug, in an area with no value or rating of its own.
     pub default_value: Value,
     /// Areas by name.
     pub areas: BTreeMap<String, AreaConfig>,
@@ -29,6 +29,7 @@ pub struct HuntConfig {
 pub struct AreaConfig {
     /// The area's files. Leave it out when the name is a path.
     pub paths: PathSet,
-    /// What a find here is worth, in probes. Release takes three times as much silence.
+    /// How many reviews it is worth to find one bug here. The area needs three times as many clean
+    /// reviews.
     pub value: Option<Value>,
 }

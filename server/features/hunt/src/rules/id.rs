@@ -54,7 +54,7 @@ impl FromStr for ProbeId {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let id = u64::from_str_radix(text, 16).ok().filter(|_| text.len() == DIGITS);
-        id.map(Self).ok_or_else(|| Error::new(format!("{text} is not the id of a probe")))
+        id.map(Self).ok_or_else(|| Error::new(format!("{text} is not the id of a review")))
     }
 }
 
@@ -65,7 +65,7 @@ impl FromStr for FindId {
         let id = text.split_once('.').and_then(|(probe, number)| {
             Some(Self { probe: probe.parse().ok()?, number: number.parse().ok()? })
         });
-        id.ok_or_else(|| Error::new(format!("{text} is not the id of a find")))
+        id.ok_or_else(|| Error::new(format!("{text} is not the id of a bug")))
     }
 }
 

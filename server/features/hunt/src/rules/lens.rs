@@ -1,4 +1,4 @@
-//! The ways of looking at an area. Their names are the ledger's closed vocabulary.
+//! The ways of looking at an area. Users know one as a review's focus.
 
 use std::str::FromStr;
 
@@ -21,14 +21,25 @@ pub enum Lens {
     Invariants,
     ErrorPaths,
     SpotAudit,
+    Security,
+    Concurrency,
 }
 
 impl Lens {
     pub(crate) const ROTATION: [Self; Self::ALL.len()] = *Self::ALL.first_chunk().unwrap();
 
+    /// The nearest in the closed vocabulary of `hunt.jsonl`, which other tools check.
+    pub(crate) fn shared(self) -> Self {
+        match self {
+            Self::Security => Self::Invariants,
+            Self::Concurrency => Self::Correctness,
+            known => known,
+        }
+    }
+
     pub fn look_for(self) -> &'static str {
         match self {
-            Self::Correctness => "wrong results at the edges: empty, huge, repeated, concurrent",
+            Self::Correctness => "wrong results at the edges: empty, huge or repeated input",
             Self::Duplication => "one rule written twice, and copies that no longer agree",
             Self::Drift => "comments, docs, config and tests that describe older code",
             Self::DeadCode => "code that nothing reaches, and options that nobody sets",
@@ -39,6 +50,10 @@ impl Lens {
             Self::SpotAudit => {
                 "real outputs that differ from their source: sample some and compare"
             }
+            Self::Security => {
+                "input that is trusted, access that is not checked, and leaked secrets"
+            }
+            Self::Concurrency => "races, deadlocks, and work that is lost or done twice",
         }
     }
 }

@@ -14,6 +14,7 @@ mod own_files;
 mod parts;
 mod replay;
 mod silence;
+mod spelling;
 mod status;
 mod tally;
 mod trail;

@@ -96,6 +96,9 @@ impl Hunt {
         }
         let (area, status) = self.called(name);
         check_recordable(&area)?;
+        if area.files.is_empty() && matches!(area, Cow::Owned(_)) {
+            self.refuse_slip(&area.name)?;
+        }
         Ok((area, status))
     }
 

@@ -125,6 +125,12 @@ impl OpenFind {
     pub fn is_verified(&self) -> bool {
         self.find.state != FindState::Unverified
     }
+
+    /// On the line that it has in `text`, which may not be saved.
+    pub fn placed_in(&self, text: &str) -> Self {
+        let line = self.as_recorded.line_in(text).map(|index| index + 1);
+        Self { find: Find { line, ..self.find.clone() }, ..self.clone() }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]

@@ -15,7 +15,7 @@ pub(crate) const ROUNDING: f64 = 1e-9;
 const LEAST: f64 = 1.0;
 const MOST: f64 = 1000.0;
 
-/// What a find is worth, in probes.
+/// How many reviews it is worth to find one bug.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "f64")]
 #[schemars(extend("minimum" = LEAST, "maximum" = MOST))]
@@ -58,7 +58,7 @@ impl TryFrom<f64> for Value {
         if (LEAST..=MOST).contains(&value) {
             Ok(Self(value))
         } else {
-            Err(format!("a find's value is from {LEAST} to {MOST} probes, not {value}"))
+            Err(format!("finding a bug is worth from {LEAST} to {MOST} reviews, not {value}"))
         }
     }
 }

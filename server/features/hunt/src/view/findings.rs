@@ -44,15 +44,13 @@ pub(crate) fn as_typed(snapshot: &Snapshot, document: &Document) -> Vec<Finding>
 }
 
 fn open_find(open: &OpenFind, path: RelPath, whereabouts: &str) -> Finding {
-    let (severity, kind, step) = if open.is_verified() {
-        (Severity::Warning, "Open", "fixed")
+    let (severity, kind) = if open.is_verified() {
+        (Severity::Warning, "Open")
     } else {
-        (Severity::Information, "Unverified", "open")
+        (Severity::Information, "Unconfirmed")
     };
     let (id, text) = (open.id, shorten(open.find.text.trim_end_matches('.'), 300));
-    let message = format!(
-        "{kind} find{whereabouts}: {text}. Mark it {step} or refuted: tornado hunt mark {id} {step}"
-    );
+    let message = format!("{kind} bug{whereabouts}: {text}");
     let finding = Finding::new(OPEN_FIND, path, message).graded(severity).about(id);
     Finding { actions: actions(open), ..finding }
 }
@@ -65,10 +63,10 @@ pub(super) fn actions(open: &OpenFind) -> Vec<Action> {
     let first = if open.is_verified() {
         mark("fixed", FindState::Fixed)
     } else {
-        mark("verified", FindState::Open)
+        mark("a real bug", FindState::Open)
     };
     let around = action!(format!("Look for more like: {text}"), WhatNext { find: open.id });
-    vec![first, mark("refuted", FindState::Refuted), around]
+    vec![first, mark("not a bug", FindState::Refuted), around]
 }
 
 pub(crate) fn unreadable(problem: &Problem) -> Finding {
@@ -78,9 +76,10 @@ pub(crate) fn unreadable(problem: &Problem) -> Finding {
         None => format!("{cause}. Repair the file"),
     };
     if problem.may_hide_a_find {
-        message += "; no area is released until then";
+        message += ". Until then, no area counts as reviewed enough";
     } else if problem.may_hide_an_appraisal() {
-        message += "; until then, only an area with a value in tornado.toml is released";
+        message +=
+            ". Until then, only an area with a value in tornado.toml can count as reviewed enough";
     }
     let span = problem.line.map(|line| Span::line(line - 1));
     Finding { span, ..Finding::new(INVALID_LEDGER, problem.path.clone(), message) }

@@ -13,7 +13,7 @@ use crate::commands::undo::Undo;
 use crate::ledger::Recorder;
 use crate::part;
 use crate::rules::next::Activity;
-use crate::rules::{Area, AreaState, AreaStatus, Hunt, Word};
+use crate::rules::{Area, AreaStatus, Hunt, OpenFind, Word};
 
 pub(super) const KIND: &str = "hazard";
 const ITEMS_ON_A_CARD: usize = 3;
@@ -24,73 +24,87 @@ pub(super) fn of(snapshot: &Snapshot, document: &Document) -> Option<Lens> {
     let (hunt, history) = (part::hunt(snapshot).ok()?, snapshot.history().unwrap_or_default());
     let ((area, status), (near, near_status)) = (hunt.area_of(path), hunt.area_to_probe(path));
 
-    let activity = (status.state == AreaState::NeverHunted).then(|| Activity::of(&area, &history));
-    let standing = match activity.filter(|activity| activity.changes > 0) {
-        Some(activity) => format!("{} · {activity}", words::figures(&status).join(" · ")),
-        None => words::standing(&status),
+    let as_typed = |open: &OpenFind| match &open.find.path {
+        Some(file) if file == path && !document.text.is_empty() => open.placed_in(document.text),
+        _ => open.clone(),
     };
+    let finds: Vec<_> = hunt.open_finds_in(&area).map(as_typed).collect();
     let place =
         document.cursor.map_or_else(|| path.to_string(), |line| format!("{path}:{}", line + 1));
-    Some(Lens {
-        kind: KIND,
-        line: 0,
-        title: format!("hazard {}: {standing}", status.area),
-        card: card(&hunt, &history, &area, &status, ITEMS_ON_A_CARD),
-        actions: actions(&hunt, part::recorder(snapshot), &near, &near_status, Some(place)),
-        is_menu: true,
-    })
+    let mut offered = vec![status_action(Some(&status.area))];
+    offered.extend(actions(&hunt, part::recorder(snapshot), &near, &near_status, Some(place)));
+    let (title, card) = if !hunt.tree.has(path) && snapshot.is_ignored(path) {
+        let mut card = Page::new("Hazard area");
+        card.paragraph("git ignores this file, so tornado cannot tell when it changes, and counts no reviews of it. Review what it is made from.");
+        ("hazard: git ignores this file".into(), card)
+    } else {
+        (words::title(&status), card(&finds, &history, &area, &status, ITEMS_ON_A_CARD))
+    };
+    Some(Lens { kind: KIND, line: 0, title, card, actions: offered, is_menu: false })
 }
 
-/// With up to `most` open finds.
+/// With up to `most` of the area's open `finds`.
 pub(super) fn card(
-    hunt: &Hunt,
+    finds: &[OpenFind],
     history: &History,
     area: &Area,
     status: &AreaStatus,
     most: usize,
 ) -> Page {
-    let mut page = Page::new(format!("Hazard area {}", status.area));
-    page.paragraph(line![strong(&status.area), ": ", words::figures(status).join(" · ")]);
+    let name = words::area(&status.area);
+    let mut page = Page::new(format!("Have we looked hard enough for bugs in {name}?"));
+    page.paragraph(line![strong(name), ": ", words::figures(status).join(" · ")]);
+    page.paragraph(words::rule(status));
 
     let mut facts = Vec::new();
-    if let Some(rate) = status.hazard_rate {
-        let (probes, finds) = (count(status.probes, "probe"), count(status.finds, "find"));
-        let bound =
-            status.upper_bound.map(|bound| format!(" The rate now is under {bound:.2}, at 95%."));
-        facts.push(format!("{finds} in {probes}: {rate:.2} a probe.{}", bound.unwrap_or_default()));
+    if let Some(folder) = status.area.strip_suffix("/*") {
+        facts.push(format!("This area is the files of {folder}, without its subfolders."));
     }
-    facts.push(words::rule(status));
+    if status.probes > 0 {
+        let bugs = if status.finds == 0 { "no bug".into() } else { count(status.finds, "bug") };
+        facts.push(format!("So far, {} found {bugs}.", count(status.probes, "review")));
+    }
     if !status.lenses.is_empty() && status.parts.is_empty() {
-        facts.push(format!("Lenses used: {}.", list(&status.lenses, usize::MAX)));
+        facts.push(format!("The clean reviews focused on {}.", list(&status.lenses, usize::MAX)));
     }
     facts.extend(words::remarks(status).iter().map(|remark| format!("Note: {remark}.")));
     page.list(facts);
     if !status.unreleased_parts().is_empty() {
-        page.paragraph(format!("{} to hunt:", count(status.unreleased_parts().len(), "part")));
+        page.paragraph(format!("{} to review:", count(status.unreleased_parts().len(), "part")));
         page.list(status.unreleased_parts().iter().take(most).map(code));
     } else if !status.is_settled() {
-        page.paragraph(line![
-            "Next lens: ",
-            strong(status.next_lens.name()),
-            ". Look for ",
-            status.next_lens.look_for(),
-            "."
-        ]);
+        let (focus, look_for) = (strong(status.next_lens.name()), status.next_lens.look_for());
+        page.paragraph(line!["Focus the next review on ", focus, ". Look for ", look_for, "."]);
     }
 
-    let finds: Vec<_> = hunt.open_finds_in(area).collect();
     if !finds.is_empty() {
-        page.paragraph(format!("{}:", count(finds.len(), "open find")));
-        page.list(finds.into_iter().rev().take(most).map(words::find_line));
+        page.paragraph(format!("{}:", count(finds.len(), "open bug")));
+        page.list(finds.iter().rev().take(most).map(words::find_line));
     }
     let activity = Activity::of(area, history);
     if activity.changes > 0 {
-        page.paragraph(format!("In history: {activity}."));
+        page.paragraph(format!("Its history: {activity}."));
         let fixes = Activity::changes_in(area, history).filter(|change| is_fix(change));
         let fixes = fixes.map(|fix| line![commit(&fix.id), " ", &*shorten(&fix.subject, 72)]);
         page.list(fixes.take(ITEMS_ON_A_CARD));
     }
     page
+}
+
+/// A clean review with the area's next focus, then a bug found. With no `place`, one is asked for.
+pub(super) fn recording(status: &AreaStatus, place: Option<&str>) -> [Action; 2] {
+    let (area, name, lens) = (&status.area, words::area(&status.area), status.next_lens);
+    let again = if status.lenses_on_this_code.contains(&lens) { " again" } else { "" };
+    let clean = format!("Record a clean review of {name} ({lens}{again})");
+    let bug = match place {
+        Some(place) => {
+            action!("Record a bug here…", Probe { area: area, lens: lens, place: place }, asks find)
+        }
+        None => {
+            action!(format!("Record a bug in {name}…"), Probe { area: area, lens: lens }, asks find, place)
+        }
+    };
+    [action!(clean, Probe { area: area, lens: lens }), bug]
 }
 
 /// `place` is where a find would go, if the user is in a file.
@@ -102,46 +116,38 @@ pub(super) fn actions(
     place: Option<String>,
 ) -> Vec<Action> {
     if !status.parts.is_empty() {
-        let probe = |part: &String| action!(format!("Record a probe of {part}…"), Probe { area: part }, asks lens, find);
+        let probe = |part: &String| action!(format!("Record a review of {part}…"), Probe { area: part }, asks lens, find);
         let parts = status.unreleased_parts().iter().take(PARTS_OFFERED);
         return [next_action()].into_iter().chain(parts.map(probe)).collect();
     }
     let (name, lens) = (&status.area, status.next_lens);
-    let here = if place.is_some() { " here" } else { "" };
-    let again =
-        if status.lenses_on_this_code.contains(&lens) { ", again on the same code" } else { "" };
-    let mut actions = vec![
-        action!(
-            format!("Record a clean probe of {name} ({lens}{again})"),
-            Probe { area: name, lens: lens }
-        ),
-        action!(format!("Record a find{here} ({lens})…"), Probe { area: name, lens: lens, place: place }, asks find),
-        action!("Choose a lens for a clean probe…", Probe { area: name }, asks lens),
-        action!(
-            format!("Choose a lens and a pattern for a find{here}…"),
+    let mut actions = Vec::from(recording(status, place.as_deref()));
+    actions.push(
+        action!("Record a review with another focus…", Probe { area: name }, asks lens, find),
+    );
+    if let Some(place) = place {
+        actions.push(action!(
+            "Record a bug at this line, and search for more like it…",
             Probe { area: name, place: place },
             asks lens, find, pattern
-        ),
-        action!(
-            format!("Record an unverified find{here}…"),
+        ));
+        actions.push(action!(
+            "Record a possible bug at this line, to confirm later…",
             Probe { area: name, lens: lens, place: place },
             asks unverified
-        ),
-    ];
+        ));
+    }
     if status.probes > 0
         && let Some(last) = hunt.probes_of(area).rfind(|it| it.is_by(user))
         && !last.is_ahead
     {
-        let title = format!("Undo the last probe that you made of {name}");
+        let title = format!("Undo your last review of {}", words::area(name));
         actions.push(action!(title, Undo { probe: last.id }));
     }
     if !status.released
         && let Some(path) = area.path()
     {
         actions.push(draft_action(Builtin::UnreleasedAreas, &path));
-    }
-    if place.is_some() {
-        actions.push(status_action(Some(name)));
     }
     actions
 }

@@ -6,6 +6,7 @@ mod next;
 mod recorded;
 pub(crate) mod report;
 pub(crate) mod since;
+mod statistics;
 pub(crate) mod words;
 
 pub(crate) use findings::{as_typed, unreadable};
@@ -22,8 +23,10 @@ use crate::commands::status::ShowHunt;
 use crate::part;
 use crate::rules::AreaStatus;
 
-pub(crate) const LENSES: &[Switch] =
-    &[Switch { name: lens::KIND, about: "Whether a file's area has been searched enough" }];
+pub(crate) const LENSES: &[Switch] = &[Switch {
+    name: lens::KIND,
+    about: "Whether a file's area has been reviewed enough for bugs",
+}];
 
 pub(crate) fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     findings::all(snapshot)
@@ -48,7 +51,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
     Ok(Some(Section {
         summary: words::summary(&hunt),
         tone,
-        brief: (finds > 0).then(|| count(finds, "open find")),
+        brief: (finds > 0).then(|| count(finds, "open bug")),
         rows: areas.into_iter().map(row).collect(),
         action: Some(command),
     }))
@@ -60,7 +63,7 @@ pub(crate) fn lenses(snapshot: &Snapshot, document: &Document) -> Vec<Lens> {
 
 fn row(status: &AreaStatus) -> Row {
     Row {
-        label: status.area.clone(),
+        label: words::area(&status.area).into(),
         detail: standing(status),
         tone: words::tone(status.state),
         path: status.path.clone(),
@@ -69,15 +72,18 @@ fn row(status: &AreaStatus) -> Row {
     }
 }
 
-fn status_action(area: Option<&str>) -> Action {
+pub(crate) fn status_action(area: Option<&str>) -> Action {
     match area {
         Some(area) => {
-            action!(format!("Show the hunt in {area}"), ShowHunt { area: area })
+            action!(
+                format!("Show the reviews and bugs of {}", words::area(area)),
+                ShowHunt { area: area }
+            )
         }
-        None => action!("Show every hazard area", ShowHunt),
+        None => action!("Show every area's reviews and bugs", ShowHunt),
     }
 }
 
 fn next_action() -> Action {
-    action!("Show where to hunt next", WhatNext)
+    action!("Show where to look for bugs next", WhatNext)
 }

@@ -1,10 +1,13 @@
 //! What the commands that write say back.
 
 use serde::Serialize;
+use tornado_base::Action;
 use tornado_base::text::{count, list};
-use tornado_workspace::{Present, Presentation};
+use tornado_workspace::{Present, Presentation, action};
 
-use super::{standing, words};
+use super::{next_action, standing, words};
+use crate::commands::next::WhatNext;
+use crate::commands::undo::Undo;
 use crate::rules::{AreaStatus, Budget, FindId, Lens, ProbeId};
 
 /// A probe that has just been recorded.
@@ -27,28 +30,36 @@ impl Present for Recorded {
     fn present(&self) -> Presentation {
         let Self { lens, status, .. } = self;
         let what = match (self.id, self.find_ids.len()) {
-            (None, _) => "Noted a suspect probe, which counts as none".into(),
-            (_, 0) => "Recorded a clean probe".into(),
-            (_, finds) => format!("Recorded {}", count(finds, "find")),
+            (None, _) => "Noted a review that cannot be trusted, which counts for nothing".into(),
+            (_, 0) => "Recorded a clean review".into(),
+            (_, finds) => format!("Recorded {}", count(finds, "bug")),
         };
         let mut notes = Vec::new();
         if !status.unreleased_parts().is_empty() {
             let (why, parts) = (words::why_in_parts(status), list(status.unreleased_parts(), 5));
-            notes.push(format!("{why}: {parts}. tornado hunt next ranks them"));
+            notes.push(format!("{why}: {parts}"));
         }
         if self.repeated {
-            notes.push(format!("The {lens} lens had already been used on this same code"));
+            notes.push(format!("This same code had already been reviewed for {lens}"));
         }
         if status.files == 0 && self.id.is_some() {
-            notes.push("The name matches no files; if it is a slip, run tornado hunt undo".into());
-        }
-        if !self.find_ids.is_empty() {
-            notes.push("tornado hunt next lists where to look for more".into());
+            notes.push("It has no files, so no edit will take its clean reviews back".into());
         }
         if let Some(budget) = self.budget.filter(|budget| budget.left() == 0) {
-            notes.push(format!("The budget of {} is spent", count(budget.ceiling, "probe")));
+            notes.push(format!("The budget of {} is spent", count(budget.ceiling, "review")));
         }
         message(what, Some(status), notes, self.is_first_write)
+    }
+
+    fn next_steps(&self) -> Vec<Action> {
+        match (self.find_ids.last(), self.id) {
+            (Some(find), _) => vec![action!("Look for more like it", WhatNext { find: find })],
+            _ if !self.status.unreleased_parts().is_empty() => vec![next_action()],
+            (None, Some(id)) if self.status.files == 0 && self.status.probes == 1 => {
+                vec![action!("Undo it, if the name is a mistake", Undo { probe: id })]
+            }
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -76,10 +87,11 @@ fn message(
     notes: impl IntoIterator<Item = String>,
     is_first_write: bool,
 ) -> Presentation {
-    let standing = status.map(|status| format!("{}: {}", status.area, standing(status)));
+    let standing =
+        status.map(|status| format!("In {}: {}", words::area(&status.area), standing(status)));
     let mut sentences: Vec<_> = [what].into_iter().chain(standing).chain(notes).collect();
     if is_first_write {
-        sentences.push("Commit .forward/ to share the hunt".into());
+        sentences.push("Commit .forward/ to share this with your team".into());
     }
     Presentation::Message(sentences.join(". "))
 }

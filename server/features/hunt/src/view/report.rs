@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 use tornado_base::text::{count, list};
-use tornado_base::{History, Result};
+use tornado_base::{History, RelPath, Result};
 use tornado_workspace::page::{code, dim, finding_line, toned};
-use tornado_workspace::{Line, Page, Present, Presentation, Snapshot, line};
+use tornado_workspace::{Line, Page, Present, Presentation, Snapshot};
 
-use super::{findings, lens, next_action, words};
+use super::{findings, lens, next_action, statistics, words};
 use crate::ledger::{Probe, Problem, Recorder};
 use crate::part;
 use crate::rules::{Area, AreaState, AreaStatus, Budget, Hunt, OpenFind, Word};
@@ -19,15 +19,75 @@ pub struct Report {
     hunt: Arc<Hunt>,
     user: Recorder,
     only: Option<(Area, AreaStatus, Arc<History>)>,
+    /// Oldest first, each on the line that it has now.
+    finds: Vec<OpenFind>,
 }
 
 impl Report {
-    pub fn of(snapshot: &Snapshot, area: Option<&str>) -> Result<Self> {
+    /// `typed` gives the text of a file that an editor has open.
+    pub fn of(
+        snapshot: &Snapshot,
+        area: Option<&str>,
+        typed: impl Fn(&RelPath) -> Option<String>,
+    ) -> Result<Self> {
         let hunt = part::hunt(snapshot)?;
         let only = area.map(|name| hunt.named(name)).transpose()?.map(|(area, status)| {
             (area.into_owned(), status.into_owned(), snapshot.history().unwrap_or_default())
         });
-        Ok(Self { hunt, user: part::recorder(snapshot), only })
+        let now = |open: &OpenFind| match open.find.path.as_ref().and_then(&typed) {
+            Some(text) => open.placed_in(&text),
+            None => open.clone(),
+        };
+        let finds = match &only {
+            Some((area, ..)) => hunt.open_finds_in(area).map(now).collect(),
+            None => hunt.open_finds.iter().map(now).collect(),
+        };
+        Ok(Self { hunt, user: part::recorder(snapshot), only, finds })
+    }
+
+    fn areas(&self) -> Vec<&AreaStatus> {
+        self.only.as_ref().map_or_else(|| in_order(&self.hunt), |(_, status, _)| vec![status])
+    }
+
+    fn every_area(&self) -> Page {
+        let mut page = Page::new("Have we looked hard enough for bugs?");
+        page.paragraph(words::summary(&self.hunt));
+        for areas in self.areas().chunk_by(|one, next| one.state == next.state) {
+            let focus = match areas[0].state {
+                AreaState::Released => "Reviewed for",
+                AreaState::TooLarge | AreaState::Moved => "Parts to review",
+                _ => "Next focus",
+            };
+            page.heading(group(areas[0].state));
+            let head = ["Area", "Clean reviews", "Bugs found", focus, ""];
+            page.table(&head, areas.iter().map(|status| area_row(status)));
+        }
+        if !self.finds.is_empty() {
+            page.heading("Open bugs");
+            page.list(self.finds.iter().rev().take(LISTED).map(words::find_line));
+            more(&mut page, self.finds.len());
+        }
+        let (undone, suspect) = (self.hunt.ledger.undone, self.hunt.ledger.suspect.len());
+        let uncounted = [(undone, "undone review"), (suspect, "untrusted review")];
+        if undone + suspect > 0 {
+            let uncounted = uncounted.into_iter().filter(|it| it.0 > 0).map(|it| count(it.0, it.1));
+            page.paragraph(dim(format!("Not counted: {}.", list(uncounted, 2))));
+        }
+        page.offer(next_action());
+        page
+    }
+
+    fn one_area(&self, area: &Area, status: &AreaStatus, history: &History) -> Page {
+        let mut page = lens::card(&self.finds, history, area, status, usize::MAX);
+        if status.probes > 0 {
+            page.heading("Reviews, newest first");
+            let reviews = self.hunt.probes_of(area).rev().take(LISTED);
+            page.table(&["When", "Focus", "Bugs found", "Id"], reviews.map(probe_row));
+            more(&mut page, status.probes);
+        }
+        page.actions = lens::actions(&self.hunt, self.user, area, status, None);
+        page.actions.extend(self.finds.iter().rev().take(LISTED).flat_map(findings::actions));
+        page
     }
 }
 
@@ -43,19 +103,15 @@ impl Serialize for Report {
         #[derive(Serialize)]
         struct Json<'a> {
             areas: Vec<&'a AreaStatus>,
-            open_finds: Vec<&'a OpenFind>,
+            open_finds: &'a [OpenFind],
             budget: Option<Budget>,
             undone: usize,
             suspect: usize,
             problems: &'a [Problem],
         }
-        let Self { hunt, only, .. } = self;
-        let (areas, open_finds) = match only {
-            Some((area, status, _)) => (vec![status], hunt.open_finds_in(area).collect()),
-            None => (in_order(hunt), hunt.open_finds.iter().collect()),
-        };
-        let (budget, undone, problems) = (hunt.budget, hunt.ledger.undone, &hunt.ledger.problems);
-        Json { areas, open_finds, budget, undone, suspect: hunt.ledger.suspect.len(), problems }
+        let (areas, open_finds, ledger) = (self.areas(), &self.finds[..], &self.hunt.ledger);
+        let (budget, undone, problems) = (self.hunt.budget, ledger.undone, &ledger.problems);
+        Json { areas, open_finds, budget, undone, suspect: ledger.suspect.len(), problems }
             .serialize(serializer)
     }
 }
@@ -63,117 +119,63 @@ impl Serialize for Report {
 impl Present for Report {
     fn present(&self) -> Presentation {
         let mut page = match &self.only {
-            Some((area, status, history)) => one_area(&self.hunt, self.user, history, area, status),
-            None => every_area(&self.hunt),
+            Some((area, status, history)) => self.one_area(area, status, history),
+            None => self.every_area(),
         };
         let problems = &self.hunt.ledger.problems;
         if !problems.is_empty() {
-            page.heading("Unreadable");
+            page.heading("Records that cannot be read");
             page.list(
                 problems.iter().take(LISTED).map(|it| finding_line(&findings::unreadable(it))),
             );
             more(&mut page, problems.len());
         }
+        statistics::add(&mut page, &self.areas());
         Presentation::Page(page)
     }
 }
 
-fn every_area(hunt: &Hunt) -> Page {
-    let mut page = Page::new("Hazard areas");
-    page.actions.push(next_action());
-    page.paragraph(words::summary(hunt));
-    let areas = in_order(hunt);
-    if areas.is_empty() {
-        page.paragraph(line![code("tornado hunt next"), " says where to start."]);
+fn group(state: AreaState) -> &'static str {
+    match state {
+        AreaState::Released => "Reviewed enough",
+        AreaState::CutShort => "Out of budget, and not reviewed enough",
+        AreaState::NeverHunted => "Not reviewed yet",
+        AreaState::Held => "On hold",
+        AreaState::Reopened => "Edited since their reviews",
+        AreaState::Hunting => "Being reviewed",
+        AreaState::TooLarge => "Too large for one review: review their parts",
+        AreaState::Moved => "Moved: review the areas that now hold their files",
+        AreaState::Gone => "Deleted since they were reviewed",
     }
-    let group = |status: &AreaStatus| match status.state {
-        AreaState::Released => "Released on silence",
-        AreaState::CutShort => "Cut short by the budget: not searched enough",
-        AreaState::NeverHunted => "Never hunted",
-        AreaState::Held => "Held back",
-        AreaState::Reopened => "Reopened by a change",
-        AreaState::Hunting => "Being hunted",
-        AreaState::TooLarge => "Too large for one pass: hunt their parts",
-        AreaState::Moved => "Moved: hunt the areas that now hold their files",
-        AreaState::Gone => "Deleted since they were probed",
-    };
-    for areas in areas.chunk_by(|one, next| one.state == next.state) {
-        let lens = match areas[0].state {
-            AreaState::Released => "Lenses used",
-            AreaState::TooLarge | AreaState::Moved => "Parts to hunt",
-            _ => "Next lens",
-        };
-        page.heading(group(areas[0]));
-        let head = ["Area", "Probes", "Finds", "Silence", "Rate", "Bound", lens, ""];
-        page.table(&head, areas.iter().map(|status| area_row(status)));
-    }
-    if !hunt.open_finds.is_empty() {
-        page.heading("Open finds");
-        page.list(hunt.open_finds.iter().rev().take(LISTED).map(words::find_line));
-        more(&mut page, hunt.open_finds.len());
-    }
-    let (undone, suspect) = (hunt.ledger.undone, hunt.ledger.suspect.len());
-    if undone + suspect > 0 {
-        page.paragraph(dim(format!(
-            "Not counted: {} undone, {suspect} suspect",
-            count(undone, "probe")
-        )));
-    }
-    page
 }
 
 fn area_row(status: &AreaStatus) -> Vec<Line> {
-    let figure = |it: Option<f64>| it.map_or("–".into(), |it| format!("{it:.2}"));
-    let lens = match status.state {
+    let focus = match status.state {
         AreaState::Released => words::lenses_used(status),
         AreaState::TooLarge | AreaState::Moved => list(status.unreleased_parts(), 3),
         AreaState::Gone => "–".into(),
         _ => status.next_lens.to_string(),
     };
-    let waiting = [(status.open_finds, "open find"), (status.unverified_finds, "unverified find")];
-    let waiting =
-        waiting.into_iter().filter(|it| it.0 > 0).map(|(number, noun)| count(number, noun));
     vec![
-        toned(words::tone(status.state), &status.area),
-        status.probes.to_string().into(),
+        toned(words::tone(status.state), words::area(&status.area)),
+        words::progress(status).into(),
         status.finds.to_string().into(),
-        format!("{}/{}", status.silence, status.required).into(),
-        figure(status.hazard_rate).into(),
-        figure(status.upper_bound).into(),
-        lens.into(),
-        dim(waiting.chain(words::remarks(status)).collect::<Vec<_>>().join("; ")),
+        focus.into(),
+        dim(words::waiting(status).chain(words::remarks(status)).collect::<Vec<_>>().join("; ")),
     ]
 }
 
-fn one_area(
-    hunt: &Hunt,
-    user: Recorder,
-    history: &History,
-    area: &Area,
-    status: &AreaStatus,
-) -> Page {
-    let mut page = lens::card(hunt, history, area, status, usize::MAX);
-    if status.probes > 0 {
-        page.heading("Probes, newest first");
-        page.table(
-            &["Id", "When", "Lens", "Finds"],
-            hunt.probes_of(area).rev().take(LISTED).map(probe_row),
-        );
-        more(&mut page, status.probes);
-    }
-    page.actions = lens::actions(hunt, user, area, status, None);
-    page.actions.extend(hunt.open_finds_in(area).take(LISTED).flat_map(findings::actions));
-    page
-}
-
 fn probe_row(probe: &Probe) -> Vec<Line> {
-    let when = probe.time.map_or("undated".into(), |time| time.strftime("%F %R UTC").to_string());
-    let finds: Vec<_> = probe.finds().map(|(_, find)| find.state.name()).collect();
+    let when = probe.time.map(|time| time.strftime("%-d %b %Y, %R UTC").to_string());
+    let finds: Vec<_> = probe.finds().map(|(_, find)| find.state.in_words()).collect();
     vec![
+        when.unwrap_or("not recorded".into()).into(),
+        probe.lens.map_or("not recorded", |lens| lens.name()).into(),
+        match finds.len() {
+            0 => "none".into(),
+            number => format!("{number} ({})", finds.join(", ")).into(),
+        },
         code(probe.id.to_string()),
-        when.into(),
-        probe.lens.map_or("unknown", |lens| lens.name()).into(),
-        if finds.is_empty() { "none".into() } else { finds.join(", ").into() },
     ]
 }
 

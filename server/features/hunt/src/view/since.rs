@@ -3,6 +3,7 @@
 use tornado_base::{RelPath, Result, text};
 use tornado_workspace::{Since, Snapshot};
 
+use super::words;
 use crate::part;
 
 pub fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
@@ -18,11 +19,18 @@ pub fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result
             && !recent.is_empty()
             && (finds > 0 || status.silence < status.required + recent.len())
         {
-            since.add(true, format!("the hazard area {} was released", status.area));
+            since.add(
+                true,
+                format!("{} has now been reviewed enough for bugs", words::area(&status.area)),
+            );
         } else if finds > 0 {
             since.add(
                 false,
-                format!("the hazard area {} gave {}", status.area, text::count(finds, "find")),
+                format!(
+                    "reviews of {} found {}",
+                    words::area(&status.area),
+                    text::count(finds, "bug")
+                ),
             );
         }
     }

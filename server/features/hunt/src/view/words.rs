@@ -1,12 +1,10 @@
 //! How an area stands, in the words that every lens, page and message shares.
 
 use tornado_base::text::{count, list, size};
-use tornado_workspace::page::{code, dim};
-use tornado_workspace::{Line, Tone, line};
+use tornado_workspace::page::{dim, place};
+use tornado_workspace::{Lens, Line, Tone, line};
 
-use crate::rules::{
-    AreaState, AreaStatus, Hold, Hunt, OpenFind, PASS_BYTES, PASS_FILES, ValueSource,
-};
+use crate::rules::{AreaState, AreaStatus, Hold, Hunt, OpenFind, PASS_BYTES, PASS_FILES};
 
 const STATES: [AreaState; 9] = [
     AreaState::Released,
@@ -20,15 +18,19 @@ const STATES: [AreaState; 9] = [
     AreaState::Gone,
 ];
 
+pub(crate) fn area(name: &str) -> &str {
+    if name == "." { "this repository" } else { name }
+}
+
 pub(crate) fn state(state: AreaState) -> &'static str {
     match state {
-        AreaState::Held => "held back",
-        AreaState::Reopened => "reopened by a change",
-        AreaState::CutShort => "cut short by the budget",
-        AreaState::Hunting => "being hunted",
-        AreaState::NeverHunted => "never hunted",
-        AreaState::Released => "released",
-        AreaState::TooLarge => "too large for one pass",
+        AreaState::Held => "on hold",
+        AreaState::Reopened => "edited since its reviews",
+        AreaState::CutShort => "out of budget",
+        AreaState::Hunting => "being reviewed",
+        AreaState::NeverHunted => "not reviewed yet",
+        AreaState::Released => "reviewed enough",
+        AreaState::TooLarge => "too large for one review",
         AreaState::Moved => "moved into other areas",
         AreaState::Gone => "deleted",
     }
@@ -46,46 +48,80 @@ pub(crate) fn tone(state: AreaState) -> Tone {
     }
 }
 
-/// `2 finds · silence 4/9 · next: efficiency`.
+/// `4 of 9`, and `9 of 9` however many more there are.
+pub(crate) fn progress(status: &AreaStatus) -> String {
+    format!("{} of {}", status.silence.min(status.required), status.required)
+}
+
+fn parts_done(status: &AreaStatus) -> String {
+    format!("{} of {} reviewed enough", status.released_parts, count(status.parts.len(), "part"))
+}
+
+/// The lens: as much of how it stands as fits.
+pub(super) fn title(status: &AreaStatus) -> String {
+    let progress = progress(status);
+    let standing = match (status.state, status.held_by) {
+        (_, Some(Hold::UnverifiedFind)) => {
+            format!("on hold, {} to confirm", count(status.unverified_finds, "bug"))
+        }
+        (_, Some(Hold::UnreadableLedger)) => "on hold, a record is damaged".into(),
+        (_, Some(Hold::NoFiles)) => "on hold, no file matches".into(),
+        (AreaState::TooLarge | AreaState::Moved, _) => parts_done(status),
+        (AreaState::Hunting, _) => format!("{progress} clean reviews"),
+        (AreaState::Reopened, _) => format!("edited, {progress} clean reviews"),
+        (AreaState::CutShort, _) => format!("out of budget, {progress} reviews"),
+        (other, _) => state(other).into(),
+    };
+    let titles = match status.open_finds {
+        0 => vec![standing, state(status.state).into()],
+        open => {
+            let (open_bugs, bugs) = (count(open, "open bug"), count(open, "bug"));
+            vec![format!("{open_bugs}, {standing}"), format!("{bugs}, {standing}"), open_bugs]
+        }
+    };
+    Lens::fitted(titles.into_iter().map(|title| format!("hazard: {title}")))
+}
+
+/// `4 of 9 clean reviews · 2 open bugs · next focus: efficiency`.
 pub fn standing(status: &AreaStatus) -> String {
     let mut parts = figures(status);
     if matches!(status.state, AreaState::Hunting | AreaState::Reopened | AreaState::NeverHunted) {
-        parts.push(format!("next: {}", status.next_lens));
+        parts.push(format!("next focus: {}", status.next_lens));
     }
     parts.join(" · ")
 }
 
 pub(super) fn figures(status: &AreaStatus) -> Vec<String> {
-    let mut parts = vec![match (status.state, status.held_by) {
-        (AreaState::Hunting, _) => count(status.finds, "find"),
-        (_, Some(Hold::UnreadableLedger)) => "held back by an unreadable ledger".into(),
-        (_, Some(Hold::NoFiles)) => "held back, as it matches no file of the project".into(),
-        (other, _) => state(other).into(),
-    }];
-    if status.unverified_finds > 0 {
-        parts.push(format!("{} unverified", count(status.unverified_finds, "find")));
-    }
-    if status.open_finds > 0 && (status.state != AreaState::Hunting || status.finds == 0) {
-        parts.push(format!("{} still open", count(status.open_finds, "find")));
+    let mut parts = Vec::new();
+    match (status.state, status.held_by) {
+        (AreaState::Hunting, _) => {}
+        (_, Some(Hold::UnreadableLedger)) => {
+            parts.push("on hold, as a record in .forward/ cannot be read".into())
+        }
+        (_, Some(Hold::NoFiles)) => {
+            parts.push("on hold, as it matches no file of the project".into())
+        }
+        (other, _) => parts.push(state(other).into()),
     }
     if !status.parts.is_empty() {
-        let all = count(status.parts.len(), "part");
-        parts.push(format!("{} of {all} released", status.released_parts));
-        return parts;
+        parts.push(parts_done(status));
+    } else if !matches!(status.state, AreaState::NeverHunted | AreaState::Gone) {
+        parts.push(format!("{} clean reviews", progress(status)));
     }
-    if !matches!(status.state, AreaState::NeverHunted | AreaState::Gone) {
-        parts.push(format!("silence {}/{}", status.silence, status.required));
-    }
-    if status.released {
-        parts.push(lenses_used(status));
-    }
+    parts.extend(waiting(status));
     parts
+}
+
+/// Its open and its unconfirmed bugs.
+pub(super) fn waiting(status: &AreaStatus) -> impl Iterator<Item = String> {
+    let bugs = [(status.open_finds, "open bug"), (status.unverified_finds, "unconfirmed bug")];
+    bugs.into_iter().filter(|(number, _)| *number > 0).map(|(number, noun)| count(number, noun))
 }
 
 pub(super) fn lenses_used(status: &AreaStatus) -> String {
     match status.lenses[..] {
         _ if !status.parts.is_empty() => "part by part".into(),
-        [] => "lenses unknown".into(),
+        [] => "not recorded".into(),
         [only] => format!("{only} alone"),
         _ => list(&status.lenses, 3),
     }
@@ -94,82 +130,88 @@ pub(super) fn lenses_used(status: &AreaStatus) -> String {
 /// Whatever the figures alone would hide.
 pub(crate) fn remarks(status: &AreaStatus) -> Vec<String> {
     let mut remarks = Vec::new();
-    if status.ambiguous.is_empty() {
-        if status.files == 0 {
-            remarks.push("no files".into());
-        }
-        if status.parts.is_empty() && status.clean_probes - status.commit_gone > status.silence {
-            remarks
-                .push(format!("changed since its {}", count(status.clean_probes, "clean probe")));
-        }
-    } else {
-        remarks.push(format!("no files: the name could be {}", list(&status.ambiguous, 3)));
+    if !status.ambiguous.is_empty() {
+        remarks.push(format!("no files, as the name could be {}", list(&status.ambiguous, 3)));
+    } else if status.files == 0 {
+        remarks.push("no files".into());
+    }
+    let counted = status.clean_probes - status.commit_gone;
+    if status.ambiguous.is_empty() && status.parts.is_empty() && counted > status.silence {
+        remarks.push(format!("edited since its {}", count(status.clean_probes, "clean review")));
     }
     if status.commit_gone > 0 {
-        remarks.push(format!("{} not counted: commit gone", count(status.commit_gone, "probe")));
+        let reviews = count(status.commit_gone, "review");
+        remarks.push(format!("{reviews} not counted, as the commit reviewed is gone"));
     }
     if status.suspect_probes > 0 {
-        remarks.push(format!("{} not counted", count(status.suspect_probes, "suspect probe")));
+        remarks.push(format!("{} not counted", count(status.suspect_probes, "untrusted review")));
     }
-    if let Some(area) = &status.reset_by {
-        remarks.push(format!("reset by a find in {area}"));
+    if let Some(other) = &status.reset_by {
+        remarks.push(format!("a bug found in {} restarted its count", area(other)));
     }
     remarks
 }
 
-/// Why an area is hunted in parts.
+/// Why an area is reviewed in parts.
 pub(super) fn why_in_parts(status: &AreaStatus) -> String {
     if status.is_dispersed {
-        return "Its files were moved, so only probes of the areas that now hold them count".into();
+        return "Its files were moved, so only reviews of the areas that now hold them count"
+            .into();
     }
     format!(
-        "It has {}, and one pass covers at most {PASS_FILES} files or {} of code, so only probes of its parts count",
+        "It has {}, and one review covers at most {PASS_FILES} files or {} of code, so only reviews of its parts count",
         count(status.files, "file"),
         size(PASS_BYTES)
     )
 }
 
-/// The arithmetic of release.
+/// When an area has been reviewed enough.
 pub(super) fn rule(status: &AreaStatus) -> String {
     if !status.parts.is_empty() {
         return format!("{}.", why_in_parts(status));
     }
-    let source = match status.value_from {
-        ValueSource::Config => "from tornado.toml",
-        ValueSource::Appraisals => "from appraisals",
-        ValueSource::Default => "the default",
-    };
-    let value = (status.value.get() * 100.0).round() / 100.0;
-    format!("Release takes a silence of {}: 3 × V, where V is {value} ({source}).", status.required)
+    format!(
+        "Where there is one bug there are usually more, so an area is reviewed enough only after {} reviews in a row find none. \
+         A new bug restarts the count, and editing its files takes some of it back.",
+        status.required
+    )
 }
 
-/// `2 released · 1 being hunted · 3 open finds`.
+/// `2 reviewed enough · 1 being reviewed · 3 open bugs`.
 pub(super) fn summary(hunt: &Hunt) -> String {
     let number = |wanted| hunt.areas().filter(|(_, status)| status.state == wanted).count();
     let states = STATES.into_iter().map(|it| (it, number(it))).filter(|(_, number)| *number > 0);
-    let mut parts: Vec<_> = states.map(|(it, number)| format!("{number} {}", state(it))).collect();
+    let said = |(it, number)| match it {
+        AreaState::Reopened => format!("{number} edited since review"),
+        _ => format!("{number} {}", state(it)),
+    };
+    let mut parts: Vec<_> = states.map(said).collect();
     if parts.is_empty() {
-        parts.push("no probes yet".into());
+        parts.push("nothing reviewed for bugs yet".into());
     }
     if !hunt.open_finds.is_empty() {
-        parts.push(count(hunt.open_finds.len(), "open find"));
+        parts.push(count(hunt.open_finds.len(), "open bug"));
     }
     if !hunt.ledger.problems.is_empty() {
-        parts.push(count(hunt.ledger.problems.len(), "unreadable ledger line"));
+        parts.push(count(hunt.ledger.problems.len(), "unreadable record"));
     }
     if let Some(budget) = hunt.budget {
-        parts.push(format!("{} of {} spent", budget.spent, count(budget.ceiling, "probe")));
+        parts.push(format!(
+            "{} of {} used",
+            budget.spent,
+            count(budget.ceiling, "budgeted review")
+        ));
     }
     parts.join(" · ")
 }
 
-/// A find as one item of a list.
+/// A bug as one item of a list.
 pub(super) fn find_line(open: &OpenFind) -> Line {
-    let place = match (&open.find.path, open.find.line) {
-        (Some(path), Some(number)) => line![path, format!(":{number}")],
+    let at = match (&open.find.path, open.find.line) {
+        (Some(path), Some(number)) => place(path, number),
         (Some(path), None) => path.into(),
-        (None, _) => line![&open.area],
+        (None, _) => area(&open.area).into(),
     };
-    let unverified = dim(if open.is_verified() { "" } else { " (unverified)" });
-    line![code(open.id.to_string()), " ", place, ": ", &open.find.text, unverified]
+    let unconfirmed = if open.is_verified() { "" } else { "unconfirmed, " };
+    line![at, ": ", &open.find.text, dim(format!(" ({unconfirmed}id {})", open.id))]
 }

@@ -34,7 +34,7 @@ pub fn findings(missing: &Partners, exists: impl Fn(&RelPath) -> bool) -> Vec<Fi
     }
     findings.extend(by_file.into_iter().map(|(file, hints)| at_edit(file, &hints)));
     for finding in &mut findings {
-        finding.actions.push(action!("Show missing partners", Show));
+        finding.actions.push(action!("Show the files that this change may have forgotten", Show));
     }
     findings
 }
@@ -70,7 +70,7 @@ pub fn lens(file: &RelPath, usual: &[Partner]) -> Option<Lens> {
     usual.first()?;
     let names = usual.iter().map(|partner| String::from_utf8_lossy(partner.path.name()));
     let title = format!("changes with {}", text::list(names, NAMED));
-    let mut card = Page::new("Partners");
+    let mut card = Page::new("Files that usually change with this one");
     card.list(usual.iter().map(describe));
     Some(Lens {
         kind: LENS,
@@ -98,6 +98,6 @@ pub fn section(missing: &Partners) -> Option<Section> {
         tone: Tone::Plain,
         brief: None,
         rows: missing.hints().map(row).collect(),
-        action: Some(action!("Show missing partners", Show)),
+        action: Some(action!("Show the files that this change may have forgotten", Show)),
     })
 }

@@ -1,9 +1,9 @@
 //! The page of `partners`, and this feature's part of the backtest.
 
 use serde::Serialize;
-use tornado_base::{RelPath, text};
+use tornado_base::{Action, RelPath, text};
 use tornado_workspace::page::{code, place, toned};
-use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
+use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, briefing_action, line};
 
 use crate::Partner;
 use crate::rules::Backtest;
@@ -31,20 +31,23 @@ pub fn describe(partner: &Partner) -> Line {
 
 impl Present for Listed {
     fn present(&self) -> Presentation {
-        let mut page = Page::new("Missing partners");
+        let mut page = Page::new("Files that this change may have forgotten");
         page.list(self.missing.iter().map(describe));
         if self.files.is_empty() {
-            page.paragraph("There is no current change. Name a file to see its partners.");
+            page.paragraph("Nothing is being changed now, so nothing can be forgotten.");
         } else if let Some(gap) = &self.gap {
-            page.paragraph(toned(Tone::Unknown, format!("Hints may be missing: {gap}.")));
+            page.paragraph(toned(Tone::Unknown, format!("This list may be incomplete: {gap}.")));
         } else if self.missing.is_empty() {
             let files = text::list(&self.files, 2);
-            let none = format!("No usual partner of {files} is missing. Hints are rare: ");
-            page.paragraph(line![none, code("tornado context"), " lists the less likely ones."]);
+            page.paragraph(format!("No file that usually changes with {files} is missing."));
+            page.offer(Action {
+                title: "Show the less likely ones".into(),
+                ..briefing_action(&self.files[0])
+            });
         }
         if !self.unknown.is_empty() {
             let files = text::list(&self.unknown, 5);
-            let new = format!("Neither on disk nor in history, so taken as new: {files}.");
+            let new = format!("Taken as new, being neither on disk nor in history: {files}.");
             page.paragraph(toned(Tone::Unknown, new));
         }
         Presentation::Page(page)
@@ -59,12 +62,15 @@ pub struct Replayed {
 impl Present for Replayed {
     fn present(&self) -> Presentation {
         let (it, mut page) = (&self.partners, Page::new("Backtest"));
-        page.heading(format!("Partners, over {}", text::count(it.changes, "change")));
+        page.heading(format!(
+            "Hints of forgotten files, over {}",
+            text::count(it.changes, "change")
+        ));
         let rows = [
-            ("With one source file hidden, it is in the top five", it.in_top_five),
-            ("Whole changes that draw a hint", it.hinted_when_whole),
-            ("With one source file hidden, a hint names it", it.named_when_hidden),
-            ("The same, of the cases that draw a hint", it.named_when_hinted),
+            ("A source file is left out, and is among the five likeliest", it.in_top_five),
+            ("Nothing is left out, and there is a hint anyway", it.hinted_when_whole),
+            ("A source file is left out, and a hint names it", it.named_when_hidden),
+            ("The same, counting only the cases with a hint", it.named_when_hinted),
         ];
         let percent = |it: Option<f64>| it.map_or("–".into(), |it| format!("{:.1}%", 100.0 * it));
         page.table(&[], rows.map(|(label, share)| vec![label.into(), percent(share).into()]));

@@ -37,8 +37,12 @@ impl Reason<'_> {
 
     fn sentence(&self, partner: &str, to_edited: &str, edited: &str, record: Record) -> String {
         let Record { together, changes } = record;
-        let habit =
-            format!("{together} of the last {changes} changes {to_edited} also changed {partner}");
+        let habit = match changes {
+            1 => format!("the last change {to_edited} also changed {partner}"),
+            _ => format!(
+                "{together} of the last {changes} changes {to_edited} also changed {partner}"
+            ),
+        };
         let with_habit = |clause: String| match together {
             WORTH_QUOTING.. => format!("{habit}, and it {clause}"),
             _ => format!("{partner} {clause}"),

@@ -34,6 +34,9 @@ fn concern(decision: &Decision) -> Concern {
         next: next.into(),
         metric: Builtin::Spread,
         diagnostic: Some(SCATTERED),
-        details: action!(format!("Show the places of {example}"), Show { path: decision.key }),
+        details: action!(
+            format!("Show where names like {example} have to go"),
+            Show { path: decision.key }
+        ),
     }
 }

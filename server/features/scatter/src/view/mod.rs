@@ -75,12 +75,12 @@ pub fn section(scatter: &Scatter) -> Option<Section> {
     let (mut summary, tone) = match (open, &gap) {
         (0, Some(_)) => ("unknown".into(), Tone::Unknown),
         (0, None) if scatter.decisions.is_empty() => return None,
-        (0, None) => ("none open".into(), Tone::Good),
+        (0, None) => ("none left to fix".into(), Tone::Good),
         _ => (text::count(open, "scattered decision"), Tone::Warning),
     };
     for (count, what) in [
         (count(|standing| matches!(standing, Standing::Accepted { .. })), "accepted"),
-        (count(|standing| *standing == Standing::Gathered), "gathered by the current change"),
+        (count(|standing| *standing == Standing::Gathered), "repaired by the current change"),
     ] {
         if count > 0 {
             summary += &format!(", {count} {what}");
@@ -89,7 +89,11 @@ pub fn section(scatter: &Scatter) -> Option<Section> {
     summary.extend(gap.map(|gap| format!(": {gap}")));
     let row = |decision: &Decision| Row {
         label: decision.example.clone(),
-        detail: format!("{} files, {} times", decision.files.len(), decision.changes.len()),
+        detail: format!(
+            "added to {} files, {} times so far",
+            decision.files.len(),
+            decision.changes.len()
+        ),
         tone: Tone::Warning,
         path: Some(decision.key.clone()),
         action: decision.actions().into_iter().next(),

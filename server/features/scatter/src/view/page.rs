@@ -42,7 +42,7 @@ pub fn describe(decision: &Decision, page: &mut Page) {
 fn change_row(change: &Instance) -> Vec<Line> {
     vec![
         commit(&change.id),
-        change.time.strftime("%Y-%m-%d").to_string().into(),
+        change.time.strftime("%-d %b %Y").to_string().into(),
         text::list(&change.names, 2).into(),
         dim(text::shorten(&change.subject, 60)),
     ]
@@ -77,7 +77,7 @@ impl Present for Listed {
                     (&decision.key).into(),
                 ]
             };
-            let head = ["Names like", "Files", "Times", "For more, give this file"];
+            let head = ["Names like", "Files", "Times", "Main file"];
             page.table(&head, decisions[IN_FULL..].iter().map(row));
         }
         if decisions.is_empty() {
@@ -92,14 +92,18 @@ impl Present for Listed {
             page.paragraph(format!("Some may be missing: {gap}."));
         }
         let open = decisions.iter().find(|decision| decision.standing == Standing::Open);
-        if let Some(Decision { key, .. }) = open.filter(|_| at.is_none()) {
-            page.heading("What to do").paragraph(line![
-                "Let one file own a decision, so that the others need not know each name. ",
-                code(format!("tornado okr frame draft {key} --metric spread")),
-                " makes that a goal. If it has to be this way, run ",
-                code(format!("tornado decision accept {key} --reason TEXT")),
-                "."
-            ]);
+        if let Some(first) = open.filter(|_| at.is_none()) {
+            page.heading("What to do").paragraph(
+                "Declare each such name in one file, so that the others need not know it. If it \
+                 has to be this way, accept it.",
+            );
+            let answers = first.actions().split_off(1);
+            let mut others = std::mem::take(&mut page.actions);
+            others.retain(|action| !answers.contains(action));
+            for action in answers {
+                page.offer(action);
+            }
+            page.actions.append(&mut others);
         }
         Presentation::Page(page)
     }

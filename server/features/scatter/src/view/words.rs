@@ -40,8 +40,10 @@ impl Decision {
     /// Its page, then a goal and acceptance if it is open.
     pub fn actions(&self) -> Vec<Action> {
         let example = &self.example;
-        let mut actions =
-            vec![action!(format!("Show the places of {example}"), Show { path: self.key })];
+        let mut actions = vec![action!(
+            format!("Show where names like {example} have to go"),
+            Show { path: self.key }
+        )];
         if self.standing == Standing::Open {
             actions.push(draft_action(Builtin::Spread, &self.key));
             let title = format!("Accept that names like {example} are scattered…");
@@ -56,7 +58,7 @@ impl Decision {
         let spread = spread.replacen('n', "N", 1);
         match &self.standing {
             Standing::Accepted { reason } => format!("{spread}. Accepted: {reason}"),
-            Standing::Gathered => format!("{spread}: the current change gathers them."),
+            Standing::Gathered => format!("{spread}: the current change brings them together."),
             Standing::Open => format!("{spread}."),
         }
     }

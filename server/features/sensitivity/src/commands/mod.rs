@@ -1,32 +1,39 @@
-//! The sensitivity command. In a terminal it opens no repository.
+//! The sensitivity commands. In a terminal they open no repository.
+
+mod start;
 
 use std::path::{Path, PathBuf};
 
 use tornado_base::{Error, Result, text};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Entry, Export, Question};
+use tornado_workspace::{
+    Answers, Choice, Command, Context, Effect, Entry, Export, Question, action,
+};
 
 use crate::part;
 use crate::part::ModelFile;
 use crate::rules::Problem;
 use crate::view::{Ranking, actions};
 
-pub(crate) const COMMANDS: &[Entry] = &[Entry::of::<Sensitivity>()];
+pub(crate) const COMMANDS: &[Entry] = &[Entry::of::<Sensitivity>(), Entry::of::<start::Start>()];
+
+pub(crate) const GROUPS: &[(&str, &str)] =
+    &[("model", "Start a model, to see which of its assumptions matter")];
 
 const FURTHER_ERRORS_SHOWN: usize = 3;
 
-/// Rank a model's drivers by how far each swings its output
+/// Show which of a model's assumptions move its result the most
 #[derive(clap::Args)]
 pub struct Sensitivity {
-    /// The model, in JSON or TOML: a formula, and drivers with a name, low, base and high
+    /// The model, in JSON or TOML: a formula, and its assumptions (drivers), each with a name, low, base and high
     pub model: PathBuf,
-    /// Also write a workbook with live formulas and a chart
+    /// Also write a spreadsheet with live formulas and a chart
     #[arg(long, value_name = "FILE")]
     pub xlsx: Option<PathBuf>,
 }
 
 impl Command for Sensitivity {
     const WORDS: &str = "sensitivity";
-    const TITLE: Option<&str> = Some("Show Sensitivity Tornado");
+    const TITLE: Option<&str> = Some("Sensitivity: Show Which Assumptions Matter");
     const EXAMPLES: &[&str] = &["ltv.tornado.json", "ltv.tornado.toml --xlsx ltv.xlsx"];
     const EFFECT: Effect = Effect::Writes;
     type Output = Ranking;
@@ -65,13 +72,19 @@ impl Command for Sensitivity {
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let (snapshot, cursor) = (context.snapshot()?, context.cursor.as_ref());
         let mut models: Vec<_> = part::models(snapshot)?.saved.keys().cloned().collect();
+        if models.is_empty() && !known.has("model") {
+            return Err(Error::new("this project has no sensitivity model yet")
+                .offer(action!("Start a model…", start::Start)));
+        }
         models.sort_by_key(|path| {
             cursor.is_none_or(|cursor| cursor.file != path.on_disk(snapshot.root()))
         });
         let workbook = unused_name(Path::new(known.text("model").unwrap_or("tornado")), context);
         Ok(vec![
-            Question::new("model", "").suggesting(models.iter().map(|path| Choice::new(path, ""))),
-            Question::new("xlsx", "").suggesting([Choice::new(workbook.display(), "A new file")]),
+            Question::new("model", "Which model?")
+                .suggesting(models.iter().map(|path| Choice::new(path, ""))),
+            Question::new("xlsx", "Where should the spreadsheet be saved?")
+                .suggesting([Choice::new(workbook.display(), "A new file")]),
         ])
     }
 }

@@ -1,7 +1,7 @@
 //! One assumption of a model, with its range.
 
 use serde::Serialize;
-use tornado_base::figure;
+use tornado_base::{figure, text};
 
 use crate::rules::document::Node;
 use crate::rules::fields::Fields;
@@ -86,7 +86,10 @@ impl Driver {
                     "the provenance of {name} is {}. Use measured, contractual or guess",
                     quoted(&word)
                 );
-                problems.fail(&place, message)
+                problems.error(&place, message);
+                let near = text::meant(&word, ["measured", "contractual", "guess"])?;
+                problems.mend(&place, &word, near);
+                None
             })
         });
         let (group, group_place) = fields.text("group", problems).unzip();

@@ -29,15 +29,17 @@ impl<'n> Fields<'n> {
         let mut given: Vec<(_, &Node)> = Vec::new();
         for entry in entries {
             match keys.iter().find(|key| key.eq_ignore_ascii_case(entry.key.trim())) {
-                None => problems.warn(
-                    diagnostics::UNUSED,
-                    &entry.place,
-                    format!(
-                        "{} is ignored: the keys of {owner} are {}",
-                        quoted(&entry.key),
-                        known()
-                    ),
-                ),
+                None => {
+                    let ignored = quoted(&entry.key);
+                    let message =
+                        format!("{ignored} is ignored: the keys of {owner} are {}", known());
+                    problems.warn(diagnostics::UNUSED, &entry.place, message);
+                    let is_free = |key: &&str| entries.iter().all(|other| other.key != *key);
+                    if let Some(key) = text::meant(&entry.key, keys.iter().copied().filter(is_free))
+                    {
+                        problems.mend(&entry.place, &entry.key, key);
+                    }
+                }
                 Some(key) if given.iter().any(|(earlier, _)| earlier == key) => {
                     problems.error(&entry.place, format!("{key} is given twice. Remove one"));
                 }

@@ -36,7 +36,12 @@ impl Model {
             Ok(formula) => formula,
             Err(mistake) => {
                 let place = within(problems.text, &formula_place, &source, &mistake.place);
-                return problems.fail(&place, mistake.message);
+                problems.error(&place, mistake.message);
+                // The whole formula is marked where its piece cannot be found.
+                if let Some(right) = mistake.meant.filter(|_| place != formula_place) {
+                    problems.mend(&place, &source[mistake.place], &right);
+                }
+                return None;
             }
         };
         (!problems.has_errors()).then_some(Self { output, note, drivers, formula, formula_place })

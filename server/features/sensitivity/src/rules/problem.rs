@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use serde::Serialize;
-use tornado_base::{Diagnostic, Finding, RelPath, Severity, Span, text};
+use tornado_base::{Diagnostic, Finding, Fix, RelPath, Severity, Span, text};
 
 use crate::diagnostics;
 
@@ -19,11 +19,16 @@ pub struct Problem {
     pub severity: Severity,
     pub span: Span,
     pub message: String,
+    #[serde(skip)]
+    pub fix: Option<Fix>,
 }
 
 impl Problem {
     pub fn in_file(&self, path: RelPath) -> Finding {
-        Finding::new(self.code, path, &self.message).at(self.span)
+        Finding {
+            fix: self.fix.clone(),
+            ..Finding::new(self.code, path, &self.message).at(self.span)
+        }
     }
 }
 
@@ -31,11 +36,13 @@ pub(crate) struct Problems<'t> {
     pub text: &'t str,
     errors: Vec<Problem>,
     warnings: Vec<Problem>,
+    /// Of the last problem, unless that was one too many to keep.
+    last: Option<Severity>,
 }
 
 impl<'t> Problems<'t> {
     pub fn new(text: &'t str) -> Self {
-        Self { text, errors: Vec::new(), warnings: Vec::new() }
+        Self { text, errors: Vec::new(), warnings: Vec::new(), last: None }
     }
 
     pub fn error(&mut self, place: &Place, message: impl Into<String>) {
@@ -55,12 +62,35 @@ impl<'t> Problems<'t> {
     fn add(&mut self, code: &'static Diagnostic, place: &Place, message: String) {
         let severity = code.severity;
         let list = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        self.last = None;
         if list.len() < MOST_REPORTED {
+            self.last = Some(severity);
             list.push(Problem {
                 code,
                 severity,
                 span: Span::of(self.text, place.clone()),
                 message,
+                fix: None,
+            });
+        }
+    }
+
+    /// Gives the last problem a quick fix, which writes `right` for the `wrong` within `place`.
+    /// There is none where either would need an escape.
+    pub fn mend(&mut self, place: &Place, wrong: &str, right: &str) {
+        let last = match self.last {
+            Some(Severity::Error) => self.errors.last_mut(),
+            Some(_) => self.warnings.last_mut(),
+            None => None,
+        };
+        let start = self.text.get(place.clone()).and_then(|text| text.find(wrong));
+        let is_plain = !right.contains(|c: char| c.is_control() || "\"'\\".contains(c));
+        if let (Some(problem), Some(start), true) = (last, start, is_plain) {
+            let start = place.start + start;
+            problem.fix = Some(Fix {
+                title: format!("Change {wrong} to {right}"),
+                span: Span::of(self.text, start..start + wrong.len()),
+                text: right.into(),
             });
         }
     }

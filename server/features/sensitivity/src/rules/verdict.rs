@@ -30,11 +30,11 @@ pub enum Advice {
 impl Advice {
     pub fn describe(self) -> &'static str {
         match self {
-            Self::Diligence => "deserves diligence",
+            Self::Diligence => "worth checking",
             Self::FindRange => "find its real range",
             Self::LookInside => "look inside its range",
             Self::Settle => "stop arguing",
-            Self::Idle => "no effect at the base",
+            Self::Idle => "no effect on its own",
         }
     }
 
@@ -67,10 +67,14 @@ pub(crate) fn advise(model: &Model, bars: &mut [Bar]) {
 
 impl Tornado {
     pub fn headline(&self) -> String {
-        let base = format!("{} is {} at the base", self.model.output, self.figure(self.base));
+        let base = format!(
+            "{} is {} with every assumption at its base value",
+            self.model.output,
+            self.figure(self.base)
+        );
         match self.top() {
             Some(top) => format!(
-                "{base}. Top driver: {} (swing {}, {} of the total).",
+                "{base}. {} matters most: from its low to its high it swings the result by {}, which is {} of the total swing.",
                 top.name,
                 self.figure(top.swing),
                 figure::percent(top.share)
@@ -88,36 +92,38 @@ impl Tornado {
             }
         };
         say(self.choose(|bar| bar.advice.is_wide()), &|Chosen { names, share, .. }| {
-            format!("Spend diligence on {names}: {share} of the swing.")
+            format!("Check {names} with care: {share} of the swing.")
         });
         let are_all_guesses = self.bars.iter().all(|bar| bar.provenance == Provenance::Guess);
         say(
             self.choose(|bar| bar.advice == Advice::FindRange),
             &|Chosen { names, count, .. }| match (are_all_guesses && self.bars.len() > 1, count) {
                 (true, _) => format!(
-                    "Every range is a guess, so the ranking is one too. Find the real bounds of {names} first."
+                    "Every range is a guess, so the ranking is one too. Find the real range of {names} first."
                 ),
                 (false, 1) => {
-                    format!("The wide bar of {names} rests on guessed bounds: find the real range.")
+                    format!("{names} matters, but its range is a guess: find the real one.")
                 }
-                (false, _) => format!(
-                    "The wide bars of {names} rest on guessed bounds: find the real ranges."
-                ),
+                (false, _) => {
+                    format!("{names} matter, but their ranges are guesses: find the real ones.")
+                }
             },
         );
         say(self.choose(|bar| bar.non_monotonic.is_some()), &|Chosen { names, .. }| {
             format!(
-                "Do not judge {names} by the bar: the output is not monotonic there, so the two ends can understate the swing."
+                "Do not judge {names} by the bar: the result turns around between the low and the high, so it may swing further than the bar shows."
             )
         });
         say(self.choose(|bar| bar.advice == Advice::Settle), &|Chosen { names, share, .. }| {
             format!("Stop arguing about {names}: {share} of the swing. Decide, and move on.")
         });
         say(self.choose(|bar| bar.advice == Advice::Idle), &|Chosen { names, .. }| {
-            format!("The output does not respond to {names} while the rest stay at their base.")
+            format!(
+                "The result does not respond to {names} while the rest stay at their base values."
+            )
         });
         if self.bars.len() > 1 && self.bars.iter().all(|bar| bar.advice.is_wide()) {
-            sentences.push("No driver is small enough to stop arguing about.".into());
+            sentences.push("No assumption is small enough to stop arguing about.".into());
         }
         sentences
     }
@@ -129,15 +135,19 @@ impl Tornado {
             let names = drivers.map(|driver| {
                 format!("{}{}", driver.name, if driver.inverse { " (inversely)" } else { "" })
             });
-            format!("{} swing as one, under the name {}.", text::list(names, NAMES_SHOWN), bar.name)
+            format!(
+                "{} are varied together, under the name {}.",
+                text::list(names, NAMES_SHOWN),
+                bar.name
+            )
         });
         let mut caveats: Vec<_> = groups.collect();
-        let which = if caveats.is_empty() { "Drivers" } else { "Other drivers" };
+        let which = if caveats.is_empty() { "Assumptions" } else { "Other assumptions" };
         caveats.push(format!(
-            "{which} are swung one at a time, which misses any that move together. Give those the same group."
+            "{which} are varied one at a time, which misses any that move together. Give those the same group."
         ));
         caveats.push(
-            "This ranks consequence, not likelihood: a wide bar matters most if it is wrong, and is no more likely to be."
+            "A wide bar shows what would matter most if it were wrong, not what is most likely to be wrong."
                 .into(),
         );
         caveats

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use tornado_base::text;
+
 use crate::diagnostics;
 use crate::rules::problem::Problems;
 use crate::rules::{Driver, Inside, Tornado};
@@ -14,7 +16,7 @@ pub(crate) fn check(tornado: &Tornado, problems: &mut Problems) {
     if let Some(part) = uniform_part(&model.drivers) {
         let message = format!(
             "every range is the same ±{}% of its base, so the ranking shows the formula's shape and not what you know. \
-             Use bounds that you can defend",
+             Use a low and a high that you can defend",
             (part * 1000.0).round() / 10.0
         );
         problems.warn(diagnostics::UNIFORM, &model.drivers[0].places.low, message);
@@ -26,8 +28,8 @@ pub(crate) fn check(tornado: &Tornado, problems: &mut Problems) {
                 .map(|value| tornado.figure(value));
             let gap = if has_gap { " and is undefined somewhere" } else { "" };
             let message = format!(
-                "{} is not monotonic over the range of {}: its ends give {low} and {high}, but between them it spans \
-                 {lowest} to {highest}{gap}. The ends can understate the swing: split the range where it turns",
+                "{} turns around within the range of {}: its ends give {low} and {high}, but between them it spans \
+                 {lowest} to {highest}{gap}. The bar can understate the swing, so split the range where it turns",
                 model.output, bar.name
             );
             problems.warn(diagnostics::NON_MONOTONIC, &drivers[0].places.name, message);
@@ -37,6 +39,13 @@ pub(crate) fn check(tornado: &Tornado, problems: &mut Problems) {
                 "{name} is alone in the group {group}. Add what moves with it, or check the spelling"
             );
             problems.warn(diagnostics::UNUSED, &places.name, message);
+            let others = model.drivers.iter().filter(|other| other.name != *name);
+            let known = others.flat_map(|other| other.group.iter().chain([&other.name]));
+            if let (Some(near), Some(place)) =
+                (text::meant(group, known.map(|it| &**it)), &places.group)
+            {
+                problems.mend(place, group, near);
+            }
         }
     }
     let used: HashSet<_> = model.formula.drivers_within(&(0..usize::MAX)).collect();

@@ -42,7 +42,7 @@ pub(super) fn draw(tornado: &Tornado, most: usize) -> Vec<Line> {
             (label(lesser, lesser < tornado.base), label(greater, greater > tornado.base));
         let gap =
             " ".repeat(axis.saturating_sub(name(bar).width() + lesser.len() + 1 + left.width()));
-        let mark = if bar.non_monotonic.is_some() { " (not monotonic)" } else { "" };
+        let mark = if bar.non_monotonic.is_some() { " (turns around)" } else { "" };
         let name = if bar.advice.is_wide() { strong(name(bar)) } else { name(bar).into() };
         line![name, gap, dim(lesser), " ", left, "│", side(ends), " ", dim(greater + mark)]
     };
@@ -54,7 +54,7 @@ pub(super) fn draw(tornado: &Tornado, most: usize) -> Vec<Line> {
         more => format!("   and {more} narrower"),
     };
     lines.push(dim(format!(
-        "{}{LOW} driver at its low   {HIGH} at its high{more}",
+        "{}{LOW} assumption at its low   {HIGH} at its high{more}",
         " ".repeat(name_width)
     )));
     lines

@@ -53,12 +53,12 @@ pub(super) fn of(snapshot: &Snapshot, document: &Document, model: &ModelFile) ->
 }
 
 pub(super) fn show(path: &RelPath) -> Action {
-    action!("Show the tornado", Sensitivity { model: path })
+    action!("Show which assumptions matter", Sensitivity { model: path })
 }
 
 /// What can be done with a model, besides showing it.
 pub fn actions(snapshot: &Snapshot, path: &RelPath, tornado: &Tornado) -> Vec<Action> {
-    let export = action!("Export a workbook…", Sensitivity { model: path }, asks xlsx);
+    let export = action!("Export it as a spreadsheet…", Sensitivity { model: path }, asks xlsx);
     [vec![export], discoveries(snapshot, path, tornado)].concat()
 }
 
@@ -81,7 +81,7 @@ fn discoveries(snapshot: &Snapshot, path: &RelPath, tornado: &Tornado) -> Vec<Ac
         let stop_rule =
             format!("The bounds of {driver} rest on new evidence, or the budget is spent");
         action!(
-            format!("Turn {driver} into a discovery unit (DKR) of {}…", run.id),
+            format!("Make {driver} a question to answer first, in the goal {}…", run.id),
             AddUnit {
                 which.run: run.id,
                 request.kind: UnitKind::Dkr,
@@ -114,9 +114,9 @@ fn driver_card(tornado: &Tornado, rank: usize, bar: &Bar, driver: &Driver) -> Pa
         [bar.output_low, bar.output_high, bar.swing].map(|value| tornado.figure(value));
     let [share, cumulative] = [bar.share, bar.cumulative_share].map(figure::percent);
     card.list([
-        format!("{} takes {} from {low} to {high}", inputs(tornado, bar), tornado.model.output),
-        format!("Swing {swing}: {share} of the total, and {cumulative} with those above"),
-        format!("Bounds: {}", driver.provenance),
+        format!("Going {} takes {} from {low} to {high}", inputs(tornado, bar), tornado.model.output),
+        format!("That is a swing of {swing}: {share} of the total, and {cumulative} together with those that matter more"),
+        format!("Where its low and high come from: {}", driver.provenance),
     ]);
     if let Some(note) = &driver.note {
         card.paragraph(note);

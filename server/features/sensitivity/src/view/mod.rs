@@ -19,7 +19,7 @@ use crate::{diagnostics, part};
 const LENS: &str = "sensitivity";
 
 pub(crate) const LENSES: &[Switch] =
-    &[Switch { name: LENS, about: "Each driver's rank and share, in a sensitivity model" }];
+    &[Switch { name: LENS, about: "How much each assumption of a sensitivity model matters" }];
 
 pub(crate) fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
     let models = part::models(snapshot)?;
@@ -51,7 +51,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
     };
     let action = match &rows[..] {
         [only] => only.action.clone(),
-        _ => Some(action!("Show a tornado", Sensitivity)),
+        _ => Some(action!("Show which assumptions matter", Sensitivity)),
     };
     let tone = if broken > 0 { Tone::Unknown } else { Tone::Plain };
     Ok(Some(Section { summary, tone, rows, action, ..Section::default() }))
@@ -96,8 +96,10 @@ fn row(path: &RelPath, tornado: Option<&Tornado>) -> Row {
 
 fn leader(tornado: &Tornado) -> String {
     match tornado.top() {
-        Some(top) => format!("{} owns {} of the swing", top.name, figure::percent(top.share)),
-        None => "no range's ends move it".into(),
+        Some(top) => {
+            format!("{} matters most ({} of the swing)", top.name, figure::percent(top.share))
+        }
+        None => "no assumption moves it".into(),
     }
 }
 

@@ -64,10 +64,19 @@ impl Present for Ranking {
         as_text.drawing(chart::draw(tornado, MOST_CHARTED));
         page.chart(&Alone { bars: Bars::of(tornado) }, CHAPTER.style, as_text);
         page.table(
-            &["Driver", "Range", "At low", "At high", "Swing", "Share", "Cumulative", "Bounds"],
+            &[
+                "Assumption",
+                "Range",
+                "At low",
+                "At high",
+                "Swing",
+                "Share",
+                "Running total",
+                "Source",
+            ],
             tornado.bars.iter().map(|bar| row(tornado, bar)),
         );
-        page.heading("Verdict").list(tornado.verdict());
+        page.heading("What to do").list(tornado.verdict());
         page.list(self.warnings.iter().map(|warning| {
             line![
                 toned(Tone::Warning, "warning"),

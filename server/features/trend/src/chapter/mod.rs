@@ -101,7 +101,7 @@ fn accounting(timeline: &Timeline) -> String {
     let mut parts = vec![format!("{measured} measured")];
     if changes.len() > measured + set_aside {
         parts.push(format!(
-            "{} with only tests, prose or other files that do not count",
+            "{} with only tests, docs or other files that do not count",
             changes.len() - measured - set_aside
         ));
     }
@@ -113,7 +113,7 @@ fn accounting(timeline: &Timeline) -> String {
     let end = match timeline.history().end {
         HistoryEnd::Root => "",
         HistoryEnd::Limit => " Older changes were not read.",
-        HistoryEnd::Shallow => " History is cut, since this is a shallow clone.",
+        HistoryEnd::Shallow => " History is incomplete, since this is a shallow clone.",
     };
     format!("Of {}: {}.{end}", text::count(changes.len(), "change"), parts.join("; "))
 }

@@ -144,7 +144,7 @@ impl<'t> Chart<'t> {
         let changes = self.trend.timeline.changes().iter().enumerate().skip(first).rev();
         let marks = changes.filter_map(|(moment, change)| {
             let hover =
-                format!("Set aside ({}) · {}", change.set_aside?.describe(), describe(change));
+                format!("Not counted ({}) · {}", change.set_aside?.describe(), describe(change));
             let place = self.series.moments.partition_point(|&measured| measured < moment);
             Some(Mark::new("aside", (across.at(place as f64 - 0.5), Percent(100.0)), hover))
         });

@@ -3,13 +3,15 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Answers, Choice, Command, Context, Effect, Events, Question};
+use tornado_workspace::{Answers, Choice, Command, Context, Effect, Events, Question, action};
 
+use super::show::Show;
 use crate::part;
 use crate::part::Trend;
 use crate::rules::config::HandOff;
 use crate::rules::{Alarm, Sample};
 use crate::view::Answer;
+use crate::view::words::place;
 
 /// Enough digits to stay unique in the largest repositories.
 const ID_DIGITS: usize = 12;
@@ -21,13 +23,13 @@ struct Dismissal<'d> {
 }
 
 const LOOK_ALIKES: [(&str, &str); 4] = [
-    ("a sweep", "Renames, formatting, licence headers or a dependency bump"),
+    ("a bulk edit", "Renames, formatting, licence headers or a dependency bump"),
     ("generated files", "Output of a tool, which nobody decided on"),
-    ("a cross-cutting feature", "Wide once, such as a new locale"),
+    ("a feature that touches everything once", "Such as a new translation"),
     ("bigger batches", "More work in each change, not more files for the same work"),
 ];
 
-/// Name the decision behind an alarm, and save the baseline that a repair has to regain
+/// Name the cause of an alarm, so that tornado can tell when it is repaired
 #[derive(clap::Args)]
 pub struct HandOn {
     /// Where the alarm is [default: the only one]
@@ -39,35 +41,35 @@ pub struct HandOn {
 
 impl Command for HandOn {
     const WORDS: &str = "alarm hand-on";
-    const TITLE: Option<&str> = Some("Hand an Alarm On");
+    const TITLE: Option<&str> = Some("Name the Cause of an Alarm");
     const EXAMPLES: &[&str] = &["src/billing --decision \"Every module knows the tax rates\""];
-    const ASKS: &[&str] = &["path"];
     const EFFECT: Effect = Effect::Records;
     type Output = Answer;
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
         let trend = part::trend(snapshot)?.explained(snapshot);
-        let Trend { timeline, assessment, .. } = &*trend;
         let path = named_or_only(context, self.path, hand_off_places(&trend).into_iter())?;
-        let hand_off = match (alarm_at(&trend, &path), assessment.repair_at(&path)) {
-            (Ok(alarm), _) => timeline.hand_on(&alarm, assessment, self.decision),
-            // A sentence can be corrected after its alarm has ended.
-            (Err(_), Some(repair)) => {
-                HandOff { decision: self.decision, ..repair.hand_off.clone() }
-            }
-            (Err(error), None) => return Err(error),
-        };
+        let hand_off = hand_off(&trend, &path, self.decision)?;
         snapshot.save_answer("trend", "handed-on", &hand_off)?;
         Ok(Answer::HandedOn(hand_off))
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
-        Ok(vec![Question::new("path", "").suggesting(alarm_places(context)?)])
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let trend = part::trend(context.snapshot()?)?.explained(context.snapshot()?);
+        let Some(path) = chosen(known, context, hand_off_places(&trend))? else {
+            let places = hand_off_places(&trend).into_iter().map(|path| Choice::new(path, ""));
+            return Ok(vec![Question::new("path", "Which alarm?").which(places)]);
+        };
+        hand_off(&trend, &path, String::new())?;
+        let named = trend.assessment.repair_at(&path).map_or("", |it| &it.hand_off.decision);
+        let words =
+            format!("What one decision makes changes in {} touch so many files?", place(&path));
+        Ok(vec![Question::new("decision", words).starting_as(named)])
     }
 }
 
-/// Explain an alarm's wide changes away, all or those named, so that they leave every later window
+/// Dismiss a false alarm: its wide changes, or those that you name, no longer count
 #[derive(clap::Args)]
 pub struct Dismiss {
     /// Where the alarm is [default: the only one]
@@ -75,7 +77,7 @@ pub struct Dismiss {
     /// A wide change to dismiss; may be repeated
     #[arg(long, value_name = "ID")]
     pub commit: Vec<String>,
-    /// The look-alike that explains them, such as a sweep or a cross-cutting feature
+    /// Why they are harmless, such as a bulk edit or generated files
     #[arg(long, value_name = "TEXT", value_parser = text::prose)]
     pub reason: String,
 }
@@ -84,10 +86,10 @@ impl Command for Dismiss {
     const WORDS: &str = "alarm dismiss";
     const TITLE: Option<&str> = Some("Dismiss an Alarm");
     const EXAMPLES: &[&str] = &[
-        "src/billing --reason \"a sweep: the new logging API\"",
+        "src/billing --reason \"a bulk edit: the new logging API\"",
         "--commit 9c02aa57 --reason \"a new locale\"",
     ];
-    const ASKS: &[&str] = &["path", "commit"];
+    const ASKS: &[&str] = &["commit"];
     const EFFECT: Effect = Effect::Records;
     type Output = Answer;
 
@@ -117,21 +119,28 @@ impl Command for Dismiss {
     }
 
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-        let alarm = find_alarm(context, known.text("path").map(PathBuf::from));
-        let changes = alarm.iter().flat_map(|alarm| &alarm.evidence.wide_changes);
+        let trend = part::trend(context.snapshot()?)?;
+        let alarms = &trend.assessment.alarms;
+        let Some(path) = chosen(known, context, alarms.iter().map(|it| &it.path).collect())? else {
+            let places = alarms.iter().map(|alarm| level_choice((&alarm.path, alarm.recent)));
+            return Ok(vec![Question::new("path", "Which alarm?").which(places)]);
+        };
+        let alarm = alarm_at(&trend.about(&path, context.snapshot()?), &path)?;
+        let (place, changes) = (place(&path), alarm.evidence.wide_changes.iter());
         Ok(vec![
-            Question::new("path", "").suggesting(alarm_places(context)?),
-            Question::new("commit", "").suggesting(changes.map(change_choice)).ticked(),
-            Question::new("reason", "")
+            Question::new("commit", format!("Which of the wide changes in {place} are harmless?"))
+                .suggesting(changes.map(change_choice))
+                .ticked(),
+            Question::new("reason", format!("Why are those changes in {place} harmless?"))
                 .suggesting(LOOK_ALIKES.map(|(name, detail)| Choice::new(name, detail))),
         ])
     }
 }
 
-/// Accept a level that is steady and wide, or has settled, as normal here
+/// Accept wide changes as normal, where they are no longer getting wider
 #[derive(clap::Args)]
 pub struct Accept {
-    /// Where the level is [default: the only one]
+    /// Where the changes are wide [default: the only one]
     pub path: Option<PathBuf>,
     /// Why changes this wide are right here
     #[arg(long, value_name = "TEXT", value_parser = text::prose)]
@@ -140,9 +149,8 @@ pub struct Accept {
 
 impl Command for Accept {
     const WORDS: &str = "alarm accept";
-    const TITLE: Option<&str> = Some("Accept a Level of Files per Change");
+    const TITLE: Option<&str> = Some("Accept Wide Changes as Normal");
     const EXAMPLES: &[&str] = &["--reason \"Each feature ships on five platforms\""];
-    const ASKS: &[&str] = &["path"];
     const EFFECT: Effect = Effect::Records;
     type Output = Answer;
 
@@ -151,28 +159,37 @@ impl Command for Accept {
         let assessment = &part::trend(snapshot)?.assessment;
         let path =
             named_or_only(context, self.path, assessment.acceptable().map(|(path, _)| path))?;
-        let accepted = assessment.accept(&path, self.reason).ok_or_else(|| {
-            Error::new(format!("{} has no steady or settled level to accept", place(&path)))
-                .next("A climb is handed on or dismissed; tornado trend shows how things stand")
-        })?;
+        let accepted =
+            assessment.accept(&path, self.reason).ok_or_else(|| nothing_to_accept(&path))?;
         snapshot.save_answer("trend", "accepted", &accepted)?;
         Ok(Answer::Accepted(accepted))
     }
 
-    fn questions(_: &Answers, context: &Context) -> Result<Vec<Question>> {
-        let trend = part::trend(context.snapshot()?)?;
-        Ok(vec![
-            Question::new("path", "").suggesting(trend.assessment.acceptable().map(level_choice)),
-        ])
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let assessment = &part::trend(context.snapshot()?)?.assessment;
+        let places = assessment.acceptable().map(|(path, _)| path).collect();
+        let Some(path) = chosen(known, context, places)? else {
+            let places = assessment.acceptable().map(level_choice);
+            return Ok(vec![Question::new("path", "Where are wide changes normal?").which(places)]);
+        };
+        assessment.accept(&path, String::new()).ok_or_else(|| nothing_to_accept(&path))?;
+        Ok(vec![Question::new(
+            "reason",
+            format!("Why are wide changes right in {}?", place(&path)),
+        )])
     }
 }
 
-fn place(path: &RelPath) -> String {
-    if path.is_root() { "the repository".into() } else { path.to_string() }
+fn nothing_to_accept(path: &RelPath) -> Error {
+    Error::new(format!(
+        "changes in {} are not steadily wide, so there is nothing to accept",
+        place(path)
+    ))
+    .next("If they are getting wider, name the cause of the alarm or dismiss it")
 }
 
 fn level_choice((path, level): (&RelPath, f64)) -> Choice {
-    Choice::new(path, format!("{level:.1} files/change"))
+    Choice::new(path, format!("{level:.1} files a change, on average"))
 }
 
 fn change_choice(change: &Sample) -> Choice {
@@ -188,14 +205,22 @@ fn hand_off_places(Trend { assessment, .. }: &Trend) -> Vec<&RelPath> {
     }
 }
 
-fn alarm_places(context: &Context) -> Result<Vec<Choice>> {
-    let trend = part::trend(context.snapshot()?)?;
-    Ok(trend
-        .assessment
-        .alarms
-        .iter()
-        .map(|alarm| level_choice((&alarm.path, alarm.recent)))
-        .collect())
+fn hand_off(trend: &Trend, path: &RelPath, decision: String) -> Result<HandOff> {
+    let Trend { timeline, assessment, .. } = trend;
+    match (alarm_at(trend, path), assessment.repair_at(path)) {
+        (Ok(alarm), _) => Ok(timeline.hand_on(&alarm, assessment, decision)),
+        // A sentence can be corrected after its alarm has ended.
+        (Err(_), Some(repair)) => Ok(HandOff { decision, ..repair.hand_off.clone() }),
+        (Err(error), None) => Err(error),
+    }
+}
+
+/// The place that an answer is for. None until one of several is chosen.
+fn chosen(known: &Answers, context: &Context, places: Vec<&RelPath>) -> Result<Option<RelPath>> {
+    match known.text("path") {
+        None if places.len() > 1 => Ok(None),
+        typed => named_or_only(context, typed.map(PathBuf::from), places.into_iter()).map(Some),
+    }
 }
 
 fn named_or_only<'a>(
@@ -209,7 +234,7 @@ fn named_or_only<'a>(
         (None, [only]) => Ok((*only).clone()),
         (None, several) => {
             Err(Error::new(format!("it could be any of {}", text::list(several, 10)))
-                .next("Name the path"))
+                .next("Name the folder"))
         }
     }
 }
@@ -226,15 +251,11 @@ fn alarm_at(trend: &Trend, path: &RelPath) -> Result<Alarm> {
     let mut alarms = trend.timeline.alarms_at(path, &trend.assessment);
     match alarms.iter().position(|alarm| alarm.path == *path) {
         Some(index) => Ok(alarms.swap_remove(index)),
-        None => Err(Error::new(format!("there is no alarm on {}", place(path))).next(
-            match &alarms[..] {
-                [] => "tornado trend shows how things stand".into(),
-                near => format!(
-                    "Name its place: {}",
-                    text::list(near.iter().map(|alarm| &alarm.path), 10)
-                ),
-            },
-        )),
+        None => {
+            let error = Error::new(format!("there is no alarm on {}", place(path)));
+            let near = text::list(alarms.iter().map(|alarm| place(&alarm.path)), 10);
+            Err(if alarms.is_empty() { error } else { error.next(format!("Did you mean {near}?")) })
+        }
     }
 }
 
@@ -248,7 +269,7 @@ fn chosen_changes(alarm: &Alarm, ids: &[String]) -> Result<Vec<Sample>> {
             wide.iter().filter(|change| change.id.starts_with(&id.trim().to_ascii_lowercase()));
         matching.next().filter(|_| matching.next().is_none()).cloned().ok_or_else(|| {
             Error::new(format!("{id:?} does not name one of the alarm's wide changes"))
-                .next(format!("tornado trend {} lists them", alarm.path))
+                .offer(action!("List them", Show { path: alarm.path }))
         })
     };
     let chosen = ids.iter().map(find).collect::<Result<Vec<_>>>()?;

@@ -15,4 +15,4 @@ pub(crate) const COMMANDS: &[Entry] = &[
 ];
 
 pub(crate) const GROUPS: &[(&str, &str)] =
-    &[("alarm", "Answer an alarm: hand it on, dismiss it, or accept its level")];
+    &[("alarm", "Answer an alarm: name its cause, dismiss it, or accept wide changes as normal")];

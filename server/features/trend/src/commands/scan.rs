@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use tornado_base::{Context as _, Error, Result, text};
-use tornado_workspace::{Command, Context, Effect};
+use tornado_workspace::{Answers, Command, Context, Effect, Question};
 
 use crate::rules::Rows;
 use crate::rules::config::{Config, Positive};
@@ -13,10 +13,10 @@ use crate::view::ScanReport;
 
 const INPUT_LIMIT: u64 = 256 << 20;
 
-/// Judge rows of id<TAB>files, such as those of tornado changes
+/// Say whether changes are getting wider, from a list with an id, a tab and a number of files on each line
 #[derive(clap::Args)]
 pub struct Scan {
-    /// Which end of the rows is older. There is no default, since a climb read backwards is a fall
+    /// Which end of the rows is older. There is no default, since a rise read backwards is a fall
     #[arg(long, value_enum, ignore_case = true)]
     pub order: Order,
     /// How many recent changes the fixed rule judges [default: 5]
@@ -48,7 +48,7 @@ pub enum Order {
 
 impl Command for Scan {
     const WORDS: &str = "scan";
-    const TITLE: Option<&str> = Some("Scan Rows of Changes");
+    const TITLE: Option<&str> = Some("Check a List of Changes for a Rise");
     const EXAMPLES: &[&str] =
         &["--order oldest-first changes.tsv", "--order newest-first --rule calibrated < log.tsv"];
     const ASKS: &[&str] = &["file"];
@@ -70,6 +70,22 @@ impl Command for Scan {
             &rows,
             Config { rule, window, baseline, climb, ceiling, ..Config::default() }.thresholds(),
         ))
+    }
+
+    fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
+        let file = known.text("file");
+        if let Some(file) = file.filter(|file| *file != "-") {
+            File::open(context.file(file.as_ref())).context(format_args!("cannot read {file}"))?;
+        }
+        let words =
+            "Which file lists the changes? Each line has an id, a tab and a number of files";
+        Ok(vec![
+            Question::new("file", words).needed(),
+            Question::new(
+                "order",
+                format!("Which changes come first in {}?", file.unwrap_or("it")),
+            ),
+        ])
     }
 }
 

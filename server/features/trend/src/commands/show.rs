@@ -23,7 +23,7 @@ pub struct Show {
     /// What one change is
     #[arg(long, ignore_case = true)]
     pub grain: Option<Grain>,
-    /// List every change that was set aside
+    /// List every change and folder that was left out
     #[arg(long)]
     pub set_aside: bool,
 }

@@ -26,7 +26,7 @@ pub struct Config {
     pub baseline: Option<NonZeroUsize>,
     /// Alarms whose cause has been named, written by `tornado alarm hand-on`.
     pub handed_on: Vec<HandOff>,
-    /// Levels that are agreed to be normal, written by `tornado alarm accept`.
+    /// Places where wide changes are agreed to be normal, written by `tornado alarm accept`.
     pub accepted: Vec<Accepted>,
 }
 

@@ -3,10 +3,12 @@
 use serde::Serialize;
 use tornado_base::{FileId, RelPath};
 
+use crate::rules::current::COMPARED;
 use crate::rules::stats::median;
 use crate::rules::timeline::{Moment, Timeline};
 
-/// A figure is the median of so many changes at most.
+/// A path's figure is the median of so many changes at most. The repository's goes back as far as
+/// the current change is compared, so that every screen gives the same one.
 const RECENT: usize = 20;
 /// With fewer, a path borrows the figure of a folder above it.
 const FEWEST: usize = 3;
@@ -25,9 +27,9 @@ impl Timeline {
     /// None when no change at all is measured.
     pub fn figure(&self, path: &RelPath) -> Option<Figure> {
         std::iter::once(path.clone()).chain(path.folders().map(RelPath::new)).find_map(|of| {
-            let mut moments: Vec<_> = self.newest_measured(self.moments_of(&of)).collect();
+            let (fewest, most) = if of.is_root() { (1, COMPARED) } else { (FEWEST, RECENT) };
+            let mut moments: Vec<_> = self.newest_measured(self.moments_of(&of), most).collect();
             moments.reverse();
-            let fewest = if of.is_root() { 1 } else { FEWEST };
             (moments.len() >= fewest).then(|| Figure {
                 width: median(&self.series_of(&moments).widths),
                 of,
@@ -44,7 +46,7 @@ impl Timeline {
             .zip(&self.history().files)
             .filter(|(_, file)| file.exists && file.kind.counts());
         let figure = |(file, _)| {
-            let moments = self.newest_measured(self.touching(file));
+            let moments = self.newest_measured(self.touching(file), RECENT);
             let widths: Vec<_> =
                 moments.map(|moment| self.changes()[moment].width() as u32).collect();
             (widths.len() >= FEWEST).then(|| median(&widths))
@@ -53,12 +55,12 @@ impl Timeline {
         (!figures.is_empty()).then(|| median(&figures))
     }
 
-    fn newest_measured(&self, moments: &[Moment]) -> impl Iterator<Item = Moment> {
+    fn newest_measured(&self, moments: &[Moment], most: usize) -> impl Iterator<Item = Moment> {
         moments
             .iter()
             .rev()
             .copied()
             .filter(|&moment| self.changes()[moment].is_measured())
-            .take(RECENT)
+            .take(most)
     }
 }

@@ -17,21 +17,18 @@ pub(super) fn show(path: &RelPath) -> Action {
 }
 
 pub(super) fn list_set_aside(path: &RelPath) -> Action {
-    action!("List all that was set aside", Show { path: path, set_aside: true })
+    action!("List every change and folder that was left out", Show { path: path, set_aside: true })
 }
 
 pub(super) fn accept(path: &RelPath) -> Action {
-    action!(format!("Accept this level in {}", place(path)), Accept { path: path })
+    action!(format!("Accept wide changes as normal in {}…", place(path)), Accept { path: path })
 }
 
 pub(super) fn actions(alarm: &Alarm) -> Vec<Action> {
     let (path, place) = (&alarm.path, place(&alarm.path));
     let mut actions = vec![
-        action!(
-            format!("Name the decision and hand on the alarm in {place}"),
-            HandOn { path: path }
-        ),
-        action!(format!("Dismiss the alarm in {place} as a look-alike"), Dismiss { path: path }, asks commit),
+        action!(format!("Name the cause of the alarm in {place}…"), HandOn { path: path }),
+        action!(format!("Dismiss the alarm in {place} as a false one…"), Dismiss { path: path }, asks commit),
         draft_action(Builtin::FilesPerChange, path),
     ];
     if alarm.kind == AlarmKind::Ceiling {
@@ -52,7 +49,7 @@ impl Present for Answer {
     fn present(&self) -> Presentation {
         let outcome = match self {
             Self::HandedOn(HandOff { path, baseline, .. }) => format!(
-                "Handed on the alarm in {}. It is verified once {RECOVERY} later changes there are back within {:.1} files",
+                "Saved the cause of the alarm in {}. It counts as repaired once {RECOVERY} later changes there are back to about {:.1} files",
                 place(path),
                 baseline.get()
             ),
@@ -64,9 +61,16 @@ impl Present for Answer {
                 if *is_still_on { "still on" } else { "off" }
             ),
             Self::Accepted(Accepted { path, level, .. }) => {
-                format!("Accepted {:.1} files a change in {}", level.get(), place(path))
+                format!("Accepted {:.1} files a change as normal in {}", level.get(), place(path))
             }
         };
         Presentation::Message(format!("{outcome}. Commit .tornado/ to share this."))
+    }
+
+    fn next_steps(&self) -> Vec<Action> {
+        match self {
+            Self::HandedOn(hand_off) => vec![draft_action(Builtin::FilesPerChange, &hand_off.path)],
+            Self::Dismissed { .. } | Self::Accepted(_) => Vec::new(),
+        }
     }
 }

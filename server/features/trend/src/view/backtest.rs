@@ -42,9 +42,9 @@ fn describe(scenario: Scenario) -> &'static str {
     match scenario {
         Scenario::Unchanged => "in history as it was",
         Scenario::Shuffled => "with the history shuffled",
-        Scenario::Tripled => "after the last 10 widths are tripled",
-        Scenario::Doubled => "after the last 20 are doubled",
-        Scenario::Creep => "after a creep to 2.5 times over 100 changes",
+        Scenario::Tripled => "after the last 10 changes are made three times as wide",
+        Scenario::Doubled => "after the last 20 are made twice as wide",
+        Scenario::Creep => "after a slow rise to 2.5 times over 100 changes",
         Scenario::Burst => "after 6 of the last 20 touch 40 files",
         Scenario::Spikes => "after 5 of the last 10 are five times as wide",
     }
@@ -79,7 +79,7 @@ impl Present for BacktestReport {
         let Self { base, grain, alarm } = self;
         let mut page = Page::new("Backtest");
         let base = base.as_ref().map(|base| format!(", up to {base}")).unwrap_or_default();
-        page.paragraph(format!("Each moment uses only the history before it (grain: {grain}{base}). A dash is too little history to tell."));
+        page.paragraph(format!("This replays history one {grain} at a time{base}, and judges each moment by what came before it. A dash means too little history to tell."));
         page.heading(format!("The alarm, over {}", text::count(alarm.moments, "moment")));
         if alarm.moments == 0 {
             page.paragraph(format!("It needs {FEWEST_CHANGES} measured changes."));
@@ -87,8 +87,8 @@ impl Present for BacktestReport {
             let scenarios =
                 alarm.scenarios.iter().map(|outcome| both(describe(outcome.scenario), outcome));
             let calibrated = [
-                ("as it was, for the ceiling alone", alarm.ceiling_only),
-                ("as it was, anywhere in the editor", alarm.anywhere),
+                ("as it was, for being wide but steady", alarm.ceiling_only),
+                ("as it was, in any folder", alarm.anywhere),
             ];
             let calibrated = calibrated
                 .map(|(label, share)| vec![label.into(), Line::default(), percent(share)]);
@@ -101,7 +101,10 @@ impl Present for BacktestReport {
                     ),
                 ]
             });
-            page.table(&["On", "fixed", "calibrated"], scenarios.chain(calibrated).chain(short));
+            page.table(
+                &["How often the alarm is on", "fixed", "calibrated"],
+                scenarios.chain(calibrated).chain(short),
+            );
             if !alarm.episodes.is_empty() {
                 page.heading("When changes were wider, the newest first");
                 page.list(alarm.episodes.iter().rev().map(episode));

@@ -1,6 +1,7 @@
 //! A rule's comparisons and thresholds, in words.
 
 use serde::Serialize;
+use tornado_base::text;
 use tornado_workspace::page::{dim, toned};
 use tornado_workspace::{Line, Tone, line};
 
@@ -33,7 +34,7 @@ pub(super) fn label(verdict: AlarmState) -> Line {
     match verdict {
         AlarmState::Ok => toned(Tone::Good, "ok"),
         AlarmState::Alarm => toned(Tone::Bad, "ALARM"),
-        AlarmState::InsufficientHistory => toned(Tone::Unknown, "insufficient history"),
+        AlarmState::InsufficientHistory => toned(Tone::Unknown, "too little history"),
     }
 }
 
@@ -75,7 +76,7 @@ pub(super) fn row(check: &Check) -> Vec<Line> {
         0 => format!("last {}", check.window),
         earlier => format!("last {} against {earlier}", check.window),
     };
-    let result = if check.breached { toned(Tone::Warning, "breached") } else { dim("passed") };
+    let result = if check.breached { toned(Tone::Warning, "too high") } else { dim("passed") };
     vec![result, span.into(), comparison(check).into()]
 }
 
@@ -102,16 +103,17 @@ pub(super) fn thresholds(thresholds: &Thresholds, basis: Basis) -> String {
 pub(super) fn excuse(excuse: &Excuse) -> Line {
     match excuse {
         Excuse::Recovered => {
-            format!("The last {RECOVERY} changes are back at the baseline, which ends the climb.")
+            format!("The last {RECOVERY} changes are as narrow as before, so the rise is over.")
                 .into()
         }
         Excuse::Explained => {
-            "Sweeps, releases, reverts, consolidations and large features raise no alarm.".into()
+            "Bulk edits, releases, reverts, consolidations and large features raise no alarm."
+                .into()
         }
         Excuse::StyleShift(shift) => line![
-            toned(Tone::Unknown, "The merge style has changed"),
+            toned(Tone::Unknown, "The way of merging has changed"),
             format!(
-                ": {:.0}% of the last {} changes are whole pull requests, against {:.0}% before. Their widths cannot be compared, so this does not gate.",
+                ": {:.0}% of the last {} changes are whole pull requests, against {:.0}% before. Their sizes cannot be compared, so this fails no check.",
                 100.0 * shift.recent_share,
                 shift.window,
                 100.0 * shift.earlier_share
@@ -121,11 +123,14 @@ pub(super) fn excuse(excuse: &Excuse) -> Line {
 }
 
 pub(super) fn blind_spot(&BlindSpot { window, factor }: &BlindSpot) -> String {
+    let changes = text::count(window, "change");
     match factor {
         Some(factor) => {
-            format!("This could miss a rise of less than {factor}x over the last {window} changes.")
+            format!(
+                "This could miss a rise in the last {changes}, unless they are {factor} times as wide as usual."
+            )
         }
-        None => format!("This could miss a rise of any size over the last {window} changes."),
+        None => format!("This could miss a rise of any size in the last {changes}."),
     }
 }
 

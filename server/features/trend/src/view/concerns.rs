@@ -22,9 +22,9 @@ pub(crate) fn of(trend: &Trend) -> Vec<Concern> {
 fn of_alarm(alarm: &Alarm, repair: Option<&Repair>) -> Concern {
     let (urgency, next) = match (repair, alarm.kind) {
         (Some(repair), _) => (Urgency::Rising, format!("Repair \"{}\"", repair.hand_off.decision)),
-        (None, AlarmKind::Climb) => (Urgency::Rising, "Name the decision behind them".into()),
+        (None, AlarmKind::Climb) => (Urgency::Rising, "Name their cause".into()),
         (None, AlarmKind::Ceiling) => {
-            (Urgency::Chronic, "Name the decision behind them, or accept the level".into())
+            (Urgency::Chronic, "Name their cause, or accept this as normal".into())
         }
     };
     let mut evidence = words::alarm(alarm);
@@ -41,12 +41,8 @@ fn of_alarm(alarm: &Alarm, repair: Option<&Repair>) -> Concern {
 
 fn of_settled(repair: &Repair) -> Concern {
     let path = &repair.hand_off.path;
-    let evidence = format!(
-        "The alarm in {} aged out with no repair, and {}",
-        words::place(path),
-        words::repair(repair).1
-    );
-    concern(path, evidence, format!("Repair \"{}\", or accept the level", repair.hand_off.decision))
+    let next = format!("Repair \"{}\", or accept this as normal", repair.hand_off.decision);
+    concern(path, words::settled(repair), next)
 }
 
 fn concern(path: &RelPath, evidence: String, next: String) -> Concern {

@@ -1,6 +1,6 @@
 //! The alarm, an unrepaired hand-off and a wide current change, as findings.
 
-use tornado_base::{Finding, Reach, Related};
+use tornado_base::{Finding, Reach, Related, text};
 
 use super::{answer, words};
 use crate::diagnostics::{ALARM, SETTLED, WIDE_CHANGE};
@@ -20,19 +20,13 @@ pub(super) fn of(trend: &Trend) -> Vec<Finding> {
 
 /// On its folder, then on each file that keeps recurring.
 fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
-    let wide = alarm.evidence.wide_changes.len();
+    let wide = text::count(alarm.evidence.wide_changes.len(), "wide change");
     let next = match (repair, alarm.kind) {
-        (Some(repair), _) => format!(
-            "Handed on as \"{}\", and {}",
-            repair.hand_off.decision,
-            words::repair(repair).1
-        ),
-        (None, AlarmKind::Climb) => {
-            format!("Name the decision behind them, or dismiss them: tornado trend {}", alarm.path)
+        (Some(repair), _) => {
+            format!("Its cause, \"{}\", is {}", repair.hand_off.decision, words::repair(repair).1)
         }
-        (None, AlarmKind::Ceiling) => {
-            "Accept this level with a reason, or name the decision behind it: tornado trend".into()
-        }
+        (None, AlarmKind::Climb) => "Name the cause, or dismiss it as a false alarm".into(),
+        (None, AlarmKind::Ceiling) => "Name the cause, or accept this as normal here".into(),
     };
     let message = format!("{}. {next}", words::alarm_with_cause(alarm));
     let shared = alarm.evidence.shared_files.iter();
@@ -40,7 +34,7 @@ fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
         related: shared
             .map(|shared| Related {
                 path: shared.path.clone(),
-                message: format!("in {} of the {wide} wide changes", shared.changes),
+                message: format!("in {} of the {wide}", shared.changes),
                 span: None,
             })
             .collect(),
@@ -51,7 +45,7 @@ fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
     let recurring = alarm.evidence.recurring().filter(|_| alarm.kind == AlarmKind::Climb);
     let echoes = recurring.map(|shared| Finding {
         path: shared.path.clone(),
-        message: format!("This file is in {} of {wide} wide changes. {message}", shared.changes),
+        message: format!("This file is in {} of the {wide}. {message}", shared.changes),
         related: on_folder
             .related
             .iter()
@@ -66,12 +60,8 @@ fn alarm(alarm: &Alarm, repair: Option<&Repair>) -> Vec<Finding> {
 
 fn settled(repair: &Repair) -> Finding {
     let path = &repair.hand_off.path;
-    let message = format!(
-        "The alarm in {} aged out with no repair, and {}. Repair \"{}\", or accept the level",
-        words::place(path),
-        words::repair(repair).1,
-        repair.hand_off.decision
-    );
+    let (said, cause) = (words::settled(repair), &repair.hand_off.decision);
+    let message = format!("{said}. Repair \"{cause}\", or accept this as normal");
     Finding {
         actions: vec![answer::show(path), answer::accept(path)],
         ..Finding::new(SETTLED, path.clone(), message)
@@ -80,7 +70,7 @@ fn settled(repair: &Repair) -> Finding {
 
 fn wide_change(standing: &Standing) -> Finding {
     let message = format!(
-        "{}. Split it, or look in {} for one decision that needs them all",
+        "{}. Split it up, or look in {} for one decision that is spread over those files",
         words::standing(standing),
         words::place(&standing.folder)
     );

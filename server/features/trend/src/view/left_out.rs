@@ -71,6 +71,10 @@ impl LeftOut {
         Self { folders, lists_all }
     }
 
+    pub fn has_unlisted(&self) -> bool {
+        !self.lists_all && self.folders.len() > LISTED
+    }
+
     pub fn add_to(&self, page: &mut Page) {
         if self.folders.is_empty() {
             return;
@@ -79,7 +83,8 @@ impl LeftOut {
         self.folders.iter().for_each(|it| *totals.entry(it.reason).or_default() += it.files);
         let reasons: Vec<_> =
             totals.iter().map(|(it, files)| format!("{}: {files}", why(*it))).collect();
-        page.heading("Files that do not count").paragraph(line![
+        let mut content = Page::default();
+        content.paragraph(line![
             format!(
                 "Left out {} ({}). If a folder here is your own code, add it to ",
                 text::count(totals.values().sum(), "file"),
@@ -100,15 +105,17 @@ impl LeftOut {
             line![path, format!(": {}", why(*reason)), dim(format!(", {files} in {changes}"))]
         });
         let unlisted = self.folders.len() - folders.len();
-        let more = (unlisted > 0)
-            .then(|| line![code("--set-aside"), dim(format!(" lists the other {unlisted}"))]);
-        page.list(rows.chain(more));
+        let more =
+            (unlisted > 0).then(|| dim(format!("and {}", text::count(unlisted, "more folder"))));
+        content.list(rows.chain(more));
+        page.fold("Files that are not counted", content);
     }
 }
 
 fn why(kind: FileKind) -> &'static str {
     match kind {
         FileKind::Test => "tests",
+        FileKind::Prose => "docs",
         FileKind::Image => "images",
         FileKind::Lock => "lock files",
         other => other.describe(),

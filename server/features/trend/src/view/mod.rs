@@ -12,6 +12,7 @@ mod report;
 mod scan;
 mod section;
 pub(crate) mod since;
+mod usual;
 pub mod words;
 
 pub use answer::Answer;

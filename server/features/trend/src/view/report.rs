@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 use tornado_base::{Grain, HistoryEnd, RelPath, SetAside, text};
-use tornado_workspace::page::{code, dim, toned};
+use tornado_workspace::page::{dim, toned};
 use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, line};
 
 use super::checks::Basis;
 use super::left_out::LeftOut;
-use super::{answer, chart, checks, words};
+use super::{answer, chart, checks, usual, words};
 use crate::chapter::{CHAPTER, Newest};
 use crate::part::{Contents, Trend};
 use crate::rules::rule::{AlarmState, MEMORY};
@@ -40,6 +40,8 @@ pub struct TrendReport {
     /// Why they could not be.
     #[serde(skip_serializing_if = "Option::is_none")]
     unread: Option<String>,
+    #[serde(skip)]
+    usual: Page,
     /// Only for an editor, since a terminal cannot draw it.
     #[serde(skip)]
     pub(crate) chart: Option<Newest>,
@@ -69,6 +71,7 @@ impl TrendReport {
             }
         }
         Self {
+            usual: usual::explain(trend, path, timeline.figure(path).as_ref()),
             reading: timeline.read(path, assessment),
             base: trend.base.clone(),
             grain: history.grain,
@@ -114,7 +117,7 @@ impl TrendReport {
                 text::list(alarms.iter().map(|alarm| words::place(&alarm.path)), 3)
             ),
             (AlarmState::Ok, _) if self.reading.dormant => {
-                format!("none of the last {LATELY} changes touched {place}, so it raises nothing")
+                format!("none of the last {LATELY} changes touched {place}, so it raises no alarm")
             }
             (AlarmState::Ok, _) if !self.reading.explained.is_empty() => {
                 let sentences: Vec<_> =
@@ -123,11 +126,11 @@ impl TrendReport {
             }
             (AlarmState::Ok, _) => match (self.reading.settled, judgement.excuse) {
                 (Some(settled), _) => format!(
-                    "{place} has settled at a higher level: {:.1} files a change, against {:.1} before an alarm that aged out",
+                    "wide changes have become the norm in {place}: they average {:.1} files, against {:.1} before its last alarm",
                     settled.level, settled.baseline
                 ),
                 (None, Some(_)) => format!("no alarm in {place}"),
-                (None, None) => format!("no climb in {place}"),
+                (None, None) => format!("changes in {place} are not getting wider"),
             },
         };
         line![checks::label(judgement.verdict), format!(": {reason}.")]
@@ -141,10 +144,19 @@ impl TrendReport {
             && alarms.iter().all(|alarm| alarm.path != *path)
             && judgement.checks.iter().all(|check| !check.breached)
         {
-            notes.push(format!("Taken as a whole, {} shows no climb.", words::place(path)).into());
+            notes.push(
+                format!(
+                    "Taken as a whole, changes in {} are not getting wider.",
+                    words::place(path)
+                )
+                .into(),
+            );
         }
         if let Some(cause) = &self.unread {
-            notes.push(toned(Tone::Unknown, format!("Nothing is explained yet: {cause}.")));
+            notes.push(toned(
+                Tone::Unknown,
+                format!("The rise may yet have an innocent cause: {cause}."),
+            ));
         }
         notes.extend(self.reading.blind_spot.iter().map(|spot| checks::blind_spot(spot).into()));
         if self.end == HistoryEnd::Shallow {
@@ -153,8 +165,8 @@ impl TrendReport {
         for repair in &self.reading.repairs {
             let (tone, state) = words::repair(repair);
             notes.push(line![
-                &repair.hand_off.path,
-                format!(" was handed on (\"{}\"), and is ", repair.hand_off.decision),
+                format!("The cause of the alarm in {}", words::place(&repair.hand_off.path)),
+                format!(", \"{}\", is ", repair.hand_off.decision),
                 toned(tone, state),
                 "."
             ]);
@@ -204,24 +216,13 @@ impl TrendReport {
             let causes = words::causes(&tally(&alarm.explained_changes));
             page.paragraph(dim(format!("The rise also holds {causes}, which raise no alarm.")));
         }
-        let command = |words: &str, flag: &str| {
-            code(format!("tornado alarm {words} {} --{flag} \"…\"", alarm.path))
-        };
-        page.heading("What next");
-        let mut steps = vec![
-            line![
-                "If one decision needed all those files, name it: ",
-                command("hand-on", "decision")
-            ],
-            line![
-                "If something that tornado could not see explains them, such as generated files: ",
-                command("dismiss", "reason")
-            ],
-        ];
-        if alarm.kind == AlarmKind::Ceiling {
-            steps.push(line!["If this level is right here: ", command("accept", "reason")]);
+        page.heading("What next").paragraph(match alarm.kind {
+            AlarmKind::Climb => "If one decision needed all those files, name it as the cause. If something that tornado cannot see explains them, such as generated files, dismiss the alarm.",
+            AlarmKind::Ceiling => "If changes this wide are right here, accept them. If one decision needs all those files, name it as the cause.",
+        });
+        for action in answer::actions(alarm) {
+            page.offer(action);
         }
-        page.list(steps).actions.extend(answer::actions(alarm));
     }
 
     fn add_set_aside(&self, page: &mut Page) {
@@ -232,17 +233,17 @@ impl TrendReport {
             .map(|(reason, count)| format!("{}: {count}", reason.describe()))
             .collect();
         let reasons = if total == 0 { String::new() } else { format!(" ({})", reasons.join(", ")) };
-        page.heading("Set aside").paragraph(format!(
-            "Measured {}, and set aside {total}{reasons}. Another {} touched no file that counts.",
+        let mut content = Page::default();
+        content.paragraph(format!(
+            "Measured {}, and set aside {total}{reasons}. Another {} touched only files that are not counted.",
             text::count(self.reading.changes, "change"),
             self.uncounted_changes
         ));
-        let more = (total > self.set_aside_changes.len())
-            .then(|| line![code("--set-aside"), dim(" lists them all")]);
-        page.list(self.set_aside_changes.iter().map(words::change).chain(more));
-        if total > self.set_aside_changes.len() {
-            page.actions.push(answer::list_set_aside(&self.reading.path));
+        content.list(self.set_aside_changes.iter().map(words::change));
+        if total > self.set_aside_changes.len() || self.left_out.has_unlisted() {
+            content.offer(answer::list_set_aside(&self.reading.path));
         }
+        page.fold("Changes that are not counted", content);
     }
 }
 
@@ -266,7 +267,7 @@ impl Present for TrendReport {
     fn present(&self) -> Presentation {
         let Reading { path, judgement, thresholds, alarms, explained, recent, .. } = &self.reading;
         let mut page = Page::new(format!("Files per change in {}", words::place(path)));
-        page.paragraph(self.headline()).list(self.notes());
+        page.paragraph(self.headline()).list(self.notes()).append(self.usual.clone());
         if let Some(wide) =
             self.current_change.as_ref().filter(|it| it.is_wide && it.folder == *path)
         {
@@ -297,13 +298,13 @@ impl Present for TrendReport {
                 format!(" The contents of the last {} were read.", text::count(count, "change"))
             }
         };
-        page.heading("How it was judged")
-            .table(&[], judgement.checks.iter().map(checks::row))
-            .paragraph(format!(
-                "Grain: {}. {base}.{read} {}",
-                self.grain,
-                checks::thresholds(thresholds, self.basis)
-            ));
+        let mut method = Page::default();
+        method.table(&[], judgement.checks.iter().map(checks::row)).paragraph(format!(
+            "Grain: {}. {base}.{read} {}",
+            self.grain,
+            checks::thresholds(thresholds, self.basis)
+        ));
+        page.fold("How it was judged", method);
         Presentation::Page(page)
     }
 

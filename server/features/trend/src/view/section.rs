@@ -17,7 +17,7 @@ pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
         tone = if tone == Tone::Good { Tone::Unknown } else { tone };
     }
     if let Contents::Unread(error) = &trend.contents {
-        summary += &format!("; nothing is explained yet: {}", error.cause);
+        summary += &format!("; it may yet have an innocent cause: {}", error.cause);
     }
     match &current_width {
         Ok(0) => {}
@@ -66,11 +66,11 @@ fn verdict(trend: &Trend) -> (Tone, String) {
             ),
         )
     } else if let Some(Excuse::StyleShift(_)) = assessment.repository.excuse {
-        (Tone::Unknown, format!("not judged, since the merge style has changed; {usual}"))
+        (Tone::Unknown, format!("not judged, since the way of merging has changed; {usual}"))
     } else if let Some(repair) = settled {
         (
             Tone::Warning,
-            format!("{} has settled at a higher level", words::place(&repair.hand_off.path)),
+            format!("wide changes have become the norm in {}", words::place(&repair.hand_off.path)),
         )
     } else if let Some(repair) =
         assessment.repairs.iter().find(|repair| repair.state == RepairState::Waiting)
@@ -78,7 +78,7 @@ fn verdict(trend: &Trend) -> (Tone, String) {
         (
             Tone::Unknown,
             format!(
-                "no alarm, but the repair of {} is not verified yet",
+                "no alarm, but the repair of {} is not proved yet",
                 words::place(&repair.hand_off.path)
             ),
         )
@@ -102,9 +102,10 @@ fn rows(trend: &Trend) -> Vec<Row> {
     let alarms = trend.assessment.alarms.iter().map(|alarm| {
         let against = match alarm.kind {
             AlarmKind::Climb => "up from",
-            AlarmKind::Ceiling => "above the ceiling of",
+            AlarmKind::Ceiling => "and the alarm goes off above",
         };
-        let detail = format!("{:.1} files, {against} {:.1}", alarm.recent, alarm.baseline);
+        let detail =
+            format!("{:.1} files on average, {against} {:.1}", alarm.recent, alarm.baseline);
         row(ALARM, &alarm.path, (Tone::Bad, detail))
     });
     let repairs = trend

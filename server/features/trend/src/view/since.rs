@@ -21,14 +21,14 @@ pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) ->
             Shift::AlarmRepaired(path) => (true, format!("the alarm in {} ended", place(&path))),
             Shift::AlarmAgedOut(path) => (
                 false,
-                format!("the alarm in {} ended with no repair to show for it", place(&path)),
+                format!(
+                    "the alarm in {} ended, but only because wide changes became the norm",
+                    place(&path)
+                ),
             ),
             Shift::Width { was, is, changes } => {
                 let changes = text::count(changes, "change");
-                (
-                    is < was,
-                    format!("{changes} typically touched {is:.1} files, against {was:.1} before"),
-                )
+                (is < was, format!("{changes} averaged {is:.1} files, against {was:.1} before"))
             }
         };
         since.add(is_better, said);

@@ -15,7 +15,7 @@ use crate::rules::{
 
 const NAMED: usize = 3;
 pub(super) const SHALLOW: &str =
-    "history is cut, since this is a shallow clone (git fetch --unshallow gets the rest)";
+    "history is incomplete, since this is a shallow clone (git fetch --unshallow gets the rest)";
 
 pub fn place(path: &RelPath) -> String {
     if path.is_root() { "this repository".into() } else { path.to_string() }
@@ -28,16 +28,16 @@ pub(crate) fn alarm(alarm: &Alarm) -> String {
         (format!("{:.digits$}", alarm.recent), format!("{:.digits$}", alarm.baseline));
     let whose = match series {
         _ if series == path => String::new(),
-        _ if series.is_root() => " in the repository".into(),
+        _ if series.is_root() => " in this repository".into(),
         _ => format!(" in {series}"),
     };
     match alarm.kind {
         AlarmKind::Climb => format!(
-            "Changes in {} are getting wider: the last {changes}{whose} typically touch {recent} files, up from {baseline}",
+            "Changes in {} are getting wider: the last {changes}{whose} average {recent} files, up from {baseline}",
             place(path)
         ),
         AlarmKind::Ceiling => format!(
-            "Changes in {} are steady and wide, not climbing: the last {changes} typically touch {recent} files, above the ceiling of {baseline}",
+            "Changes in {} are wide, though not getting wider: the last {changes} average {recent} files, and the alarm goes off above {baseline}",
             place(path)
         ),
     }
@@ -75,7 +75,7 @@ pub(super) fn common_ground(evidence: &Evidence) -> Option<String> {
 pub(super) fn absent(evidence: &Evidence) -> Option<String> {
     let absent = evidence.wide_changes.iter().filter(|change| change.contents_absent).count();
     (absent > 0).then(|| {
-        format!("This clone lacks the contents of {absent} of them, so they may yet turn out to be sweeps or large features (git fetch --refetch --no-filter gets them)")
+        format!("This clone lacks the contents of {absent} of them, so they may yet turn out to be bulk edits or large features (git fetch --refetch --no-filter gets them)")
     })
 }
 
@@ -99,7 +99,7 @@ pub(super) fn causes(causes: &BTreeMap<Cause, usize>) -> String {
 pub(crate) fn cause(cause: Cause) -> &'static str {
     match cause {
         Cause::Rename => "rename",
-        Cause::Sweep => "sweep",
+        Cause::Sweep => "bulk edit",
         Cause::Tidying => "tidy-up",
         Cause::Release => "release",
         Cause::Data => "data update",
@@ -119,28 +119,29 @@ fn and(items: impl IntoIterator<Item = impl ToString>) -> String {
 }
 
 pub(super) fn day(change: &Sample) -> String {
-    Timestamp::from_second(change.time).unwrap_or_default().strftime("%F").to_string()
+    Timestamp::from_second(change.time).unwrap_or_default().strftime("%-d %b %Y").to_string()
 }
 
 pub(super) fn repair(repair: &Repair) -> (Tone, String) {
     let (later, level, baseline) =
         (repair.proof.changes, repair.level.unwrap_or_default(), repair.hand_off.baseline.get());
     let figures =
-        format!("later changes touch {level:.1} files, against a baseline of {baseline:.1}");
+        format!("later changes average {level:.1} files, against {baseline:.1} before the alarm");
     match repair.state {
         RepairState::Waiting => (
             Tone::Unknown,
             format!(
-                "unverified: {later} of the {RECOVERY} later changes needed to judge it against {baseline:.1} files{}",
+                "not repaired yet: it takes {RECOVERY} later changes of about {baseline:.1} files to show that, and there {} {later}{}",
+                if later == 1 { "is" } else { "are" },
                 what_counts(&repair.proof)
             ),
         ),
         RepairState::StillWide => {
-            (Tone::Warning, format!("unverified: the alarm is still on, and {figures}"))
+            (Tone::Warning, format!("not repaired yet: the alarm is still on, and {figures}"))
         }
-        RepairState::Verified => (Tone::Good, format!("verified: {figures}")),
-        RepairState::Settled => (Tone::Warning, format!("settled at a higher level: {figures}")),
-        RepairState::Accepted => (Tone::Plain, format!("accepted at a higher level: {figures}")),
+        RepairState::Verified => (Tone::Good, format!("repaired: {figures}")),
+        RepairState::Settled => (Tone::Warning, format!("never repaired: {figures}")),
+        RepairState::Accepted => (Tone::Plain, format!("accepted as normal: {figures}")),
     }
 }
 
@@ -170,7 +171,7 @@ pub(super) fn standing(standing: &Standing) -> String {
         percent => format!("more than {percent}%"),
     };
     format!(
-        "{subject} touches {}, {rank} of the last {compared} changes, whose median is {usual}",
+        "{subject} touches {}, {rank} of the last {compared} changes. A change in this repository usually touches {usual}",
         text::count(change.files, "file")
     )
 }
@@ -187,4 +188,13 @@ pub(super) fn change(change: &Sample) -> Line {
         format!(" {}: {} ", text::count(change.files, "file"), text::shorten(&change.subject, 72)),
         dim(format!("({}{why})", day(change)))
     ]
+}
+
+/// An alarm whose cause was named, and that ended only because wide changes became the norm.
+pub(super) fn settled(repair: &Repair) -> String {
+    format!(
+        "Wide changes have become the norm in {}, so its alarm has ended, but its cause was {}",
+        place(&repair.hand_off.path),
+        self::repair(repair).1
+    )
 }

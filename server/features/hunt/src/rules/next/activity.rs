@@ -40,10 +40,11 @@ impl Activity {
 
 impl fmt::Display for Activity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (what, number) = match self.fixes {
-            0 => ("touched by", self.changes),
-            fixes => ("fixed by", fixes),
-        };
-        write!(f, "{what} {number} of the last {}", count(self.of_last, "change"))
+        let changes = count(self.of_last, "change");
+        match self.fixes {
+            0 => write!(f, "edited in {} of the last {changes}", self.changes),
+            1 => write!(f, "1 bug fix in the last {changes}"),
+            fixes => write!(f, "{fixes} bug fixes in the last {changes}"),
+        }
     }
 }

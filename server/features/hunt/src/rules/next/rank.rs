@@ -140,10 +140,10 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
         f64::from(applies)
     };
     let finds = seen.finds;
-    note(finds > 0, &count(finds, "open find"));
-    note(seen.bugs > 0, &count(seen.bugs, "open bug"));
-    note(status.finds > finds, &format!("{} so far", count(status.finds, "find")));
-    note(status.state == AreaState::Reopened, "reopened by a change");
+    note(finds > 0, &count(finds, "open bug"));
+    note(seen.bugs > 0, &format!("{} in the tracker", count(seen.bugs, "open bug")));
+    note(status.finds > finds, &format!("{} found so far", count(status.finds, "bug")));
+    note(status.state == AreaState::Reopened, "edited since its reviews");
     note(seen.activity.changes > 0, &seen.activity.to_string());
     let files = || seen.files.iter().map(|file| file.0);
     let is_in = |paths: &PathSet, named: &Named| {
@@ -152,10 +152,12 @@ fn score(status: AreaStatus, mut seen: Evidence<'_>, heat: f64, signals: &Signal
     };
     let is_alarmed = files().any(|file| signals.alarmed.iter().any(|path| path.contains(file)));
     let nudges = note(is_alarmed, "its changes are getting wider")
-        + note(is_in(&signals.config.load_bearing, &signals.load_bearing), "load-bearing")
-        + note(is_in(&signals.config.uneasy, &signals.uneasy), "marked uneasy");
+        + note(is_in(&signals.config.load_bearing, &signals.load_bearing), "much depends on it")
+        + note(is_in(&signals.config.uneasy, &signals.uneasy), "marked as worrying");
     if reasons.is_empty() {
-        reasons.push(if status.probes == 0 { "never hunted" } else { "not yet released" }.into());
+        reasons.push(
+            if status.probes == 0 { "not reviewed yet" } else { "needs more reviews" }.into(),
+        );
     }
 
     let score = OPEN_BUG * ((finds + seen.bugs) as f64).sqrt()

@@ -41,6 +41,6 @@ impl<'s> Joined<'s> {
             quoted(&source[place.clone()]),
             after.parse::<f64>().map_or(after.into(), |number| number.to_string())
         );
-        Mistake { place, message }
+        Mistake::new(place, message)
     }
 }

@@ -53,6 +53,14 @@ enum Function {
 pub(crate) struct Mistake {
     pub place: Place,
     pub message: String,
+    /// What should probably stand in that place.
+    pub meant: Option<String>,
+}
+
+impl Mistake {
+    fn new(place: Place, message: String) -> Self {
+        Self { place, message, meant: None }
+    }
 }
 
 impl Formula {

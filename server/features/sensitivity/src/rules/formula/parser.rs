@@ -36,7 +36,7 @@ impl Formula {
     pub fn parse(source: &str, names: &[&str]) -> Parsed<Self> {
         if source.chars().nth(MOST_CHARACTERS).is_some() {
             let message = format!("the formula is over the limit of {MOST_CHARACTERS} characters");
-            return Err(Mistake { place: 0..0, message });
+            return Err(Mistake::new(0..0, message));
         }
         let mut loose_numbers = HashMap::new();
         for (number, name) in names.iter().enumerate() {
@@ -105,7 +105,7 @@ impl<'s> Parser<'s> {
     fn signed(&mut self) -> Parsed {
         if self.depth > DEEPEST {
             let message = format!("the formula is nested past the limit of {DEEPEST} levels");
-            return Err(Mistake { place: self.place(), message });
+            return Err(Mistake::new(self.place(), message));
         }
         self.depth += 1;
         let start = self.place().start;
@@ -144,7 +144,7 @@ impl<'s> Parser<'s> {
     }
 
     fn call(&mut self, name: &str, place: &Place) -> Parsed<Step> {
-        let mistake = |message| Err(Mistake { place: place.clone(), message });
+        let mistake = |message| Err(Mistake::new(place.clone(), message));
         let (function, most) = match name.to_ascii_lowercase().as_str() {
             "min" => (Function::Min, MOST_ARGUMENTS),
             "max" => (Function::Max, MOST_ARGUMENTS),
@@ -153,10 +153,13 @@ impl<'s> Parser<'s> {
             "log" => (Function::Log, 2),
             "exp" => (Function::Exp, 1),
             _ => {
-                return mistake(format!(
+                let all = ["min", "max", "abs", "sqrt", "log", "exp"];
+                let message = format!(
                     "there is no function {}. Use min, max, abs, sqrt, log or exp",
                     quoted(name)
-                ));
+                );
+                let meant = text::meant(name, all).map(Into::into);
+                return Err(Mistake { place: place.clone(), message, meant });
             }
         };
         let (mut arguments, mut doubtful) = (0, None);
@@ -180,21 +183,24 @@ impl<'s> Parser<'s> {
     /// Letter case only matters where it tells two drivers apart.
     fn driver(&self, name: &str, place: &Place) -> Parsed<usize> {
         let loosely = || *self.loose_numbers.get(&text::folded(name))?;
-        self.numbers.get(name).copied().or_else(loosely).ok_or_else(|| {
-            let rest = &self.formula.source[place.start..];
-            let longer = self
-                .names
-                .iter()
-                .find(|known| known.len() > name.len() && rest.starts_with(**known));
-            let next = match longer {
-                Some(known) => format!("Write it in backticks, as `{known}`"),
-                None => format!("The drivers are {}", text::list(self.names, 8)),
-            };
-            Mistake {
-                place: place.clone(),
-                message: format!("unknown name {}. {next}", quoted(name)),
-            }
-        })
+        self.numbers.get(name).copied().or_else(loosely).ok_or_else(|| self.unknown(name, place))
+    }
+
+    fn unknown(&self, name: &str, place: &Place) -> Mistake {
+        let rest = &self.source[place.start..];
+        let longer = self.names.iter().find(|it| it.len() > name.len() && rest.starts_with(**it));
+        let mut place = place.clone();
+        let (next, meant) = if let Some(known) = longer {
+            place.end = place.start + known.len();
+            (format!("Write it in backticks, as `{known}`"), Some(format!("`{known}`")))
+        } else if let Some(near) = text::meant(name, self.names.iter().copied()) {
+            let is_word = matches!(tokens(near).as_deref(), Ok([(Token::Name(_), _), _]));
+            let written = if is_word { near.into() } else { format!("`{near}`") };
+            (format!("Did you mean {near}?"), Some(written))
+        } else {
+            (format!("The drivers are {}", text::list(self.names, 8)), None)
+        };
+        Mistake { place, message: format!("unknown name {}. {next}", quoted(name)), meant }
     }
 
     fn place(&self) -> Place {
@@ -219,7 +225,7 @@ impl<'s> Parser<'s> {
             "" => format!("the formula ends where it needs {wanted}"),
             found => format!("the formula has {} where it needs {wanted}", quoted(found)),
         };
-        Err(Mistake { place, message })
+        Err(Mistake::new(place, message))
     }
 
     /// Adds a step whose piece runs from `start` to the last token taken.

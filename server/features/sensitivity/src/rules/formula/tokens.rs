@@ -23,7 +23,7 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Place)>, Mistake> {
         let start = source.len() - rest.len();
         let (token, length) = token(rest, first);
         let place = start..start + length;
-        tokens.push((token.map_err(|message| Mistake { place: place.clone(), message })?, place));
+        tokens.push((token.map_err(|message| Mistake::new(place.clone(), message))?, place));
         rest = rest[length..].trim_start();
     }
     tokens.push((Token::End, source.len()..source.len()));

@@ -1,0 +1,13 @@
+local user = require('user')
+
+user.test('a model is started from a command, and a mistyped name is mended', function()
+  user.open('src/money/format.ts')
+  vim.cmd('Tornado model new profit')
+  user.sees(user.text, 'customers * (price - cost)')
+  user.sees(user.lenses, 'customers matters most')
+  vim.cmd('%substitute/(price/(pirce/')
+  user.sees(user.diagnostics, 'Did you mean price?')
+  user.act('Change pirce to price')
+  user.sees(user.text, 'customers * (price - cost)')
+  user.stops_seeing(user.diagnostics, 'Did you mean')
+end)
