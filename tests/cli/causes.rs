@@ -310,7 +310,7 @@ fn sweeps_and_features_hide_no_threading_and_the_alarm_names_it() {
     project.tornado("check").exits(0);
     project.git("clean --force --quiet");
     rewrite(&project, modules(0), |_, text| text + "pass(another);\n");
-    project.tornado("check").exits(1).says("inside an alarm");
+    project.tornado("check").exits(1).says("where an alarm is on");
 }
 
 #[test]

@@ -35,7 +35,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "scan --order oldest-first ../rows.tsv",
             "alarm hand-on src/billing --decision 'Every module knows the tax rates'",
             "alarm accept src/billing --reason 'It ships on five platforms'",
-            "alarm dismiss src/billing --reason 'A sweep'",
+            "alarm dismiss src/billing --reason 'A bulk edit'",
         ],
     ),
     ("scatter", &["scatter", "decision accept src/billing/rates.ts --reason 'The law differs'"]),

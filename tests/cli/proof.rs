@@ -60,7 +60,9 @@ fn comments_imports_white_space_and_bystanders_prove_nothing() {
     assert_eq!(judged(&project), json!(["waiting_for_measurement", "waiting", 0]));
     assert_eq!(level(), before);
     project.tornado("okr close").exits(1).says("0 of 5 changes").says("the code of f0.ts");
-    project.tornado("status --since 7d").says("ended with no repair to show for it");
+    project
+        .tornado("status --since 7d")
+        .says("ended, but only because wide changes became the norm");
 
     add(&project, &["src/f0.ts"], "rate(#);", 10);
     assert_eq!(judged(&project), json!(["reached", "verified", 10]));

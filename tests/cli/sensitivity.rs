@@ -41,7 +41,7 @@ fn drivers_are_ranked_and_drawn_without_opening_the_project() {
         .says("0.886 ███████████████████████│░░░░░░░░░░░░░░░░░░░░░░░░░░ 1.920")
         .says("Stop arguing about margin: 11%")
         .says("Every range is a guess")
-        .says("consequence, not likelihood");
+        .says("not what is most likely to be wrong");
 }
 
 #[test]
@@ -218,7 +218,7 @@ fn an_editor_without_lenses_gets_hints_on_a_toml_model() {
     );
     editor.open("a.tornado.toml");
     let hint = editor.await_diagnostic("a.tornado.toml", "sensitivity");
-    assert!(hint["message"].as_str().unwrap().contains("x owns 100% of the swing"));
+    assert!(hint["message"].as_str().unwrap().contains("x matters most (100% of the swing)"));
 }
 
 #[test]
@@ -228,7 +228,7 @@ fn the_top_driver_becomes_a_discovery_unit_of_the_open_run_once() {
     editor.open(MODEL);
     editor.await_lens(MODEL, "#1 lifetime");
     editor.answers.push_back("90".into());
-    editor.act(MODEL, 0, "Turn lifetime into a discovery unit").unwrap();
+    editor.act(MODEL, 0, "Make lifetime a question to answer first").unwrap();
     let status = project.json("okr status");
     let unit = status["units"].as_array().unwrap().last().unwrap();
     assert_eq!(unit["title"], "How far LTV/CAC can rely on lifetime");

@@ -69,7 +69,7 @@ fn since_says_what_got_better_and_worse() {
     assert_eq!(since["better"], serde_json::json!(["the billing cluster in old is gone"]));
     for worse in [
         "an alarm started in pay",
-        "10 changes typically touched",
+        "10 changes averaged",
         "the billing cluster in new is new",
         "pay gave 1 find",
     ] {

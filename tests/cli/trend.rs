@@ -85,7 +85,7 @@ fn one_package_is_not_drowned_by_the_rest_and_falls_silent_when_left_alone() {
     project.tornado("trend api").exits(1);
     land(&project, 5, &others);
     assert!(alarm_places(&project).is_empty());
-    project.tornado("trend api").exits(0).says("raises nothing");
+    project.tornado("trend api").exits(0).says("raises no alarm");
 }
 
 #[test]
@@ -93,7 +93,7 @@ fn two_packages_that_climb_at_once_each_get_an_alarm() {
     let project = quiet();
     land(&project, 10, &[("src/billing", 8), ("src/shop", 8)]);
     assert_eq!(alarm_places(&project), ["src/billing", "src/shop"]);
-    project.tornado("alarm dismiss --reason sweep").exits(2).says("Name the path");
+    project.tornado("alarm dismiss --reason sweep").exits(2).says("Name the folder");
 }
 
 #[test]
@@ -101,7 +101,7 @@ fn a_switch_to_squashing_is_named_and_does_not_gate() {
     let project = quiet();
     project
         .commit_many((0..12).map(|number| (format!("Work (#{number})"), files("src/billing", 10))));
-    project.tornado("trend").exits(0).says("The merge style has changed");
+    project.tornado("trend").exits(0).says("The way of merging has changed");
     assert!(alarm_places(&project).is_empty());
 }
 
@@ -120,11 +120,11 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     editor.click(&evidence).unwrap();
     let (_, page) = editor.take_shown();
     assert!(page.contains("The files they share") && page.contains("Set aside"), "{page}");
-    editor.answers.extend(["All", "cross-cutting"].map(String::from));
+    editor.answers.extend(["All", "touches everything"].map(String::from));
     assert_eq!(editor.act(file, 0, "Dismiss").unwrap()["is_still_on"], false);
     editor.await_no_diagnostic("src/billing", ALARM);
     editor.await_no_diagnostic(file, ALARM);
-    project.shell("cat .tornado/*.toml").says("a cross-cutting feature");
+    project.shell("cat .tornado/*.toml").says("a feature that touches everything once");
     project
         .tornado("trend --set-aside")
         .exits(0)
@@ -259,7 +259,7 @@ fn a_branch_inherits_an_alarm_that_its_base_shows_only_when_asked() {
     project.tornado("trend api").exits(1);
     project.git("switch --quiet --create topic");
     project.edit(files("api", 6)).tornado("check").exits(0);
-    project.edit(files("api", 20)).tornado("check").exits(1).says("20 files inside an alarm");
+    project.edit(files("api", 20)).tornado("check").exits(1).says("20 files where an alarm is on");
 }
 
 #[test]
@@ -271,7 +271,7 @@ fn a_hand_off_is_verified_by_ten_later_changes() {
     project
         .tornado("alarm hand-on --decision 'Every module knows the tax'")
         .exits(0)
-        .says("within 2.0 files");
+        .says("back to about 2.0 files");
     land(&project, 9, &[("src/billing", 2)]);
     project.tornado("trend").says("unverified: 9 of the 10");
     land(&project, 1, &[("src/billing", 2)]);
@@ -289,8 +289,8 @@ fn an_alarm_that_ages_out_has_settled_at_a_higher_level() {
     land(&project, 5, &[("src/billing", 6), ("src/billing", 7)]);
     assert_eq!(project.json("trend")["repairs"][0]["state"], "still-wide");
     land(&project, 90, &[("src/billing", 6), ("src/billing", 7)]);
-    project.tornado("trend").exits(0).says("this repository has settled at a higher level");
-    project.tornado("status").says("aged out with no repair");
+    project.tornado("trend").exits(0).says("wide changes have become the norm in this repository");
+    project.tornado("status").says("its cause was never repaired");
     project.tornado("alarm accept --reason 'Tax is like that'").exits(0);
     assert_eq!(project.json("trend")["repairs"][0]["state"], "accepted");
 }
@@ -299,7 +299,7 @@ fn an_alarm_that_ages_out_has_settled_at_a_higher_level() {
 fn a_steady_wide_level_can_be_accepted() {
     let project = Project::with_git();
     land(&project, 10, &[("src", 9), ("src", 10), ("src", 11)]);
-    project.tornado("trend").exits(1).says("steady and wide, not climbing");
+    project.tornado("trend").exits(1).says("wide, though not getting wider");
     project.tornado("trend src").exits(0);
     project.tornado("alarm accept --reason 'Five platforms'").exits(0);
     project.tornado("trend").exits(0).says("ceiling 15");

@@ -100,7 +100,7 @@ fn an_inherited_alarm_passes_unless_the_branch_is_wide_inside_it() {
     land(&project, "pay", [2]);
     project.tornado("check").exits(0).says("this branch, against main");
     land(&project, "pay", [8]);
-    project.tornado("check").exits(1).says("This branch touches 8 files inside an alarm");
+    project.tornado("check").exits(1).says("This branch touches 8 files where an alarm is on");
 
     let commit = project.git("rev-parse HEAD");
     project.write("tornado.toml", dismissal(&commit));

@@ -35,7 +35,7 @@ fn a_small_clean_branch_gets_few_words_and_all_keeps_the_rest() {
         let run = project.tornado(&format!("check --format {format}")).exits(0);
         let run = run
             .says("touches 2 source files and 2 lines")
-            .says("The usual change here touches 2 files");
+            .says("A change here usually touches 2 files");
         let said = run.says(&format!("{inherited} findings")).stdout;
         assert!(said.split_whitespace().count() < 100 && !said.contains("invoice"), "{said}");
     }
@@ -89,7 +89,7 @@ fn the_review_of_work_on_the_default_branch_leaves_out_its_alarm() {
     project.edit(["lib/new.rs"]).tornado("check").exits(1);
     assert_eq!(found(&project), [""; 0]);
     project.edit(files("pay", 9));
-    assert!(found(&project)[0].contains("This change touches 10 files inside an alarm"));
+    assert!(found(&project)[0].contains("This change touches 10 files where an alarm is on"));
 }
 
 #[test]
@@ -139,7 +139,7 @@ fn a_decision_is_scattered_further_by_a_new_name_or_a_new_file_and_gathered_by_a
 
     project.shell("git clean -fd && git checkout HEAD~5 src/app.go src/server.go").exits(0);
     assert_eq!(scattered(), [""; 0]);
-    project.tornado("check").says("It gathers a scattered decision").says("are now in 1");
+    project.tornado("check").says("It brings a scattered decision together").says("are now in 1");
 }
 
 #[test]

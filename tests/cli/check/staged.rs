@@ -46,7 +46,7 @@ fn a_commit_is_blamed_for_its_branch_only_if_it_edits_source() {
     let project = on_a_branch();
     land(&project, "pay", [4]);
     project.edit((4..8).map(|file| format!("pay/f{file}.rs"))).git("add --all");
-    project.tornado("check --staged").exits(1).says("touches 8 files inside an alarm");
+    project.tornado("check --staged").exits(1).says("touches 8 files where an alarm is on");
     project.commit("Wide all the same", &[]);
     project.edit(["README.md"]).git("add --all");
     project.tornado("check --staged").exits(0).says("what is staged, against HEAD");
@@ -118,8 +118,8 @@ fn the_hook_judges_each_way_of_committing_on_any_branch() {
     for project in [main.at("../topic"), main] {
         project.edit(files("pay", 9)).edit(["README.md"]);
         project.shell("git add README.md && git commit -m Docs").exits(0);
-        project.shell("git commit -am Wide").exits(1).says("inside an alarm");
-        project.shell("cd pay && git commit -m Wide .").exits(1).says("inside an alarm");
+        project.shell("git commit -am Wide").exits(1).says("where an alarm is on");
+        project.shell("cd pay && git commit -m Wide .").exits(1).says("where an alarm is on");
         project.shell("git add pay && git commit -m Narrow pay/f0.rs").exits(0);
     }
     let young = Project::with_git();

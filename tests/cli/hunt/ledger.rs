@@ -99,7 +99,7 @@ fn a_torn_line_holds_release_and_the_next_probe_is_still_whole() {
     project
         .tornado("hunt probe src --lens drift")
         .exits(0)
-        .says("held back by an unreadable ledger");
+        .says("on hold, as a record in .forward/ cannot be read");
     let status = project.json("hunt status");
     assert_eq!([&status["areas"][0]["silence"], &status["problems"][0]["line"]], [10, 10]);
     assert_eq!(status["areas"][0]["released"], false);

@@ -92,13 +92,13 @@ test("a page's buttons run its actions, and the page keeps up", async ({ code, m
 
 test("the palette asks for each argument, and Escape gives up", async ({ code, machine }) => {
   const before = machine.read("shop/.forward/hunt.jsonl");
-  await code.command("Tornado: Hunt: Record a Probe");
+  await code.command("Tornado: Hunt: Record a Review");
   await code.answer("The area", "src/mail");
   await expect(code.prompt.getByText("correctness")).toBeVisible();
   await code.input.press("Escape");
   await expect(code.prompt).toBeHidden();
 
-  await code.command("Tornado: Hunt: Record a Probe");
+  await code.command("Tornado: Hunt: Record a Review");
   await code.answer("The area", "src/mail");
   await code.choose("efficiency");
   await code.answer("What you found", "");

@@ -59,7 +59,7 @@ class Action(Scratch):
     def test_it_judges_a_shallow_checkout_and_builds_once_even_if_the_check_fails(self):
         log, summary = self.job("wide")
         self.assertEqual(self.status, 1, log)
-        self.assertRegex(log, r"(?m)^::error file=pay/f\d.rs,line=\d\d+,.*inside an alarm")
+        self.assertRegex(log, r"(?m)^::error file=pay/f\d.rs,line=\d\d+,.*where an alarm is on")
         self.assertIn("9 source files", summary)
 
         log, summary = self.job("narrow")

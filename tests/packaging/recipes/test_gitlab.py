@@ -28,7 +28,7 @@ class Job(Scratch):
         return log
 
     def test_it_builds_once_and_its_cache_is_no_part_of_the_change(self):
-        self.assertIn("inside an alarm", self.job("wide", 1))
+        self.assertIn("where an alarm is on", self.job("wide", 1))
         self.assertIn("touches 1 source file and", self.job("narrow", 0))
         self.assertEqual(self.builds(), 1)
         self.assert_valid("gitlab-ci", recipe("On GitLab"))

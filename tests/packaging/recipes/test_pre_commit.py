@@ -25,7 +25,7 @@ class Hooks(Scratch):
         self.install(self.origin)
         said = self.shell(self.origin, f"{WIDE}; touch pay/new{{1..9}}.rs README.md; git add README.md; git commit -m Docs")
         self.assertIn("edits no source file", said)
-        self.assertIn("inside an alarm", self.shell(self.origin, "git commit -am Wide", 1))
+        self.assertIn("where an alarm is on", self.shell(self.origin, "git commit -am Wide", 1))
         self.assertIn("1 source file", self.shell(self.origin, "git commit -m Narrow pay/f1.rs"))
         self.assertEqual(self.builds(), 1)
 

@@ -47,7 +47,7 @@ fn drivers_rank_by_swing() {
     let tornado = analysis.tornado.unwrap();
     assert_eq!(
         tornado.headline(),
-        "LTV/CAC is 1.371 at the base. Top driver: lifetime (swing 1.097, 33% of the total)."
+        "LTV/CAC is 1.371 with every assumption at its base value. lifetime matters most: from its low to its high it swings the result by 1.097, which is 33% of the total swing."
     );
     assert_eq!(tornado.bars[3].cumulative_share, 1.0);
     assert_eq!(

@@ -70,8 +70,9 @@ fn settled(repair: &Repair) -> Finding {
 
 fn wide_change(standing: &Standing) -> Finding {
     let message = format!(
-        "{}. Split it up, or look in {} for one decision that is spread over those files",
+        "{}. A change in this repository usually touches {}. Split it up, or look in {} for one decision that is spread over those files",
         words::standing(standing),
+        standing.usual,
         words::place(&standing.folder)
     );
     let related = standing.paths.iter().take(MOST_RELATED).map(|path| Related {

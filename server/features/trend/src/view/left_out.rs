@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use tornado_base::{FileId, FileKind, RelPath, text};
 use tornado_workspace::page::{code, dim};
-use tornado_workspace::{Page, line};
+use tornado_workspace::{Line, Page, line};
 
 use crate::rules::Timeline;
 
@@ -102,7 +102,8 @@ impl LeftOut {
         folders.sort_by_key(|folder| Reverse(folder.changes));
         let rows = folders.iter().map(|Folder { path, reason, files, changes }| {
             let (files, changes) = (text::count(*files, "file"), text::count(*changes, "change"));
-            line![path, format!(": {}", why(*reason)), dim(format!(", {files} in {changes}"))]
+            let folder = if path.is_root() { "the top folder".into() } else { Line::from(path) };
+            line![folder, format!(": {}", why(*reason)), dim(format!(", {files} in {changes}"))]
         });
         let unlisted = self.folders.len() - folders.len();
         let more =

@@ -234,11 +234,12 @@ impl TrendReport {
             .collect();
         let reasons = if total == 0 { String::new() } else { format!(" ({})", reasons.join(", ")) };
         let mut content = Page::default();
-        content.paragraph(format!(
-            "Measured {}, and set aside {total}{reasons}. Another {} touched only files that are not counted.",
-            text::count(self.reading.changes, "change"),
-            self.uncounted_changes
-        ));
+        let measured = text::count(self.reading.changes, "change");
+        let others = match self.uncounted_changes {
+            0 => String::new(),
+            more => format!(" Another {more} touched only files that are not counted."),
+        };
+        content.paragraph(format!("Measured {measured}, and set aside {total}{reasons}.{others}"));
         content.list(self.set_aside_changes.iter().map(words::change));
         if total > self.set_aside_changes.len() || self.left_out.has_unlisted() {
             content.offer(answer::list_set_aside(&self.reading.path));

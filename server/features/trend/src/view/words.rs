@@ -131,8 +131,7 @@ pub(super) fn repair(repair: &Repair) -> (Tone, String) {
         RepairState::Waiting => (
             Tone::Unknown,
             format!(
-                "not repaired yet: it takes {RECOVERY} later changes of about {baseline:.1} files to show that, and there {} {later}{}",
-                if later == 1 { "is" } else { "are" },
+                "not proved repaired yet: that takes {RECOVERY} later changes of about {baseline:.1} files, with {later} so far{}",
                 what_counts(&repair.proof)
             ),
         ),
@@ -160,7 +159,7 @@ pub(crate) fn what_counts(proof: &Proof) -> String {
 }
 
 pub(super) fn standing(standing: &Standing) -> String {
-    let Standing { change, narrower, compared, usual, .. } = standing;
+    let Standing { change, narrower, compared, .. } = standing;
     let subject = match change.id.get(..8) {
         Some(id) => format!("Commit {id} on this branch"),
         None => "The current change".into(),
@@ -171,7 +170,7 @@ pub(super) fn standing(standing: &Standing) -> String {
         percent => format!("more than {percent}%"),
     };
     format!(
-        "{subject} touches {}, {rank} of the last {compared} changes. A change in this repository usually touches {usual}",
+        "{subject} touches {}, {rank} of the last {compared} changes",
         text::count(change.files, "file")
     )
 }
