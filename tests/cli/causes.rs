@@ -203,7 +203,7 @@ fn an_explained_rise_is_told_in_a_sentence_and_the_editor_drops_its_alarm() {
     editor.open("src/m0.ts");
     editor.await_lens("src/m0.ts", "files/change");
     editor.until("the lens has no alarm", |editor| {
-        editor.lenses("src/m0.ts").iter().all(|lens| !lens.to_string().contains("alarm in"))
+        editor.lenses("src/m0.ts").iter().all(|lens| !lens.to_string().contains("· alarm"))
     });
     editor.await_no_diagnostic("src", ALARM);
 }
@@ -382,5 +382,5 @@ fn an_alarm_its_hand_off_and_its_goal_have_the_same_figures() {
     project.tornado("okr read").says(&((recent * 100.0).round() / 100.0).to_string());
     project
         .tornado("alarm hand-on --decision Options")
-        .says(&format!("within {baseline:.1} files"));
+        .says(&format!("about {baseline:.1} files"));
 }

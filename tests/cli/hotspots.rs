@@ -47,7 +47,7 @@ fn a_hotspot_has_its_reasons_growth_and_partners() {
         worst["reasons"],
         json!([
             "600 lines",
-            "in 10 of the last 10 changes",
+            "edited in 10 of the last 10 changes",
             "5 of them bug fixes",
             "grown by 120 lines"
         ])

@@ -197,6 +197,6 @@ fn changes_whose_contents_are_absent_prove_nothing() {
     let origin = project.root.display();
     project.git(&format!("clone --quiet --filter=blob:none file://{origin} ../clone"));
     let clone = project.at("../clone");
-    clone.tornado("trend").says("unverified: 0 of the 10").says("10 changes could not be read");
+    clone.tornado("trend").says("with 0 so far").says("10 changes could not be read");
     clone.tornado("okr close").exits(1).says("0 of 5 changes");
 }

@@ -71,7 +71,7 @@ fn since_says_what_got_better_and_worse() {
         "an alarm started in pay",
         "10 changes averaged",
         "the billing cluster in new is new",
-        "pay gave 1 find",
+        "reviews of pay found 1 bug",
     ] {
         assert!(since["worse"].to_string().contains(worse), "{since}");
     }

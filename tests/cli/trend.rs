@@ -113,13 +113,13 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     assert_eq!(editor.await_diagnostic("src/billing", ALARM)["severity"], 2);
     editor.await_diagnostic(file, ALARM);
     editor.open(file);
-    let lens = editor.await_lens(file, "alarm in src/billing");
+    let lens = editor.await_lens(file, "· alarm");
     editor.click(&lens).unwrap();
     let (card, _) = editor.take_shown();
     let evidence = editor.actions(&card, 0).remove(0);
     editor.click(&evidence).unwrap();
     let (_, page) = editor.take_shown();
-    assert!(page.contains("The files they share") && page.contains("Set aside"), "{page}");
+    assert!(page.contains("The files they share") && page.contains("not counted"), "{page}");
     editor.answers.extend(["All", "touches everything"].map(String::from));
     assert_eq!(editor.act(file, 0, "Dismiss").unwrap()["is_still_on"], false);
     editor.await_no_diagnostic("src/billing", ALARM);
@@ -273,7 +273,7 @@ fn a_hand_off_is_verified_by_ten_later_changes() {
         .exits(0)
         .says("back to about 2.0 files");
     land(&project, 9, &[("src/billing", 2)]);
-    project.tornado("trend").says("unverified: 9 of the 10");
+    project.tornado("trend").says("with 9 so far");
     land(&project, 1, &[("src/billing", 2)]);
     assert_eq!(
         project.tornado("trend --format json").exits(0).json()["repairs"][0]["state"],
@@ -316,7 +316,7 @@ fn a_wide_current_change_gets_one_diagnostic() {
     let mut editor = Editor::start(&project);
     project.edit(files("src/new", 4)).edit(files("tests", 9));
     editor.open("src/new/f0.rs");
-    editor.await_lens("src/new/f0.rs", "current change: 4 files");
+    editor.await_lens("src/new/f0.rs", "yours 4");
     assert_eq!(project.json("trend")["current_change"]["is_wide"], false);
     project.edit(files("src/new", 6));
     editor.await_diagnostic("src/new", "wide_change");

@@ -233,7 +233,7 @@ fn a_bug_in_an_ignored_file_is_refused_before_anything_is_asked() {
     editor.open("out/made.rs");
     editor.await_lens("out/made.rs", "hazard: git ignores this file");
     let refusal = editor.act("out/made.rs", 0, "Record a bug here").unwrap_err();
-    assert!(refusal.contains("git ignores out/made.rs"), "{refusal}");
+    assert!(refusal.contains("git ignores out"), "{refusal}");
     assert!(editor.all("tornado/prompt").is_empty());
 }
 

@@ -167,7 +167,7 @@ fn a_record_that_could_not_be_read_back_is_refused() {
     released(&project);
     let before = project.read(LEDGER);
     let finds = "--find x ".repeat(1001);
-    project.tornado(&format!("hunt probe src --lens drift {finds}")).exits(2).says("1000 finds");
+    project.tornado(&format!("hunt probe src --lens drift {finds}")).exits(2).says("1000 bugs");
     assert_eq!(project.read(LEDGER), before);
 }
 

@@ -45,7 +45,7 @@ user.test('a bug in an ignored file is refused before anything is asked', functi
   user.open('out/made.ts')
   user.sees(user.lenses, 'hazard: git ignores this file')
   user.act('Record a bug here')
-  user.sees(user.said, 'git ignores out/made.ts')
+  user.sees(user.said, 'git ignores out')
 end)
 
 user.test('a mistyped area is not recorded, and a review for security is', function()
