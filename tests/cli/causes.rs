@@ -380,7 +380,5 @@ fn an_alarm_its_hand_off_and_its_goal_have_the_same_figures() {
     assert!(std::fs::read_to_string(draft).unwrap().contains(&target));
     project.tornado(&format!("okr frame record '{draft}'")).exits(0);
     project.tornado("okr read").says(&((recent * 100.0).round() / 100.0).to_string());
-    project
-        .tornado("alarm hand-on --decision Options")
-        .says(&format!("about {baseline:.1} files"));
+    project.tornado("alarm hand-on --decision Options").says(&format!("about {baseline:.1} files"));
 }

@@ -212,16 +212,21 @@ fn a_click_on_the_lens_explains_it_and_links_to_a_bugs_present_line() {
     let project = project();
     project.tornado(&format!("hunt probe ingest --lens drift --find x --place {RETRY}:2")).exits(0);
     project.write(RETRY, format!("use saved;\n{}", project.read(RETRY)));
-    let mut editor = Editor::start(&project);
+    let with_links = json!({"capabilities": {
+        "textDocument": {"codeLens": {}, "hover": {"contentFormat": ["markdown"]}},
+        "window": {"showDocument": {"support": true}},
+        "experimental": {"tornado": {"links": true}},
+    }});
+    let mut editor = Editor::start_with(&project, Abilities::Plugin, with_links);
     editor.open(RETRY);
     editor.type_text(RETRY, &format!("use typed;\n{}", project.read(RETRY)));
     let lens = editor.await_lens(RETRY, "hazard");
     editor.click(&lens).unwrap();
     let (_, page) = editor.take_shown();
     assert!(page.contains("only after 9 reviews in a row find none"), "{page}");
-    let link = format!("{RETRY}:4]({}#L4)", editor.uri(RETRY));
+    let link = format!("{RETRY}:4`](<{}#L4>)", editor.uri(RETRY));
     for text in [page, editor.hover(RETRY, 0).unwrap()] {
-        assert!(text.replace(['<', '>'], "").contains(&link), "{text}");
+        assert!(text.contains(&link), "{text}");
     }
 }
 
