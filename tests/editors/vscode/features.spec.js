@@ -20,9 +20,9 @@ test("opening the demo shows its findings and figures, and writes nothing", asyn
   await expect(async () => {
     await code.page.mouse.move(0, 0);
     await code.text.getByText("Bill with tax").hover();
-    await expect(code.hover).toContainText("this file usually touches", { timeout: 10_000 });
+    await expect(code.hover).toContainText("tax.ts usually touches", { timeout: 10_000 });
   }).toPass();
-  await expect(code.hover).toContainText("Hazard area src/billing");
+  await expect(code.hover).toContainText("for bugs in src/billing");
 
   expect(machine.run("shop", "git", "status", "--porcelain")).toBe(machine.demoStatus);
 });
@@ -67,8 +67,10 @@ test("a find recorded from the lens reaches the ledger, and stays text", async (
   await code.open("src/ingest/dedup.ts");
   await expect(code.lens("hazard")).toContainText("2 bugs, 4 of 9");
   await code.lens("hazard").click();
-  await code.choose("Record a bug here");
-  await code.answer("What you found", find);
+  await code.panel.getByRole("button", { name: /^Record a bug (here|in)/ }).click();
+  await code.answer("What is the bug", find);
+  await code.answer("Where is the bug", "src/ingest/dedup.ts:1");
+  await code.open("src/ingest/dedup.ts");
   await expect(code.lens("hazard")).toContainText("3 bugs, 0 of 9");
   await expect(code.status).toContainText("3 open bugs");
   expect(machine.read("shop/.forward/hunt.jsonl").trim().split("\n").at(-1)).toContain(
@@ -93,15 +95,15 @@ test("a page's buttons run its actions, and the page keeps up", async ({ code, m
 test("the palette asks for each argument, and Escape gives up", async ({ code, machine }) => {
   const before = machine.read("shop/.forward/hunt.jsonl");
   await code.command("Tornado: Hunt: Record a Review");
-  await code.answer("The area", "src/mail");
+  await code.answer("Which file or folder", "src/mail");
   await expect(code.prompt.getByText("correctness")).toBeVisible();
   await code.input.press("Escape");
   await expect(code.prompt).toBeHidden();
 
   await code.command("Tornado: Hunt: Record a Review");
-  await code.answer("The area", "src/mail");
+  await code.answer("Which file or folder", "src/mail");
   await code.choose("efficiency");
-  await code.answer("What you found", "");
+  await code.answer("What bug did you find", "");
   await expect(code.row(/^\s*src\/mail/).last()).toContainText("1 of ");
   const added = machine.read("shop/.forward/hunt.jsonl").slice(before.length);
   expect(JSON.parse(added)).toMatchObject({ area: "src/mail", lens: "efficiency" });
