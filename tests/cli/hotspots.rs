@@ -52,7 +52,10 @@ fn a_hotspot_has_its_reasons_growth_and_partners() {
             "grown by 120 lines"
         ])
     );
-    project.tornado("hotspots").exits(0).says("orders.ts often changes with src/tax.ts (5 of 10 times)");
+    project
+        .tornado("hotspots")
+        .exits(0)
+        .says("orders.ts often changes with src/tax.ts (5 of 10 times)");
     assert_eq!(paths(&project.json("hotspots --limit 1")), [HOT]);
     project.tornado("hotspots src/tax.ts").says("No hotspot in src/tax.ts");
     project.tornado("hotspots src/nope").exits(2).says("there is no");

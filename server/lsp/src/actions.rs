@@ -110,7 +110,13 @@ fn literal(command: Command) -> CodeActionOrCommand {
 
 fn edit(state: &State, located: &Located, uri: &Url, fix: &Fix) -> Option<CodeActionOrCommand> {
     let editor = state.abilities();
-    let edit = TextEdit::new(editor.columns.range(fix.span, &located.text), fix.text.clone());
+    let mut span = fix.span;
+    // Findings do not count a byte-order mark, and an editor that sends one does.
+    if located.text.starts_with('\u{feff}') && span.start.line == 0 {
+        span.start.column += 1;
+        span.end.column += u32::from(span.end.line == 0);
+    }
+    let edit = TextEdit::new(editor.columns.range(span, &located.text), fix.text.clone());
     let action = CodeAction {
         title: text::printable(&fix.title).into(),
         kind: Some(CodeActionKind::QUICKFIX),

@@ -67,9 +67,8 @@ test("a find recorded from the lens reaches the ledger, and stays text", async (
   await code.open("src/ingest/dedup.ts");
   await expect(code.lens("hazard")).toContainText("2 bugs, 4 of 9");
   await code.lens("hazard").click();
-  await code.panel.getByRole("button", { name: /^Record a bug (here|in)/ }).click();
+  await code.panel.getByRole("button", { name: "Record a bug here" }).click();
   await code.answer("What is the bug", find);
-  await code.answer("Where is the bug", "src/ingest/dedup.ts:1");
   await code.open("src/ingest/dedup.ts");
   await expect(code.lens("hazard")).toContainText("3 bugs, 0 of 9");
   await expect(code.status).toContainText("3 open bugs");
