@@ -247,22 +247,148 @@ fn artifacts_hold_every_level_name_the_unreadable_and_never_vary() {
     assert!(first[3].contains("drift-found") && first[3].contains("package split"));
 }
 
-#[test]
-fn history_says_how_members_change_together_and_whether_more_come() {
-    let project = Project::with_git();
-    let [band, form, rate, other] = ["tax_band.rs", "tax_form.rs", "tax_rate.rs", "other.rs"];
-    project.commit("Start", &[band, form, rate, other]);
-    for files in [&[band, form][..], &[band, form, rate], &[rate, other], &[band], &[band, rate]] {
-        project.commit("Work", files);
+/// Writes `tax_NAME.ts` in `src` for each name, which calls the one before it if `is_chain`, and
+/// `others` files that each hold `other_code`.
+fn add_modules(project: &Project, names: &str, is_chain: bool, others: usize, other_code: &str) {
+    let mut before = "log";
+    for name in names.split(' ') {
+        let code = format!(
+            "// Not taxOf_a.\nexport function taxOf_{name}() {{\n  taxOf_{before}();\n}}\n"
+        );
+        project.write(&format!("src/tax_{name}.ts"), code);
+        before = if is_chain { name } else { before };
     }
-    assert_eq!(
-        project.json("topology")["findings"][0]["history"],
-        json!({"changes": 5, "together": 3, "within": 0.5556, "across": 0.1111, "new_members": 0, "growing": false})
-    );
-    project.tornado("topology").says("3 of 5 changes, 5.0 times as often").says("not growing");
-    project.write("tax_zone.rs", "");
-    project.tornado("topology").says("still growing, by 1");
+    for number in 0..others {
+        project.write(&format!("src/other{number}.ts"), other_code);
+    }
+}
+
+#[test]
+fn contents_decide_between_clusters_whose_names_look_alike() {
+    let uses_all = "taxOf_a(taxOf_b, taxOf_c, taxOf_d, taxOf_e);";
+    for (names, is_chain, others, other_code, level, why) in [
+        ("a b c d e", true, 15, "", "strong", "the rest of the folder uses none of them"),
+        ("a b c d e", true, 15, "taxOf_e();", "strong", "uses only 1 of them"),
+        ("a b c d e", false, 15, "", "weak", "too few of them use each other's names"),
+        ("a b c d e", true, 15, uses_all, "weak", "all of the folder is built on them"),
+        ("a b c d e", true, 6, "", "strong", "they use each other's names"),
+        ("a b c d e", true, 2, "", "weak", "they are most of the folder"),
+        ("a b c d", true, 16, "", "strong", "they use each other's names"),
+        ("a b c d", true, 8, "", "weak", "only a few of them"),
+    ] {
+        let project = Project::without_git();
+        add_modules(&project, names, is_chain, others, other_code);
+        let finding = &project.json("topology")["findings"][0];
+        assert_eq!(finding["level"], level, "{finding}");
+        assert!(finding["reasons"][0].as_str().unwrap().contains(why), "{finding}");
+    }
+}
+
+#[test]
+fn names_decide_where_members_are_too_large_to_read() {
+    let project = Project::without_git();
+    add_modules(&project, "a b c d e", false, 15, "");
+    project.write("src/tax_a.ts", "taxOf_b(taxOf_c, taxOf_d, taxOf_e);\n".repeat(120_000));
+    let finding = &project.json("topology")["findings"][0];
+    assert_eq!((&finding["level"], &finding["count"]), (&json!("strong"), &json!(5)));
+    project.tornado("topology").says("1 file too large");
+}
+
+#[test]
+fn a_commit_is_graded_by_what_is_staged() {
+    let project = Project::with_git();
+    project.commit("Start", &["README.md"]);
+    add_modules(&project, "a b c d e", true, 15, "");
+    project.git("add --all");
+    add_modules(&project, "a b c d e", false, 15, "");
+    project.tornado("check --fail-on clusters").exits(0);
+    project.tornado("check --staged --fail-on clusters").exits(1).says("tax");
+}
+
+/// The severity of each cluster that `status` has.
+fn in_status(project: &Project) -> Vec<String> {
+    let findings = project.json("status")["findings"].take();
+    let clusters =
+        findings.as_array().unwrap().iter().filter(|it| it["code"] == "flat_prefix_cluster");
+    clusters.map(|it| it["severity"].as_str().unwrap().into()).collect()
+}
+
+#[test]
+fn a_weak_cluster_is_news_for_twenty_changes_and_again_when_it_grows() {
+    let project = Project::with_git();
+    let pass = |changes| project.commit_many((0..changes).map(|_| ("Work", vec!["other.rs"])));
+    pass(30);
+    add_three(&project, "src", "rs");
+    assert_eq!(in_status(&project), ["information"]);
+    project.commit("Tax", &[]);
+    pass(19);
+    assert_eq!(in_status(&project), ["information"]);
+    pass(1);
+    assert!(in_status(&project).is_empty());
+    assert_eq!(found(&project, "", "severity"), ["hint"]);
+    project.tornado("report --output ../report.html").exits(0);
+    for said in [project.tornado("check --all").stdout, project.read("../report.html")] {
+        assert!(!said.contains("start with"), "{said}");
+    }
+
+    project.commit("Edit", &["src/tax_band.rs"]);
+    project.git("mv src/tax_form.rs src/tax_return.rs");
+    assert!(in_status(&project).is_empty());
+    project.write("src/tax_zone.rs", "zone");
+    assert_eq!(in_status(&project), ["information"]);
+    project.tornado("check").says("adds 1 file to a cluster");
+    project.tornado("topology").says("One of them is new");
     assert_eq!(project.json("topology --no-history")["findings"][0]["history"], Value::Null);
+    project.shell("rm src/tax_zone.rs && git mv src lib").exits(0);
+    assert!(in_status(&project).is_empty());
+}
+
+#[test]
+fn a_first_commit_makes_a_cluster_only_in_a_project_that_is_starting() {
+    for (others, severities) in [(5, &["information"][..]), (100, &[])] {
+        let project = Project::with_git();
+        add_three(&project, "src", "rs");
+        project.edit((0..others).map(|number| format!("lib/f{number}.rs"))).commit("Start", &[]);
+        assert_eq!(in_status(&project), severities);
+    }
+}
+
+#[test]
+fn source_that_was_not_compared_is_counted_and_named() {
+    let project = Project::without_git();
+    add_three(&project, "game", "lua");
+    add(&project, "src", "main.c main.h only.h main_test.c notes.txt");
+    let report = project.json("topology");
+    assert_eq!(
+        report["not_compared"],
+        json!([
+            {"kind": "Lua file", "count": 3, "example": "game/tax_band.lua"},
+            {"kind": "C or C++ header file", "count": 1, "example": "src/only.h"},
+            {"kind": "header", "count": 1, "example": "src/main.h"},
+            {"kind": "test file", "count": 1, "example": "src/main_test.c"},
+        ])
+    );
+    project.tornado("topology").says("3 Lua files (such as game/tax_band.lua)");
+    let sections = project.json("status")["sections"].take();
+    let section = sections.as_array().unwrap().iter().find(|it| it["title"] == "Clusters").unwrap();
+    assert_eq!(section["tone"], "unknown");
+    assert!(section["summary"].as_str().unwrap().contains("3 Lua files"));
+    assert_eq!(project.json("topology src --language c")["not_compared"][0]["kind"], "test file");
+}
+
+#[test]
+fn the_artifacts_outcome_is_that_of_what_they_hold() {
+    let project = Project::without_git();
+    for (names, outcome, findings) in
+        [("a.rs", "clean", 0), ("get_a.rs get_b.rs get_c.rs", "drift-found", 1)]
+    {
+        add(&project, "src", names);
+        project.tornado("topology --output out").exits(0);
+        let written: Value = serde_json::from_str(&project.read("out/findings.json")).unwrap();
+        assert_eq!(written["outcome"], outcome);
+        assert_eq!(written["findings"].as_array().unwrap().len(), findings);
+        assert!(project.read("out/report.md").contains(outcome));
+    }
 }
 
 #[test]

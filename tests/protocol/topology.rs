@@ -54,6 +54,24 @@ fn each_level_shows_where_it_should_until_its_cause_goes() {
 }
 
 #[test]
+fn a_level_follows_what_the_files_hold_and_an_old_weak_cluster_is_a_hint() {
+    let (project, mut editor) = start();
+    let mut await_severity = |folder: &str, severity: u8| {
+        editor.until("the severity follows", |editor| {
+            editor.diagnostic(folder, CODE).is_some_and(|it| it["severity"] == severity)
+        });
+    };
+    project.commit_many((0..20).map(|_| ("Work", vec!["notes.rs"])));
+    await_severity("lib", 4);
+    project.write(FIRST, "pub fn tax_due() {}\n");
+    await_severity("src", 4);
+    project.write(FIRST, "pub fn tax_due() {\n    tax_b::rate(tax_c::band(), tax_d::zone())\n}\n");
+    await_severity("src", 2);
+    project.edit(["lib/tax_z.rs"]);
+    await_severity("lib", 3);
+}
+
+#[test]
 fn actions_lead_to_a_member_and_to_a_preview() {
     let (project, mut editor) = start();
     editor.open(FIRST);

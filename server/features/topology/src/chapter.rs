@@ -17,11 +17,16 @@ const MOST_CLUSTERS: usize = 12;
 #[template(path = "clusters.html")]
 struct Table<'s> {
     found: Vec<&'s Detection>,
+    /// How many others `topology` lists.
+    more: usize,
 }
 
 fn draw(snapshot: &Snapshot) -> Result<String> {
     let clusters = part::clusters(snapshot)?;
     let mut found: Vec<_> = clusters.scan.shown(snapshot.config().of::<Config>().show).collect();
+    let shown = found.len();
+    found.retain(|found| found.is_pressing());
     found.sort_by_key(|found| worth(found));
-    tornado_workspace::chart::render(&Table { found })
+    found.truncate(MOST_CLUSTERS);
+    tornado_workspace::chart::render(&Table { more: shown - found.len(), found })
 }

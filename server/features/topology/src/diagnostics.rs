@@ -1,13 +1,13 @@
 //! Each comment here is the diagnostic's page in the manual.
 
 tornado_base::diagnostics! {
-    /// Three or more files of one language in this folder start with the same word, so they may be
-    /// a module without a folder. The message gives the [level](../topology.md#levels) with its
-    /// reason, and how the files have changed together.
+    /// Three or more files of one language in this folder start with the same words, as
+    /// `checkout-form.ts`, `checkout-state.ts` and `checkout-summary.ts` do, so they may be a module
+    /// without a folder. It is a warning if they [work as one](../topology.md#levels). Otherwise it
+    /// is information while the cluster is new or growing, and after that only a hint.
     ///
     /// If they are one subject, give them a folder; the preview action shows how it would look. If
     /// the prefix repeats the folder's name, drop the prefix. In Go a new folder is a new package.
-    /// tornado reads no imports, so check that a move would work.
     ///
     /// If the names are right, dismiss the cluster, the prefix or the folder with a reason. "Accept
     /// all of today's clusters" leaves only new or grown ones.

@@ -26,14 +26,13 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
             .position(|old| is_alike(old, cluster))
             .filter(|_| same_in(&then, cluster).is_none());
         let before = moved.map(|at| gone.remove(at)).or_else(|| same_in(&then, cluster));
-        if !cluster.members.iter().any(|member| review.touches(member)) {
+        if !found.is_pressing() || !cluster.members.iter().any(|member| review.touches(member)) {
             continue;
         }
         let gain = cluster.members.len().saturating_sub(before.map_or(0, |old| old.members.len()));
-        let what = match before.filter(|old| old.level() <= lowest) {
+        let what = match before.filter(|old| old.level() != Level::Conventional) {
             _ if gain == 0 => continue,
             None => "starts a cluster".into(),
-            Some(_) if cluster.level() != Level::Strong => continue,
             Some(_) => format!("adds {} to a cluster", text::count(gain, "file")),
         };
         let mut finding = Finding {

@@ -5,7 +5,7 @@ use tornado_workspace::{Command, Context, Effect, Export};
 
 use crate::part;
 use crate::part::{Clusters, Survey};
-use crate::rules::{Artifacts, Config, Detection, Language, Level, MinSize, Request};
+use crate::rules::{Artifacts, Config, Language, Level, MinSize, Request};
 use crate::view::Report;
 
 const ARTIFACT_LIMIT: u64 = 1 << 30;
@@ -27,13 +27,13 @@ pub struct Topology {
     /// How many files must share a prefix [default: 3]
     #[arg(long, value_name = "N")]
     pub min_cluster_size: Option<u32>,
-    /// Show conventional clusters too
+    /// Also show files whose names only follow a convention, such as get_*
     #[arg(long)]
     pub all: bool,
     /// Write detections.jsonl, findings.json, scan.json and report.md into this folder
     #[arg(long, value_name = "DIR")]
     pub output: Option<PathBuf>,
-    /// Go by names alone, without evidence from history
+    /// Do not read history, so that no cluster counts as new
     #[arg(long)]
     pub no_history: bool,
 }
@@ -77,27 +77,25 @@ impl Command for Topology {
         let mut report = Report::new(&clusters, survey.scope.target(), lowest);
         report.only_members_opened = !opens_all;
         if let Some(folder) = &self.output {
-            report.artifacts = write_artifacts(context, folder, &survey, &clusters, &report)?;
+            report.artifacts = write_artifacts(context, folder, &survey, &clusters)?;
         }
         Ok(report)
     }
 }
 
-/// Writes every level, with the outcome of `shown`, and returns the files as the user would type them.
+/// Writes every level, and returns the files as the user would type them.
 fn write_artifacts(
     context: &Context,
     folder: &Path,
     survey: &Survey,
     clusters: &Clusters,
-    shown: &Report,
 ) -> Result<Vec<String>> {
     if context.file(folder).metadata().is_ok_and(|there| !there.is_dir()) {
         return Err(Error::new(format!("{} is not a folder", folder.display()))
             .next("Give a folder for the four files"));
     }
     let (scan, target) = (&clusters.scan, survey.scope.target());
-    let records: Vec<_> = scan.detections.iter().map(Detection::record).collect();
-    let made = Artifacts::new(scan, &records, survey.inventory(), &target, shown.outcome);
+    let made = Artifacts::new(scan, survey.inventory(), &target);
     let report = Report::new(clusters, target, Level::Conventional);
     let files = [
         ("detections.jsonl", made.detections_jsonl),
@@ -109,7 +107,7 @@ fn write_artifacts(
     // JSON has no comments, so the report carries the seals of the other three.
     let seal = Export::seal_of_companion;
     let seals = String::from_utf8_lossy(&read(&page)?.unwrap_or_default()).into_owned();
-    let mut markdown = report.to_markdown(shown.outcome, &made.language);
+    let mut markdown = report.to_markdown(made.outcome, &made.language);
     for (name, content) in &files {
         let file = folder.join(name);
         let there = read(&file)?.unwrap_or_default();

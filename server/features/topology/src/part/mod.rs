@@ -1,8 +1,10 @@
 //! Hands the topology rules their folders and history, and keeps each folder's result until it changes.
 
 mod census;
+mod growth;
 mod hidden;
 mod past;
+mod reading;
 mod roots;
 mod scope;
 
@@ -15,9 +17,10 @@ pub(crate) use roots::missing_roots;
 use tornado_base::{Cache, Error, RelPath, Result, cache};
 use tornado_workspace::{Folder, LeftOut, Part, Snapshot};
 
+use self::growth::Recent;
+use self::reading::Reading;
 use crate::rules::{
-    Config, Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, Witness,
-    examine,
+    Config, Entry, FolderScan, Inventory, Listing, Request, Scan, Scope, Unreadable, examine,
 };
 
 /// Every folder, examined.
@@ -35,7 +38,7 @@ struct Examined {
 
 pub struct Clusters {
     pub scan: Scan,
-    /// Why the clusters have no evidence from history, if it was asked for.
+    /// Why new clusters cannot be told from old ones, if history was asked for.
     pub no_history: Option<Error>,
 }
 
@@ -82,10 +85,34 @@ impl Survey {
         });
     }
 
-    /// From names alone.
+    /// The folders in which contents settle some cluster's level.
+    fn to_read(&self) -> impl Iterator<Item = (&RelPath, &FolderScan)> {
+        let scans = self.folders.iter().map(|(path, examined)| (path, &*examined.scan));
+        scans.filter(|(_, scan)| scan.to_read().next().is_some())
+    }
+
+    /// From names and contents, without history.
     pub fn clusters(&self, snapshot: &Snapshot) -> Clusters {
-        let folders = self.folders.iter().map(|(path, examined)| (path, &*examined.scan));
+        self.clusters_by(snapshot, || Reading::of(self, snapshot, None).map(Arc::new))
+    }
+
+    fn clusters_by(
+        &self,
+        snapshot: &Snapshot,
+        read: impl Fn() -> Result<Arc<Reading>>,
+    ) -> Clusters {
+        let reading = self.to_read().next().map(|_| read());
+        let graded = |(path, scan): (_, &FolderScan)| match &reading {
+            Some(Ok(reading)) => (path, reading.graded(path)),
+            _ => (path, Arc::new(scan.without_contenders())),
+        };
+        let graded: Cache<&RelPath, _> = self.to_read().map(graded).collect();
+        let folders = self
+            .folders
+            .iter()
+            .map(|(path, examined)| (path, &**graded.get(path).unwrap_or(&examined.scan)));
         let mut scan = Scan::of(folders, &self.scope, snapshot.config().of::<Config>());
+        scan.unfinished = reading.and_then(Result::err);
         for (path, Examined { folder, .. }) in &self.folders {
             if let Some(problem) = folder.problem.as_ref().filter(|_| self.scope.reaches(path)) {
                 scan.unreadable
@@ -113,21 +140,21 @@ impl Survey {
 }
 
 impl Clusters {
-    /// Adds evidence from history, the current change included. With no cluster, none is read.
+    /// Adds which clusters are being made. With no cluster, no history is read.
     #[must_use]
     pub fn with_history(mut self, snapshot: &Snapshot) -> Self {
         if !self.scan.detections.is_empty() {
-            match snapshot.landed() {
-                Ok(landed) => {
-                    let mut witness = Witness::new(&landed);
-                    for found in &mut self.scan.detections {
-                        found.evidence = Some(witness.evidence(&found.cluster));
-                    }
-                }
-                Err(error) => self.no_history = Some(error),
-            }
+            self.no_history = self.count_new_members(snapshot).err();
         }
         self
+    }
+
+    fn count_new_members(&mut self, snapshot: &Snapshot) -> Result<()> {
+        let mut recent = Recent::read(snapshot)?;
+        for found in &mut self.scan.detections {
+            found.new_members = Some(recent.new_members(&found.cluster)?);
+        }
+        Ok(())
     }
 }
 
@@ -139,7 +166,8 @@ impl Part for Survey {
 
 impl Part for Clusters {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        Ok(Arc::new(snapshot.get::<Survey>()?.clusters(snapshot).with_history(snapshot)))
+        let clusters = snapshot.get::<Survey>()?.clusters_by(snapshot, || snapshot.get());
+        Ok(Arc::new(clusters.with_history(snapshot)))
     }
 }
 

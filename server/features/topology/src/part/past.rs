@@ -7,7 +7,7 @@ use tornado_workspace::{Id, Snapshot};
 
 use crate::rules::{Config, Entry, Listing, Scan, Scope, examine};
 
-/// By today's configuration, and today's copy of each file that still has one.
+/// Graded by names alone, by today's configuration, and today's copy of each file that still has one.
 pub fn clusters_at(snapshot: &Snapshot, commit: Id) -> Result<Scan> {
     let (scope, files) =
         (snapshot.get::<Scope>()?, snapshot.repo()?.files_at(commit, &RelPath::root())?);

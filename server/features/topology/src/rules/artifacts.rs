@@ -9,11 +9,11 @@ use tornado_base::RelPath;
 
 use crate::rules::record::sha256;
 use crate::rules::{
-    Coverage, Exclusion, FolderScan, Language, Listing, Record, Scan, ScanOutcome, Scope,
+    Coverage, Detection, Exclusion, FolderScan, Language, Listing, Scan, ScanOutcome, Scope,
 };
 
-pub const LIMITATION: &str = "Findings come from file names and history. They prove nothing about \
-    ownership, imports or whether a move would work.";
+pub const LIMITATION: &str = "Clusters come from the names of files and the names written in them. \
+    Nothing is compiled, so they do not prove that a move would work.";
 
 const ANALYZER: &str = "filesystem-names";
 
@@ -53,19 +53,17 @@ impl Inventory {
 pub struct Artifacts {
     /// The one language met, or `mixed`, or `none`.
     pub language: String,
+    /// Of what the files hold, which is every level.
+    pub outcome: ScanOutcome,
     pub detections_jsonl: String,
     pub findings_json: String,
     pub scan_json: String,
 }
 
 impl Artifacts {
-    pub fn new(
-        scan: &Scan,
-        records: &[Record],
-        mut inventory: Inventory,
-        target: &str,
-        outcome: ScanOutcome,
-    ) -> Self {
+    pub fn new(scan: &Scan, mut inventory: Inventory, target: &str) -> Self {
+        let records: Vec<_> = scan.detections.iter().map(Detection::record).collect();
+        let outcome = ScanOutcome::of(records.len());
         inventory.0.sort_by(|one, other| one.file.cmp(&other.file));
         let mut languages: BTreeMap<Language, Vec<&Row>> = BTreeMap::new();
         inventory.0.iter().for_each(|row| languages.entry(row.language).or_default().push(row));
@@ -97,13 +95,16 @@ impl Artifacts {
             "limitation": LIMITATION,
             "findings": records,
             "analysis": analyses,
+            "not_compared": scan.skipped,
         });
         // Folders that could not be listed belong to no language.
         let mut whole = analysis(&language, &inventory.0.iter().collect::<Vec<_>>());
         whole["status"] = json!(scan.status());
         whole["errors"] = json!(scan.unreadable);
+        whole["not_compared"] = json!(scan.skipped);
         Self {
             language,
+            outcome,
             detections_jsonl,
             findings_json: format!("{findings:#}\n"),
             scan_json: format!("{whole:#}\n"),
@@ -121,7 +122,7 @@ fn analysis(language: &str, rows: &[&Row]) -> Value {
         "status": Coverage::of(count("eligible"), count("failed")),
         "language": language,
         "analyzer": ANALYZER,
-        "syntax_contract": "file names and generated markers only; nothing is parsed",
+        "syntax_contract": "file names, generated markers and identifiers; nothing is parsed",
         "summary": {
             "discovered": rows.len(),
             "eligible": count("eligible"),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use tornado_base::{Diagnostic, Error, RelPath, text};
 
 use crate::diagnostics;
-use crate::rules::{Home, Language};
+use crate::rules::{Home, Language, Ties};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(into = "&'static str")]
@@ -45,9 +45,9 @@ impl From<Pattern> for &'static str {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// Five or more files with a subject of their own, in a crowded folder.
+    /// Files that work as one module, in a folder that holds much else.
     Strong,
-    /// Small, most of its folder, or an echo of the folder's name.
+    /// Files that share a name and little else, or too few to need a folder.
     #[default]
     Weak,
     /// The names follow a convention.
@@ -82,7 +82,11 @@ tornado_base::deserialize_from_text!(Level);
 /// Why a cluster has its level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Reason {
+    /// By names, where contents cannot tell.
     Distinct,
+    Joined(Ties),
+    Apart,
+    Core,
     /// The prefix repeats this folder's name, or that of one above.
     Echo(String),
     MostOfFolder,
@@ -109,8 +113,10 @@ pub enum Reason {
 impl Reason {
     pub fn level(&self) -> Level {
         match self {
-            Self::Distinct => Level::Strong,
-            Self::Echo(_)
+            Self::Distinct | Self::Joined(_) => Level::Strong,
+            Self::Apart
+            | Self::Core
+            | Self::Echo(_)
             | Self::MostOfFolder
             | Self::FewFiles
             | Self::SmallFolder
@@ -124,15 +130,34 @@ impl Reason {
 impl fmt::Display for Reason {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Distinct => "a subject of its own in a crowded folder",
+            Self::Distinct => "they share one subject, in a folder that is too large to skim",
+            Self::Joined(ties) => {
+                let who = match ties.files - ties.joined {
+                    0 => "they",
+                    apart if apart < ties.joined => "most of them",
+                    _ => "half of them",
+                };
+                write!(f, "{who} use each other's names, ")?;
+                return match ties.reached {
+                    0 => f.write_str("and the rest of the folder uses none of them"),
+                    few if few * 2 <= ties.files => {
+                        write!(f, "and the rest of the folder uses only {few} of them")
+                    }
+                    _ => f.write_str("so they already work as one module"),
+                };
+            }
+            Self::Apart => "too few of them use each other's names",
+            Self::Core => "nearly all of the folder is built on them",
             Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
             Self::MostOfFolder => "they are most of the folder",
-            Self::FewFiles => "they are few",
+            Self::FewFiles => "there are only a few of them",
             Self::SmallFolder => "the folder is still easy to skim",
             Self::VerbWithHead => "the prefix may be only a verb",
             Self::NoTestsFolder => "there is no tests folder beside them",
             Self::NotProduct(name) => return write!(f, "{name} does not hold product code"),
-            Self::Catalogue(name) => return write!(f, "{name} is a catalogue, flat by design"),
+            Self::Catalogue(name) => {
+                return write!(f, "{name} has one file for each thing, by design");
+            }
             Self::NotAWord => "the prefix is not a word",
             Self::Verb => "the prefix is a verb",
             Self::Modifier => "the prefix only qualifies the names",
@@ -146,7 +171,7 @@ impl fmt::Display for Reason {
             Self::NamingScheme => {
                 "nearly all of a large folder has the prefix, so it hides nothing"
             }
-            Self::ReportedPerRoute => "each file is reported as a route mirror",
+            Self::ReportedPerRoute => "each file is reported for repeating its route",
             Self::Sparse => "small packages are usually deliberate",
         })
     }
@@ -171,6 +196,8 @@ pub struct Cluster {
     pub home: Home,
     /// Never empty, and all of one level.
     pub reasons: Vec<Reason>,
+    /// None unless its contents could change its level, and have been read.
+    pub ties: Option<Ties>,
 }
 
 impl Cluster {
@@ -192,6 +219,15 @@ impl Cluster {
     pub fn has_prefix(&self, typed: &str) -> bool {
         let bare = |prefix: &str| text::folded(prefix.trim().trim_end_matches(['_', '-', '*']));
         bare(typed) == bare(&self.prefix) || bare(typed) == bare(&self.first_word)
+    }
+
+    /// Whether a file of this name in its folder would be a member.
+    pub(crate) fn could_hold(&self, name: &[u8]) -> bool {
+        let (rules, text) = (self.language.rules(), text::composed(String::from_utf8_lossy(name)));
+        let stem = text.rsplit_once('.').map_or(&*text, |(stem, _)| stem);
+        Language::of_name(name) == Some(self.language)
+            && rules.excludes_stem(stem, "").is_none()
+            && rules.split.prefix(stem, self.folder_files).is_some_and(|it| it == self.first_word)
     }
 
     /// The head, then the members.

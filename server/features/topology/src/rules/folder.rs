@@ -11,7 +11,7 @@ use crate::rules::grade::{Group, Place, folder_kind};
 use crate::rules::listing::Source;
 use crate::rules::python::Package;
 use crate::rules::{
-    Cluster, Exclusion, Home, Language, Level, Listing, Pattern, Reason, Scope, python,
+    Cluster, Exclusion, Home, Language, Level, Listing, Pattern, Reason, Scope, Skipped, python,
 };
 
 /// What one folder holds. It depends on no other folder, so it keeps until this one changes.
@@ -26,23 +26,33 @@ pub struct FolderScan {
     /// Files that a closer look ruled out.
     pub(crate) rejected: Vec<(RelPath, Exclusion)>,
     pub(crate) package: Option<Package>,
+    pub(crate) skipped: Skipped,
+    /// All the files, sorted, of each language in which contents could make a cluster strong.
+    pub(crate) peers: Vec<(Language, Vec<RelPath>)>,
 }
 
 pub fn examine(listing: &Listing, scope: &Scope, read_head: ReadHead) -> FolderScan {
     let sources = listing.sources(scope);
+    let scan =
+        FolderScan { skipped: Skipped::of(listing, &sources, scope), ..FolderScan::default() };
     if sources.is_empty() {
-        return FolderScan::default();
+        return scan;
     }
     let folder = text::composed(listing.folder.to_text());
     let place = Place::new(&folder, &scope.project);
-    let mut examiner = Examiner { listing, scope, place, read_head, scan: FolderScan::default() };
+    let mut examiner = Examiner { listing, scope, place, read_head, scan };
     for sources in sources.chunk_by(|one, other| one.language == other.language) {
         let files: Vec<&Source> = sources.iter().filter(|file| file.exclusion.is_none()).collect();
         examiner.scan.examined += files.iter().filter(|file| !file.is_script).count();
-        if sources[0].language == Language::Python {
+        let language = sources[0].language;
+        if language == Language::Python {
             python::examine(&mut examiner, sources, &files);
         } else {
             examiner.prefix_clusters(&files, |_| true);
+        }
+        if examiner.scan.clusters.iter().any(|it| it.language == language && it.is_contender()) {
+            let paths = files.iter().map(|file| listing.folder.join(file.name));
+            examiner.scan.peers.push((language, paths.collect()));
         }
     }
     // A Python file can be a candidate in several bands.
@@ -156,6 +166,7 @@ impl Examiner<'_> {
             folder_files,
             home: Home::of(prefix, members[0], self.listing),
             reasons: Vec::new(),
+            ties: None,
         }
     }
 

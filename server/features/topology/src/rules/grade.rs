@@ -125,6 +125,12 @@ impl Group<'_> {
         if self.has_head { self.prefix.into() } else { whole_prefix(self.prefix, &self.stems) }
     }
 
+    /// Whether a file is called just what they share, as `list-objects.c` is.
+    fn has_subject(&self) -> bool {
+        let whole = self.whole_prefix();
+        self.has_head || self.stems.iter().any(|stem| same_name(stem, &whole))
+    }
+
     fn family(&self) -> usize {
         self.stems.len() + usize::from(self.has_head)
     }
@@ -137,7 +143,7 @@ impl Group<'_> {
     fn convention(&self) -> Option<Reason> {
         if !is_word(self.prefix) {
             Some(Reason::NotAWord)
-        } else if !self.has_head && is_listed(lists::VERBS, self.prefix) {
+        } else if !self.has_subject() && is_listed(lists::VERBS, self.prefix) {
             Some(Reason::Verb)
         } else if !self.has_head && is_modifier(self.prefix) {
             Some(Reason::Modifier)

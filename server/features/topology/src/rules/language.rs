@@ -41,7 +41,10 @@ impl Language {
 
     /// By the extension of a file's name.
     pub fn of_name(name: &[u8]) -> Option<Self> {
-        let title = kind::language_of_name(name)?;
+        Self::titled(kind::language_of_name(name)?)
+    }
+
+    pub(crate) fn titled(title: &str) -> Option<Self> {
         Self::all().find(|language| language.title() == title)
     }
 

@@ -5,9 +5,9 @@ use std::fmt;
 use bstr::ByteSlice;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
-use tornado_base::RelPath;
+use tornado_base::{RelPath, Severity, text};
 
-use crate::rules::{Detection, Evidence, Language, Level, Pattern, Standing};
+use crate::rules::{Detection, Language, Level, Pattern, Standing, Ties};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -41,6 +41,12 @@ impl fmt::Display for Coverage {
     }
 }
 
+impl ScanOutcome {
+    pub(crate) fn of(findings: usize) -> Self {
+        if findings == 0 { Self::Clean } else { Self::DriftFound }
+    }
+}
+
 impl Coverage {
     pub(crate) fn of(examined: usize, unreadable: usize) -> Self {
         match (examined, unreadable) {
@@ -65,12 +71,20 @@ pub struct Record {
     reasons: Vec<String>,
     summary: String,
     recommendation: String,
-    history: Option<Evidence>,
+    severity: Severity,
+    contents: Option<Ties>,
+    history: Option<Growth>,
     /// The user's reason.
     #[serde(skip_serializing_if = "Option::is_none")]
     dismissed: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     accepted: bool,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Growth {
+    new_members: usize,
+    growing: bool,
 }
 
 impl Detection {
@@ -90,7 +104,9 @@ impl Detection {
             reasons: cluster.reasons.iter().map(ToString::to_string).collect(),
             summary: self.summary(),
             recommendation: cluster.advice(),
-            history: self.evidence.clone(),
+            severity: self.severity(),
+            contents: cluster.ties,
+            history: self.new_members.map(|new| Growth { new_members: new, growing: new > 0 }),
             dismissed: match &self.standing {
                 Standing::Dismissed(reason) => Some(reason.clone()),
                 _ => None,
@@ -108,18 +124,33 @@ impl Detection {
         }
     }
 
-    /// One line: the fact, the level and its first reason, the history, and the next step.
-    pub fn message(&self) -> String {
+    /// Why it is, or is not, worth a folder: a sentence without its full stop.
+    pub fn why(&self) -> String {
         let cluster = &self.cluster;
-        let history = self.evidence.as_ref().map(|evidence| format!(" {evidence}."));
-        format!(
-            "{} ({}: {}).{} {}.",
-            self.summary(),
-            cluster.level(),
-            cluster.reasons[0],
-            history.unwrap_or_default(),
-            cluster.advice()
-        )
+        let reasons = text::list(&cluster.reasons, usize::MAX);
+        let why = match (cluster.level(), self.new_members) {
+            (Level::Strong, _) => format!("They are worth a folder: {reasons}"),
+            (Level::Weak, Some(new)) if self.is_pressing() => {
+                let which = match new {
+                    _ if cluster.members.len() == 1 => "It is".into(),
+                    1 => "One of them is".into(),
+                    _ if new == cluster.members.len() => "They are all".into(),
+                    _ => format!("{new} of them are"),
+                };
+                format!("{which} new, so this is the cheapest time to tidy up")
+            }
+            (Level::Weak, _) => format!("There is no hurry: {reasons}"),
+            (Level::Conventional, _) => format!("This is a convention: {reasons}"),
+        };
+        match cluster.ties.map_or(0, |ties| ties.unread) {
+            0 => why,
+            unread => format!("{why} ({} too large or unreadable)", text::count(unread, "file")),
+        }
+    }
+
+    /// One line: the fact, why it matters, and the next step.
+    pub fn message(&self) -> String {
+        format!("{}. {}. {}.", self.summary(), self.why(), self.cluster.advice())
     }
 }
 

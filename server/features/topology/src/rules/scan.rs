@@ -3,17 +3,17 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 use tornado_base::text::composed;
-use tornado_base::{Error, RelPath, Result};
+use tornado_base::{Error, RelPath, Result, Severity};
 
-use crate::rules::{Cluster, Config, Coverage, Evidence, Exclusion, FolderScan, Level, Scope};
+use crate::rules::{Cluster, Config, Coverage, Exclusion, FolderScan, Level, Scope, Skipped};
 
 /// A cluster, with what its folder alone cannot tell.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Detection {
     pub cluster: Cluster,
     pub standing: Standing,
-    /// None without a history.
-    pub evidence: Option<Evidence>,
+    /// How many members it has gained in recent changes. None without a history.
+    pub new_members: Option<usize>,
 }
 
 /// What the user has said of a cluster.
@@ -40,7 +40,10 @@ pub struct Scan {
     pub unlisted: usize,
     /// Source files whose names were compared.
     pub examined: usize,
+    pub skipped: Skipped,
     pub unreadable: Vec<Unreadable>,
+    /// Why the clusters that contents have to settle are missing.
+    pub unfinished: Option<Error>,
 }
 
 impl Scan {
@@ -48,7 +51,7 @@ impl Scan {
     pub fn require_all_read(&self) -> Result<()> {
         let refusal =
             |Unreadable { file, detail }: &_| Error::new(format!("cannot read {file}: {detail}"));
-        self.unreadable.first().map(refusal).map_or(Ok(()), Err)
+        self.unreadable.first().map(refusal).or_else(|| self.unfinished.clone()).map_or(Ok(()), Err)
     }
 
     pub fn of<'a>(
@@ -89,11 +92,12 @@ impl Scan {
                     scan.unlisted += 1;
                 } else {
                     let (standing, cluster) = (standing(cluster), cluster.clone());
-                    scan.detections.push(Detection { cluster, standing, evidence: None });
+                    scan.detections.push(Detection { cluster, standing, new_members: None });
                 }
             }
             scan.unlisted += found.unlisted;
             scan.examined += found.examined;
+            scan.skipped.add(&found.skipped);
             for (file, exclusion) in &found.rejected {
                 if let Exclusion::ReadError(detail) = exclusion {
                     scan.unreadable.push(Unreadable { file: file.clone(), detail: detail.clone() });
@@ -105,8 +109,12 @@ impl Scan {
         scan
     }
 
+    pub fn is_mostly_uncompared(&self) -> bool {
+        self.skipped.in_other_languages() > self.examined
+    }
+
     pub fn status(&self) -> Coverage {
-        Coverage::of(self.examined, self.unreadable.len())
+        Coverage::of(self.examined, self.unreadable.len() + usize::from(self.unfinished.is_some()))
     }
 
     /// Those of level `lowest` or stronger that the user has not silenced.
@@ -118,6 +126,22 @@ impl Scan {
 }
 
 impl Detection {
+    /// A weak cluster is worth a word only while it is being made, and if anything can be done.
+    pub fn severity(&self) -> Severity {
+        let cluster = &self.cluster;
+        let has_remedy = || !cluster.stays_in_place() || cluster.shorter_name().is_some();
+        match (cluster.level(), self.new_members) {
+            (Level::Strong, _) => Severity::Warning,
+            (Level::Weak, Some(1..)) if has_remedy() => Severity::Information,
+            _ => Severity::Hint,
+        }
+    }
+
+    /// Whether `status`, `check` and the report have it, besides `topology` and the editor.
+    pub fn is_pressing(&self) -> bool {
+        self.severity() != Severity::Hint
+    }
+
     pub fn is_silenced(&self) -> bool {
         matches!(self.standing, Standing::Accepted | Standing::Dismissed(_))
     }

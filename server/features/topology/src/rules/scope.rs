@@ -172,6 +172,11 @@ impl Scope {
             && self.language_roots.get(&language).unwrap_or(&self.roots).cover(folder)
     }
 
+    /// The same for the languages that have no rules.
+    pub(crate) fn covers_others(&self, folder: &RelPath) -> bool {
+        self.languages.is_empty() && self.roots.cover(folder)
+    }
+
     pub(crate) fn excludes(&self, folder: &RelPath, name: &[u8]) -> bool {
         !self.exclude.is_empty() && self.exclude.matches(&folder.join(name))
     }

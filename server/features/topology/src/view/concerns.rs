@@ -2,13 +2,13 @@
 
 use std::cmp::Reverse;
 
-use tornado_base::{Result, text};
+use tornado_base::Result;
 use tornado_workspace::metric::Builtin;
 use tornado_workspace::{Concern, Snapshot, Urgency};
 
 use super::findings::preview;
 use crate::part;
-use crate::rules::{Detection, Level};
+use crate::rules::{Detection, Level, Reason};
 
 /// Weak ones are mostly right as they are, so they are left out.
 pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<Concern>> {
@@ -18,19 +18,18 @@ pub(crate) fn of(snapshot: &Snapshot) -> Result<Vec<Concern>> {
     Ok(strong.into_iter().map(concern).collect())
 }
 
-/// The best first: those whose files change together most often, then the largest.
+/// The best first: those in which the most files work together, then the largest.
 pub(crate) fn worth(found: &Detection) -> impl Ord + use<> {
-    let together = found.evidence.as_ref().map_or(0, |evidence| evidence.together);
-    (found.cluster.level(), Reverse((together, found.cluster.members.len())))
+    let joined = found.cluster.ties.map_or(0, |ties| ties.joined);
+    (found.cluster.level(), Reverse((joined, found.cluster.members.len())))
 }
 
 fn concern(found: &Detection) -> Concern {
     let cluster = &found.cluster;
-    let mut evidence = found.summary();
-    if let Some(history) = found.evidence.as_ref().filter(|history| history.together > 0) {
-        let changes = text::count(history.changes, "change");
-        evidence += &format!(", and changed together in {} of their {changes}", history.together);
-    }
+    let evidence = match cluster.reasons[0] {
+        Reason::Joined(_) => format!("{}, and work as one module", found.summary()),
+        _ => found.summary(),
+    };
     Concern {
         kind: "cluster",
         urgency: Urgency::Untidy,

@@ -20,14 +20,9 @@ pub const STOCK_REASONS: [&str; 3] =
 /// The finding itself, on the folder.
 pub fn on_place(found: &Detection) -> Finding {
     let cluster = &found.cluster;
-    let severity = match cluster.level() {
-        Level::Strong => Severity::Warning,
-        Level::Weak => Severity::Information,
-        Level::Conventional => Severity::Hint,
-    };
     let finding =
         Finding::new(cluster.pattern.diagnostic(), cluster.place().clone(), found.message())
-            .graded(severity);
+            .graded(found.severity());
     placed(&finding, cluster, cluster.place())
 }
 
@@ -44,7 +39,8 @@ pub(super) fn with_echoes(found: &Detection) -> Vec<Finding> {
     };
     let members = cluster.members.iter().filter(|member| **member != finding.path);
     let mut findings: Vec<Finding> = members.enumerate().map(echo).collect();
-    findings.push(finding);
+    let reach = if found.is_pressing() { Reach::Everywhere } else { Reach::Editor };
+    findings.push(Finding { reach, ..finding });
     findings
 }
 

@@ -13,6 +13,7 @@ pub use report::Report;
 pub use saved::{AcceptedAll, Dismissed};
 use tornado_base::text::{count, list};
 use tornado_base::{Finding, Result};
+use tornado_trend::view::words::place;
 use tornado_workspace::{Row, Section, Snapshot, Tone, action};
 
 use crate::commands::scan::Topology;
@@ -28,16 +29,24 @@ pub(crate) fn findings(snapshot: &Snapshot) -> Result<Vec<Finding>> {
 pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
     let scan = &part::clusters(snapshot)?.scan;
     let mut shown: Vec<&Detection> = scan.shown(snapshot.config().of::<Config>().show).collect();
-    shown.sort_by_key(|found| found.cluster.level());
+    shown.retain(|found| found.is_pressing());
+    shown.sort_by_key(|found| concerns::worth(found));
     let levels = || shown.iter().map(|found| found.cluster.level());
     let strong = levels().filter(|level| *level == Level::Strong).count();
     let mut summary = tally(levels(), scan.examined);
-    if scan.status() == Coverage::Partial {
+    if !scan.unreadable.is_empty() {
         let files = scan.unreadable.iter().map(|unreadable| &unreadable.file);
         summary = format!("{summary}; could not read {}", list(files, 2));
     }
+    // A few scripts are left to `topology`, which names every kind.
+    if scan.skipped.in_other_languages() * 10 > scan.examined {
+        summary = format!("{summary}; {} not compared", list(scan.skipped.other_languages(), 2));
+    }
+    if let Some(error) = &scan.unfinished {
+        summary = format!("unknown: {error}");
+    }
     let row = |found: &&Detection| Row {
-        label: format!("{} in {}", found.cluster.prefix, found.cluster.folder),
+        label: format!("{} in {}", found.cluster.prefix, place(&found.cluster.folder)),
         detail: format!(
             "{}, {}",
             count(found.cluster.members.len(), "file"),
@@ -57,6 +66,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
         tone: match scan.status() {
             _ if strong > 0 => Tone::Warning,
             Coverage::Partial | Coverage::Unsupported | Coverage::Failed => Tone::Unknown,
+            Coverage::Complete if scan.is_mostly_uncompared() => Tone::Unknown,
             Coverage::Complete if shown.is_empty() => Tone::Good,
             Coverage::Complete => Tone::Plain,
         },

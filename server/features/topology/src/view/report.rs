@@ -6,9 +6,11 @@ use tornado_base::{Error, Finding};
 use tornado_workspace::page::{Flavour, code, dim, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, Verdict, line};
 
-use super::{findings, tally, tone};
+use super::{concerns, findings, tally, tone};
 use crate::part::Clusters;
-use crate::rules::{Coverage, Detection, LIMITATION, Level, Pattern, ScanOutcome, Unreadable};
+use crate::rules::{
+    Coverage, Detection, LIMITATION, Level, Pattern, ScanOutcome, Skipped, Unreadable,
+};
 
 const NAMES_SHOWN: usize = 8;
 const MARKDOWN_TITLE: &str = "Folder topology";
@@ -27,6 +29,9 @@ pub struct Report {
     /// Clusters below the lowest level shown.
     hidden: usize,
     unreadable: Vec<Unreadable>,
+    not_compared: Skipped,
+    #[serde(skip)]
+    is_mostly_uncompared: bool,
     /// If so, a file that is in no cluster may be unreadable too.
     pub only_members_opened: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -49,7 +54,7 @@ impl Report {
         let silenced: Vec<_> =
             scan.detections.iter().filter(|found| found.is_silenced()).cloned().collect();
         Self {
-            outcome: if findings.is_empty() { ScanOutcome::Clean } else { ScanOutcome::DriftFound },
+            outcome: ScanOutcome::of(findings.len()),
             status: scan.status(),
             target,
             examined: scan.examined,
@@ -57,6 +62,8 @@ impl Report {
             findings,
             silenced,
             unreadable: scan.unreadable.clone(),
+            not_compared: scan.skipped.clone(),
+            is_mostly_uncompared: scan.is_mostly_uncompared(),
             only_members_opened: false,
             no_history: clusters.no_history.clone(),
             error: None,
@@ -95,71 +102,73 @@ impl Report {
     fn page(&self, most_names: usize) -> Page {
         let mut page = Page::new("Clusters");
         let mut findings: Vec<&Detection> = self.findings.iter().collect();
-        findings.sort_by_key(|found| found.cluster.level());
+        findings.sort_by_key(|found| (found.severity(), concerns::worth(found)));
         for found in &findings {
             let cluster = &found.cluster;
             let level = toned(tone(cluster.level()), cluster.level().to_string());
             page.paragraph(line![level, " ", found.summary()]);
             let names = cluster.members.iter().map(|file| String::from_utf8_lossy(file.name()));
-            let facts = [
-                Some(list(names, most_names)),
-                Some(format!("Why {}: {}", cluster.level(), list(&cluster.reasons, usize::MAX))),
-                found.evidence.as_ref().map(ToString::to_string),
-            ];
-            page.list(facts.into_iter().flatten().map(dim).chain([cluster.advice().into()]));
+            page.list([dim(list(names, most_names)), dim(found.why()), cluster.advice().into()]);
         }
-        let levels = findings.iter().map(|found| found.cluster.level());
-        let total = format!(": {} (target: {})", tally(levels, self.examined), self.target);
-        page.paragraph(line![self.headline(), total]);
+        page.paragraph(self.headline(findings.iter().map(|found| found.cluster.level())));
         page.list(self.notes());
         page.actions.extend(findings.iter().map(|found| findings::preview(&found.cluster)).take(9));
-        page.actions.extend((!findings.is_empty()).then(findings::accept_all));
+        if !findings.is_empty() {
+            page.actions.push(findings::accept_all());
+        }
         page
     }
 
-    fn headline(&self) -> Line {
+    fn headline(&self, levels: impl Iterator<Item = Level> + Clone) -> Line {
+        let place = if self.target == "." { "this repository" } else { &self.target };
+        let total = format!("In {place}: {}", tally(levels, self.examined));
         match (self.status, self.outcome) {
-            (Coverage::Complete, ScanOutcome::Clean) => toned(Tone::Good, self.outcome.to_string()),
-            (Coverage::Complete, _) => self.outcome.to_string().into(),
-            (Coverage::Partial, ScanOutcome::DriftFound) => {
-                toned(Tone::Unknown, "drift-found, partial")
+            (Coverage::Partial, _) => {
+                toned(Tone::Unknown, format!("{total}, but the scan is partial"))
             }
-            _ => toned(Tone::Unknown, self.status.to_string()),
+            (Coverage::Complete, ScanOutcome::DriftFound) => total.into(),
+            (Coverage::Complete, _) if !self.is_mostly_uncompared => toned(Tone::Good, total),
+            _ => toned(Tone::Unknown, total),
         }
     }
 
     /// What the findings leave out.
-    fn notes(&self) -> impl Iterator<Item = Line> {
-        let unreadable = self.unreadable.iter().map(|Unreadable { file, detail }| {
-            line![toned(Tone::Unknown, "Could not read "), file, ": ", detail]
-        });
-        let notes = [
-            (self.hidden > 0).then(|| {
-                let hidden = count(self.hidden, "cluster");
-                line![format!("Not shown: {hidden} of a lower level, listed by "), code("--all")]
-            }),
-            (!self.silenced.is_empty()).then(|| {
-                let silenced = count(self.silenced.len(), "cluster");
-                format!("Not shown: {silenced} dismissed or accepted").into()
-            }),
-            self.only_members_opened.then(|| {
-                line![
-                    "Files in no cluster were not opened, as there are so many; ",
-                    code("--output"),
-                    " opens them all"
-                ]
-            }),
-            self.no_history.as_ref().map(|error| format!("No history: {}", error.cause).into()),
-        ];
-        let written = self.artifacts.iter().map(|file| line!["Wrote ", code(file)]);
-        unreadable.chain(notes.into_iter().flatten()).chain(written)
+    fn notes(&self) -> Vec<Line> {
+        let mut notes = Vec::new();
+        for Unreadable { file, detail } in &self.unreadable {
+            notes.push(line![toned(Tone::Unknown, "Could not read "), file, ": ", detail]);
+        }
+        let kinds = self.not_compared.kinds();
+        if !kinds.is_empty() {
+            let named = kinds.iter().map(|kind| format!("{kind} ({})", kind.first()));
+            notes.push(format!("Not compared: {}", list(named, usize::MAX)).into());
+        }
+        if self.hidden > 0 {
+            let hidden = count(self.hidden, "less likely cluster");
+            notes.push(line![format!("Not shown: {hidden}, listed by "), code("--all")]);
+        }
+        if !self.silenced.is_empty() {
+            let silenced = count(self.silenced.len(), "cluster");
+            notes.push(format!("Not shown: {silenced} dismissed or accepted").into());
+        }
+        if self.only_members_opened {
+            let unopened = "Files in no cluster were not opened, as there are so many; ";
+            notes.push(line![unopened, code("--output"), " opens them all"]);
+        }
+        if let Some(error) = &self.no_history {
+            notes.push(format!("No history, so no cluster counts as new: {}", error.cause).into());
+        }
+        notes.extend(self.artifacts.iter().map(|file| line!["Wrote ", code(file)]));
+        notes
     }
 }
 
 impl Present for Report {
     fn present(&self) -> Presentation {
         match &self.error {
-            Some(error) => Presentation::Message(format!("{}: {error}", self.outcome)),
+            Some(error) => {
+                Presentation::Message(format!("Nothing was scanned ({}): {error}", self.outcome))
+            }
             None => Presentation::Page(self.page(NAMES_SHOWN)),
         }
     }

@@ -1,0 +1,162 @@
+//! Grading by contents: do a cluster's files use each other, and how far does the rest reach in?
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::Serialize;
+use tornado_base::{Name, RelPath};
+
+use crate::rules::{Cluster, FolderScan, Language, Names, Pattern, Reason};
+
+/// A folder with more files of one language than this is graded by names alone.
+const MOST_READ: usize = 2000;
+
+/// How a cluster's files, with its head, are tied to each other and to their folder.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Ties {
+    pub files: usize,
+    /// The most of them that their uses of each other's names join into one piece.
+    pub joined: usize,
+    /// Those that the rest of the folder uses.
+    pub reached: usize,
+    /// The folder's other files that use one of them.
+    pub users: usize,
+    /// Those that could not be read, or are too large.
+    pub unread: usize,
+}
+
+impl FolderScan {
+    /// The files to read for [`Self::graded`]. Most folders have none.
+    pub fn to_read(&self) -> impl Iterator<Item = &RelPath> {
+        self.peers.iter().flat_map(|(_, files)| files)
+    }
+
+    /// With the clusters that contents can settle graded by them. None is a file that was not read.
+    #[must_use]
+    pub fn graded<'n>(&self, names: impl Fn(&RelPath) -> Option<&'n Names>) -> Self {
+        let mut graded = self.clone();
+        for (language, files) in &self.peers {
+            let graph = Graph::new(files, &names);
+            let clusters = graded.clusters.iter_mut().filter(|it| it.language == *language);
+            for cluster in clusters.filter(|cluster| cluster.is_contender()) {
+                let (ties, has_substance) = graph.ties(cluster);
+                cluster.reasons = cluster.reasons_given(ties, has_substance);
+                cluster.ties = Some(ties);
+            }
+        }
+        graded
+    }
+
+    /// Without those clusters, for as long as their contents have not been read.
+    #[must_use]
+    pub fn without_contenders(&self) -> Self {
+        let mut settled = self.clone();
+        settled.clusters.retain(|cluster| !cluster.is_contender());
+        settled
+    }
+}
+
+impl Cluster {
+    /// Whether it could be strong, for all that its names say.
+    pub(crate) fn is_contender(&self) -> bool {
+        use Reason::*;
+        let has = |reason| self.reasons.contains(&reason);
+        self.pattern == Pattern::FlatPrefixCluster
+            && self.folder_files <= MOST_READ
+            && self
+                .reasons
+                .iter()
+                .all(|it| matches!(it, Distinct | FewFiles | SmallFolder | VerbWithHead))
+            && !(has(FewFiles) && (has(SmallFolder) || self.are_types()))
+    }
+
+    /// Three or four types that use each other are most often one type and its helpers.
+    fn are_types(&self) -> bool {
+        use Language::*;
+        matches!(self.language, Csharp | Java | Kotlin | Php | Scala | Swift)
+    }
+
+    fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
+        let is_plain = self.reasons == [Reason::Distinct];
+        let quarters_needed = if is_plain { 2 } else { 3 };
+        let others = self.folder_files.saturating_sub(ties.files);
+        let doubt = if ties.joined * 4 < ties.files * quarters_needed {
+            Reason::Apart
+        } else if ties.reached * 4 > ties.files * 3 && ties.users * 4 > others * 3 {
+            Reason::Core
+        } else {
+            return vec![Reason::Joined(ties)];
+        };
+        if doubt == Reason::Apart && (!has_substance || ties.unread > 0) {
+            return self.reasons.clone();
+        }
+        let by_name = self.reasons.iter().filter(|reason| **reason != Reason::Distinct);
+        [doubt].into_iter().chain(by_name.cloned()).collect()
+    }
+}
+
+/// Which files of one folder and language use which.
+struct Graph<'f, 'n> {
+    /// Sorted.
+    files: &'f [RelPath],
+    names: Vec<Option<&'n Names>>,
+    /// For each file, those that use a name of its.
+    users: Vec<Vec<usize>>,
+}
+
+impl<'f, 'n> Graph<'f, 'n> {
+    fn new(files: &'f [RelPath], names: &impl Fn(&RelPath) -> Option<&'n Names>) -> Self {
+        let names: Vec<_> = files.iter().map(names).collect();
+        let read = || names.iter().enumerate().filter_map(|(at, names)| Some((at, (*names)?)));
+        // A name that two files declare is neither's, unless one is called by it.
+        let mut owners: FxHashMap<Name, Option<usize>> = FxHashMap::default();
+        for (at, file) in read() {
+            for &name in &file.declared {
+                owners.entry(name).and_modify(|owner| *owner = None).or_insert(Some(at));
+            }
+        }
+        owners.extend(read().filter_map(|(at, file)| Some((file.own?, Some(at)))));
+        let mut users = vec![Vec::new(); files.len()];
+        for (at, file) in read() {
+            for owner in file.used.iter().filter_map(|name| *owners.get(name)?) {
+                if owner != at && users[owner].last() != Some(&at) {
+                    users[owner].push(at);
+                }
+            }
+        }
+        Self { files, names, users }
+    }
+
+    /// Also whether any of its files holds enough to judge by.
+    fn ties(&self, cluster: &Cluster) -> (Ties, bool) {
+        let places = cluster.family().filter_map(|file| self.files.binary_search(file).ok());
+        // Each file of the family, and the piece that it is in so far.
+        let mut pieces: FxHashMap<usize, usize> = places.map(|at| (at, at)).collect();
+        let family: Vec<usize> = pieces.keys().copied().collect();
+        let (mut users, mut reached) = (FxHashSet::default(), FxHashSet::default());
+        for &file in &family {
+            for &user in &self.users[file] {
+                let kept = pieces[&file];
+                match pieces.get(&user).copied() {
+                    Some(merged) if merged != kept => {
+                        pieces.values_mut().filter(|it| **it == merged).for_each(|it| *it = kept);
+                    }
+                    Some(_) => {}
+                    None => {
+                        users.insert(user);
+                        reached.insert(file);
+                    }
+                }
+            }
+        }
+        let mut pieces: Vec<usize> = pieces.into_values().collect();
+        pieces.sort_unstable();
+        let read = || family.iter().filter_map(|&file| self.names[file]);
+        let ties = Ties {
+            files: family.len(),
+            joined: pieces.chunk_by(PartialEq::eq).map(<[_]>::len).max().unwrap_or(0),
+            reached: reached.len(),
+            users: users.len(),
+            unread: family.len() - read().count(),
+        };
+        (ties, read().any(Names::has_substance))
+    }
+}
