@@ -297,7 +297,7 @@ fn names_decide_where_members_are_too_large_to_read() {
 #[test]
 fn a_commit_is_graded_by_what_is_staged() {
     let project = Project::with_git();
-    project.commit("Start", &["README.md"]);
+    project.commit_many((0..20).map(|_| ("Work", vec!["other.rs"])));
     add_modules(&project, "a b c d e", true, 15, "");
     project.git("add --all");
     add_modules(&project, "a b c d e", false, 15, "");

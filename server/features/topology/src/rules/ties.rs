@@ -75,8 +75,12 @@ impl Cluster {
     }
 
     fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
-        let is_plain = self.reasons == [Reason::Distinct];
-        let quarters_needed = if is_plain { 2 } else { 3 };
+        // The less that the names show, the more the contents have to.
+        let quarters_needed = match &self.reasons[..] {
+            [Reason::Distinct] => 2,
+            doubts if doubts.contains(&Reason::FewFiles) => 4,
+            _ => 3,
+        };
         let others = self.folder_files.saturating_sub(ties.files);
         let doubt = if ties.joined * 4 < ties.files * quarters_needed {
             Reason::Apart
