@@ -270,7 +270,7 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
         ("a b c d e", true, 15, "", "strong", "the rest of the folder uses none of them"),
         ("a b c d e", true, 15, "taxOf_e();", "strong", "uses only 1 of them"),
         ("a b c d e", false, 15, "", "weak", "too few of them use each other's names"),
-        ("a b c d e", true, 15, uses_all, "weak", "all of the folder is built on them"),
+        ("a b c d e", true, 15, uses_all, "weak", "most of the folder is built on them"),
         ("a b c d e", true, 6, "", "strong", "they use each other's names"),
         ("a b c d e", true, 2, "", "weak", "they are most of the folder"),
         ("a b c d", true, 16, "", "strong", "they use each other's names"),
@@ -281,6 +281,24 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
         let finding = &project.json("topology")["findings"][0];
         assert_eq!(finding["level"], level, "{finding}");
         assert!(finding["reasons"][0].as_str().unwrap().contains(why), "{finding}");
+    }
+}
+
+#[test]
+fn types_are_strong_if_there_are_five_and_the_folder_is_not_built_on_them() {
+    for (names, users, level) in
+        [("A B C D E", 7, "strong"), ("A B C D E", 9, "weak"), ("A B C D", 0, "weak")]
+    {
+        let project = Project::without_git();
+        for name in names.split(' ') {
+            let code = format!("package shop;\nclass Tax{name} {{\n  TaxA first;\n}}\n");
+            project.write(&format!("src/Tax{name}.java"), code);
+        }
+        for number in 0..16 {
+            let code = if number < users { "TaxA owed;" } else { "" };
+            project.write(&format!("src/Other{number}.java"), code);
+        }
+        assert_eq!(found(&project, "", "level"), [level], "{names}, {users} users");
     }
 }
 
@@ -318,7 +336,7 @@ fn a_weak_cluster_is_news_for_twenty_changes_and_again_when_it_grows() {
     let project = Project::with_git();
     let pass = |changes| project.commit_many((0..changes).map(|_| ("Work", vec!["other.rs"])));
     pass(30);
-    add_three(&project, "src", "rs");
+    project.edit(["src/tax_band.rs", "src/tax_form.rs", "src/tax_rate.rs"]);
     assert_eq!(in_status(&project), ["information"]);
     project.commit("Tax", &[]);
     pass(19);

@@ -147,7 +147,7 @@ impl fmt::Display for Reason {
                 };
             }
             Self::Apart => "too few of them use each other's names",
-            Self::Core => "nearly all of the folder is built on them",
+            Self::Core => "most of the folder is built on them",
             Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
             Self::MostOfFolder => "they are most of the folder",
             Self::FewFiles => "there are only a few of them",

@@ -120,8 +120,15 @@ impl Examiner<'_> {
     fn prefix_cluster(&mut self, group: Group, candidates: &[&Source], head: Option<&Source>) {
         let is_mirror = candidates[0].language == Language::Python
             && python::mirrors_route(&self.place, group.prefix);
-        let by_name =
-            if is_mirror { vec![Reason::ReportedPerRoute] } else { self.place.grade(&group) };
+        let is_vendored =
+            || FileKind::of(&self.listing.folder.join(candidates[0].name)) == FileKind::Vendored;
+        let by_name = if is_mirror {
+            vec![Reason::ReportedPerRoute]
+        } else if self.place.is_product() && is_vendored() {
+            vec![Reason::NotProduct(self.listing.folder.to_string())]
+        } else {
+            self.place.grade(&group)
+        };
         let is_conventional = by_name[0].level() == Level::Conventional;
         let is_listed = !is_conventional || self.scope.lists_conventional;
         // A cluster that is only counted needs no more members than prove that it is one.

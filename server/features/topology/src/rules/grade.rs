@@ -145,7 +145,9 @@ impl Group<'_> {
             Some(Reason::NotAWord)
         } else if !self.has_subject() && is_listed(lists::VERBS, self.prefix) {
             Some(Reason::Verb)
-        } else if !self.has_head && is_modifier(self.prefix) {
+        } else if is_adjective(self.prefix)
+            || (!self.has_head && is_listed(lists::MODIFIERS, self.prefix))
+        {
             Some(Reason::Modifier)
         } else if self.are_variants() {
             Some(Reason::Variants)
@@ -188,11 +190,10 @@ fn is_word(prefix: &str) -> bool {
         && !is_version
 }
 
-fn is_modifier(prefix: &str) -> bool {
-    let is_adjective = prefix.len() >= 5
+fn is_adjective(prefix: &str) -> bool {
+    prefix.len() >= 5
         && lists::ADJECTIVE_ENDINGS.iter().any(|ending| prefix.ends_with(ending))
-        && !is_listed(lists::NOUNS_LIKE_ADJECTIVES, prefix);
-    is_adjective || is_listed(lists::MODIFIERS, prefix)
+        && !is_listed(lists::NOUNS_LIKE_ADJECTIVES, prefix)
 }
 
 /// `mmap_linux_386`, `card.styles` and `Loop+Extras` are variants of `mmap`, `card` and `Loop`.

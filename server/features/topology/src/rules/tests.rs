@@ -51,6 +51,8 @@ fn each_kind_of_cluster_gets_its_reason() {
         ("src", &ten, 1, NamingScheme),
         ("parser/test_data/ok", five, 15, NotProduct("test_data".into())),
         ("app/androidTest", five, 15, NotProduct("androidTest".into())),
+        ("src/assets/vendors", five, 15, NotProduct("src/assets/vendors".into())),
+        ("src", "owned.rs owned_a.rs owned_b.rs owned_c.rs", 15, Modifier),
         ("src/handlers", five, 15, Catalogue("handlers".into())),
         ("src/rules/style", five, 15, Catalogue("rules".into())),
         ("src", "2024_a.py 2024_b.py 2024_c.py", 15, NotAWord),

@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Name, RelPath};
 
-use crate::rules::{Cluster, FolderScan, Language, Names, Pattern, Reason};
+use crate::rules::{Cluster, FolderScan, Names, Pattern, Reason};
 
 /// A folder with more files of one language than this is graded by names alone.
 const MOST_READ: usize = 2000;
@@ -65,26 +65,35 @@ impl Cluster {
                 .reasons
                 .iter()
                 .all(|it| matches!(it, Distinct | FewFiles | SmallFolder | VerbWithHead))
-            && !(has(FewFiles) && (has(SmallFolder) || self.are_types()))
+            && !(has(FewFiles) && (has(SmallFolder) || self.names_symbols()))
     }
 
-    /// Three or four types that use each other are most often one type and its helpers.
-    fn are_types(&self) -> bool {
-        use Language::*;
-        matches!(self.language, Csharp | Java | Kotlin | Php | Scala | Swift)
+    /// Three or four files that are each named after an export are most often one and its helpers.
+    fn names_symbols(&self) -> bool {
+        self.members.iter().all(|file| !file.name().iter().any(|byte| b"_-".contains(byte)))
+    }
+
+    fn names_types(&self) -> bool {
+        self.members.iter().all(|file| file.name()[0].is_ascii_uppercase())
     }
 
     fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
         // The less that the names show, the more the contents have to.
         let quarters_needed = match &self.reasons[..] {
-            [Reason::Distinct] => 2,
+            [Reason::Distinct] if !self.names_types() => 2,
             doubts if doubts.contains(&Reason::FewFiles) => 4,
             _ => 3,
         };
         let others = self.folder_files.saturating_sub(ties.files);
+        // One type that most of a folder uses is its subject; one such function may be only a helper.
+        let is_core = if self.names_types() {
+            ties.users * 2 > others
+        } else {
+            ties.reached * 4 > ties.files * 3 && ties.users * 4 > others * 3
+        };
         let doubt = if ties.joined * 4 < ties.files * quarters_needed {
             Reason::Apart
-        } else if ties.reached * 4 > ties.files * 3 && ties.users * 4 > others * 3 {
+        } else if is_core {
             Reason::Core
         } else {
             return vec![Reason::Joined(ties)];

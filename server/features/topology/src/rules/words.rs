@@ -57,9 +57,9 @@ pub const VERBS: Words = &[
 #[rustfmt::skip]
 pub const MODIFIERS: Words = &[
     "abstract", "async", "base", "basic", "cannot", "common", "custom", "default", "direct",
-    "double", "empty", "fake", "fast", "generic", "incorrect", "internal", "invalid", "lazy", "long",
-    "missing", "mock", "multi", "my", "no", "non", "not", "on", "primary", "quick", "real", "safe",
-    "secondary", "short", "simple", "single", "test", "to", "unknown", "with",
+    "double", "empty", "fake", "fast", "generic", "incorrect", "internal", "invalid", "lazy", "local",
+    "long", "missing", "mock", "multi", "my", "no", "non", "not", "on", "primary", "quick", "real",
+    "safe", "secondary", "short", "simple", "single", "test", "to", "unknown", "with",
 ];
 
 /// Endings that make a long word an adjective: `owned`, `unresolved`, `configurable`.
