@@ -99,6 +99,7 @@ fn an_answer_that_names_the_first_word_holds_for_the_whole_prefix() {
     for answer in [
         "dismiss = [{prefix = 'tax', reason = 'r'}]",
         "dismiss = [{prefix = 'tax_form', reason = 'r'}]",
+        "accepted = [{path = 'src', prefix = 'tax_form', language = 'go', files = 3}]",
         "accepted = [{path = 'src', prefix = 'tax', language = 'go', files = 3}]",
     ] {
         project.write("tornado.toml", format!("[topology]\n{answer}"));

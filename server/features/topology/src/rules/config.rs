@@ -20,7 +20,7 @@ pub struct Config {
     pub exclude: PathSet,
     /// How many files must share a prefix.
     pub min_cluster_size: MinSize,
-    /// The lowest level to show.
+    /// The lowest level that `tornado topology` and the editor show.
     pub show: Level,
     /// Clusters, prefixes and folders that never show.
     pub dismiss: Vec<Dismissal>,
@@ -115,7 +115,7 @@ impl Dismissal {
 pub struct Accepted {
     /// Where it is reported.
     pub path: RelPath,
-    /// The prefix that its members share.
+    /// The prefix that its members share, or its first word.
     pub prefix: String,
     /// The language of its members.
     pub language: Language,

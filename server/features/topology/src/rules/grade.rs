@@ -1,6 +1,6 @@
 //! From a shared prefix to its level. Most shared prefixes are conventions, not hidden modules.
 
-use crate::rules::name::{is_listed, same_name, same_word, whole_prefix, words};
+use crate::rules::name::{is_listed, same_name, same_word, split_prefix, whole_prefix, words};
 use crate::rules::{Reason, words as lists};
 
 const STRONG_FAMILY: usize = 5;
@@ -80,7 +80,12 @@ impl<'a> Place<'a> {
     /// Whether the prefix is there to name the project or the folder, and rightly so.
     fn namespace(&self, group: &Group) -> Option<Reason> {
         let own_name = self.names.last().copied().unwrap_or(self.project);
-        if same_word(self.project, group.prefix) && !same_word(own_name, group.prefix) {
+        // `ZooKeeperServer` starts with "zoo".
+        let has_name = |stem: &&&str| same_name(split_prefix(stem, self.project).0, self.project);
+        let is_named = same_word(self.project, group.prefix)
+            || (group.prefix.len() < self.project.len()
+                && group.stems.iter().filter(has_name).count() * 2 > group.stems.len());
+        if is_named && !same_word(own_name, group.prefix) {
             return Some(Reason::ProjectName);
         }
         if self.echoed(group).is_none() {
@@ -113,7 +118,9 @@ fn support_folder<'a>(names: &[&'a str]) -> Option<&'a str> {
 
 fn catalogue<'a>(names: &[&'a str]) -> Option<&'a str> {
     match *names {
-        [.., name] if is_listed(lists::CATALOGUES, name) => Some(name),
+        [.., name] if words(name).last().is_some_and(|it| is_listed(lists::CATALOGUES, it)) => {
+            Some(name)
+        }
         [.., parent, _] if is_listed(lists::NESTED_CATALOGUES, parent) => Some(parent),
         _ => None,
     }

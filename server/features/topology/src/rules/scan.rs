@@ -73,9 +73,12 @@ impl Scan {
             if let Some(dismissal) = config.dismiss.iter().find(|entry| entry.covers(cluster)) {
                 return Standing::Dismissed(dismissal.reason.clone());
             }
-            let key = (cluster.place().composed(), composed(&cluster.first_word), cluster.language);
-            match accepted.get(&key) {
-                Some(&files) if cluster.members.len() > files => Standing::Grown(files),
+            let under = |prefix: &String| {
+                let prefix = composed(prefix.clone());
+                accepted.get(&(cluster.place().composed(), prefix, cluster.language)).copied()
+            };
+            match under(&cluster.first_word).or_else(|| under(&cluster.prefix)) {
+                Some(files) if cluster.members.len() > files => Standing::Grown(files),
                 Some(_) => Standing::Accepted,
                 None => Standing::New,
             }

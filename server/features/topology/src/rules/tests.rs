@@ -53,6 +53,8 @@ fn each_kind_of_cluster_gets_its_reason() {
         ("app/androidTest", five, 15, NotProduct("androidTest".into())),
         ("src/assets/vendors", five, 15, NotProduct("src/assets/vendors".into())),
         ("src", "owned.rs owned_a.rs owned_b.rs owned_c.rs", 15, Modifier),
+        ("src/dev-cmd", five, 15, Catalogue("dev-cmd".into())),
+        ("src", "ShOpA.java ShOpB.java ShTrace.java", 15, ProjectName),
         ("src/handlers", five, 15, Catalogue("handlers".into())),
         ("src/rules/style", five, 15, Catalogue("rules".into())),
         ("src", "2024_a.py 2024_b.py 2024_c.py", 15, NotAWord),

@@ -32,11 +32,11 @@ pub const PRODUCT_FOLDERS: &[[&str; 2]] = &[
     ["example", "demo"],
 ];
 
-/// Folders with one file for each command, rule or route, named after it.
+/// What ends the name of a folder with one file for each command, rule or route.
 #[rustfmt::skip]
 pub const CATALOGUES: Words = &[
     "bin", "builtin", "builtins", "checks", "cmd", "commands", "cop", "cops", "handlers", "icons",
-    "lints", "pages", "routes", "rules",
+    "jobs", "lints", "pages", "routes", "rules", "tasks",
 ];
 
 /// Catalogues that are sorted into one level of subfolders.

@@ -80,14 +80,12 @@ pub(super) fn silencers(Cluster { folder, prefix, .. }: &Cluster) -> [Action; 4]
         action!(title, Dismiss { folder: folder, prefix: prefix, reason: reason })
     };
     let title = format!("Dismiss this cluster (\"{prefix}\")");
+    let place = if folder.is_root() { "the root folder" } else { &format!("the folder {folder}") };
     let this_one = action!(title, Dismiss { folder: folder, prefix: prefix });
     [
         Action { shortcuts: STOCK_REASONS.map(because).into(), ..this_one },
         action!(format!("Dismiss the prefix \"{prefix}\" everywhere"), Dismiss { prefix: prefix }),
-        action!(
-            format!("Dismiss every cluster in the folder {folder}"),
-            Dismiss { folder: folder }
-        ),
+        action!(format!("Dismiss every cluster in {place}"), Dismiss { folder: folder }),
         accept_all(),
     ]
 }
