@@ -413,6 +413,20 @@ fn a_new_file_costs_its_own_folder_and_no_history() {
 }
 
 #[test]
+fn an_edit_beside_a_cluster_reads_the_names_of_that_file_alone() {
+    let project = started();
+    project.edit((0..20).map(|number| format!("lib/unit{number}.ts")));
+    add_cluster(&project, "lib");
+    let (mut editor, logged) = with_log(&project);
+    editor.await_diagnostic("lib", CLUSTER);
+    let counts = || ["names in lib/unit0.ts", "names in src/"].map(&logged);
+    let before = counts();
+    project.write("lib/billing_all.ts", "export * from './billing_types';\n");
+    editor.until("the new file is read", |_| logged("names in lib/billing_all.ts") > 0);
+    assert!(before[0] > 0 && before[1] == 0 && counts() == before);
+}
+
+#[test]
 fn saving_a_changed_file_again_reads_no_commit_and_judges_nothing_anew() {
     let project = started();
     project.git("switch -qc topic");

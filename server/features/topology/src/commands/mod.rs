@@ -26,8 +26,15 @@ fn every_level(snapshot: &Snapshot) -> Result<Clusters> {
 }
 
 fn which_cluster(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-    let ask = |name| Ok(Question::new(name, "").suggesting(suggest(name, known, context)?));
-    ["folder", "prefix"].into_iter().map(ask).collect()
+    let ask =
+        |(name, words)| Ok(Question::new(name, words).suggesting(suggest(name, known, context)?));
+    [
+        ("folder", "Which folder is the cluster in?"),
+        ("prefix", "What do its files' names start with?"),
+    ]
+    .into_iter()
+    .map(ask)
+    .collect()
 }
 
 /// The folders that have a cluster on show, or the prefixes in the chosen one.

@@ -62,8 +62,10 @@ impl Command for Dismiss {
 
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let mut questions = super::which_cluster(known, context)?;
+        let files =
+            known.text("prefix").map_or("these files".into(), |it| format!("the \"{it}\" files"));
         questions.push(
-            Question::new("reason", "")
+            Question::new("reason", format!("Why are {files} right where they are?"))
                 .suggesting(STOCK_REASONS.map(|reason| Choice::new(reason, ""))),
         );
         Ok(questions)
