@@ -5,7 +5,7 @@ import { test } from "./session.js";
 
 for (const [kind, folder, words, evidence] of [
   ["change_amplification", "billing", /^\s*Changes in src\/billing/, "Charge tax in Japan"],
-  ["flat_prefix_cluster", "billing", 'start with "billing"', "billing-types.ts"],
+  ["flat_prefix_cluster", "storefront", 'start with "checkout"', "checkout-form.ts"],
   ["wide_change", "src", "11 files", "src/mail/receipt.ts"],
 ]) {
   test(`a click on ${kind} of the folder ${folder} opens its evidence`, async ({ code }) => {

@@ -47,13 +47,12 @@ test("a cluster's folder has a badge, until the cluster is dismissed", async ({
   await code.explorerItem("storefront").click({ button: "right" });
   await code.menu("Tornado Actions…");
   await code.choose("Dismiss this cluster");
-  await code.answer("Why the names are right", "the pages' own names");
+  await code.answer("right where they are", "the pages' own names");
   await expect.poll(() => code.badge("storefront")).not.toContain("▼");
   const answer = fs.readdirSync(machine.path("shop/.tornado")).find((it) => it.endsWith(".toml"));
   expect(machine.read(`shop/.tornado/${answer}`)).toContain("the pages' own names");
   await code.filterProblems("flat_prefix_cluster");
-  await expect(code.problem('start with "billing"')).toBeVisible();
-  await expect(code.problem('start with "checkout"')).toHaveCount(0);
+  await expect(code.problem("start with")).toHaveCount(0);
   machine.remove(`shop/.tornado/${answer}`);
   await expect(code.problem('start with "checkout"')).toHaveCount(2);
   await code.filterProblems("");
