@@ -84,7 +84,7 @@ fn commits_checkouts_rebases_fetches_and_repacks() {
     editor.open("src/a.ts");
     let await_newest = |editor: &mut Editor, subject: &str, is_there: bool| {
         editor.until(subject, |editor| {
-            editor.hover("src/a.ts", 0).unwrap().contains(subject) == is_there
+            editor.hover("src/a.ts", 0).is_some_and(|card| card.contains(subject) == is_there)
         });
     };
     await_newest(&mut editor, "Change 19", true);
