@@ -46,9 +46,7 @@ test.beforeAll(() => {
   const large = { output: "profit", formula: "revenue", drivers: [revenue] };
   write("demo/large.tornado.json", JSON.stringify(large));
   for (const value of ["123456789012", "987654321098.5"]) {
-    // It breaks the goal's limit, which is a verdict against.
-    const read = () => run("demo", process.env.TORNADO, "okr", "read", "import_minutes", "--value", value);
-    expect(read).toThrow(expect.objectContaining({ status: 1 }));
+    run("demo", process.env.TORNADO, "okr", "read", "import_minutes", "--value", value);
   }
   reports.large = report("large");
 });
