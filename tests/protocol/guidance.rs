@@ -58,7 +58,6 @@ fn every_row_of_lenses_fits_in_80_columns_and_a_models_own_comes_first() {
     let mut models = 0;
     for file in files.lines().filter(|file| !file.starts_with('.')) {
         editor.open(file);
-        editor.type_text(file, &(project.read(file) + "\n\n"));
         let rows = rows(&mut editor, file);
         assert!(rows.iter().all(|row| row.chars().count() <= 80), "{file}: {rows:#?}");
         if file.ends_with(".tornado.json") {
@@ -116,16 +115,33 @@ fn a_verdict_against_is_an_error_that_starts_with_it() {
 }
 
 #[test]
-fn the_overviews_pages_hold_no_command_line() {
+fn no_page_card_or_diagnostic_holds_a_command_line() {
     let project = Project::demo();
     project.edit([BILLING]);
     let mut editor = on_billing(&project, Abilities::Plugin);
-    for (command, line) in [("status", ""), ("check", ""), ("context", "src")] {
-        editor.execute(&format!("tornado.{command}"), line).unwrap();
+    let table = editor.request("tornado/commands", json!({})).unwrap();
+    let words = table.as_array().unwrap().iter().map(|it| it["words"].as_str().unwrap());
+    let mut lines: Vec<_> = words.map(|words| format!("tornado {words}")).collect();
+    lines.push(" --all".into());
+    let mut shown = vec![json!(editor.received).to_string(), editor.hover(BILLING, 0).unwrap()];
+    for command in [
+        "status",
+        "check",
+        "context",
+        "trend",
+        "scatter",
+        "hotspots",
+        "topology",
+        "hunt.status",
+        "hunt.next",
+        "okr.status",
+    ] {
+        editor.execute(&format!("tornado.{command}"), json!({})).unwrap();
         let (_, page) = editor.take_shown();
-        let is_a_finding = |line: &&str| line.starts_with("- note") || line.starts_with("- **warn");
-        let mut own = page.lines().filter(|line| !is_a_finding(line));
-        assert!(own.all(|line| !line.contains("`tornado ") && !line.contains("--all")), "{page}");
+        shown.push(page.split_once('\n').unwrap().1.into());
+    }
+    for (text, line) in shown.iter().flat_map(|text| lines.iter().map(move |line| (text, line))) {
+        assert!(!text.contains(line), "{line:?} in {text}");
     }
 }
 

@@ -190,10 +190,7 @@ impl LanguageServer for Handlers {
 
     async fn code_action(&self, request: CodeActionParams) -> Result<Option<CodeActionResponse>> {
         let located = self.locate(&request.text_document.uri, Some(request.range.start.line)).await;
-        Ok(located.map(|located| {
-            let fixes = crate::fixes::offered(&self.0, &located, &request);
-            [fixes, actions::code_actions(&self.0, &located, &request)].concat()
-        }))
+        Ok(located.map(|located| actions::code_actions(&self.0, &located, &request)))
     }
 
     async fn execute_command(&self, request: ExecuteCommandParams) -> Result<Option<Value>> {

@@ -11,7 +11,6 @@ mod editor;
 mod execute;
 mod extensions;
 mod findings;
-mod fixes;
 mod folders;
 mod forms;
 mod framing;
