@@ -15,6 +15,7 @@ mod history_shapes;
 pub mod hotspots;
 mod hunt;
 mod manual;
+mod moving;
 mod named_repositories;
 mod okr;
 mod partners;

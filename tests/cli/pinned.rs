@@ -44,6 +44,8 @@ const STORIES: &[(&str, &[&str])] = &[
         &[
             "topology",
             "cluster preview src/storefront checkout",
+            "cluster move src/storefront checkout",
+            "cluster leftovers --from src/money/print.ts --to src/money/format.ts",
             "cluster dismiss --folder src/billing --prefix billing --reason 'Public modules'",
             "cluster accept",
         ],

@@ -418,12 +418,9 @@ fn a_preview_marks_names_that_are_taken_and_moves_nothing() {
     let moves = &project.json("cluster preview src tax")["moves"];
     assert_eq!(
         moves[0],
-        json!({"from": "src/tax.py", "to": "src/tax/__init__.py", "taken": false})
+        json!({"from": "src/tax.py", "to": "src/tax/__init__.py", "role": "member", "taken": false})
     );
-    assert_eq!(
-        moves[3],
-        json!({"from": "src/tax_rate.py", "to": "src/tax/rate.py", "taken": true})
-    );
+    assert_eq!([&moves[3]["to"], &moves[3]["taken"]], [&json!("src/tax/rate.py"), &json!(true)]);
     assert!(project.path("src/tax_rate.py").exists());
     project.tornado("cluster preview src vat").exits(2).says("no cluster");
     project.tornado("cluster dismiss --prefix vat --reason typo").exits(2).says("no cluster");

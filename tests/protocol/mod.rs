@@ -5,6 +5,7 @@ mod conformance;
 mod guidance;
 mod hunt;
 mod manners;
+mod moving;
 mod scatter;
 mod sensitivity;
 mod soak;

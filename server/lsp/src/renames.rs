@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use lsp_types::request::ApplyWorkspaceEdit;
 use lsp_types::{
-    ApplyWorkspaceEditParams, DocumentChangeOperation, DocumentChanges, RenameFile,
-    RenameFileOptions, ResourceOp, WorkspaceEdit,
+    ApplyWorkspaceEditParams, DocumentChangeOperation, DocumentChanges,
+    OptionalVersionedTextDocumentIdentifier, RenameFile, RenameFileOptions, ResourceOp,
+    TextDocumentEdit, Url, WorkspaceEdit,
 };
 use tornado_base::{Context as _, Error, RelPath, Result, store};
 use tornado_workspace::command::Renamer;
@@ -16,9 +17,18 @@ use crate::host::Editor;
 use crate::projects::Project;
 
 impl Renamer for Editor {
-    fn rename(&self, label: &str, renames: &[(RelPath, RelPath)]) -> Result<()> {
+    fn rename(
+        &self,
+        label: &str,
+        renames: &[(RelPath, RelPath)],
+        involved: &[RelPath],
+    ) -> Result<()> {
         let project = &self.call.project;
-        let operations = renames.iter().map(|(from, to)| operation(project, from, to));
+        // Our plugins see to this themselves.
+        let to_open = if self.state.abilities().plugin { &[] } else { involved };
+        let openings = to_open.iter().map(|file| opening(project, file));
+        let operations =
+            openings.chain(renames.iter().map(|(from, to)| renaming(project, from, to)));
         let changes = DocumentChanges::Operations(operations.collect::<Result<_>>()?);
         let edit = WorkspaceEdit { document_changes: Some(changes), ..WorkspaceEdit::default() };
         let request = ApplyWorkspaceEditParams { label: Some(label.into()), edit };
@@ -45,14 +55,22 @@ impl Renamer for Editor {
     }
 }
 
-fn operation(project: &Project, from: &RelPath, to: &RelPath) -> Result<DocumentChangeOperation> {
-    let uri = |path: &RelPath| {
-        project.uri(path).ok_or_else(|| Error::new(format!("an editor cannot name {path}")))
-    };
+fn uri(project: &Project, path: &RelPath) -> Result<Url> {
+    project.uri(path).ok_or_else(|| Error::new(format!("an editor cannot name {path}")))
+}
+
+/// An edit that changes nothing, for which Helix opens the file without showing it.
+fn opening(project: &Project, file: &RelPath) -> Result<DocumentChangeOperation> {
+    let text_document =
+        OptionalVersionedTextDocumentIdentifier { uri: uri(project, file)?, version: None };
+    Ok(DocumentChangeOperation::Edit(TextDocumentEdit { text_document, edits: Vec::new() }))
+}
+
+fn renaming(project: &Project, from: &RelPath, to: &RelPath) -> Result<DocumentChangeOperation> {
+    let (old_uri, new_uri) = (uri(project, from)?, uri(project, to)?);
     // With no options, Helix would replace a file that has appeared since we looked.
     let options = Some(RenameFileOptions { overwrite: None, ignore_if_exists: Some(true) });
-    let rename =
-        RenameFile { old_uri: uri(from)?, new_uri: uri(to)?, options, annotation_id: None };
+    let rename = RenameFile { old_uri, new_uri, options, annotation_id: None };
     Ok(DocumentChangeOperation::Op(ResourceOp::Rename(rename)))
 }
 

@@ -59,9 +59,11 @@ for (const mode of ["legacy", { pin: "2026-07-28" }]) {
       "goal_read",
       "hunt_probe",
     ]);
-    assert.equal(names(true).length, 7);
+    assert.equal(names(true).length, 8);
     for (const name of names(true)) {
-      const { verdict, text } = await call(name);
+      const cluster = { folder: "src/storefront", prefix: "checkout" };
+      const { verdict, text } = await call(name, name === "cluster_preview" ? cluster : {});
+      if (name === "cluster_preview") assert.match(text, /^git mv src\/storefront\/checkout-/m);
       assert.notEqual(verdict, "error", text);
       assert.ok(text.length > 20 && text.length < 8000, `${name}: ${text}`);
     }

@@ -36,6 +36,8 @@ pub struct Editor {
     pub commands_run: usize,
     /// A path, and a line from zero.
     pub cursor: Option<(String, u32)>,
+    /// How many files of a workspace edit it renames before it fails.
+    pub renames_allowed: usize,
 }
 
 impl Editor {
@@ -66,6 +68,7 @@ impl Editor {
             answers,
             commands_run: 0,
             cursor: None,
+            renames_allowed: usize::MAX,
         };
         let mut capabilities = json!({"textDocument": {
             "hover": {"contentFormat": ["markdown"]},
@@ -80,6 +83,8 @@ impl Editor {
                 json!({"workDoneProgress": true, "showDocument": {"support": true}});
             capabilities["experimental"] = json!({"tornado": {}});
         }
+        capabilities["workspace"]["applyEdit"] = true.into();
+        capabilities["workspace"]["workspaceEdit"] = json!({"resourceOperations": ["rename"]});
         let mut request = json!({
             "capabilities": capabilities,
             "clientInfo": {"name": if abilities == Abilities::Bare { "helix" } else { "tests" }},
@@ -132,6 +137,7 @@ impl Editor {
         if let Some(id) = message.get("id") {
             let response = match method {
                 "window/showDocument" => json!({"id": id, "result": {"success": true}}),
+                "workspace/applyEdit" => json!({"id": id, "result": self.rename(&params["edit"])}),
                 _ if self.abilities == Abilities::Bare => {
                     json!({"id": id, "error": {"code": -32601, "message": "no such method"}})
                 }
@@ -149,6 +155,18 @@ impl Editor {
             self.wire.send(response);
         }
         self.received.push(message);
+    }
+
+    /// Like Helix, it makes no folder.
+    fn rename(&self, edit: &Value) -> Value {
+        let changes = edit["documentChanges"].as_array().unwrap().iter();
+        for (done, change) in changes.filter(|change| change["kind"] == "rename").enumerate() {
+            if done == self.renames_allowed {
+                return json!({"applied": false, "failureReason": "the disk is full"});
+            }
+            std::fs::rename(file_of(&change["oldUri"]), file_of(&change["newUri"])).unwrap();
+        }
+        json!({"applied": true})
     }
 
     fn answer(&mut self, options: &Value, key: &str) -> Option<String> {

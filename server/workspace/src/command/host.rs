@@ -50,7 +50,14 @@ pub trait Host: Send + Sync {
 pub trait Renamer {
     /// Has each file renamed, in this order, and replaces none. Some may have moved even after an
     /// error, and an editor may skip one without saying so: only the disk tells.
-    fn rename(&self, label: &str, renames: &[(RelPath, RelPath)]) -> Result<()>;
+    ///
+    /// `involved` are files that a language server should have open from the start.
+    fn rename(
+        &self,
+        label: &str,
+        renames: &[(RelPath, RelPath)],
+        involved: &[RelPath],
+    ) -> Result<()>;
 }
 
 /// Where a person said yes.

@@ -1,5 +1,6 @@
 //! The topology commands.
 
+pub mod moving;
 pub mod preview;
 pub mod scan;
 pub mod silence;
@@ -14,12 +15,14 @@ use crate::rules::{Config, Request};
 pub(crate) const COMMANDS: &[Entry] = &[
     Entry::of::<scan::Topology>(),
     Entry::of::<preview::Preview>(),
+    Entry::of::<moving::Move>(),
+    Entry::of::<moving::Leftovers>(),
     Entry::of::<silence::Dismiss>(),
     Entry::of::<silence::Accept>(),
 ];
 
 pub(crate) const GROUPS: &[(&str, &str)] =
-    &[("cluster", "Preview, dismiss or accept the clusters that topology finds")];
+    &[("cluster", "Preview, move, dismiss or accept the clusters that topology finds")];
 
 fn every_level(snapshot: &Snapshot) -> Result<Clusters> {
     Ok(part::survey(snapshot, &Request { all: true, ..Request::default() })?.clusters(snapshot))

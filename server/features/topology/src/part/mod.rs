@@ -3,6 +3,7 @@
 mod census;
 mod growth;
 mod hidden;
+pub(crate) mod moves;
 mod past;
 mod reading;
 mod roots;

@@ -12,6 +12,7 @@ mod grade;
 mod home;
 mod language;
 mod listing;
+pub mod moves;
 mod name;
 mod names;
 mod python;

@@ -5,6 +5,7 @@ use tornado_workspace::action;
 use tornado_workspace::command::Open;
 use tornado_workspace::metric::{Builtin, draft_action};
 
+use crate::commands::moving::Move;
 use crate::commands::preview::Preview;
 use crate::commands::silence::{Accept, Dismiss};
 use crate::rules::{Cluster, Detection, Level};
@@ -60,6 +61,7 @@ fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
         related: others().take(MOST_RELATED).map(related).collect(),
         actions: [preview(cluster)]
             .into_iter()
+            .chain(move_into_folder(cluster))
             .chain(jumps)
             .chain(silencers(cluster))
             .chain([draft_action(Builtin::Clusters, &cluster.folder)])
@@ -72,6 +74,19 @@ fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
 pub(super) fn preview(Cluster { folder, prefix, .. }: &Cluster) -> Action {
     let title = format!("Preview the folder that \"{prefix}\" would become");
     action!(title, Preview { folder: folder, prefix: prefix })
+}
+
+/// None if every file would stay as it is.
+pub(super) fn move_into_folder(cluster: &Cluster) -> Option<Action> {
+    let Cluster { folder, prefix, .. } = cluster;
+    let title = match cluster.new_folder() {
+        same if same == *folder => {
+            cluster.shorter_name()?;
+            format!("Drop \"{prefix}\" from the names of these files…")
+        }
+        new_folder => format!("Move into a folder: {new_folder}/…"),
+    };
+    Some(action!(title, Move { folder: folder, prefix: prefix }))
 }
 
 pub(super) fn silencers(Cluster { folder, prefix, .. }: &Cluster) -> [Action; 4] {

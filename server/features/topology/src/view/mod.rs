@@ -2,13 +2,15 @@
 
 pub(crate) mod concerns;
 mod findings;
+mod moved;
 mod preview;
 mod report;
 mod saved;
 pub(crate) mod since;
 
 pub use findings::{STOCK_REASONS, on_place};
-pub use preview::Preview;
+pub use moved::Moved;
+pub use preview::{Obstacle, Preview, Proposal, Way};
 pub use report::Report;
 pub use saved::{AcceptedAll, Dismissed};
 use tornado_base::text::{count, list};
