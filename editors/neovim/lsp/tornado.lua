@@ -33,6 +33,7 @@ return {
     ['tornado/prompt'] = ui.on_prompt,
     ['window/showDocument'] = require('tornado.pages').on_show_document,
     ['window/showMessage'] = ui.on_message,
+    ['workspace/applyEdit'] = require('tornado.renames').on_apply_edit,
     ['workspace/codeLens/refresh'] = lenses.on_refresh,
     ['workspace/executeCommand'] = ui.on_result,
   },
