@@ -17,6 +17,7 @@ import { linkCommitsOnCard } from "./commits";
 import { oneAddressEach } from "./folder-findings";
 import { ask, offer } from "./prompts";
 import { CURSOR, OVERVIEW, type Place, PROMPT, type Project } from "./protocol";
+import { renameInTurn } from "./renames";
 
 /** Where what the server sends ends up. */
 export interface Listener {
@@ -63,6 +64,7 @@ export class Client extends LanguageClient {
             }
             return hover;
           },
+          workspace: { handleApplyEdit: renameInTurn },
           window: { showDocument: async (request) => ({ success: await listener.show(request) }) },
         },
       },
