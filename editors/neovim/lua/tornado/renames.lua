@@ -122,6 +122,14 @@ local function rename(change, namespace)
   end
 end
 
+--- @param words string
+local function show_progress(words)
+  if #vim.api.nvim_list_uis() > 0 then
+    vim.cmd.redraw()
+    vim.api.nvim_echo({ { words } }, false, {})
+  end
+end
+
 --- One file at a time. Asked about several, a server mends each as if the others stayed.
 --- @param request lsp.ApplyWorkspaceEditParams
 --- @param context lsp.HandlerContext
@@ -136,7 +144,9 @@ function M.on_apply_edit(failure, request, context)
   end
   local namespace = vim.lsp.diagnostic.get_namespace(context.client_id)
   for place, change in ipairs(changes) do
+    show_progress(('tornado: moving file %d of %d'):format(place, #changes))
     local is_done, reason = pcall(rename, change, namespace)
+    show_progress('')
     if not is_done then
       return { applied = false, failureReason = tostring(reason), failedChange = place - 1 }
     end
