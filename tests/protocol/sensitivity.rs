@@ -27,6 +27,7 @@ fn mended(editor: &mut Editor, path: &str, line: &str) -> String {
     let (uri, start) = (editor.uri(path), json!({"line": 0, "character": 0}));
     let request = json!({"textDocument": {"uri": uri}, "range": {"start": start, "end": start}, "context": {"diagnostics": []}});
     let actions = editor.request("textDocument/codeAction", request).unwrap();
+    assert!(actions[1]["edit"].is_null(), "{actions}");
     let edit = &actions[0]["edit"]["changes"][&uri][0];
     let column = |end: &str| edit["range"][end]["character"].as_u64().expect(line) as usize;
     let mut units: Vec<_> = line.encode_utf16().collect();

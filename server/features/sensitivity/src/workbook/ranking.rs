@@ -12,12 +12,12 @@ use crate::rules::Tornado;
 const SHEET: &str = "Tornado";
 const HEADINGS: [&str; 9] = [
     "Rank",
-    "Driver",
+    "Assumption",
     "Output at low",
     "Output at high",
     "Swing",
     "Share",
-    "Cumulative",
+    "Running total",
     "Change at low",
     "Change at high",
 ];

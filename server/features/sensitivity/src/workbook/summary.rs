@@ -56,7 +56,7 @@ pub(super) fn write(
     write_drivers(sheet, tornado, styles)?;
     write_swings(sheet, tornado, layout, styles)?;
     Row::at(sheet, layout.last_bar + 2)
-        .text("Verdict, for the bounds as exported", &styles.label)?;
+        .text("What to do, going by the ranges as exported", &styles.label)?;
     let wrapped = Format::new().set_text_wrap().set_align(FormatAlign::Top);
     for (row, sentence) in
         (layout.last_bar as u32 + 2..).zip([tornado.verdict(), tornado.caveats()].concat())
@@ -83,7 +83,7 @@ fn write_answer(
     let (top, name) = (&tornado.bars[0], Format::new().set_align(FormatAlign::Right));
     let answers = [
         ("Base", layout.base_formula(tornado), tornado.base.to_string(), &styles.output),
-        ("Top driver", "Tornado!B2".into(), top.name.clone(), &name),
+        ("Matters most", "Tornado!B2".into(), top.name.clone(), &name),
         ("Its swing", "Tornado!E2".into(), top.swing.to_string(), &styles.output),
         ("Its share of the total", "Tornado!F2".into(), top.share.to_string(), &styles.share),
     ];
@@ -97,7 +97,7 @@ fn write_answer(
 
 fn write_drivers(sheet: &mut Worksheet, tornado: &Tornado, styles: &Styles) -> Written {
     Row::at(sheet, FIRST_DRIVER - 1)
-        .headings(&["Driver", "Low", "Base", "High", "Provenance", "Group"], 1..6)?;
+        .headings(&["Assumption", "Low", "Base", "High", "Source", "Group"], 1..6)?;
     let word = Format::new().set_align(FormatAlign::Right);
     for (number, driver) in (FIRST_DRIVER..).zip(&tornado.model.drivers) {
         let mut row = Row::at(sheet, number);
@@ -124,7 +124,7 @@ fn write_swings(
 ) -> Written {
     let Layout { first_bar, last_bar } = *layout;
     Row::at(sheet, first_bar - 1)
-        .headings(&["Swung", "Output at low", "Output at high", "Swing", "Rank"], 1..5)?;
+        .headings(&["Varied", "Output at low", "Output at high", "Swing", "Rank"], 1..5)?;
     for (number, bar) in (first_bar..).zip(&tornado.bars) {
         let mut row = Row::at(sheet, number);
         row.text(&bar.name, &styles.plain)?;
