@@ -40,7 +40,7 @@ impl Title {
                 let wide = if self.is_wide { " (wide)" } else { "" };
                 vec![
                     format!("usually {usual}, yours {yours}{wide}{alarm}"),
-                    format!("{usual}, yours {yours}{wide}{alarm}"),
+                    format!("usually {usual}, yours {yours}{alarm}"),
                     format!("{usual}, yours {yours}{alarm}"),
                 ]
             }
