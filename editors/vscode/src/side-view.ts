@@ -56,7 +56,9 @@ export class SideView implements Disposable {
     const key = `${root} ${section.title}`;
     const { about: earlier, times } = this.warned.get(key) ?? { about: [], times: 0 };
     const about = section.rows.filter(needsAttention).map(({ tone, label }) => `${tone} ${label}`);
-    if (needsAttention(section)) about.push(section.tone);
+    // Where no row is the cause, the section's few words are, such as "2 open bugs".
+    if (about.length === 0 && needsAttention(section)) about.push(`${section.brief}`);
+    if (section.tone === "bad") about.push(section.tone);
     const now = about.some((it) => !earlier.includes(it)) ? times + 1 : times;
     this.warned.set(key, { about, times: now });
     return `${key} ${now}`;
