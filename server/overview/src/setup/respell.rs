@@ -34,11 +34,13 @@ fn carried_over(own: &str, untouched: &str, edited: &str) -> Option<String> {
     let mut slots: Vec<(Vec<&str>, Option<&str>)> =
         own.iter().map(|line| (Vec::new(), Some(*line))).chain([Default::default()]).collect();
     for hunk in Diff::compute(Algorithm::Myers, &input).hunks() {
+        let mut added = edited[hunk.after.start as usize..hunk.after.end as usize].iter().copied();
         for line in hunk.before.clone() {
-            slots[place_in_own(line as usize)?].1 = None;
+            slots[place_in_own(line as usize)?].1 = added.next();
         }
-        let added = &edited[hunk.after.start as usize..hunk.after.end as usize];
-        slots[place_in_own(hunk.before.start as usize)?].0.extend(added);
+        if added.len() > 0 {
+            slots[place_in_own(hunk.before.end as usize)?].0.extend(added);
+        }
     }
     let lines = slots.into_iter().flat_map(|(added, kept)| added.into_iter().chain(kept));
     Some(lines.flat_map(|line| [line, "\n"]).collect())
