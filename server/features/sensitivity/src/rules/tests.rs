@@ -142,7 +142,9 @@ fn a_group_swings_as_one_and_is_as_firm_as_its_weakest_member() {
     assert_eq!(advice(&analysis), [("price", Advice::FindRange), ("rent", Advice::Settle)]);
     let tornado = analysis.tornado.unwrap();
     assert_eq!((tornado.bars[0].output_low, tornado.bars[0].output_high), (759.0, 959.0));
-    assert!(tornado.caveats()[0].starts_with("price and units sold (inversely) are varied together"));
+    assert!(
+        tornado.caveats()[0].starts_with("price and units sold (inversely) are varied together")
+    );
 }
 
 #[test]
