@@ -42,6 +42,8 @@ test("a commit in the report opens its diff", async ({ code }) => {
 test("a model's tornado is drawn in the colours of each theme", async ({ code, machine }) => {
   await code.row(/^\s*LTV\/CAC/).click();
   const figure = code.panel.locator(".bars i span").first();
+  // A panel that is still loading misses a change of theme.
+  await expect(figure).toBeVisible();
   const lightness = async (part, property) => {
     const colour = await part.evaluate((it, name) => getComputedStyle(it)[name], property);
     return Number(/\d+/.exec(colour)[0]);
