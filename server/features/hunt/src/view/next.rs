@@ -131,7 +131,7 @@ fn neighbourhood(page: &mut Page, around: &Neighbourhood) {
     }
     page.list(items.into_iter().flatten());
     let matches = around.matches.iter().take(PATHS_SHOWN);
-    page.table(&[], matches.map(|it| vec![place(&it.path, it.line as u32), code(&it.text)]));
+    page.table(&[], matches.map(|it| vec![place(&it.path, it.line), code(&it.text)]));
 }
 
 fn paths(paths: &[RelPath]) -> Line {
