@@ -5,6 +5,8 @@ import { posix } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import {
   CancellationTokenSource,
+  commands,
+  Position,
   ProgressLocation,
   type TextDocument,
   Uri,
@@ -59,6 +61,10 @@ async function andAwaitMending(
 ) {
   // TypeScript learns at once that an open file has gone, but of others only when it next looks.
   const document = await workspace.openTextDocument(Uri.parse(oldUri));
+  // It is told of an opened file only with the next question, so any question will do.
+  await commands
+    .executeCommand("vscode.executeDefinitionProvider", document.uri, new Position(0, 0))
+    .then(undefined, () => undefined);
   const changesFolder = posix.dirname(oldUri) !== posix.dirname(newUri);
   const needsMending =
     !NEVER_IMPORTED.test(oldUri) || (changesFolder && RELATIVE_IMPORT.test(document.getText()));
