@@ -114,7 +114,7 @@ test("commits from outside change the figure", async ({ code, machine }) => {
     const files = ["format", "parse", "round", "symbol"].map((name) => `src/money/${name}.ts`);
     machine.commit("shop", subject, files);
   }
-  await expect(code.lens("files/change")).toHaveText(/^files\/change:\susually\s4\b/);
+  await expect(code.lens("files/change")).toHaveText(/^files\/change:\s4\b/);
 });
 
 test("a lens and a kind of diagnostic can be switched off", async ({ code, machine }) => {

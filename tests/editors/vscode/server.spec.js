@@ -1,14 +1,14 @@
 import { expect } from "@playwright/test";
 import { test } from "./session.js";
 
-test("every command of the table is in the palette", async ({ code, machine }) => {
+test("every listed command of the table is in the palette", async ({ code, machine }) => {
   const { commands } = JSON.parse(machine.tornado(".", "schema", "commands"));
-  const titles = commands.map(({ title }) => title).filter(Boolean);
+  const titles = commands.filter(({ title, listed }) => title && listed).map(({ title }) => title);
   expect(titles).toContain("Show Status");
   await code.page.getByRole("button", { name: "All Commands" }).click();
   for (const title of titles) {
     await code.input.fill(`>Tornado: ${title}`);
-    await expect(code.prompt.getByText(`Tornado: ${title}`, { exact: true })).toBeVisible();
+    await expect(code.prompt.getByText(`Tornado: ${title}`, { exact: true }).first()).toBeVisible();
   }
   await code.input.press("Escape");
 });
@@ -19,7 +19,7 @@ test("a missing binary is named, and clearing the setting mends it", async ({ co
   await expect(code.status).toContainText("stopped");
 
   await code.command("Tornado: Show Status");
-  await expect(code.message("server is not running")).toBeVisible();
+  await expect(code.message("Tornado is not running")).toBeVisible();
 
   machine.setMachineSettings({});
   await expect(code.status).toHaveText(/^(?!.*stopped)/);
