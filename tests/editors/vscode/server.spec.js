@@ -59,4 +59,7 @@ test("tornado runs in the terminal, once the workspace is trusted", async ({ cod
   await code.page.keyboard.type("command -v tornado; tornado --version\n");
   await expect(terminal).toContainText(/added\/tornado\.tornado/);
   await expect(terminal).toContainText(/tornado \d+\.\d+/);
+  // A shell that is still there at the end would write its history while the home is removed.
+  await code.page.keyboard.type("exit\n");
+  await expect(terminal).toBeHidden();
 });
