@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{FileKind, RelPath};
 
 /// What one change is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Hash)]
 #[serde(rename_all = "kebab-case")]
 #[derive(clap::ValueEnum, schemars::JsonSchema, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
@@ -19,7 +19,7 @@ pub enum Grain {
 }
 
 /// How a change reached the mainline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum MergeStyle {
     #[default]
@@ -30,7 +30,7 @@ pub enum MergeStyle {
 }
 
 /// Why a change says nothing about the design, however wide it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum SetAside {
     Root,
@@ -67,7 +67,7 @@ impl SetAside {
 }
 
 /// One file through all its renames: an index into [`History::files`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct FileId(pub u32);
 
 impl FileId {
@@ -76,7 +76,7 @@ impl FileId {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct FileRecord {
     /// The last name it had.
     pub path: RelPath,
@@ -88,7 +88,7 @@ pub struct FileRecord {
 }
 
 /// git's id for a file's content. A SHA-1 is followed by zeros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BlobId(pub [u8; 32]);
 
 impl BlobId {
@@ -103,13 +103,13 @@ impl BlobId {
 }
 
 /// A file's content before and after a change, through any rename. None where it was not there.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Versions {
     pub old: Option<BlobId>,
     pub new: Option<BlobId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Change {
     /// The full commit id.
     pub id: String,
@@ -145,7 +145,7 @@ impl Change {
 }
 
 /// Why there are no older changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Hash, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum HistoryEnd {
     #[default]

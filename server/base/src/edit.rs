@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{FileId, History, Name};
 
 /// The weightiest thing that differs between two versions of a file, from the lightest up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Depth {
     #[default]
@@ -21,7 +21,7 @@ pub enum Depth {
 }
 
 /// What more is known of an edit than its depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Detail {
     #[default]
     Plain,
@@ -32,7 +32,7 @@ pub enum Detail {
 }
 
 /// What one change did to one file. A line that only moved within it is neither added nor removed.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     pub added: u32,
     pub removed: u32,
@@ -56,7 +56,7 @@ impl Edit {
 }
 
 /// Why a file's edit is not known.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Unread {
     /// This clone lacks one of its versions, as a blobless clone does.
     Absent,
@@ -95,8 +95,10 @@ impl Edits {
 /// When each name first came into the source.
 #[derive(Debug, Default)]
 pub struct Vocabulary {
-    /// None for those that were there before the oldest change that was read.
-    pub arrivals: FxHashMap<Name, Option<u32>>,
+    /// How many files held each name after the oldest change that was read.
+    pub at_start: Arc<FxHashMap<Name, u32>>,
+    /// The moment that brought each of the others.
+    pub arrivals: FxHashMap<Name, u32>,
     /// How many files' contents this clone lacks. With any, an old name may look new.
     pub absent: usize,
 }
@@ -108,6 +110,7 @@ impl Vocabulary {
     /// Whether no source held `name` before the change at `moment`, which may be one yet to land.
     pub fn is_new(&self, name: Name, moment: usize) -> bool {
         name.letters() >= Self::SHORTEST
-            && self.arrivals.get(&name).is_none_or(|arrival| *arrival >= Some(moment as u32))
+            && !self.at_start.contains_key(&name)
+            && self.arrivals.get(&name).is_none_or(|arrival| *arrival >= moment as u32)
     }
 }

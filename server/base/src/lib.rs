@@ -27,7 +27,7 @@ pub use change::{
     Versions,
 };
 pub use diagnostic::Diagnostic;
-pub use digest::{file_hash, sha256};
+pub use digest::{file_hash, fingerprint, sha256};
 pub use edit::{Depth, Detail, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
 pub use finding::{Finding, Fix, Position, Reach, Related, Severity, Span};

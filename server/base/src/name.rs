@@ -1,13 +1,15 @@
 //! Identifiers, found in any language without a parser.
 
+use serde::{Deserialize, Serialize};
+
 /// Shorter words say nothing about a change.
 const SHORTEST: u64 = 3;
 
 /// An identifier without its case and underscores, so `max_idle`, `maxIdle` and `MAX_IDLE` are one.
 ///
 /// It is a hash. To show one, find it in a file that holds it with [`Name::find_in`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Name(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Name(#[serde(with = "postcard::fixint::le")] u64);
 
 impl Name {
     /// The first name in `text`.

@@ -2,13 +2,14 @@
 
 use std::borrow::{Borrow, Cow};
 use std::fmt;
+use std::marker::PhantomData;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use bstr::ByteSlice;
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Error, Result, text};
+use crate::{Error, FromText, Result, text};
 
 /// A file or folder of the project. The root is the empty path, and prints as `.`.
 #[derive(Clone, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -134,7 +135,11 @@ impl fmt::Debug for RelPath {
 
 impl Serialize for RelPath {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&self.to_text())
+        if serializer.is_human_readable() {
+            serializer.serialize_str(&self.to_text())
+        } else {
+            serializer.serialize_bytes(&self.0)
+        }
     }
 }
 
@@ -146,7 +151,16 @@ impl std::str::FromStr for RelPath {
     }
 }
 
-crate::deserialize_from_text!(RelPath);
+/// People type text, which is tidied. The cache holds git's own bytes.
+impl<'de> Deserialize<'de> for RelPath {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        if deserializer.is_human_readable() {
+            deserializer.deserialize_str(FromText(PhantomData))
+        } else {
+            <&[u8]>::deserialize(deserializer).map(Self::new)
+        }
+    }
+}
 
 impl schemars::JsonSchema for RelPath {
     fn schema_name() -> Cow<'static, str> {

@@ -30,15 +30,15 @@ pub use base::Base;
 pub use branch::Branch;
 pub use current::Current;
 pub use edits::{
-    EditReader, Mention, Wanted, code_and_imports, code_lines, mentions, numbered_code_lines,
+    EditReader, Mention, NamesAtStart, Wanted, code_and_imports, code_lines, mentions, numbered_code_lines,
 };
 pub use kinds::Kinds;
 pub use location::{
     locate_for_command, locate_for_server, pass_repository_to, require_named_repository,
 };
-pub use log::{DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
+pub use log::{CommitsRead, DEFAULT_LIMIT, Log, Query, RawChange, Row, Steps, read_raw};
 pub use mainlines::is_usual_mainline;
-pub use objects::Blobs;
+pub use objects::{Blobs, Store};
 pub use patch::{Patch, Patched};
 pub use references::Head;
 pub use repo::Repo;

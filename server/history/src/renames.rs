@@ -3,6 +3,7 @@
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 use tornado_base::{BlobId, FileKind, RelPath, Versions};
 
 use crate::Id;
@@ -14,7 +15,7 @@ const CANDIDATE_LIMIT: usize = 400;
 const SWAP_LIMIT: usize = 64;
 pub(crate) const CONTENT_LIMIT: usize = 1 << 20;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Edit {
     Added,
     Modified,
@@ -22,7 +23,7 @@ pub(crate) enum Edit {
     Renamed { from: RelPath, edited: bool },
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Touch {
     pub path: RelPath,
     pub edit: Edit,
@@ -48,7 +49,7 @@ impl Touch {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Edits {
     pub touches: Vec<Touch>,
     /// Whether there were too many candidates to compare.

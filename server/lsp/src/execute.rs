@@ -141,15 +141,14 @@ async fn context(
     cursor: Option<Place>,
     awaited: &Awaited,
 ) -> Result<Arc<Context>> {
-    let published =
-        call.project.ready().await.ok_or_else(|| Error::new("the project has been closed"))?;
+    let snapshot = call.project.current().await.ok_or_else(|| Error::new("the project has been closed"))?;
     let host = Editor {
         state: state.clone(),
         runtime: tokio::runtime::Handle::current(),
         call: call.clone(),
         awaited: awaited.clone(),
     };
-    Ok(Arc::new(Context::from_snapshot(&published.snapshot, Box::new(host), cursor)))
+    Ok(Arc::new(Context::from_snapshot(&snapshot, Box::new(host), cursor)))
 }
 
 async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Value> {

@@ -59,6 +59,13 @@ impl Project {
         self.published.clone().wait_for(Option::is_some).await.ok()?.clone()
     }
 
+    /// The project as it is now, which the watcher may not have published yet. None once closed.
+    pub async fn current(&self) -> Option<Snapshot> {
+        let (give, given) = oneshot::channel();
+        self.worker.current(|snapshot| _ = give.send(snapshot));
+        given.await.ok()
+    }
+
     pub async fn refresh(&self, events: Events) {
         let (done, is_done) = oneshot::channel();
         self.worker.refresh(events, || _ = done.send(()));

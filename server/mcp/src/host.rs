@@ -12,9 +12,9 @@ struct Agent {
     shown: Arc<OnceLock<Answer>>,
 }
 
-pub fn perform(entry: &Entry, arguments: &ArgMatches, warm: &Snapshot) -> Result<Answer> {
+pub fn perform(entry: &Entry, arguments: &ArgMatches, current: &Snapshot) -> Result<Answer> {
     let shown = Arc::new(OnceLock::new());
-    let context = Context::from_snapshot(warm, Box::new(Agent { shown: shown.clone() }), None);
+    let context = Context::from_snapshot(current, Box::new(Agent { shown: shown.clone() }), None);
     // An editor shows the mistake beside results from the last good configuration. An agent would
     // see the results alone.
     context.snapshot()?.require_valid_config()?;

@@ -81,7 +81,7 @@ impl ServerHandler for Server {
         let (project, arguments) = (self.project.clone(), request.arguments.unwrap_or_default());
         let work = tokio::task::spawn_blocking(move || {
             let arguments = offer.parse(&arguments)?;
-            let snapshot = project.warm();
+            let snapshot = project.current()?;
             // The wait for a first snapshot can be long, and a call that was given up records nothing.
             if call.ct.is_cancelled() {
                 return Err(tornado_base::Error::new("cancelled"));

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tornado_base::{Edits, FileEdit, FileKind, History, RelPath, Result, Vocabulary};
-use tornado_history::{EditReader, Wanted};
+use tornado_history::{EditReader, NamesAtStart, Store, Wanted};
 
-use crate::{Events, Part, Snapshot};
+use crate::{Part, Snapshot};
 
 /// How many of the newest changes are read.
 pub const EDITS_READ: usize = 2000;
 
 struct Past {
     edits: Arc<Edits>,
-    reader: EditReader,
+    reader: Arc<EditReader>,
+    store: Store,
 }
 
 struct Present {
@@ -24,6 +25,7 @@ struct Present {
 struct Names {
     edits: Arc<Edits>,
     vocabulary: Arc<Vocabulary>,
+    at_start: Arc<NamesAtStart>,
 }
 
 impl Snapshot {
@@ -52,8 +54,7 @@ impl Snapshot {
         let (past, landed) = (self.get::<Past>()?, self.landed()?);
         let own = landed.changes.len().saturating_sub(past.edits.history.changes.len());
         let (contents, moments) = (self.contents()?, newest(&landed, EDITS_READ + own));
-        past.reader
-            .clone()
+        EditReader::clone(&past.reader)
             .changes(&*self.repo()?, Some(&contents), &landed, &moments)
             .map(Arc::new)
     }
@@ -70,12 +71,16 @@ impl Snapshot {
 
     /// The same for any edits, read on each call.
     pub fn vocabulary_of(&self, edits: &Edits) -> Result<Arc<Vocabulary>> {
+        self.names_from(&mut NamesAtStart::default(), edits)
+    }
+
+    fn names_from(&self, at_start: &mut NamesAtStart, edits: &Edits) -> Result<Arc<Vocabulary>> {
         let kinds: FxHashMap<_, _> =
             edits.history.files.iter().map(|file| (&file.path, file.kind)).collect();
         let counts = |path: &RelPath| {
             kinds.get(path).copied().unwrap_or_else(|| FileKind::of(path)).counts()
         };
-        self.repo()?.vocabulary(edits, counts).map(Arc::new)
+        at_start.vocabulary(&*self.repo()?, edits, counts).map(Arc::new)
     }
 }
 
@@ -87,23 +92,22 @@ impl Part for Past {
     const IS_SLOW: bool = true;
 
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        let history = snapshot.history()?;
-        let holds = |earlier: &&Arc<Self>| {
-            Arc::ptr_eq(&earlier.edits.history, &history)
-                && earlier.edits.with_absent_contents() == 0
+        let (history, store) = (snapshot.history()?, snapshot.store()?);
+        let known = match earlier {
+            Some(it) if Arc::ptr_eq(&it.edits.history, &history) && it.store == store => {
+                return Ok(it);
+            }
+            Some(earlier) => earlier.reader.clone(),
+            None => snapshot.recall().unwrap_or_default(),
         };
-        if let Some(earlier) = earlier.as_ref().filter(holds) {
-            return Ok(earlier.clone());
-        }
-        let mut reader = earlier.map(|earlier| earlier.reader.clone()).unwrap_or_default();
+        let mut reader = EditReader::clone(&known);
         let edits =
             reader.changes(&*snapshot.repo()?, None, &history, &newest(&history, EDITS_READ))?;
-        Ok(Arc::new(Self { edits: Arc::new(edits), reader }))
-    }
-
-    /// A fetch may have brought what was absent.
-    fn is_touched(events: &Events) -> bool {
-        events.git
+        let reader = Arc::new(reader);
+        if reader.knows_more_than(&known) {
+            snapshot.keep(&reader);
+        }
+        Ok(Arc::new(Self { edits: Arc::new(edits), reader, store }))
     }
 }
 
@@ -127,13 +131,18 @@ impl Part for Names {
 
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let edits = snapshot.edits()?;
-        let holds = |earlier: &Arc<Self>| {
-            Arc::ptr_eq(&earlier.edits, &edits) && earlier.vocabulary.absent == 0
+        let known = match earlier {
+            Some(earlier) if Arc::ptr_eq(&earlier.edits, &edits) => return Ok(earlier),
+            Some(earlier) => earlier.at_start.clone(),
+            None => snapshot.recall().unwrap_or_default(),
         };
-        match earlier.filter(holds) {
-            Some(earlier) => Ok(earlier),
-            None => Ok(Arc::new(Self { vocabulary: snapshot.vocabulary_of(&edits)?, edits })),
+        let mut at_start = NamesAtStart::clone(&known);
+        let vocabulary = snapshot.names_from(&mut at_start, &edits)?;
+        let at_start = Arc::new(at_start);
+        if !at_start.is_same_as(&known) {
+            snapshot.keep(&at_start);
         }
+        Ok(Arc::new(Self { edits, vocabulary, at_start }))
     }
 }
 

@@ -3,7 +3,9 @@
 use std::sync::Arc;
 
 use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result};
-use tornado_history::{Base, Branch, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps};
+use tornado_history::{
+    Base, Branch, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps, Store,
+};
 
 use crate::{Config, Events, Part, Snapshot, keep_if_equal};
 
@@ -27,6 +29,11 @@ struct Landed(Arc<History>);
 impl Snapshot {
     pub fn repo(&self) -> Result<Arc<Repo>> {
         self.get()
+    }
+
+    /// A part that found some contents absent asks for this, and so runs again after a fetch.
+    pub fn store(&self) -> Result<Store> {
+        self.get().map(|store| *store)
     }
 
     pub fn position(&self) -> Result<Arc<Position>> {
@@ -85,7 +92,7 @@ impl Snapshot {
         let repo = self.repo()?;
         Log::new(
             &repo,
-            Steps::read(&repo, query, None)?,
+            Arc::new(Steps::read(&repo, query, None)?),
             &self.config().history,
             &mut Kinds::default(),
         )
@@ -103,6 +110,34 @@ impl Part for Repo {
     }
 }
 
+impl Part for Store {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(keep_if_equal(snapshot.repo()?.store()?, earlier))
+    }
+}
+
+/// The usual history's commits, whatever the configuration makes of them.
+struct Read {
+    steps: Arc<Steps>,
+    store: Store,
+}
+
+impl Part for Read {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (query, store) = (snapshot.query(None, None)?, snapshot.store()?);
+        let known = match earlier {
+            Some(it) if it.steps.query == query && it.store == store => return Ok(it),
+            Some(earlier) => Some(earlier.steps.commits.clone()),
+            None => snapshot.recall(),
+        };
+        let steps = Steps::read(&*snapshot.repo()?, query, known.as_ref())?;
+        if known.is_none_or(|known| !Arc::ptr_eq(&known, &steps.commits)) {
+            snapshot.keep(&steps.commits);
+        }
+        Ok(Arc::new(Self { steps: Arc::new(steps), store }))
+    }
+}
+
 impl Part for Position {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let repo = snapshot.repo()?;
@@ -117,11 +152,7 @@ impl Part for Position {
 impl Part for Counted {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let (repo, config, events) = (snapshot.repo()?, snapshot.config(), snapshot.events());
-        let query = snapshot.query(None, None)?;
-        let steps = match earlier.as_ref().map(|earlier| &earlier.log.steps) {
-            Some(steps) if !events.git && steps.query == query => steps.clone(),
-            steps => Steps::read(&repo, query, steps)?,
-        };
+        let steps = snapshot.get::<Read>()?.steps.clone();
         let rules_changed = events
             .paths
             .iter()

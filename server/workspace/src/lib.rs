@@ -5,6 +5,7 @@ pub mod chart;
 pub mod clock;
 pub mod command;
 pub mod config;
+mod disk_cache;
 mod edits;
 mod events;
 mod feature;

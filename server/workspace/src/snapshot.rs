@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 use rustc_hash::FxHashMap;
 use tornado_base::{Error, Result};
 
+use crate::disk_cache::Unsaved;
 use crate::{Events, Features, clock};
 
 /// One piece of a snapshot, computed at most once in it.
@@ -61,6 +62,7 @@ struct Shared {
     parts: Mutex<FxHashMap<TypeId, Arc<OnceLock<Computed>>>>,
     earlier: Mutex<FxHashMap<TypeId, Computed>>,
     pace: Mutex<Pace>,
+    unsaved: Arc<Unsaved>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -81,20 +83,14 @@ pub struct Snapshot {
 impl Snapshot {
     /// Reads nothing yet. `root` comes from [`find_root`](crate::find_root).
     pub fn new(root: PathBuf, features: Features) -> Self {
-        Self::with_earlier(
-            root,
-            features,
-            Events::everything(),
-            View::default(),
-            FxHashMap::default(),
-        )
+        Self::with_earlier(root, features, Events::everything(), View::default(), None)
     }
 
     /// The project as the next commit would have it. The hunt's and goals' records are still
     /// read from the disk.
     pub fn staged(root: PathBuf, features: Features) -> Self {
         let view = View { base: None, is_staged: true };
-        Self::with_earlier(root, features, Events::everything(), view, FxHashMap::default())
+        Self::with_earlier(root, features, Events::everything(), view, None)
     }
 
     /// The next snapshot, which keeps what `events` leave valid.
@@ -111,10 +107,12 @@ impl Snapshot {
 
     fn next(&self, events: Events, base: Option<String>) -> Self {
         let view = View { base, ..self.view().clone() };
+        Self::with_earlier(self.shared.root.clone(), self.features(), events, view, Some(self))
+    }
+
+    fn computed(&self) -> FxHashMap<TypeId, Computed> {
         let parts = self.shared.parts.lock();
-        let earlier =
-            parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect();
-        Self::with_earlier(self.shared.root.clone(), self.features(), events, view, earlier)
+        parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect()
     }
 
     fn with_earlier(
@@ -122,7 +120,7 @@ impl Snapshot {
         features: Features,
         events: Events,
         view: View,
-        earlier: FxHashMap<TypeId, Computed>,
+        earlier: Option<&Self>,
     ) -> Self {
         let shared = Shared {
             features,
@@ -131,7 +129,8 @@ impl Snapshot {
             events,
             view,
             parts: Mutex::default(),
-            earlier: earlier.into(),
+            earlier: earlier.map(Self::computed).unwrap_or_default().into(),
+            unsaved: earlier.map(|it| it.shared.unsaved.clone()).unwrap_or_default(),
             pace: Pace::Thorough.into(),
         };
         Self { shared: Arc::new(shared), reads: None }
@@ -147,6 +146,10 @@ impl Snapshot {
 
     pub(crate) fn view(&self) -> &View {
         &self.shared.view
+    }
+
+    pub(crate) fn unsaved(&self) -> &Unsaved {
+        &self.shared.unsaved
     }
 
     /// When it was taken.

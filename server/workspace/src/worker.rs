@@ -84,6 +84,7 @@ fn work(
         is_unfinished = snapshot.set_pace(Pace::Thorough) == Pace::PutOff;
         if !is_unfinished {
             waiting.drain(..).for_each(|done| done());
+            snapshot.save_cache();
         }
         if snapshot.events().is_everything() {
             next_poll = Instant::now()

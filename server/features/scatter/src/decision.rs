@@ -1,7 +1,7 @@
 //! The results, which are also the JSON.
 
 use jiff::Timestamp;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tornado_base::RelPath;
 
 use crate::Form;
@@ -84,7 +84,7 @@ pub struct Place {
 }
 
 /// A change that threaded new names through a decision's files.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Instance {
     pub id: String,
     pub time: Timestamp,

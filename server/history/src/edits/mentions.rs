@@ -1,12 +1,13 @@
 //! Where names are written in a file's code.
 
 use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
 use tornado_base::{Depth, Name, RelPath};
 
 use super::compare;
 use super::syntax::{Source, Syntax};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Mention {
     pub name: Name,
     /// As it is written there.

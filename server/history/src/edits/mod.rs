@@ -12,10 +12,12 @@ use std::sync::Arc;
 pub use code::{code_and_imports, code_lines, numbered_code_lines};
 pub use mentions::{Mention, mentions};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use syntax::Syntax;
 use tornado_base::{
     BlobId, Depth, Edit, Edits, FileEdit, History, RelPath, Result, Unread, Versions, store,
 };
+pub use vocabulary::NamesAtStart;
 
 use crate::log::pipeline;
 use crate::objects::{Bytes, Objects, Reader};
@@ -25,7 +27,7 @@ use crate::{Contents, Id, Repo, tree};
 const SIZE_LIMIT: usize = 2 << 20;
 
 /// Reads edits, and remembers those of its last reading for the next.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EditReader {
     known: FxHashMap<(Versions, Syntax), FileEdit>,
 }
@@ -40,6 +42,14 @@ pub struct Wanted<'w> {
 }
 
 impl EditReader {
+    /// Whether it has read anything that `earlier` had not.
+    pub fn knows_more_than(&self, earlier: &Self) -> bool {
+        let is_news = |(key, edit): (_, &FileEdit)| {
+            earlier.known.get(key).is_none_or(|then| then.is_err() && then != edit)
+        };
+        self.known.iter().any(is_news)
+    }
+
     /// The edits of the changes at `moments`. Without `contents`, work on disk is absent.
     pub fn changes(
         &mut self,

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
 use tornado_base::{Depth, RelPath};
 
 /// An import's list of names is looked for this far back.
@@ -12,7 +13,7 @@ const LONGEST_LIST: usize = 200;
 const LONGEST_LINE: usize = 500;
 
 /// How a family of languages writes comments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Syntax {
     Slashes,
     Hash,

@@ -19,7 +19,7 @@ use std::sync::Arc;
 use bstr::ByteSlice;
 pub use raw::{RawChange, read_raw};
 use rustc_hash::FxHashSet;
-pub use steps::Steps;
+pub use steps::{CommitsRead, Steps};
 pub(crate) use steps::{Step, read_step};
 use tornado_base::{Change, FileId, FileRecord, Grain, History, RelPath, Result, SetAside};
 

@@ -4,6 +4,7 @@
 //! way round. It stands for all the changes that landed there.
 
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 use tornado_base::{FileKind, MergeStyle, Result, SetAside};
 
@@ -24,7 +25,7 @@ const NESTING_LIMIT: usize = 16;
 /// A commit, with the reason to set it aside where only the graph shows one.
 type Part = (Id, Option<SetAside>);
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Side {
     Topic,
     Import,

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tornado_base::{Grain, HistoryEnd, MergeStyle, RelPath, Result, SetAside, text};
 
-use super::unfold::{self, Sides};
+use super::unfold::{self, Sides, Unfolded};
 use super::walk::Walk;
 use super::{Query, lookalike, mainline, pipeline, subject};
 use crate::commit::Commit;
-use crate::objects::{Objects, Reader, Rewrites};
+use crate::objects::{Objects, Reader, Store};
 use crate::renames::{self, CONTENT_LIMIT, Edit, Edits};
 use crate::{Id, Repo, tree};
 
 const SUBJECT_LIMIT: usize = 300;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Step {
     /// None for work that is not committed yet.
     pub id: Option<Id>,
@@ -35,57 +36,66 @@ pub struct Steps {
     pub query: Query,
     pub(crate) newest_first: Vec<Arc<Step>>,
     pub(crate) end: HistoryEnd,
-    /// The same, before any merge gave way to the changes that it stands for.
+    /// What they were made from. It is the very same as before if no commit had to be read.
+    pub commits: Arc<CommitsRead>,
+}
+
+/// What was read of each commit, which holds wherever the branch goes next.
+#[derive(Serialize, Deserialize)]
+pub struct CommitsRead {
+    grain: Grain,
+    mainline: Option<String>,
+    store: Store,
+    /// The mainline, before any merge gave way to the changes that it stands for.
     line: Vec<Arc<Step>>,
     sides: Sides,
-    rewrites: Rewrites,
-    packed_objects: u64,
+    /// The changes behind those merges.
+    parts: Vec<Arc<Step>>,
 }
 
 impl Steps {
-    /// Reads the commits that `earlier` does not already hold. If nothing differs, returns `earlier`.
-    pub fn read(repo: &Repo, query: Query, earlier: Option<&Arc<Self>>) -> Result<Arc<Self>> {
+    /// Reads the commits that `earlier` does not already hold.
+    pub fn read(repo: &Repo, query: Query, earlier: Option<&Arc<CommitsRead>>) -> Result<Self> {
         let objects = Objects::open(repo)?;
-        let mainline = |query: &Query| query.base.as_ref().and_then(|base| base.mainline.clone());
+        let (grain, store) = (query.grain, objects.store());
+        let mainline = query.base.as_ref().and_then(|base| base.mainline.clone());
         let earlier = earlier.filter(|earlier| {
-            earlier.rewrites == objects.rewrites
-                && earlier.query.grain == query.grain
-                && mainline(&earlier.query) == mainline(&query)
+            earlier.store.rewrites == store.rewrites
+                && (earlier.grain, &earlier.mainline) == (grain, &mainline)
         });
-        let packed_objects = objects.packed();
-        let has_fetched = earlier.is_some_and(|earlier| earlier.packed_objects != packed_objects);
-        let holds = |step: &Arc<Step>| !(step.lacked_content && has_fetched);
-        if let Some(earlier) = earlier
-            .filter(|earlier| earlier.query == query && earlier.newest_first.iter().all(holds))
-        {
-            return Ok(earlier.clone());
-        }
-        let by_id = |steps: fn(&Self) -> &[Arc<Step>]| -> Known {
+        let has_fetched = earlier.is_some_and(|earlier| earlier.store != store);
+        let holds = |step: &Step| !(step.lacked_content && has_fetched);
+        let by_id = |steps: fn(&CommitsRead) -> &[Arc<Step>]| -> Known {
             let steps = earlier.into_iter().flat_map(|earlier| steps(earlier));
             steps.filter_map(|step| Some((step.id.filter(|_| holds(step))?, step))).collect()
         };
-        let mainline = mainline(&query);
         let walk = Walk {
             objects: &objects,
-            grain: query.grain,
+            grain,
             limit: query.limit,
             mainline: mainline.as_deref(),
             finds_imports: true,
         };
         let start = query.base.as_ref().map(|base| base.commit);
         let (line, mut end) = read_line(walk, start, &by_id(|it| &it.line))?;
-        let sides = match mainline {
-            Some(_) => unfold::sides(&objects, &line, earlier.map(|earlier| &earlier.sides))?,
-            None => Sides::default(),
-        };
-        let known = by_id(|it| &it.newest_first);
-        let (newest_first, has_more) =
-            unfold::changes(&objects, &line, &sides, query.limit, &known)?;
+        let (mut sides, mut confirmed) = Default::default();
+        if mainline.is_some() {
+            sides = unfold::sides(&objects, &line, earlier.map(|earlier| &earlier.sides))?;
+            confirmed = unfold::with_releases(&objects, &line, &sides)?;
+        }
+        let Unfolded { newest_first, parts, has_more } =
+            unfold::changes(&objects, &line, &confirmed, query.limit, &by_id(|it| &it.parts))?;
         if has_more {
             end = HistoryEnd::Limit;
         }
-        let rewrites = objects.rewrites;
-        Ok(Arc::new(Self { query, newest_first, end, line, sides, rewrites, packed_objects }))
+        let are_same = |then: &[Arc<Step>], now: &[Arc<Step>]| {
+            then.iter().map(Arc::as_ptr).eq(now.iter().map(Arc::as_ptr))
+        };
+        let commits = match earlier {
+            Some(it) if are_same(&it.line, &line) && are_same(&it.parts, &parts) => it.clone(),
+            _ => Arc::new(CommitsRead { grain, mainline, store, line, sides, parts }),
+        };
+        Ok(Self { query, newest_first, end, commits })
     }
 
     /// How many had too many added and deleted files to look for edited renames among them.

@@ -23,7 +23,7 @@ pub(super) fn sides(
     mainline: &[Arc<Step>],
     earlier: Option<&Sides>,
 ) -> Result<Sides> {
-    let ids: FxHashSet<_> = mainline.iter().flat_map(|it| [it.id, it.parent]).flatten().collect();
+    let ids = ids_of(mainline);
     let (sides, ()) = pipeline::run(
         objects,
         |_, emit| {
@@ -39,18 +39,20 @@ pub(super) fn sides(
             None => Ok((id, Side::of(reader, step, prior, &ids)?)),
         },
     )?;
-    let mut sides = sides.into_iter().collect();
-    confirm_releases(objects, mainline, &ids, &mut sides)?;
-    Ok(sides)
+    Ok(sides.into_iter().collect())
+}
+
+fn ids_of(mainline: &[Arc<Step>]) -> FxHashSet<Id> {
+    mainline.iter().flat_map(|step| [step.id, step.parent]).flatten().collect()
 }
 
 /// Anyone may send a sequel from the same branch. It is a release where that is the mainline's habit.
-fn confirm_releases(
+pub(super) fn with_releases(
     objects: &Objects,
     mainline: &[Arc<Step>],
-    ids: &FxHashSet<Id>,
-    sides: &mut Sides,
-) -> Result<()> {
+    sides: &Sides,
+) -> Result<Sides> {
+    let (ids, mut sides) = (ids_of(mainline), sides.clone());
     let merges = mainline.iter().filter(|step| step.style == MergeStyle::Merge);
     let merges: Vec<_> = merges.filter_map(|step| Some((step.id?, step))).collect();
     let may_be_release = |id| matches!(sides.get(id), Some(Side::Changes(_) | Side::Resumed(_)));
@@ -65,28 +67,32 @@ fn confirm_releases(
         sides.insert(*id, Side::Changes(changes.clone()));
         // Only the second release of a branch shows that the first was one.
         if let Some(&(older, step)) = merges.get(place + 1).filter(|_| !marks[place + 1]) {
-            sides.insert(older, Side::of(&mut reader, step, Prior::LongLived, ids)?);
+            sides.insert(older, Side::of(&mut reader, step, Prior::LongLived, &ids)?);
         }
     }
-    Ok(())
+    Ok(sides)
 }
 
-/// The newest `limit` changes, and whether there are more.
+pub(super) struct Unfolded {
+    pub newest_first: Vec<Arc<Step>>,
+    /// Those that were behind a merge, as their own commits show them.
+    pub parts: Vec<Arc<Step>>,
+    pub has_more: bool,
+}
+
+/// The newest `limit` changes.
 pub(super) fn changes(
     objects: &Objects,
     mainline: &[Arc<Step>],
     sides: &Sides,
     limit: usize,
     known: &Known,
-) -> Result<(Vec<Arc<Step>>, bool)> {
+) -> Result<Unfolded> {
     let (mut places, mut unread, mut seen) = (Vec::new(), Vec::new(), FxHashSet::default());
     for step in mainline {
         match step.id.and_then(|id| sides.get(&id)) {
             None | Some(Side::Topic | Side::Resumed(_)) => places.push(Some(step.clone())),
-            Some(Side::Import) => {
-                let import = Step { looks_like: Some(SetAside::Import), ..Step::clone(step) };
-                places.push(Some(Arc::new(import)));
-            }
+            Some(Side::Import) => places.push(Some(set_aside(step, Some(SetAside::Import)))),
             Some(Side::Changes(newest_first)) => {
                 for &change in newest_first.iter().filter(|(id, _)| seen.insert(*id)) {
                     if places.len() < limit {
@@ -97,23 +103,31 @@ pub(super) fn changes(
             }
         }
     }
-    let (read, ()) = pipeline::run(
+    let (parts, ()) = pipeline::run(
         objects,
         |_, emit| {
-            unread.into_iter().for_each(emit);
+            unread.iter().for_each(|&((id, _), _)| emit(id));
             Ok(())
         },
-        |reader, ((id, reason), whole)| match known.get(&id) {
+        |reader, id| match known.get(&id) {
             Some(&step) => Ok(step.clone()),
-            None => {
-                let step = read_step(reader, id)?;
-                // A part that is wider than the whole is a copy of work that had landed already.
-                let copy = (step.edits.touches.len() > whole).then_some(SetAside::SyncMerge);
-                Ok(Arc::new(Step { looks_like: reason.or(step.looks_like).or(copy), ..step }))
-            }
+            None => read_step(reader, id).map(Arc::new),
         },
     )?;
-    let (has_more, mut read) = (places.len() > limit, read.into_iter());
-    let changes = places.into_iter().take(limit).filter_map(|step| step.or_else(|| read.next()));
-    Ok((changes.collect(), has_more))
+    let mut judged = parts.iter().zip(unread).map(|(step, ((_, reason), whole))| {
+        // A part that is wider than the whole is a copy of work that had landed already.
+        let copy = (step.edits.touches.len() > whole).then_some(SetAside::SyncMerge);
+        set_aside(step, reason.or(step.looks_like).or(copy))
+    });
+    let has_more = places.len() > limit;
+    let places = places.into_iter().take(limit);
+    let newest_first = places.filter_map(|step| step.or_else(|| judged.next())).collect();
+    Ok(Unfolded { newest_first, parts, has_more })
+}
+
+fn set_aside(step: &Arc<Step>, looks_like: Option<SetAside>) -> Arc<Step> {
+    if step.looks_like == looks_like {
+        return step.clone();
+    }
+    Arc::new(Step { looks_like, ..Step::clone(step) })
 }

@@ -11,6 +11,7 @@ mod loose;
 mod reader;
 mod search;
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use blobs::Blobs;
@@ -18,7 +19,8 @@ use bstr::ByteSlice;
 use gix::odb::pack;
 pub(crate) use reader::{Bytes, OBJECT_LIMIT, Reader, damaged};
 use rustc_hash::FxHashMap;
-use tornado_base::{Context, Result, store};
+use serde::{Deserialize, Serialize};
+use tornado_base::{Context, Result, fingerprint, store};
 
 use crate::{Id, Repo};
 
@@ -33,8 +35,22 @@ pub(crate) struct Objects<'r> {
     pub rewrites: Rewrites,
 }
 
+/// An id always names the same content, so only these can change what reading it gives.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Store {
+    /// A fingerprint of the grafts, the replacements and a shallow clone's boundary.
+    pub rewrites: u64,
+    /// How many objects are in packs, which is where a partial clone puts what it fetches.
+    pub packed: u64,
+}
+
+impl Repo {
+    pub fn store(&self) -> Result<Store> {
+        Ok(Objects::open(self)?.store())
+    }
+}
+
 /// The ways in which a repository overrules its own objects.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Rewrites {
     replacements: FxHashMap<Id, Id>,
     /// The parents of grafted commits; none, for those at a shallow clone's boundary.
@@ -73,9 +89,15 @@ impl<'r> Objects<'r> {
         Ok(Self { repo, folders, packs, rewrites })
     }
 
-    /// How many are in packs, which is where a partial clone puts what it fetches.
-    pub fn packed(&self) -> u64 {
-        self.packs.iter().map(|pack| u64::from(pack.index.num_objects())).sum()
+    pub fn store(&self) -> Store {
+        let Rewrites { replacements, parents } = &self.rewrites;
+        Store {
+            rewrites: fingerprint(&(
+                BTreeMap::from_iter(replacements),
+                BTreeMap::from_iter(parents),
+            )),
+            packed: self.packs.iter().map(|pack| u64::from(pack.index.num_objects())).sum(),
+        }
     }
 
     /// One per thread.

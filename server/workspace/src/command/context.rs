@@ -30,14 +30,14 @@ impl Context {
         Self { host, cursor: None, features, folder, snapshot: OnceLock::new() }
     }
 
-    /// Starts from `published`, but takes nothing in it on trust: the watcher may be behind.
-    pub fn from_snapshot(published: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
-        let snapshot = OnceLock::from(Ok(published.after(Events::everything())));
+    /// `current` comes from [`Worker::current`](crate::Worker::current).
+    pub fn from_snapshot(current: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
+        let snapshot = OnceLock::from(Ok(current.clone()));
         Self {
             host,
             cursor,
-            features: published.features(),
-            folder: published.root().into(),
+            features: current.features(),
+            folder: current.root().into(),
             snapshot,
         }
     }
@@ -55,6 +55,10 @@ impl Context {
     pub fn staged_snapshot(&self) -> Result<Snapshot> {
         let snapshot = Snapshot::staged(find_root(&self.folder)?, self.features);
         snapshot.repo().map(|_| snapshot)
+    }
+
+    pub(super) fn save_cache(&self) {
+        self.snapshot.get().into_iter().flatten().for_each(Snapshot::save_cache);
     }
 
     /// What to say after a write, if a plain `git add` would leave any record out.

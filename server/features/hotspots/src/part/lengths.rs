@@ -1,10 +1,11 @@
 //! How many lines some versions of files have.
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tornado_base::{BlobId, Result, Unread};
 use tornado_workspace::Snapshot;
 
-#[derive(Default)]
+#[derive(Default, PartialEq, Serialize, Deserialize)]
 pub struct Lengths(FxHashMap<BlobId, Result<u32, Unread>>);
 
 impl Lengths {
@@ -16,19 +17,14 @@ impl Lengths {
     ) -> Result<Self> {
         let (mut lengths, mut unread) = (FxHashMap::default(), Vec::new());
         for id in wanted {
-            match self.of(id) {
-                Err(Unread::Absent) => unread.push(id),
-                known => _ = lengths.insert(id, known),
+            let known = self.of(id);
+            if lengths.insert(id, known).is_none() && known == Err(Unread::Absent) {
+                unread.push(id);
             }
         }
-        if !unread.is_empty() {
-            snapshot.repo()?.with_blobs(|blobs| {
-                for id in unread {
-                    lengths.entry(id).or_insert_with(|| blobs.lines(id));
-                }
-                Ok(())
-            })?;
-        }
+        lengths.extend(
+            snapshot.repo()?.in_batches(&unread, |blobs, &id| Some((id, blobs.lines(id))))?,
+        );
         Ok(Self(lengths))
     }
 

@@ -14,7 +14,7 @@ use crate::rules::{Ranking, Work, work};
 
 struct Ranked {
     ranking: Arc<Ranking>,
-    lengths: Lengths,
+    lengths: Arc<Lengths>,
 }
 
 /// The ranking by history up to the base, with the names and lengths that files have on disk.
@@ -63,6 +63,8 @@ fn both_versions(work: &Work) -> impl Iterator<Item = BlobId> + use<> {
 }
 
 impl Part for Ranked {
+    const IS_SLOW: bool = true;
+
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         // History can be ranked even where the work tree cannot be read.
         let history = snapshot.history()?;
@@ -71,9 +73,12 @@ impl Part for Ranked {
         let mut work = work(&history, end);
         work.retain(|work| history.file(work.file).exists);
 
-        let none = Lengths::default();
-        let known = earlier.as_ref().map_or(&none, |earlier| &earlier.lengths);
-        let lengths = known.updated(snapshot, work.iter().flat_map(both_versions))?;
+        let known = earlier.as_ref().map(|earlier| earlier.lengths.clone());
+        let known = known.or_else(|| snapshot.recall()).unwrap_or_default();
+        let lengths = Arc::new(known.updated(snapshot, work.iter().flat_map(both_versions))?);
+        if lengths != known {
+            snapshot.keep(&lengths);
+        }
         let lines = |edit: &FileEdit| edit.clone().map(|edit| edit.lines);
         let edited = edits.iter().map(|(path, edit)| (path, lines(edit))).collect();
         let ranking = Ranking::new(

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tornado_base::cache::{self, Cache};
 use tornado_base::{BlobId, FileId, History, RelPath, Result, Unread};
 use tornado_workspace::{Blobs, Events, Part, Snapshot, code_lines};
@@ -11,6 +12,7 @@ use tornado_workspace::{Blobs, Events, Part, Snapshot, code_lines};
 use crate::rules::{Marks, Past, Sources, Trace};
 
 /// The marks of each source file at the base. None where it could not be read.
+#[derive(Serialize, Deserialize)]
 struct Library(Cache<BlobId, Option<Arc<Marks>>>);
 
 impl Part for Library {
@@ -22,9 +24,16 @@ impl Part for Library {
         let read = |ids: &[&BlobId]| {
             snapshot.repo()?.in_batches(ids, |blobs, id| Some(marks(blobs, paths[*id], **id)))
         };
-        let earlier = earlier.as_ref().map(|earlier| &earlier.0);
-        let marks = cache::renew(earlier, paths.keys().copied(), |_, it| it.is_some(), read)?;
-        Ok(Arc::new(Self(marks)))
+        let known = earlier.or_else(|| snapshot.recall());
+        let known = known.as_ref().map(|known| &known.0);
+        let marks = cache::renew(known, paths.keys().cloned(), |_, it| it.is_some(), read)?;
+        let was_known = |key| known.and_then(|known| known.get(key)).is_some_and(Option::is_some);
+        let has_news = marks.iter().any(|(key, marks)| marks.is_some() && !was_known(key));
+        let library = Arc::new(Self(marks));
+        if has_news {
+            snapshot.keep(&library);
+        }
+        Ok(library)
     }
 
     /// A fetch may have brought what was absent.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use tornado_base::{FileId, Name, Vocabulary};
 
 use super::words::{Role, words};
@@ -13,8 +14,8 @@ use super::words::{Role, words};
 const SHORTEST_LINE: usize = 16;
 
 /// A hash of a name, of its definition, or of a whole line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Mark(u64);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Mark(#[serde(with = "postcard::fixint::le")] u64);
 
 impl Mark {
     pub fn mention(name: Name) -> Self {
@@ -41,7 +42,7 @@ impl Mark {
 }
 
 /// The marks of one version of a file, sorted.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Marks(Box<[Mark]>);
 
 impl Marks {

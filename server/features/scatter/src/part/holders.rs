@@ -1,35 +1,57 @@
 //! Which files hold the decisions' names: in a commit, and on disk.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use tornado_base::kind::has_generated_marker;
-use tornado_base::{BlobId, FileKind, Name, RelPath, Result};
+use tornado_base::{BlobId, FileKind, Name, RelPath, Result, Unread};
 use tornado_workspace::{Id, Repo, Snapshot, code_lines, mentions};
 
 use super::Survey;
 use crate::rules::{Holders, Holding, Role};
 
 /// The files of one commit.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Tree {
     pub holders: Holders,
     names: FxHashSet<Name>,
     ids: FxHashMap<RelPath, Id>,
+    /// The files whose contents this clone lacks.
+    absent: FxHashSet<RelPath>,
 }
 
 impl Tree {
-    pub fn read(repo: &Repo, commit: Id, names: FxHashSet<Name>) -> Result<Self> {
+    /// Those of another commit. Unless some name is new, only the files that differ are read.
+    pub fn moved_to(&self, repo: &Repo, commit: Id, names: FxHashSet<Name>) -> Result<Self> {
         if names.is_empty() {
             return Ok(Self::default());
         }
         let files = repo.files_at(commit, &RelPath::root())?;
+        let has_every_name = names.is_subset(&self.names);
+        let mut known: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for holding in self.holders.all().filter(|it| names.contains(&it.mention.name)) {
+            known.entry(&holding.path).or_default().push(holding.clone());
+        }
         let mut tree = Self { names, ..Self::default() };
-        let holdings = repo.in_batches(&files, |blobs, (path, id)| {
+        let found = repo.in_batches(&files, |blobs, (path, id)| {
+            let is_same = self.ids.get(path) == Some(id) && !self.absent.contains(path);
+            if has_every_name && is_same {
+                return known.get(path).cloned().map(Ok);
+            }
             if !matches!(FileKind::of(path), FileKind::Source | FileKind::Generated) {
                 return None;
             }
-            Some(tree.holdings(path, blobs.text(BlobId::new(id.as_bytes())).ok()?.as_ref()))
+            match blobs.text(BlobId::new(id.as_bytes())) {
+                Ok(text) => Some(Ok(tree.holdings(path, text.as_ref()))),
+                Err(Unread::Absent) => Some(Err(path.clone())),
+                Err(Unread::Opaque) => None,
+            }
         })?;
-        tree.holders.extend(holdings.into_iter().flatten());
+        for holdings in found {
+            match holdings {
+                Ok(holdings) => tree.holders.extend(holdings),
+                Err(absent) => _ = tree.absent.insert(absent),
+            }
+        }
         tree.ids = files.into_iter().collect();
         Ok(tree)
     }

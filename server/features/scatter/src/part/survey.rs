@@ -5,7 +5,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tornado_base::{BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary};
+use serde::{Deserialize, Serialize};
+use tornado_base::{
+    BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary, fingerprint,
+};
 use tornado_workspace::{Base, Blobs, Config, Events, Id, Part, Snapshot};
 
 use super::holders::Tree;
@@ -15,17 +18,21 @@ use crate::rules::{self, Candidates, Form, Holders, Occurrence, Pattern, Thread}
 /// A change with more new names than this is told by its first few.
 const MOST_NAMES: usize = 8;
 
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct Survey {
     /// The costliest first.
     pub found: Vec<Found>,
     pub tree: Tree,
+    #[serde(skip)]
     pub history: Arc<History>,
     pub threads: Vec<Thread>,
     pub changes_read: usize,
     pub changes_incomplete: usize,
+    /// A fingerprint of all that it was worked out from.
+    inputs: u64,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Found {
     pub pattern: Pattern,
     pub key: FileId,
@@ -34,6 +41,7 @@ pub struct Found {
     pub changes: Vec<Instance>,
     /// The occurrences that still have a name in the source, each with its chief one.
     living: Vec<(Name, Occurrence)>,
+    #[serde(skip)]
     history: Arc<History>,
 }
 
@@ -59,17 +67,23 @@ impl Part for Earlier {
 }
 
 impl Part for Survey {
+    const IS_SLOW: bool = true;
+
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let base = snapshot.position()?.base.as_ref().map(|base| base.commit);
         let Some(base) = base else { return Ok(Arc::default()) };
-        let (edits, vocabulary) = (snapshot.edits()?, snapshot.vocabulary()?);
-        let is_same = |earlier: &Arc<Self>| {
-            Arc::ptr_eq(&earlier.history, &edits.history) && earlier.changes_incomplete == 0
-        };
-        match earlier.filter(is_same) {
-            Some(earlier) => Ok(earlier),
-            None => Self::of(snapshot, base, &edits, &vocabulary).map(Arc::new),
+        let (history, store) = (snapshot.history()?, snapshot.store()?);
+        let inputs = fingerprint(&(base, store, &history.changes, &history.files));
+        let known = earlier.or_else(|| Self::recalled(snapshot, &history));
+        if let Some(known) = known.as_ref().filter(|known| known.inputs == inputs) {
+            return Ok(known.clone());
         }
+        let (edits, vocabulary) = (snapshot.edits()?, snapshot.vocabulary()?);
+        let known = known.unwrap_or_default();
+        let survey = Self::of(snapshot, base, &edits, &vocabulary, &known.tree)?;
+        let survey = Arc::new(Self { inputs, ..survey });
+        snapshot.keep(&survey);
+        Ok(survey)
     }
 }
 
@@ -87,12 +101,26 @@ impl Survey {
         let history = snapshot.read_log(snapshot.query(Some(revision), None)?)?.history;
         let edits = snapshot.edits_of(&history)?;
         let vocabulary = snapshot.vocabulary_of(&edits)?;
-        let survey = Arc::new(Self::of(snapshot, commit, &edits, &vocabulary)?);
+        let survey = Arc::new(Self::of(snapshot, commit, &edits, &vocabulary, &Tree::default())?);
         earlier.surveys.lock().insert(commit, survey.clone());
         Ok(survey)
     }
 
-    fn of(snapshot: &Snapshot, commit: Id, edits: &Edits, vocabulary: &Vocabulary) -> Result<Self> {
+    /// It is of `history` only if its inputs are the same.
+    fn recalled(snapshot: &Snapshot, history: &Arc<History>) -> Option<Arc<Self>> {
+        let mut survey: Self = Arc::into_inner(snapshot.recall()?)?;
+        survey.history = history.clone();
+        survey.found.iter_mut().for_each(|found| found.history = history.clone());
+        Some(Arc::new(survey))
+    }
+
+    fn of(
+        snapshot: &Snapshot,
+        commit: Id,
+        edits: &Edits,
+        vocabulary: &Vocabulary,
+        known: &Tree,
+    ) -> Result<Self> {
         let (repo, history) = (snapshot.repo()?, &edits.history);
         let threads = rules::threads(edits, vocabulary);
         let candidates = Candidates::among(&threads, history);
@@ -106,7 +134,7 @@ impl Survey {
 
         let occurrences = patterns.iter().flat_map(|pattern| &pattern.occurrences);
         let tree =
-            Tree::read(&repo, commit, occurrences.flat_map(|it| it.names.clone()).collect())?;
+            known.moved_to(&repo, commit, occurrences.flat_map(|it| it.names.clone()).collect())?;
         let found = repo.with_blobs(|blobs| {
             let mut taken = FxHashSet::default();
             let found = |pattern| Found::of(pattern, history, &tree.holders, &mut taken, blobs);
@@ -119,6 +147,7 @@ impl Survey {
             threads,
             changes_read: edits.by_moment.len(),
             changes_incomplete: edits.with_absent_contents(),
+            inputs: 0,
         })
     }
 

@@ -1,6 +1,6 @@
 //! What both forms of a scattered decision share: how they age, rank and merge.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tornado_base::{FileId, History, Name, RelPath};
 
 /// Fewer times may be chance.
@@ -24,6 +24,14 @@ pub enum Form {
     Mirrored { sides: [RelPath; 2], functions: usize },
 }
 
+/// The cache's format cannot hold a tag among the fields.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Form")]
+enum CachedForm {
+    Threaded,
+    Mirrored { sides: [RelPath; 2], functions: usize },
+}
+
 impl Form {
     /// With its names in fewer files, a decision is not scattered.
     pub fn fewest_files(&self) -> usize {
@@ -35,8 +43,9 @@ impl Form {
 }
 
 /// A decision as history alone shows it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Pattern {
+    #[serde(with = "CachedForm")]
     pub form: Form,
     pub files: Vec<FileId>,
     /// One for each change, oldest first.
@@ -44,7 +53,7 @@ pub struct Pattern {
     pub cost: f64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Occurrence {
     pub moment: usize,
     pub names: Vec<Name>,

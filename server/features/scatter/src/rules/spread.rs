@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 use tornado_base::{FileKind, Name, RelPath};
 use tornado_workspace::Mention;
 
 use super::Occurrence;
 
 /// What it means that a file holds a name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Role {
     Source,
     /// Generated, vendored or ignored. It stands in for a source file that has lost the name.
@@ -35,7 +36,7 @@ impl Role {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Holding {
     pub path: RelPath,
     pub role: Role,
@@ -43,7 +44,7 @@ pub struct Holding {
 }
 
 /// The files that hold each of the decisions' names, at one moment.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Holders(FxHashMap<Name, Vec<Holding>>);
 
 impl Extend<Holding> for Holders {

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
 use tornado_base::{Edit, Edits, FileEdit, FileId, Name, RelPath, Versions, Vocabulary};
 
 /// A wider change is a feature or a sweep, in which any files may meet.
@@ -9,7 +10,7 @@ const WIDEST_CHANGE: usize = 30;
 /// A name that arrives in more files at once is a library's or a helper's.
 const MOST_FILES: usize = 12;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Thread {
     pub moment: usize,
     pub names: Vec<Name>,
