@@ -109,7 +109,7 @@ pub struct Versions {
     pub new: Option<BlobId>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Change {
     /// The full commit id.
     pub id: String,
@@ -145,7 +145,7 @@ impl Change {
 }
 
 /// Why there are no older changes.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum HistoryEnd {
     #[default]

@@ -100,11 +100,11 @@ impl Part for Past {
             Some(earlier) => earlier.reader.clone(),
             None => snapshot.recall().unwrap_or_default(),
         };
-        let mut reader = EditReader::clone(&known);
+        let mut reader = Arc::unwrap_or_clone(known);
         let edits =
             reader.changes(&*snapshot.repo()?, None, &history, &newest(&history, EDITS_READ))?;
         let reader = Arc::new(reader);
-        if reader.knows_more_than(&known) {
+        if reader.has_learnt() {
             snapshot.keep(&reader);
         }
         Ok(Arc::new(Self { edits: Arc::new(edits), reader, store }))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result};
+use tornado_base::{Error, FileKind, Grain, History, HistoryEnd, RelPath, Result, fingerprint};
 use tornado_history::{
     Base, Branch, Current, DEFAULT_LIMIT, Head, Kinds, Log, Query, Repo, Steps, Store,
 };
@@ -26,6 +26,9 @@ struct Counted {
 
 struct Landed(Arc<History>);
 
+#[derive(PartialEq)]
+struct Fingerprint(u64);
+
 impl Snapshot {
     pub fn repo(&self) -> Result<Arc<Repo>> {
         self.get()
@@ -45,7 +48,12 @@ impl Snapshot {
         Ok(self.get::<Counted>()?.log.history.clone())
     }
 
-    /// How many of those had landed by `time`.
+    /// It differs whenever that history, or what can be read of it, does.
+    pub fn history_fingerprint(&self) -> Result<u64> {
+        Ok(self.get::<Fingerprint>()?.0)
+    }
+
+    /// How many changes had landed by `time`.
     pub fn changes_by(&self, time: jiff::Timestamp) -> Result<usize> {
         let history = self.history()?;
         match history.changes.iter().rposition(|change| change.time <= time.as_second()) {
@@ -180,6 +188,17 @@ impl Part for Counted {
 
     fn is_touched(events: &Events) -> bool {
         !events.paths.is_empty()
+    }
+}
+
+impl Part for Fingerprint {
+    fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        let (history, store) = (snapshot.history()?, snapshot.store()?);
+        let base = snapshot.position()?.base.as_ref().map(|base| base.commit);
+        // Its id and its parent's settle the rest of a change, but for what the configuration says.
+        let changes = history.changes.iter().map(|it| (&it.id, &it.files, it.set_aside));
+        let all = (base, store, history.grain, Vec::from_iter(changes), &history.files);
+        Ok(keep_if_equal(Self(fingerprint(&all)), earlier))
     }
 }
 

@@ -167,6 +167,11 @@ impl Snapshot {
         std::mem::replace(&mut self.shared.pace.lock(), pace)
     }
 
+    /// Whether some slow part is an error for now, and another snapshot follows at once.
+    pub fn has_put_off(&self) -> bool {
+        *self.shared.pace.lock() == Pace::PutOff
+    }
+
     pub fn get<P: Part>(&self) -> Result<Arc<P>> {
         let value = self.value::<P>();
         if let Some(reads) = &self.reads {

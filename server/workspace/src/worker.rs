@@ -1,5 +1,6 @@
 //! One thread for each project, which turns events into snapshots.
 
+use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
@@ -21,13 +22,17 @@ const CLOCK_INTERVAL: Duration = Duration::from_secs(60);
 const SHORTEST_POLL: Duration = Duration::from_secs(2);
 const LONGEST_POLL: Duration = Duration::from_secs(20);
 const POLL_SPACING: u32 = 50;
+/// A watcher that takes longer than this to answer is not asked again.
+const ECHO_LIMIT: Duration = Duration::from_secs(2);
 
+type Taker = Box<dyn FnOnce(Snapshot) + Send>;
 type Done = Box<dyn FnOnce() + Send>;
 
 enum Message {
     Reported(notify::Result<notify::Event>),
     Noticed(Events),
     Refresh(Events, Done),
+    Asked(Taker),
     Stop,
 }
 
@@ -56,6 +61,12 @@ impl Worker {
         drop(self.0.send(Message::Noticed(events)));
     }
 
+    /// Hands over the project as it is now. Only where the watcher cannot vouch for having
+    /// reported everything is every file looked at again.
+    pub fn current(&self, take: impl FnOnce(Snapshot) + Send + 'static) {
+        drop(self.0.send(Message::Asked(Box::new(take))));
+    }
+
     /// Calls `done` once a snapshot that takes account of `events` is published.
     pub fn refresh(&self, events: Events, done: impl FnOnce() + Send + 'static) {
         drop(self.0.send(Message::Refresh(events, Box::new(done))));
@@ -75,13 +86,14 @@ fn work(
     mut publish: impl FnMut(&Snapshot) -> Option<Timestamp>,
 ) {
     let mut waiting: Vec<Done> = Vec::new();
-    let mut is_unfinished = false;
+    let mut put_aside = VecDeque::new();
+    let mut pace = Pace::Hurried;
     let mut next_poll = Instant::now();
     loop {
         let started = Instant::now();
-        snapshot.set_pace(if is_unfinished { Pace::Thorough } else { Pace::Hurried });
+        snapshot.set_pace(pace);
         let expiry = catch_unwind(AssertUnwindSafe(|| publish(&snapshot))).unwrap_or_default();
-        is_unfinished = snapshot.set_pace(Pace::Thorough) == Pace::PutOff;
+        let is_unfinished = snapshot.set_pace(Pace::Thorough) == Pace::PutOff;
         if !is_unfinished {
             waiting.drain(..).for_each(|done| done());
             snapshot.save_cache();
@@ -93,12 +105,14 @@ fn work(
         let mut events = watch.follow(&snapshot);
         let due = Due { poll: watch.needs_polling().then_some(next_poll), expiry };
         let mut burst_end = is_unfinished.then(Instant::now);
+        let mut taker = None;
         loop {
             burst_end = burst_end.or((!events.is_empty()).then(|| Instant::now() + LONGEST_BURST));
-            let message = match burst_end {
-                Some(end) if end <= Instant::now() => break,
-                Some(_) => messages.recv_timeout(QUIET),
-                None => due.receive(messages),
+            let message = match (put_aside.pop_front(), burst_end) {
+                (Some(message), _) => Ok(message),
+                (None, Some(end)) if end <= Instant::now() => break,
+                (None, Some(_)) => messages.recv_timeout(QUIET),
+                (None, None) => due.receive(messages),
             };
             match message {
                 Ok(Message::Reported(report)) => events.merge(watch.translate(report, &snapshot)),
@@ -108,6 +122,17 @@ fn work(
                     waiting.push(done);
                     break;
                 }
+                Ok(Message::Asked(take)) => {
+                    let is_vouched_for = catch_up(&mut watch, &snapshot, messages, &mut events, &mut put_aside);
+                    if !is_vouched_for {
+                        take(snapshot.after(Events::everything()));
+                    } else if events.is_empty() && !is_unfinished {
+                        take(snapshot.after(Events::default()));
+                    } else {
+                        taker = Some(take);
+                        break;
+                    }
+                }
                 Err(RecvTimeoutError::Timeout) => break,
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -116,7 +141,37 @@ fn work(
             events = Events::everything();
         }
         snapshot = snapshot.after(events);
+        pace = if is_unfinished || taker.is_some() { Pace::Thorough } else { Pace::Hurried };
+        // The two share the work, since a part is computed only once.
+        if let Some(take) = taker {
+            take(snapshot.clone());
+        }
     }
+}
+
+/// Adds to `events` all that has happened so far. False if the watcher cannot tell.
+fn catch_up(
+    watch: &mut Watch,
+    snapshot: &Snapshot,
+    messages: &Receiver<Message>,
+    events: &mut Events,
+    put_aside: &mut VecDeque<Message>,
+) -> bool {
+    if !watch.ring() {
+        return false;
+    }
+    let end = Instant::now() + ECHO_LIMIT;
+    while let Some(left) = end.checked_duration_since(Instant::now()) {
+        match messages.recv_timeout(left) {
+            Ok(Message::Reported(report)) if watch.is_echo(&report) => return true,
+            Ok(Message::Reported(report)) => events.merge(watch.translate(report, snapshot)),
+            Ok(Message::Noticed(more)) => events.merge(more),
+            Ok(other) => put_aside.push_back(other),
+            Err(_) => break,
+        }
+    }
+    watch.stop_ringing();
+    false
 }
 
 /// When a new snapshot is needed although nothing is reported.

@@ -89,7 +89,7 @@ fn offences(snapshot: &Snapshot) -> Result<Vec<Offence>> {
     if trend.contents == Contents::NotNeeded && judge(&landed, &trend).is_empty() {
         return Ok(Vec::new());
     }
-    let causes = part::causes::from_edits(snapshot, &*snapshot.landed_edits()?)?;
+    let causes = part::causes::landed(snapshot)?;
     Ok(judge(&landed.explained_by(causes), &trend.explained(snapshot)))
 }
 

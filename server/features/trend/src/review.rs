@@ -75,7 +75,7 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
         said.push(format!("This one has more lines than {share} of the last {all}."));
     }
     if standing.is_wide {
-        let causes = part::causes::from_edits(snapshot, &*snapshot.landed_edits()?)?;
+        let causes = part::causes::landed(snapshot)?;
         let cause = causes.at(standing.change.moment, trend.timeline.history().changes.len());
         if let Some(cause) = cause.filter(|_| steps == 1) {
             said.push(format!("It looks like a {}, which is why it is wide.", words::cause(cause)));

@@ -30,6 +30,8 @@ const SIZE_LIMIT: usize = 2 << 20;
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct EditReader {
     known: FxHashMap<(Versions, Syntax), FileEdit>,
+    #[serde(skip)]
+    has_learnt: bool,
 }
 
 /// One file of one change.
@@ -42,12 +44,9 @@ pub struct Wanted<'w> {
 }
 
 impl EditReader {
-    /// Whether it has read anything that `earlier` had not.
-    pub fn knows_more_than(&self, earlier: &Self) -> bool {
-        let is_news = |(key, edit): (_, &FileEdit)| {
-            earlier.known.get(key).is_none_or(|then| then.is_err() && then != edit)
-        };
-        self.known.iter().any(is_news)
+    /// Whether its last reading found an edit that it had not known.
+    pub fn has_learnt(&self) -> bool {
+        self.has_learnt
     }
 
     /// The edits of the changes at `moments`. Without `contents`, work on disk is absent.
@@ -83,12 +82,16 @@ impl EditReader {
         mut wanted: Vec<Wanted>,
     ) -> Result<Vec<FileEdit>> {
         let (earlier, mut unread) = (std::mem::take(&mut self.known), Vec::new());
+        let mut keys = Vec::with_capacity(wanted.len());
+        self.known.reserve(wanted.len());
+        self.has_learnt = false;
         for file in &mut wanted {
             let is_on_disk = file.versions.new == Some(BlobId::ON_DISK);
             if let Some(contents) = contents.filter(|_| is_on_disk) {
                 file.versions.new = contents.id_in_change(file.path, file.versions.old);
             }
             let key = (file.versions, Syntax::of(file.path));
+            keys.push(key);
             // What was absent may have been fetched since.
             match earlier.get(&key).filter(|edit| **edit != Err(Unread::Absent)) {
                 Some(edit) => _ = self.known.insert(key, edit.clone()),
@@ -111,10 +114,10 @@ impl EditReader {
                     Ok(((file.versions, Syntax::of(file.path)), edit.map(Arc::new)))
                 },
             )?;
+            self.has_learnt = read.iter().any(|(_, edit)| *edit != Err(Unread::Absent));
             self.known.extend(read);
         }
-        let known = |file: &Wanted| self.known[&(file.versions, Syntax::of(file.path))].clone();
-        Ok(wanted.iter().map(known).collect())
+        Ok(keys.iter().map(|key| self.known[key].clone()).collect())
     }
 }
 

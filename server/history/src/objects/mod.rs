@@ -6,6 +6,7 @@
 mod blobs;
 mod cache;
 mod delta;
+mod directory;
 mod graph;
 mod loose;
 mod reader;
@@ -13,9 +14,11 @@ mod search;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 pub use blobs::Blobs;
 use bstr::ByteSlice;
+use directory::Directory;
 use gix::odb::pack;
 pub(crate) use reader::{Bytes, OBJECT_LIMIT, Reader, damaged};
 use rustc_hash::FxHashMap;
@@ -32,6 +35,8 @@ pub(crate) struct Objects<'r> {
     /// The repository's own, then its alternates.
     folders: Vec<PathBuf>,
     packs: Vec<pack::Bundle>,
+    packed: u64,
+    directory: OnceLock<Option<Directory>>,
     pub rewrites: Rewrites,
 }
 
@@ -86,7 +91,8 @@ impl<'r> Objects<'r> {
         }
         let rewrites =
             Rewrites { replacements: repo.replacements()?.into_iter().collect(), parents };
-        Ok(Self { repo, folders, packs, rewrites })
+        let packed = packs.iter().map(|pack| u64::from(pack.index.num_objects())).sum();
+        Ok(Self { repo, folders, packs, packed, directory: OnceLock::new(), rewrites })
     }
 
     pub fn store(&self) -> Store {
@@ -96,7 +102,7 @@ impl<'r> Objects<'r> {
                 BTreeMap::from_iter(replacements),
                 BTreeMap::from_iter(parents),
             )),
-            packed: self.packs.iter().map(|pack| u64::from(pack.index.num_objects())).sum(),
+            packed: self.packed,
         }
     }
 

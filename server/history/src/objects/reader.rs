@@ -8,6 +8,7 @@ use gix::oid;
 use tornado_base::{BlobId, Error, Result, Unread, text};
 
 use super::cache::Cache;
+use super::directory::Directory;
 use super::loose::Loose;
 use super::{Objects, delta, search};
 use crate::Id;
@@ -19,6 +20,8 @@ pub(crate) const OBJECT_LIMIT: usize = 256 << 20;
 const CHAIN_LIMIT: usize = 10_000;
 /// Enough to hold one change's trees until the next change asks for them again.
 const RECENT_SLOTS: usize = 512;
+/// One search of an index takes as long as putting this many objects into the directory.
+const OBJECTS_PER_SEARCH: u64 = 32;
 
 pub(crate) type Bytes = Rc<[u8]>;
 type Object = (Kind, Bytes);
@@ -32,6 +35,7 @@ pub(crate) struct Reader<'o> {
     /// By id, which saves searching an index, and inflating a loose object twice.
     recent: Vec<Option<(Id, Object)>>,
     last_pack: usize,
+    searches: u64,
     loose: Loose,
     inflate: gix::zlib::Inflate,
     chain: Vec<(u64, Entry)>,
@@ -49,6 +53,7 @@ impl<'o> Reader<'o> {
             by_place: Cache::new(CACHE_BYTES),
             recent: vec![None; RECENT_SLOTS],
             last_pack: 0,
+            searches: 0,
             loose: Loose::default(),
             inflate: gix::zlib::Inflate::default(),
             chain: Vec::new(),
@@ -140,12 +145,21 @@ impl<'o> Reader<'o> {
 
     fn locate(&mut self, id: &oid) -> Option<Place> {
         let packs = &self.objects.packs;
+        if self.searches > self.objects.packed / OBJECTS_PER_SEARCH {
+            self.objects.directory.get_or_init(|| Directory::of(packs));
+        }
+        let directory = self.objects.directory.get().and_then(Option::as_ref);
+        if let Some(place) = directory.and_then(|directory| directory.find(packs, id)) {
+            return Some(place);
+        }
         let last = self.last_pack;
         // Objects of one age share a pack.
         let mut order =
             std::iter::once(last).chain((0..packs.len()).filter(|&number| number != last));
-        let place = order
-            .find_map(|number| Some((number, search::offset_of(&packs.get(number)?.index, id)?)))?;
+        let place = order.find_map(|number| {
+            self.searches += 1;
+            Some((number, search::offset_of(&packs.get(number)?.index, id)?))
+        })?;
         self.last_pack = place.0;
         Some(place)
     }

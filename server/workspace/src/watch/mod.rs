@@ -1,5 +1,6 @@
 //! Keeping watches on a project's folders, and turning what they report into [`Events`].
 
+mod bell;
 mod places;
 mod system;
 
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
 use std::path::{Path, PathBuf};
 
+use bell::Bell;
 use notify::RecursiveMode::{self, NonRecursive, Recursive};
 use notify::event::{EventKind, ModifyKind};
 use notify::{ErrorKind, PathOp, Watcher};
@@ -27,14 +29,20 @@ pub(crate) struct Watch {
     covers_all: bool,
     places: Places,
     root_identity: Option<u64>,
+    bell: Option<Bell>,
 }
 
 impl Watch {
     pub fn new(watcher: notify::Result<Box<dyn Watcher>>) -> Self {
         let watcher =
             watcher.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}"));
+        let mut watcher = watcher.ok();
+        let bell = Bell::new().filter(|bell| {
+            watcher.as_mut().is_some_and(|it| it.watch(bell.path(), NonRecursive).is_ok())
+        });
         Self {
-            watcher: watcher.ok(),
+            watcher,
+            bell,
             watched: BTreeMap::new(),
             lost: Vec::new(),
             folder_limit: system::folder_limit(),
@@ -47,6 +55,22 @@ impl Watch {
     /// Whether changes can be missed, so that the project has to be looked over from time to time.
     pub fn needs_polling(&self) -> bool {
         self.watcher.is_none() || !self.covers_all
+    }
+
+    /// Asks for a report that [`is_echo`](Self::is_echo), and follows all that has happened so
+    /// far. False if none will come, or if changes can be missed.
+    pub fn ring(&self) -> bool {
+        !self.needs_polling() && self.bell.as_ref().is_some_and(Bell::ring)
+    }
+
+    pub fn is_echo(&self, report: &notify::Result<notify::Event>) -> bool {
+        let (Some(bell), Ok(event)) = (&self.bell, report) else { return false };
+        event.paths.iter().any(|path| path == bell.path())
+    }
+
+    /// An echo that came late would be taken for the next.
+    pub fn stop_ringing(&mut self) {
+        self.bell = None;
     }
 
     /// Watches the folders that `snapshot` has. Returns what may have been missed in the new ones.

@@ -72,8 +72,7 @@ impl Part for Survey {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let base = snapshot.position()?.base.as_ref().map(|base| base.commit);
         let Some(base) = base else { return Ok(Arc::default()) };
-        let (history, store) = (snapshot.history()?, snapshot.store()?);
-        let inputs = fingerprint(&(base, store, &history.changes, &history.files));
+        let (history, inputs) = (snapshot.history()?, snapshot.history_fingerprint()?);
         let known = earlier.or_else(|| Self::recalled(snapshot, &history));
         if let Some(known) = known.as_ref().filter(|known| known.inputs == inputs) {
             return Ok(known.clone());

@@ -118,6 +118,11 @@ impl Part for Trend {
             Err(_) => Timeline::new(history.clone()),
         };
         let (base, config) = (snapshot.position()?.base.clone(), snapshot.config());
-        Ok(Self::new(snapshot, base, history, timeline, config.of::<Config>().clone()))
+        let trend = Self::new(snapshot, base, history, timeline, config.of::<Config>().clone());
+        match &trend.contents {
+            // A rise that is about to be explained must not show as an alarm meanwhile.
+            Contents::Unread(error) if snapshot.has_put_off() => Err(error.clone()),
+            _ => Ok(trend),
+        }
     }
 }

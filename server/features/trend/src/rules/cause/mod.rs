@@ -6,7 +6,7 @@ mod shape;
 use std::collections::BTreeMap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use shape::{File, SEVERAL, Shape};
 use tornado_base::{BlobId, Edits, FileId, Name};
 
@@ -21,7 +21,7 @@ const A_THIRD: usize = 33;
 /// A name that more changes than this bring is the language's, or a library's.
 const RARE: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Cause {
     /// One name takes the place of another.
@@ -44,7 +44,7 @@ pub enum Cause {
 }
 
 /// What is known of one change's width.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Account {
     cause: Option<Cause>,
     /// The cause holds until this change shows it to be an edit that keeps returning.
@@ -61,7 +61,7 @@ impl Account {
 }
 
 /// The default has read nothing, and so explains nothing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Causes {
     accounts: FxHashMap<Moment, Account>,
     /// For a change with no cause, the name that it put into the most files.
