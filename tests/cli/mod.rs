@@ -2,6 +2,7 @@
 
 mod agents;
 mod answers;
+mod cache;
 mod causes;
 mod check;
 mod context;

@@ -476,3 +476,21 @@ fn very_many_folders_get_few_watches_and_are_polled() {
     editor.await_diagnostic("src", CLUSTER);
     assert!((1..50).contains(&watches(&project, &editor)));
 }
+
+#[test]
+fn a_command_sees_what_was_done_the_moment_before() {
+    let project = Project::with_git();
+    project.commit("Start", &["src/main.ts"]);
+    let mut editor = Editor::start(&project);
+    for round in 0..30 {
+        let file = format!("src/{}/deep/{round}.ts", round / 2);
+        project.edit([&file]);
+        assert_eq!(editor.execute("tornado.partners", "").unwrap()["files"], json!([file]));
+        if round % 3 == 0 {
+            project.commit("Keep it", &[]);
+        } else {
+            std::fs::remove_file(project.path(&file)).unwrap();
+        }
+        assert_eq!(editor.execute("tornado.partners", "").unwrap()["files"], json!([]));
+    }
+}

@@ -152,6 +152,7 @@ mod tests {
     use tornado_testkit::Project;
 
     use super::*;
+    use crate::Events;
 
     fn newest(snapshot: &Snapshot) -> Vec<(String, FileEdit)> {
         let edits = snapshot.edits().unwrap();
@@ -242,6 +243,24 @@ mod tests {
         };
         assert_eq!(first(&past), first(&landed.edits().unwrap()));
         assert_eq!((newest(&landed).len(), current(&landed)), (2, vec![]));
+    }
+
+    #[test]
+    fn names_that_are_counted_on_from_another_start_are_those_counted_afresh() {
+        let project = started();
+        for number in 0..12 {
+            let text = format!("shared_name(); name_{}(); own_name_{number}();", number / 3);
+            project.write(&format!("file{}.rs", number % 5), text).commit("Change", &[]);
+        }
+        let snapshot = Snapshot::new(project.root.clone(), crate::Features(&[]));
+        let (history, mut kept) = (snapshot.history().unwrap(), NamesAtStart::default());
+        for window in [13, 12, 11, 8, 7, 6, 1, 2, 9, 4] {
+            let edits = snapshot.newest_edits(&history, window).unwrap();
+            let moved = snapshot.names_from(&mut kept, &edits).unwrap();
+            let fresh = snapshot.vocabulary_of(&edits).unwrap();
+            assert!(!fresh.at_start.is_empty());
+            assert_eq!((&moved.at_start, &moved.arrivals), (&fresh.at_start, &fresh.arrivals));
+        }
     }
 
     #[test]

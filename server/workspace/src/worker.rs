@@ -263,6 +263,29 @@ mod tests {
         std::iter::from_fn(|| sightings.recv_timeout(3 * LONGEST_POLL).ok()).take(5).any(|it| it)
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn files_are_listed_again_for_a_command_only_if_the_watcher_cannot_vouch_for_them() {
+        let project = Project::without_git();
+        project.edit(["src/old.rs"]);
+        let first = || Snapshot::new(project.root.clone(), crate::Features(&[]));
+        let looks_at_everything = |worker: &Worker| {
+            let (give, given) = mpsc::channel();
+            worker.current(move |snapshot| _ = give.send(snapshot.events().is_everything()));
+            given.recv().unwrap()
+        };
+        let watching = Worker::start(first(), |_| None);
+        // The first may come with the setting of the watches.
+        looks_at_everything(&watching);
+        assert!(!looks_at_everything(&watching));
+
+        let ((sender, messages), first) = (mpsc::channel(), first());
+        let watch = || Watch::new(Err(Error::generic("no inotify")));
+        std::thread::spawn(move || work(first, watch(), &messages, |_| None));
+        let polling = Worker(sender);
+        assert!(looks_at_everything(&polling) && looks_at_everything(&polling));
+    }
+
     #[test]
     fn a_watcher_that_cannot_start_is_replaced_by_polling() {
         assert!(sees_a_new_file(None, None));

@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use tornado_base::{
-    BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary, fingerprint,
+    BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary,
 };
 use tornado_workspace::{Base, Blobs, Config, Events, Id, Part, Snapshot};
 

@@ -55,7 +55,7 @@ pub(super) fn of_history(
     Ok((from_edits(snapshot, &edits)?, edits))
 }
 
-fn from_edits(snapshot: &Snapshot, edits: &Edits) -> Result<Arc<Causes>> {
+pub(crate) fn from_edits(snapshot: &Snapshot, edits: &Edits) -> Result<Arc<Causes>> {
     snapshot.repo()?.with_blobs(|blobs| {
         Ok(Arc::new(Causes::of(edits, |blob: BlobId, name| {
             Some(name.find_in(blobs.text(blob).ok()?.as_ref())?.1)
