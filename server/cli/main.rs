@@ -29,6 +29,7 @@ fn main() {
 
 fn run() -> Result<u8> {
     streams::require_output()?;
+    streams::survive_file_size_limit();
     let project = |arguments: &ArgMatches| {
         locate_for_command(&folder(arguments));
         Some(Snapshot::new(find_root(&folder(arguments)).ok()?, FEATURES))

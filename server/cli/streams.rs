@@ -71,3 +71,13 @@ pub fn await_reader(written: usize) -> io::Result<()> {
 pub fn await_reader(_written: usize) -> io::Result<()> {
     Ok(())
 }
+
+/// Past `ulimit -f`, a write then fails as on a full disk, where the system would end the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    #[expect(unsafe_code, reason = "signals have no safe interface")]
+    // SAFETY: it installs no handler.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
+}

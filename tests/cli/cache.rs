@@ -62,7 +62,7 @@ fn answers_are_the_same_wherever_history_goes() {
     let mut last = answers(&project, "");
     let mut differences = 0;
     for step in steps {
-        project.shell(&format!("git config user.name A; git config user.email a@b.c; {step}"));
+        project.shell(step);
         let fresh = answers_without_cache(&project);
         assert_eq!(answers(&project, ""), fresh, "after {step}");
         differences += usize::from(std::mem::replace(&mut last, fresh) != last);

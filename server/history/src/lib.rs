@@ -30,7 +30,8 @@ pub use base::Base;
 pub use branch::Branch;
 pub use current::Current;
 pub use edits::{
-    EditReader, Mention, NamesAtStart, Wanted, code_and_imports, code_lines, mentions, numbered_code_lines,
+    EditReader, Mention, NamesAtStart, Wanted, code_and_imports, code_lines, mentions,
+    numbered_code_lines,
 };
 pub use kinds::Kinds;
 pub use location::{

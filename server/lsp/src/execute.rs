@@ -141,7 +141,8 @@ async fn context(
     cursor: Option<Place>,
     awaited: &Awaited,
 ) -> Result<Arc<Context>> {
-    let snapshot = call.project.current().await.ok_or_else(|| Error::new("the project has been closed"))?;
+    let snapshot =
+        call.project.current().await.ok_or_else(|| Error::new("the project has been closed"))?;
     let host = Editor {
         state: state.clone(),
         runtime: tokio::runtime::Handle::current(),

@@ -123,7 +123,8 @@ fn work(
                     break;
                 }
                 Ok(Message::Asked(take)) => {
-                    let is_vouched_for = catch_up(&mut watch, &snapshot, messages, &mut events, &mut put_aside);
+                    let is_vouched_for =
+                        catch_up(&mut watch, &snapshot, messages, &mut events, &mut put_aside);
                     if !is_vouched_for {
                         take(snapshot.after(Events::everything()));
                     } else if events.is_empty() && !is_unfinished {

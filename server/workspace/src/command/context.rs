@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use tornado_base::{Error, RelPath, Result, records, text};
 
-use crate::{Events, Features, Host, Snapshot, find_root};
+use crate::{Features, Host, Snapshot, find_root};
 
 /// Where the cursor is.
 #[derive(Clone, Debug)]
@@ -33,13 +33,7 @@ impl Context {
     /// `current` comes from [`Worker::current`](crate::Worker::current).
     pub fn from_snapshot(current: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
         let snapshot = OnceLock::from(Ok(current.clone()));
-        Self {
-            host,
-            cursor,
-            features: current.features(),
-            folder: current.root().into(),
-            snapshot,
-        }
+        Self { host, cursor, features: current.features(), folder: current.root().into(), snapshot }
     }
 
     /// The project as it is now. With no earlier snapshot, a mistake in `tornado.toml` is an error.

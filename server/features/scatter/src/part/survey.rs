@@ -6,9 +6,7 @@ use jiff::Timestamp;
 use parking_lot::Mutex;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
-use tornado_base::{
-    BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary,
-};
+use tornado_base::{BlobId, Change, Edits, FileId, History, Name, RelPath, Result, Vocabulary};
 use tornado_workspace::{Base, Blobs, Config, Events, Id, Part, Snapshot};
 
 use super::holders::Tree;
