@@ -6,13 +6,16 @@ use serde_json::json;
 use tornado_testkit::Run;
 
 use crate::copies::Scratch;
-use crate::measure::{GIT_NEWEST, command, percentile, rounds, side_by_side, time};
+use crate::measure::{command, percentile, rounds, side_by_side, time};
 use crate::server::Session;
 
 /// Each command's words and arguments. `inputs/` stands for a folder outside the repository.
-const COMMANDS: [(&str, &str); 16] = [
+const COMMANDS: [(&str, &str); 19] = [
     ("status", ""),
     ("check", ""),
+    ("context", ""),
+    ("scatter", ""),
+    ("hotspots", ""),
     ("changes", ""),
     ("trend", ""),
     ("partners", ""),
@@ -38,7 +41,6 @@ metric.minutes = { manual = "the CI dashboard", max_age = "1d" }
 const DRIVERS: usize = 100;
 
 pub fn run(clone: &Path) {
-    beside_git(clone);
     let Scratch { root, .. } = &Scratch::of(clone);
     let inputs = tempfile::tempdir().unwrap();
     write_inputs(root, inputs.path());
@@ -56,24 +58,6 @@ pub fn run(clone: &Path) {
         let in_editor = percentile((0..rounds()).map(execute), 50);
         println!("  {words:<14} {:>12.0} {in_editor:>18.0}", in_terminal.milliseconds);
     }
-}
-
-fn beside_git(clone: &Path) {
-    let [status, log, git_status] =
-        side_by_side(clone, ["tornado status", GIT_NEWEST, "git status"]);
-    println!(
-        "  status: {:.0} ms against {:.0} for git log and git status",
-        status.milliseconds,
-        log.milliseconds + git_status.milliseconds
-    );
-    let [topology, listing] = side_by_side(
-        clone,
-        ["tornado topology --no-history", "git ls-files -co --exclude-standard"],
-    );
-    println!(
-        "  topology without history: {:.0} ms against {:.0} for git ls-files",
-        topology.milliseconds, listing.milliseconds
-    );
 }
 
 fn write_inputs(root: &Path, inputs: &Path) {

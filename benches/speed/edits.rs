@@ -4,10 +4,9 @@ use std::path::Path;
 
 use tornado_workspace::{EDITS_READ, Query, Snapshot};
 
-use crate::measure::{once, percentile, rounds, time};
+use crate::measure::{GIT_EDITS, once, percentile, rounds, time};
 
 pub fn run(clone: &Path) {
-    let gits = format!("git log -{EDITS_READ} --first-parent -p -U0");
     let round = |_| {
         let (snapshot, mut edits) = (Snapshot::new(clone.into(), tornado_overview::FEATURES), None);
         let ours = time(|| {
@@ -16,7 +15,7 @@ pub fn run(clone: &Path) {
             edits = Some(snapshot.edits_of(&history).unwrap());
         });
         let names = time(|| _ = snapshot.vocabulary_of(&edits.unwrap()).unwrap());
-        [ours, names, once(clone, &gits).milliseconds]
+        [ours, names, once(clone, GIT_EDITS).milliseconds]
     };
     let runs: Vec<_> = (0..=rounds()).map(round).collect();
     let [ours, names, gits] =

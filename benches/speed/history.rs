@@ -10,7 +10,7 @@ pub fn run(clone: &Path) {
     for (grain, ours, gits) in whole_history() {
         compare(clone, &format!("every {grain}, raw"), &ours, &gits);
     }
-    compare(clone, "the newest 5,000, filtered", "tornado changes", GIT_NEWEST);
+    compare(clone, "the newest 5,000, filtered", "cold tornado changes", GIT_NEWEST);
 }
 
 /// Apart from the timing, since a child's peak memory starts at its parent's.

@@ -1,5 +1,6 @@
 //! Times tornado beside git, on any clone. It changes nothing in that clone.
 
+mod agent;
 mod commands;
 mod copies;
 mod edits;
@@ -9,6 +10,8 @@ mod hunt;
 mod measure;
 mod okr;
 mod server;
+mod status;
+mod work;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -19,9 +22,11 @@ const USAGE: &str = "usage:
   cargo bench -- history CLONE...     reading history
   cargo bench -- edits CLONE...       reading what changes did
   cargo bench -- equality CLONE...    that every commit's paths are git's
+  cargo bench -- status CLONE...      status, check and context, with and without the cache
+  cargo bench -- agent CLONE...       calls over MCP
   cargo bench -- commands CLONE...    every feature's commands, in a terminal and in an editor
   cargo bench -- server CLONE...      start-up, requests, changes, typing, idling
-  cargo bench -- shapes CLONE...      history, commands and server, in 50 packs and all loose
+  cargo bench -- shapes CLONE...      history, status and server, in 50 packs and all loose
   cargo bench -- hunt                 replaying 100,000 probes
   cargo bench -- okr SCRIPT           a goal of 100,000 records, beside okra-store.sh
   cargo bench -- generate DIR FILES COMMITS";
@@ -34,6 +39,8 @@ fn main() -> ExitCode {
         ["history", ref clones @ ..] => on_each(clones, history::run),
         ["edits", ref clones @ ..] => on_each(clones, edits::run),
         ["equality", ref clones @ ..] => on_each(clones, history::check_equality),
+        ["status", ref clones @ ..] => on_each(clones, status::run),
+        ["agent", ref clones @ ..] => on_each(clones, agent::run),
         ["commands", ref clones @ ..] => on_each(clones, commands::run),
         ["server", ref clones @ ..] => on_each(clones, server::run),
         ["shapes", ref clones @ ..] => on_each(clones, shapes),
@@ -49,6 +56,7 @@ fn main() -> ExitCode {
             return ExitCode::from(2);
         }
     }
+    measure::empty_the_cache();
     ExitCode::SUCCESS
 }
 
@@ -62,7 +70,7 @@ fn on_each(clones: &[&str], suite: fn(&Path)) {
 fn shapes(clone: &Path) {
     let measure = |shape: &str, copy: Scratch| {
         println!(" {shape}");
-        [history::run, commands::run, server::run].iter().for_each(|suite| suite(&copy.root));
+        [history::run, status::run, server::run].iter().for_each(|suite| suite(&copy.root));
     };
     measure("in many packs", Scratch::in_many_packs(clone));
     measure("all loose", Scratch::all_loose(clone));

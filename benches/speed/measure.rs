@@ -1,6 +1,6 @@
 //! Taking times.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -9,6 +9,8 @@ use wait4::Wait4;
 pub const GIT_LOG: &str = "git log --name-only --no-renames --format=%H";
 /// git listing the changes that tornado reads by default.
 pub const GIT_NEWEST: &str = "git log --name-only --no-renames --format=%H --first-parent -5000";
+/// git printing the edits that tornado reads.
+pub const GIT_EDITS: &str = "git log -2000 --first-parent -p -U0";
 
 #[derive(Clone, Copy)]
 pub struct Cost {
@@ -21,19 +23,33 @@ pub fn rounds() -> usize {
     std::env::var("ROUNDS").map_or(7, |rounds| rounds.parse().expect("ROUNDS is a number"))
 }
 
-/// `line` starts with `tornado`, or with a program on the `PATH`.
+/// Not the user's own cache folder.
+fn cache_home() -> PathBuf {
+    std::env::temp_dir().join("tornado-bench-cache")
+}
+
+pub fn empty_the_cache() {
+    _ = std::fs::remove_dir_all(cache_home());
+}
+
+/// `line` starts with `tornado`, or with a program on the `PATH`. After `cold`, tornado finds its
+/// cache empty, and fills it.
 pub fn command(clone: &Path, line: &str) -> Command {
-    let mut words = line.split_whitespace();
+    let mut words = line.split_whitespace().peekable();
+    if words.next_if_eq(&"cold").is_some() {
+        empty_the_cache();
+    }
     let program = words.next().unwrap();
     let mut command =
         Command::new(if program == "tornado" { tornado_testkit::binary() } else { program.into() });
     command.args(words).current_dir(clone).stdin(Stdio::null()).env("GIT_OPTIONAL_LOCKS", "0");
+    command.env("XDG_CACHE_HOME", cache_home());
     command
 }
 
 pub fn once(clone: &Path, line: &str) -> Cost {
-    let started = Instant::now();
-    let process = command(clone, line).stdout(Stdio::null()).spawn().unwrap();
+    let (mut command, started) = (command(clone, line), Instant::now());
+    let process = command.stdout(Stdio::null()).spawn().unwrap();
     let ended = process.wait4().unwrap();
     assert!(matches!(ended.status.code(), Some(0 | 1)), "{line} failed");
     let cpu_milliseconds = (ended.rusage.utime + ended.rusage.stime).as_secs_f64() * 1e3;

@@ -9,6 +9,7 @@ use tornado_testkit::{Abilities, Editor, Run, Wire};
 
 use crate::copies::Scratch;
 use crate::measure::{GIT_NEWEST, command, once, percentile, rounds, since, time};
+use crate::work::Work;
 
 const REQUESTS: usize = 2000;
 const SETTLED: Duration = Duration::from_millis(1500);
@@ -22,8 +23,12 @@ pub struct Session {
 
 impl Session {
     pub fn start(clone: &Path) -> Self {
+        Self::start_as(clone, "tornado")
+    }
+
+    fn start_as(clone: &Path, line: &str) -> Self {
         let scratch = tempfile::tempdir().unwrap();
-        let wire = Wire::spawn(command(clone, "tornado").env("XDG_STATE_HOME", scratch.path()));
+        let wire = Wire::spawn(command(clone, line).env("XDG_STATE_HOME", scratch.path()));
         Self {
             editor: Editor::attach(wire, clone.into(), Abilities::Plugin, json!({})),
             _scratch: scratch,
@@ -32,8 +37,9 @@ impl Session {
 }
 
 pub fn run(clone: &Path) {
-    let file = busiest_file(clone);
-    start_up(clone, &file);
+    let file = Work::start(clone).file;
+    start_up(clone, &file, "cold tornado");
+    start_up(clone, &file, "tornado");
 
     let Scratch { root, .. } = &Scratch::of(clone);
     let Session { editor, .. } = &mut Session::start(root);
@@ -41,6 +47,7 @@ pub fn run(clone: &Path) {
     editor.await_lens(&file, "files/change");
     editor.listen(SETTLED);
     requests(editor, &file, "at rest");
+    saving(editor, root);
     let is_done = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
@@ -57,30 +64,10 @@ pub fn run(clone: &Path) {
     idling(editor);
 }
 
-fn busiest_file(clone: &Path) -> String {
-    let listed = Run::of(&mut command(clone, "tornado changes --limit 300 --format json")).json();
-    let mut touches = std::collections::BTreeMap::<&str, usize>::new();
-    for path in listed["changes"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .flat_map(|change| change["paths"].as_array().unwrap())
-    {
-        *touches.entry(path.as_str().unwrap()).or_default() += 1;
-    }
-    touches
-        .into_iter()
-        .filter(|(path, _)| clone.join(path).is_file())
-        .max_by_key(|&(_, count)| count)
-        .unwrap()
-        .0
-        .into()
-}
-
-fn start_up(clone: &Path, file: &str) {
+fn start_up(clone: &Path, file: &str, line: &str) {
     let start = || {
         let started = Instant::now();
-        let Session { editor, .. } = &mut Session::start(clone);
+        let Session { editor, .. } = &mut Session::start_as(clone, line);
         editor.open(file);
         editor.await_lens(file, "files/change");
         // The overview follows the diagnostics, of which there may be none.
@@ -95,7 +82,9 @@ fn start_up(clone: &Path, file: &str) {
         percentile(runs[1..].iter().map(|run| run.0), 50),
         percentile(runs[1..].iter().map(|run| run.1), 50),
     );
-    println!("  start to diagnostics and lens: {ours:.0} ms, against {gits:.0} for git log");
+    println!(
+        "  {line}, start to diagnostics and lens: {ours:.0} ms, against {gits:.0} for git log"
+    );
 }
 
 fn requests(editor: &mut Editor, file: &str, when: &str) {
@@ -110,6 +99,26 @@ fn requests(editor: &mut Editor, file: &str, when: &str) {
     println!(
         "  99th percentile {when}: nothing {nothing:.2} ms, lens {lens:.2}, hover {hover:.2}, code action {actions:.2}"
     );
+}
+
+/// The first save also reads the source files, unless the cache has them.
+fn saving(editor: &mut Editor, root: &Path) {
+    let work = Work::start(root);
+    let save = |_| {
+        editor.listen(SETTLED / 3);
+        editor.received.clear();
+        time(|| {
+            work.save();
+            editor.notify(
+                "textDocument/didSave",
+                json!({"textDocument": {"uri": editor.uri(&work.file)}}),
+            );
+            editor.take("workspace/codeLens/refresh");
+        })
+    };
+    let saves: Vec<_> = (0..=rounds()).map(save).collect();
+    let later = percentile(saves[1..].iter().copied(), 50);
+    println!("  a save, until its hints show: {later:.0} ms, and {:.0} for the first", saves[0]);
 }
 
 fn changes(editor: &mut Editor, root: &Path, file: &str) {

@@ -11,7 +11,9 @@ use tornado_testkit::{Project, Run, binary};
 const COMMANDS: [&str; 5] = ["status", "check", "context", "scatter", "changes"];
 
 fn demo() -> Project {
-    Project::demo().at_time("2030-01-01T00:00:00Z")
+    let project = Project::demo().at_time("2030-01-01T00:00:00Z");
+    project.shell("rm -rf ~/.cache").exits(0);
+    project
 }
 
 fn answers(project: &Project, before: &str) -> Vec<String> {
