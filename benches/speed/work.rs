@@ -2,7 +2,6 @@
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use tornado_base::{RelPath, kind};
 
 use tornado_testkit::Run;
 
@@ -39,7 +38,7 @@ fn busiest_file(clone: &Path) -> String {
     }
     touches
         .into_iter()
-        .filter(|(path, _)| clone.join(path).is_file() && kind::is_code(&RelPath::new(path)))
+        .filter(|(path, _)| clone.join(path).is_file())
         .max_by_key(|&(_, count)| count)
         .unwrap()
         .0
