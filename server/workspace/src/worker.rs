@@ -14,6 +14,10 @@ use crate::{Events, Snapshot, clock, watch};
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
 const LONGEST_BURST: Duration = Duration::from_millis(100);
+/// With so many paths it is a checkout or a deletion under way. Each look at that is soon out of
+/// date and costs more than the last, so both times are that many times as long.
+const STORM: usize = 200;
+const STORM_PATIENCE: u32 = 20;
 /// After this much quiet, freed memory is handed back.
 const IDLE: Duration = Duration::from_secs(1);
 /// Timers stand still while the machine sleeps, so the clock is read this often if it matters.
@@ -104,14 +108,16 @@ fn work(
         }
         let mut events = watch.follow(&snapshot);
         let due = Due { poll: watch.needs_polling().then_some(next_poll), expiry };
-        let mut burst_end = is_unfinished.then(Instant::now);
+        let mut burst_start = None;
         let mut taker = None;
         loop {
-            burst_end = burst_end.or((!events.is_empty()).then(|| Instant::now() + LONGEST_BURST));
-            let message = match (put_aside.pop_front(), burst_end) {
+            burst_start = burst_start.or((!events.is_empty()).then(Instant::now));
+            let patience = if events.paths.len() < STORM { 1 } else { STORM_PATIENCE };
+            let message = match (put_aside.pop_front(), burst_start) {
                 (Some(message), _) => Ok(message),
-                (None, Some(end)) if end <= Instant::now() => break,
-                (None, Some(_)) => messages.recv_timeout(QUIET),
+                (None, _) if is_unfinished => break,
+                (None, Some(start)) if start.elapsed() >= LONGEST_BURST * patience => break,
+                (None, Some(_)) => messages.recv_timeout(QUIET * patience),
                 (None, None) => due.receive(messages),
             };
             match message {

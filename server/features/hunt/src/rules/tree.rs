@@ -1,10 +1,8 @@
 //! The project's files, and what a path or the tail of one means among them.
 
-use std::hash::BuildHasher;
 use std::sync::OnceLock;
 
 use bstr::ByteSlice;
-use rustc_hash::{FxBuildHasher, FxHashMap};
 use tornado_base::{RelPath, kind, text};
 
 use crate::rules::own_files;
@@ -15,8 +13,8 @@ pub struct Tree {
     files: Vec<RelPath>,
     /// How many bytes a reviewer would have to read in a file.
     pub(crate) size_of: Box<dyn Fn(&RelPath) -> u64 + Send + Sync>,
-    /// Files and folders by the hash of their [folded](text::folded) name.
-    by_name: OnceLock<FxHashMap<u64, Vec<RelPath>>>,
+    /// Files and folders, sorted by their paths read [backwards].
+    by_ending: OnceLock<Vec<(Vec<u8>, RelPath)>>,
 }
 
 impl Tree {
@@ -27,7 +25,7 @@ impl Tree {
         let mut files: Vec<_> = files.into_iter().filter(|file| !kind::is_state(file)).collect();
         files.sort();
         files.dedup();
-        Self { files, size_of: Box::new(size_of), by_name: OnceLock::new() }
+        Self { files, size_of: Box::new(size_of), by_ending: OnceLock::new() }
     }
 
     pub(crate) fn files(&self) -> &[RelPath] {
@@ -56,23 +54,21 @@ impl Tree {
         if let Some(folder) = own_files::folder_of(name) {
             return self.resolve(&folder).iter().map(|folder| folder.join(name.name())).collect();
         }
-        let namesakes = self.by_name.get_or_init(|| self.index()).get(&name_key(name));
+        let (all, ending) = (self.by_ending.get_or_init(|| self.index()), backwards(name));
+        let from_here = &all[all.partition_point(|(key, _)| *key < ending)..];
+        let alike = from_here.iter().take_while(|(key, _)| key.starts_with(&ending));
+        let mut paths: Vec<_> = alike.map(|(_, path)| path.clone()).collect();
         let name = name.composed();
-        let ending = |same: fn(&[u8], &[u8]) -> bool| -> Vec<RelPath> {
-            let ends_in_name = |path: &&RelPath| {
-                let path = path.composed();
-                let start = path.as_bytes().len().saturating_sub(name.as_bytes().len());
-                let (before, tail) = path.as_bytes().split_at(start);
-                matches!(before, [] | [.., b'/']) && same(tail, name.as_bytes())
-            };
-            namesakes.into_iter().flatten().filter(ends_in_name).cloned().collect()
-        };
-        let exact = ending(|tail, name| tail == name);
-        if exact.is_empty() { ending(|tail, name| fold(tail) == fold(name)) } else { exact }
+        let is_exact = |path: &RelPath| path.composed().as_bytes().ends_with(name.as_bytes());
+        if paths.iter().any(is_exact) {
+            paths.retain(is_exact);
+        }
+        paths.sort();
+        paths
     }
 
-    fn index(&self) -> FxHashMap<u64, Vec<RelPath>> {
-        let mut by_name: FxHashMap<u64, Vec<RelPath>> = FxHashMap::default();
+    fn index(&self) -> Vec<(Vec<u8>, RelPath)> {
+        let mut by_ending = Vec::new();
         let mut previous: &[u8] = b"";
         for file in &self.files {
             let is_new = |folder: &&[u8]| {
@@ -80,20 +76,18 @@ impl Tree {
                     && !previous.strip_prefix(*folder).is_some_and(|rest| rest.starts_with_str("/"))
             };
             for path in file.folders().take_while(is_new).map(RelPath::new).chain([file.clone()]) {
-                by_name.entry(name_key(&path)).or_default().push(path);
+                by_ending.push((backwards(&path), path));
             }
             previous = file.as_bytes();
         }
-        by_name
+        by_ending.sort_unstable();
+        by_ending
     }
 }
 
-fn name_key(path: &RelPath) -> u64 {
-    FxBuildHasher.hash_one(fold(path.name()))
-}
-
-fn fold(name: &[u8]) -> String {
-    text::folded(&name.to_str_lossy())
+/// A path [folded](text::folded) and reversed, so that each of its tails is a prefix.
+fn backwards(path: &RelPath) -> Vec<u8> {
+    text::folded(&path.to_text()).bytes().rev().chain([b'/']).collect()
 }
 
 /// The items of a list sorted by path that `path` [covers].

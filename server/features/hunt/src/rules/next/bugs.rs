@@ -1,6 +1,7 @@
 //! Open bugs exported from a tracker, placed by the paths that they mention.
 
 use anstream::adapter::strip_str;
+use rustc_hash::FxHashMap;
 use serde_json::Value;
 use tornado_base::{Context, Error, RelPath, Result, text};
 
@@ -27,9 +28,10 @@ impl Bugs {
         let is_table = Format::of(&[extension], &plain) == Format::Table;
         let Fenced { inside: text, language, around } = Fenced::find(&plain, is_table)?;
         let format = Format::of(&[language, extension], &text);
+        let mut known = FxHashMap::default();
         // Words around the fence are dropped only where they cannot be bugs themselves.
         if !around.trim().is_empty()
-            && (format == Format::Lines || !mentions(&around, tree).is_empty())
+            && (format == Format::Lines || !mentions(&around, tree, &mut known).is_empty())
         {
             return Err(Error::new("it has text both inside and outside a code fence")
                 .next("Keep only the bugs, one a line, or export them as JSON or CSV"));
@@ -50,7 +52,7 @@ impl Bugs {
             .into_iter()
             .filter(|entry| !entry.text.trim().is_empty())
             .partition(|entry| entry.is_closed);
-        let open = open.iter().map(|entry| mentions(&entry.text, tree)).collect();
+        let open = open.iter().map(|entry| mentions(&entry.text, tree, &mut known)).collect();
         Ok(Self { open, closed: closed.len() })
     }
 
@@ -159,11 +161,17 @@ pub(super) fn words(text: &str) -> Vec<String> {
 }
 
 /// A bare word is never a path: `core` in a sentence rarely means the folder.
-fn mentions(text: &str, tree: &Tree) -> Vec<RelPath> {
+/// `known` has the words that were looked up before: `index.ts` can be thousands of files.
+fn mentions(
+    text: &str,
+    tree: &Tree,
+    known: &mut FxHashMap<String, Option<RelPath>>,
+) -> Vec<RelPath> {
     // JSON holds its colour codes escaped, so they show only now.
     let words = words(&strip_str(text).to_string());
-    let words = words.iter().filter(|word| word.contains(['/', '.']));
-    let mut paths: Vec<_> = words.filter_map(|word| mentioned(word, tree)).collect();
+    let words = words.into_iter().filter(|word| word.contains(['/', '.']));
+    let path = |word| known.entry(word).or_insert_with_key(|word| mentioned(word, tree)).clone();
+    let mut paths: Vec<_> = words.filter_map(path).collect();
     paths.sort();
     paths.dedup();
     paths

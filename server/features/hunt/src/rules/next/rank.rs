@@ -96,10 +96,12 @@ fn gather<'a>(hunt: &'a Hunt, signals: &Signals<'a>) -> FxHashMap<Cow<'a, str>, 
             areas.entry(name).or_default().finds += 1;
         }
     }
+    // A folder stands for the file that is nearest its top.
+    let nearest = |path| (path, hunt.tree.below(path).min_by_key(|file| file.folders().count()));
+    let paths: FxHashSet<_> = bugs.open.iter().flatten().collect();
+    let nearest: FxHashMap<_, _> = paths.into_iter().map(nearest).collect();
     for paths in &bugs.open {
-        // A folder stands for the file that is nearest its top.
-        let nearest = |path| hunt.tree.below(path).min_by_key(|file| file.folders().count());
-        let files: Vec<_> = paths.iter().filter_map(nearest).collect();
+        let files: Vec<_> = paths.iter().filter_map(|path| nearest[path]).collect();
         for name in files.iter().map(|file| hunt.area_name_of(file)).collect::<FxHashSet<_>>() {
             areas.entry(name).or_default().bugs += 1;
         }
