@@ -271,7 +271,7 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
         ("a b c d e", true, 15, "", "strong", "the rest of the folder uses none of them"),
         ("a b c d e", true, 15, "taxOf_e();", "strong", "uses only 1 of them"),
         ("a b c d e", false, 15, "", "weak", "too few of them use each other's names"),
-        ("a b c d e", true, 15, uses_all, "weak", "most of the folder is built on them"),
+        ("a b c d e", true, 15, uses_all, "strong", "they already work as one module"),
         ("a b c d e", true, 6, "", "strong", "they use each other's names"),
         ("a b c d e", true, 2, "", "weak", "they are most of the folder"),
         ("a b c d", true, 16, "", "strong", "they use each other's names"),
@@ -300,6 +300,65 @@ fn types_are_strong_if_there_are_five_and_the_folder_is_not_built_on_them() {
             project.write(&format!("src/Other{number}.java"), code);
         }
         assert_eq!(found(&project, "", "level"), [level], "{names}, {users} users");
+    }
+}
+
+#[test]
+fn go_files_that_hold_one_types_methods_are_no_package() {
+    for (receivers, owner, level) in [
+        ("Tax Tax Tax Tax Tax", "tax_0", "weak"),
+        ("Tax Tax Tax Band Form", "tax_0", "strong"),
+        ("Tax Tax Tax Band Form", "other0", "weak"),
+    ] {
+        let project = Project::without_git();
+        for number in 0..16 {
+            project.write(&format!("shop/other{number}.go"), "package shop\n");
+        }
+        for (at, name) in receivers.split(' ').enumerate() {
+            let code =
+                format!("package shop\nfunc (it *{name}[T]) rateOf{at}() {{\n\tit.rateOf0()\n}}\n");
+            project.write(&format!("shop/tax_{at}.go"), code);
+        }
+        let owner = format!("shop/{owner}.go");
+        project.write(&owner, project.read(&owner) + "type Tax struct{}\n");
+        assert_eq!(found(&project, "", "level"), [level], "{receivers} in {owner}");
+    }
+}
+
+#[test]
+fn an_import_joins_files_whose_names_have_a_second_extension() {
+    let project = Project::without_git();
+    add_modules(&project, "a", false, 15, "");
+    for name in ["band", "form", "rate", "year", "zone"] {
+        project.write(&format!("src/cart-{name}.svelte.ts"), "import './cart-band.svelte';\n");
+    }
+    assert_eq!(found(&project, "", "level"), ["strong"]);
+}
+
+#[test]
+fn a_change_that_lowers_a_level_and_moves_nothing_does_not_pass_the_gate() {
+    let project = Project::with_git();
+    project.commit_many((0..20).map(|_| ("Work", vec!["other.rs"])));
+    add_modules(&project, "a b c d", true, 16, "");
+    project.commit("Start", &[]);
+    let check_after = |script: &str| {
+        project.shell(&format!("set -e; cd src; {script}; git add --all")).exits(0);
+        let runs =
+            ["", "--staged"].map(|how| project.tornado(&format!("check --fail-on clusters {how}")));
+        project.git("reset --quiet --hard");
+        runs
+    };
+    for trick in [
+        "touch tax_x.ts tax_y.ts tax_z.ts tax_w.ts tax_v.ts",
+        "cat tax_?.ts >decoy.ts",
+        "for f in tax_a.ts tax_b.ts; do echo '// @generated' | cat - $f >x; mv x $f; done",
+    ] {
+        for run in check_after(trick) {
+            run.exits(1).says("moves no file out of a cluster that was strong");
+        }
+    }
+    for run in check_after("mkdir tax; for n in a b c d; do mv tax_$n.ts tax/$n.ts; done") {
+        run.exits(0);
     }
 }
 

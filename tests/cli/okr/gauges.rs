@@ -126,10 +126,16 @@ fn putting_a_clusters_files_out_of_sight_is_no_repair() {
         "echo 'billing_* linguist-generated' >.gitattributes",
         "git rm -q --cached $f; echo billing_types.ts >.gitignore",
         "git mv $f src/billing_types.gen.ts",
+        "git mv $f src/billing_types.stories.ts",
+        "git mv $f src/billing_types.d.ts",
+        "mkdir src/handlers; git mv src/billing_* src/handlers/",
+        "mkdir src/scripts; git mv src/billing_* src/scripts/",
+        "for n in a b c d e f g; do touch src/billing_$n.ts; done",
         "mkdir src/vendor; git mv $f src/vendor/",
         "mkdir src/attic; mv $f src/attic/; echo attic >.gitignore",
     ] {
         assert_eq!(count_after(trick), 1.0, "{trick}");
     }
     assert_eq!(count_after("mkdir src/billing; git mv $f src/billing/types.ts"), 0.0);
+    assert_eq!(count_after("mkdir src/billing; git mv $f src/billing/index.ts"), 0.0);
 }

@@ -23,7 +23,7 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
         let cluster = &found.cluster;
         let moved = gone
             .iter()
-            .position(|old| is_alike(old, cluster))
+            .position(|old| old.is_alike(cluster))
             .filter(|_| same_in(&then, cluster).is_none());
         let before = moved.map(|at| gone.remove(at)).or_else(|| same_in(&then, cluster));
         if !found.is_pressing() || !cluster.members.iter().any(|member| review.touches(member)) {
@@ -52,11 +52,5 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
 
 fn same_in<'s>(scan: &'s Scan, cluster: &Cluster) -> Option<&'s Cluster> {
     let mut clusters = scan.detections.iter().map(|found| &found.cluster);
-    clusters.find(|other| other.place() == cluster.place() && is_alike(other, cluster))
-}
-
-/// Wherever they are.
-fn is_alike(one: &Cluster, other: &Cluster) -> bool {
-    (one.pattern, one.language, &one.first_word)
-        == (other.pattern, other.language, &other.first_word)
+    clusters.find(|other| other.is_same(cluster))
 }

@@ -8,7 +8,7 @@ use tornado_workspace::metric::{Mark, Measure};
 use tornado_workspace::{Part, Snapshot};
 
 use super::hidden::{self, Hidden};
-use super::{Survey, listed};
+use super::{Survey, listed, unmoved};
 use crate::rules::{Config, Entry, FolderScan, Listing, Scan, Scope, examine};
 
 /// Every folder, examined in the widest scope.
@@ -42,11 +42,12 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) 
         scans.insert(folder.clone(), examined.scan.clone());
     }
     let mut measure = Measure::default();
-    let hidden = hidden_since(snapshot, since, &home).unwrap_or_else(|error| {
-        measure.note = Some(format!("files that were only hidden cannot be told: {error}"));
-        measure.provisional = true;
-        Hidden::new()
-    });
+    let (hidden, unmoved) =
+        since_start(snapshot, since, &survey.scope, &home).unwrap_or_else(|error| {
+            measure.note = Some(format!("files that were only hidden cannot be told: {error}"));
+            measure.provisional = true;
+            Default::default()
+        });
     let mut unseen = unlisted_files(snapshot, &home)?;
     for file in hidden.keys() {
         unseen.entry(file.folder()).or_default().push(file.clone());
@@ -63,23 +64,34 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) 
         return Err(Error::new(format!("no source file in {path} was compared"))
             .next("Check that it holds product code, which git tracks or does not ignore"));
     }
-    let clusters = scan.detections.iter().map(|found| &found.cluster);
-    let clusters = clusters.filter(|cluster| cluster.members.iter().any(|it| path.contains(it)));
-    let members = clusters.clone().flat_map(|cluster| &cluster.members);
-    let hiding: Vec<_> = members.filter(|member| hidden.contains_key(*member)).collect();
+    let [mut clusters, mut masked] = [&scan, &unmoved].map(|scan| {
+        let clusters = scan.detections.iter().map(|found| &found.cluster);
+        Vec::from_iter(clusters.filter(|it| it.members.iter().any(|file| path.contains(file))))
+    });
+    masked.retain(|then| !clusters.iter().any(|now| now.is_same(then)));
+    let members = clusters.iter().flat_map(|cluster| &cluster.members);
+    let mut hiding: Vec<_> = members.filter(|member| hidden.contains_key(*member)).collect();
+    hiding.extend(masked.iter().flat_map(|cluster| &cluster.members));
+    clusters.append(&mut masked);
     if !hiding.is_empty() {
         measure.note =
             Some(format!("what was only put out of sight still counts: {}", text::list(hiding, 3)));
     }
-    Ok(Measure { value: clusters.count() as f64, ..measure })
+    Ok(Measure { value: clusters.len() as f64, ..measure })
 }
 
 /// Nothing for a draft, or for a goal that began with no commit to compare with.
-fn hidden_since(snapshot: &Snapshot, since: &Mark, home: &RelPath) -> Result<Hidden> {
-    match since.start.as_ref().filter(|start| start.commit.is_some()) {
-        Some(start) => hidden::since(snapshot, start.find_commit(snapshot)?, home),
-        None => Ok(Hidden::new()),
-    }
+fn since_start(
+    snapshot: &Snapshot,
+    since: &Mark,
+    scope: &Scope,
+    home: &RelPath,
+) -> Result<(Hidden, Scan)> {
+    let Some(start) = since.start.as_ref().filter(|start| start.commit.is_some()) else {
+        return Ok(Default::default());
+    };
+    let commit = start.find_commit(snapshot)?;
+    Ok((hidden::since(snapshot, commit, home)?, unmoved::since(snapshot, commit, scope, home)?))
 }
 
 /// By folder, the files that git tracks and the listing lacks: an ignore rule does not take a

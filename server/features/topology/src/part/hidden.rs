@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use bstr::ByteSlice;
 use tornado_base::kind::MARKER_WINDOW;
 use tornado_base::{BlobId, FileKind, RelPath, Result, store};
 use tornado_workspace::{Id, Snapshot};
 
-use crate::rules::Language;
+use crate::rules::{Exclusion, Language, Place};
 
 /// By the path that each had, the top of what it held.
 pub(super) type Hidden = BTreeMap<RelPath, Vec<u8>>;
@@ -42,7 +43,7 @@ pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<H
                     && snapshot.source(file).is_some_and(|copy| copy == text)
             };
             let is_hidden = match moves.get(&path).or(Some(&path).filter(|it| is_there(it))) {
-                Some(now) => is_out_of_sight(snapshot, now),
+                Some(now) => is_out_of_sight(snapshot, now) || is_disguised(&path, now),
                 None => ignored.iter().any(is_copy),
             };
             if is_hidden {
@@ -60,4 +61,18 @@ fn is_out_of_sight(snapshot: &Snapshot, file: &RelPath) -> bool {
         || !FileKind::of(file).counts()
         || rules.excludes_folder(&file.folder().to_text()).is_some()
         || rules.excludes_head(store::read_head(&file.on_disk(snapshot.root()))).is_some()
+}
+
+/// Whether it has moved to pass for a test or a story, or into a folder whose clusters are taken for
+/// conventions. `task_mail.rb` in `tasks/` has found its home, though.
+fn is_disguised(then: &RelPath, now: &RelPath) -> bool {
+    let Some(language) = Language::of_name(now.name()) else { return true };
+    let (name, folder) = (now.name().to_str_lossy(), now.folder().to_string());
+    let stem = name.rsplit_once('.').map_or(&*name, |(stem, _)| stem);
+    let exclusion = language.rules().excludes_stem(stem, "");
+    let is_misnamed = exclusion.is_some_and(|it| it != Exclusion::EntryFile || stem.contains('.'));
+    let place = Place::new(&folder, "");
+    let is_misplaced =
+        place.convention.is_some() && !place.is_named_for(&then.name().to_str_lossy());
+    (is_misnamed && now.name() != then.name()) || (is_misplaced && now.folder() != then.folder())
 }

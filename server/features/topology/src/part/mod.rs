@@ -8,6 +8,7 @@ mod past;
 mod reading;
 mod roots;
 mod scope;
+pub(crate) mod unmoved;
 
 use std::sync::Arc;
 

@@ -53,14 +53,17 @@ impl Part for Reading {
 
 fn read(snapshot: &Snapshot, file: &RelPath) -> Option<Names> {
     tracing::trace!("reading the names in {file}");
-    let bytes = snapshot.source(file)?;
-    let decoded = text::decode(&bytes);
-    let text = decoded.as_ref().map_or(&bytes[..], |text| text.as_bytes());
+    Some(names_in(file, &snapshot.source(file)?))
+}
+
+pub(super) fn names_in(file: &RelPath, bytes: &[u8]) -> Names {
+    let decoded = text::decode(bytes);
+    let text = decoded.as_ref().map_or(bytes, |text| text.as_bytes());
     let (whole, code): (Vec<_>, _) = (text.lines().collect(), code_and_imports(file, text));
     let lines = code.iter().map(|(number, depth, text)| CodeLine {
         depth: *depth,
         is_indented: whole[*number as usize - 1].first().is_some_and(u8::is_ascii_whitespace),
         text,
     });
-    Some(Names::of(file.name(), lines))
+    Names::of(file.name(), lines)
 }

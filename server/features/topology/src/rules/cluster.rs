@@ -87,6 +87,12 @@ pub enum Reason {
     Joined(Ties),
     Apart,
     Core,
+    /// Go keeps a type's methods in its package.
+    Methods,
+    /// The prefix ends this name, as `ssh` ends `openssh`.
+    OwnSubject(String),
+    Helpers,
+    OneCommand,
     /// The prefix repeats this folder's name, or that of one above.
     Echo(String),
     MostOfFolder,
@@ -116,6 +122,10 @@ impl Reason {
             Self::Distinct | Self::Joined(_) => Level::Strong,
             Self::Apart
             | Self::Core
+            | Self::Methods
+            | Self::OwnSubject(_)
+            | Self::Helpers
+            | Self::OneCommand
             | Self::Echo(_)
             | Self::MostOfFolder
             | Self::FewFiles
@@ -147,7 +157,13 @@ impl fmt::Display for Reason {
                 };
             }
             Self::Apart => "too few of them use each other's names",
-            Self::Core => "most of the folder is built on them",
+            Self::Core => "much of the folder is built on them",
+            Self::Methods => "they hold one type's methods, which Go keeps in one package",
+            Self::OwnSubject(name) => {
+                return write!(f, "the prefix is the subject of all of {name}");
+            }
+            Self::Helpers => "they are one type and its helpers",
+            Self::OneCommand => "they are one command of a program, which needs no package",
             Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
             Self::MostOfFolder => "they are most of the folder",
             Self::FewFiles => "there are only a few of them",
@@ -233,6 +249,16 @@ impl Cluster {
     /// The head, then the members.
     pub fn family(&self) -> impl Iterator<Item = &RelPath> + Clone {
         self.head.iter().chain(&self.members)
+    }
+
+    /// Wherever they are, and whatever their members.
+    pub(crate) fn is_alike(&self, other: &Self) -> bool {
+        (self.pattern, self.language, &self.first_word)
+            == (other.pattern, other.language, &other.first_word)
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        self.place() == other.place() && self.is_alike(other)
     }
 
     /// The order of every list of clusters.

@@ -1,9 +1,11 @@
 //! From a shared prefix to its level. Most shared prefixes are conventions, not hidden modules.
 
 use crate::rules::name::{is_listed, same_name, same_word, split_prefix, whole_prefix, words};
-use crate::rules::{Reason, words as lists};
+use crate::rules::{Language, Reason, words as lists};
 
 const STRONG_FAMILY: usize = 5;
+/// From this many files on, even one type or one command is worth a folder.
+const LARGE_FAMILY: usize = 8;
 const CROWDED_FOLDER: usize = 20;
 /// Fewer distinct names than this are variants of one or two files.
 const DISTINCT_NAMES: usize = 3;
@@ -20,6 +22,7 @@ pub(crate) struct Place<'a> {
 
 /// Files of one folder and language that share a prefix.
 pub(crate) struct Group<'a> {
+    pub language: Language,
     /// Their first word.
     pub prefix: &'a str,
     pub stems: Vec<&'a str>,
@@ -42,6 +45,12 @@ impl<'a> Place<'a> {
         &self.names
     }
 
+    /// Whether the path says what `stem` starts with, as `routes` does for `route_cart`.
+    pub fn is_named_for(&self, stem: &str) -> bool {
+        let first = words(stem).next().unwrap_or_default();
+        self.names.iter().flat_map(|name| words(name)).any(|word| same_word(word, first))
+    }
+
     pub fn is_product(&self) -> bool {
         !matches!(self.convention, Some(Reason::NotProduct(_)))
     }
@@ -53,7 +62,10 @@ impl<'a> Place<'a> {
         }
         let is_most = group.family() * 2 > group.folder_files;
         let doubts = [
-            self.echoed(group).map(|name| Reason::Echo(name.into())),
+            self.echoed(group)
+                .map(|name| Reason::Echo(name.into()))
+                .or_else(|| self.subject(group)),
+            self.one_thing(group),
             is_most.then_some(Reason::MostOfFolder),
             is_listed(lists::VERBS, group.prefix).then_some(Reason::VerbWithHead),
             (group.family() < STRONG_FAMILY).then_some(Reason::FewFiles),
@@ -75,6 +87,31 @@ impl<'a> Place<'a> {
         };
         let mut names = self.names.iter().rev().copied().chain([self.project]);
         names.find(repeats).or_else(|| shortens_project().then_some(self.project))
+    }
+
+    /// `ssh` in `openssh` says what the whole is about, though it cannot be dropped as an echo can.
+    fn subject(&self, group: &Group) -> Option<Reason> {
+        let prefix = group.whole_prefix().to_lowercase();
+        let has_it = |name: &&str| words(name).any(|word| word.to_lowercase().ends_with(&prefix));
+        let name = self.names.last().copied().into_iter().chain([self.project]).find(has_it)?;
+        (prefix.len() >= 3).then(|| Reason::OwnSubject(name.into()))
+    }
+
+    /// Files that are one thing in several parts use each other, but are no module.
+    fn one_thing(&self, group: &Group) -> Option<Reason> {
+        let are_types = group.stems.iter().all(|stem| group.language.names_type(stem));
+        // A Go folder is a package, which is too much for one file and two or three helpers.
+        let is_go = group.language == Language::Go;
+        let are_parts = are_types || (is_go && group.family() < STRONG_FAMILY);
+        if group.family() >= LARGE_FAMILY {
+            None
+        } else if are_parts && group.has_subject() {
+            Some(Reason::Helpers)
+        } else if is_go && self.names.contains(&"cmd") {
+            Some(Reason::OneCommand)
+        } else {
+            None
+        }
     }
 
     /// Whether the prefix is there to name the project or the folder, and rightly so.

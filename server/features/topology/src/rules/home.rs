@@ -108,14 +108,12 @@ impl Cluster {
 
     /// A member's name without the prefix, unless that would rename a type or is not allowed.
     pub(crate) fn short_name(&self, name: &str) -> String {
-        use Language::*;
-        let is_named_after_type = name.starts_with(char::is_uppercase)
-            || matches!(
-                self.language,
-                Csharp | Elixir | Java | Kotlin | Php | Ruby | Scala | Svelte | Swift | Vue
-            );
         let short = without_prefix(name, &self.prefix);
         let stem = short.rsplit_once('.').map_or(&*short, |(stem, _)| stem);
-        if is_named_after_type || !self.language.allows_stem(stem) { name.into() } else { short }
+        if self.language.names_type(name) || !self.language.allows_stem(stem) {
+            name.into()
+        } else {
+            short
+        }
     }
 }

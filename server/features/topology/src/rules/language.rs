@@ -52,6 +52,16 @@ impl Language {
         RULES.iter().map(|rules| rules.language)
     }
 
+    /// Whether a file of this name is called after the type or component that it holds.
+    pub(crate) fn names_type(self, name: &str) -> bool {
+        use Language::*;
+        name.starts_with(char::is_uppercase)
+            || matches!(
+                self,
+                Csharp | Elixir | Java | Kotlin | Php | Ruby | Scala | Svelte | Swift | Vue
+            )
+    }
+
     /// As people write it, such as `C#`.
     pub(crate) fn title(self) -> &'static str {
         self.rules().title

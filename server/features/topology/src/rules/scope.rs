@@ -136,6 +136,7 @@ impl Scope {
     }
 
     /// This scope without what narrows it: roots, exclusions, and a size above the usual one.
+    /// It lists the usual levels, whichever the user has asked to see.
     #[must_use]
     pub fn widened(&self) -> Self {
         Self {
@@ -143,6 +144,7 @@ impl Scope {
             language_roots: BTreeMap::new(),
             exclude: PathSet::default(),
             min_size: self.min_size.min(MinSize::default().0 as usize),
+            lists_conventional: false,
             ..self.clone()
         }
     }

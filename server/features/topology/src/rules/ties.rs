@@ -1,5 +1,6 @@
 //! Grading by contents: do a cluster's files use each other, and how far does the rest reach in?
 
+use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Name, RelPath};
@@ -8,6 +9,8 @@ use crate::rules::{Cluster, FolderScan, Names, Pattern, Reason};
 
 /// A folder with more files of one language than this is graded by names alone.
 const MOST_READ: usize = 2000;
+/// Half of a handful could be joined by chance.
+const FEWEST_JOINED: usize = 4;
 
 /// How a cluster's files, with its head, are tied to each other and to their folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -38,7 +41,7 @@ impl FolderScan {
             let clusters = graded.clusters.iter_mut().filter(|it| it.language == *language);
             for cluster in clusters.filter(|cluster| cluster.is_contender()) {
                 let (ties, has_substance) = graph.ties(cluster);
-                cluster.reasons = cluster.reasons_given(ties, has_substance);
+                cluster.reasons = cluster.reasons_given(ties, has_substance, &graph);
                 cluster.ties = Some(ties);
             }
         }
@@ -65,7 +68,7 @@ impl Cluster {
                 .reasons
                 .iter()
                 .all(|it| matches!(it, Distinct | FewFiles | SmallFolder | VerbWithHead))
-            && !(has(FewFiles) && (has(SmallFolder) || self.names_symbols()))
+            && !(has(FewFiles) && (has(SmallFolder) || self.names_symbols() || self.names_types()))
     }
 
     /// Three or four files that are each named after an export are most often one and its helpers.
@@ -74,26 +77,23 @@ impl Cluster {
     }
 
     fn names_types(&self) -> bool {
-        self.members.iter().all(|file| file.name()[0].is_ascii_uppercase())
+        self.members.iter().all(|file| self.language.names_type(&file.name().to_str_lossy()))
     }
 
-    fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
+    fn reasons_given(&self, ties: Ties, has_substance: bool, graph: &Graph) -> Vec<Reason> {
         // The less that the names show, the more the contents have to.
         let quarters_needed = match &self.reasons[..] {
             [Reason::Distinct] if !self.names_types() => 2,
             doubts if doubts.contains(&Reason::FewFiles) => 4,
             _ => 3,
         };
-        let others = self.folder_files.saturating_sub(ties.files);
-        // One type that most of a folder uses is its subject; one such function may be only a helper.
-        let is_core = if self.names_types() {
-            ties.users * 2 > others
-        } else {
-            ties.reached * 4 > ties.files * 3 && ties.users * 4 > others * 3
-        };
-        let doubt = if ties.joined * 4 < ties.files * quarters_needed {
+        let needed = (ties.files * quarters_needed).div_ceil(4).max(FEWEST_JOINED.min(ties.files));
+        let doubt = if ties.joined < needed {
             Reason::Apart
-        } else if is_core {
+        } else if graph.holds_methods(self) {
+            Reason::Methods
+        } else if self.names_types() && ties.users * 2 > ties.files * 3 {
+            // Types that many files name are the folder's vocabulary. A function may be a mere helper.
             Reason::Core
         } else {
             return vec![Reason::Joined(ties)];
@@ -138,11 +138,25 @@ impl<'f, 'n> Graph<'f, 'n> {
         Self { files, names, users }
     }
 
+    fn family(&self, cluster: &Cluster) -> impl Iterator<Item = usize> {
+        cluster.family().filter_map(|file| self.files.binary_search(file).ok())
+    }
+
+    /// Whether they are one type spread over files, or mostly methods that could not leave their type.
+    fn holds_methods(&self, cluster: &Cluster) -> bool {
+        let family: Vec<&Names> = self.family(cluster).filter_map(|at| self.names[at]).collect();
+        let mut receivers: Vec<Name> = family.iter().filter_map(|file| file.receiver).collect();
+        receivers.sort_unstable();
+        receivers.chunk_by(PartialEq::eq).any(|same| {
+            let is_theirs = family.iter().any(|file| file.declared.contains(&same[0]));
+            same.len() * 4 >= family.len() * 3 || (!is_theirs && same.len() * 2 > family.len())
+        })
+    }
+
     /// Also whether any of its files holds enough to judge by.
     fn ties(&self, cluster: &Cluster) -> (Ties, bool) {
-        let places = cluster.family().filter_map(|file| self.files.binary_search(file).ok());
         // Each file of the family, and the piece that it is in so far.
-        let mut pieces: FxHashMap<usize, usize> = places.map(|at| (at, at)).collect();
+        let mut pieces: FxHashMap<usize, usize> = self.family(cluster).map(|at| (at, at)).collect();
         let family: Vec<usize> = pieces.keys().copied().collect();
         let (mut users, mut reached) = (FxHashSet::default(), FxHashSet::default());
         for &file in &family {
@@ -170,6 +184,6 @@ impl<'f, 'n> Graph<'f, 'n> {
             users: users.len(),
             unread: family.len() - read().count(),
         };
-        (ties, read().any(Names::has_substance))
+        (ties, read().any(|file| file.has_substance))
     }
 }
