@@ -178,14 +178,14 @@ fn a_server_follows_the_named_repository_and_is_not_misled_in_another() {
     };
     let root = project.root.to_str().unwrap();
     let mut editor = serve(&project, root);
-    editor.await_lens("src/ours.ts", "current change: 2 files");
+    editor.await_lens("src/ours.ts", "yours 2");
     project.git("--git-dir=../store add --all");
     project.git("--git-dir=../store commit -qm 'Made outside'");
     await_card(&mut editor, "src/ours.ts", "Made outside");
 
     for work_tree in [root, "."] {
         let mut editor = serve(&project.at("../other"), work_tree);
-        editor.await_lens("src/theirs.ts", "current change: 2 files");
+        editor.await_lens("src/theirs.ts", "yours 2");
         await_card(&mut editor, "src/theirs.ts", "Change theirs 19");
     }
 }

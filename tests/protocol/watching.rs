@@ -215,11 +215,11 @@ fn tracked_files_in_ignored_folders_and_rules_kept_elsewhere() {
     project.shell("mkdir -p ~/.config/git; touch ~/t.toml; ln -s ~/t.toml tornado.toml").exits(0);
     let (mut editor, _) = with_log(&project);
     project.edit(["local/deep/kept.ts"]);
-    editor.await_lens("src/a.ts", "current change: 1 file");
+    editor.await_lens("src/a.ts", "yours 1");
     project.edit(["src/mine.ts"]);
-    editor.await_lens("src/a.ts", "current change: 2 files");
+    editor.await_lens("src/a.ts", "yours 2");
     project.write("../home/.config/git/ignore", "mine.ts");
-    editor.await_lens("src/a.ts", "current change: 1 file");
+    editor.await_lens("src/a.ts", "yours 1");
     project.write("../home/t.toml", "unknown = 1");
     editor.await_diagnostic("tornado.toml", "invalid_config");
 }
@@ -236,13 +236,13 @@ fn rules_that_git_ignores_or_that_the_user_sets_up_later() {
     editor.await_no_diagnostic("lib", CLUSTER);
 
     project.edit(["src/a.ts"]);
-    editor.await_lens("src/a.ts", "current change: 4 files");
+    editor.await_lens("src/a.ts", "yours 4");
     project.write("../home/.config/git/attributes", "lib/billing_types.ts linguist-generated");
-    editor.await_lens("src/a.ts", "current change: 3 files");
+    editor.await_lens("src/a.ts", "yours 3");
     editor.listen(SETTLED);
     project.write("../home/mine", "lib").git("config --global core.excludesFile ~/mine");
     project.git("tag later");
-    editor.await_lens("src/a.ts", "current change: 1 file");
+    editor.await_lens("src/a.ts", "yours 1");
 }
 
 #[cfg(unix)]
@@ -435,7 +435,7 @@ fn saving_a_changed_file_again_reads_no_commit_and_judges_nothing_anew() {
     let counts = || ["::Branch in", "::Trend in"].map(&logged);
     let before = counts();
     project.edit(["src/b.ts"]);
-    editor.await_lens("src/a.ts", "current change: 2 files");
+    editor.await_lens("src/a.ts", "yours 2");
     editor.listen(SETTLED);
     assert!(before[0] > 0 && counts()[0] == before[0]);
     let (before, refreshes) = (counts(), logged(REFRESH));

@@ -9,7 +9,8 @@ trap 'tmux -S "$SCRATCH/tmux" kill-server 2>/dev/null || true; rm -rf "$SCRATCH"
 trap 'echo "FAILED: $BASH_COMMAND" >&2' ERR
 
 mkdir "$SCRATCH/bin" "$SCRATCH/home"
-ln -s "${TORNADO:?run this through tests/run}" "$CHECKOUT/tests/support/main-server" "$SCRATCH/bin"
+ln -s "${TORNADO:?run this through tests/run}" "$SCRATCH/bin/tornado"
+ln -s "$CHECKOUT/tests/support/main-server" "$SCRATCH/bin"
 unset "${!XDG_@}" "${!GIT_@}" TMUX
 export PATH=$SCRATCH/bin:$PATH HOME=$SCRATCH/home LC_ALL=C.UTF-8 GIT_CONFIG_NOSYSTEM=1
 git config --global user.name Tester

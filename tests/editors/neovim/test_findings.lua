@@ -6,7 +6,7 @@ user.test('a folder and a file have diagnostics, and the file has both figures',
   user.open('src/storefront/checkout-state.ts')
   user.sees(user.diagnostics, 'src/storefront' .. CLUSTER)
   user.sees(user.diagnostics, 'src/storefront/checkout-state.ts' .. CLUSTER)
-  user.sees(user.lenses, 'files/change: 2')
+  user.sees(user.lenses, 'files/change: usually 2')
   user.sees(user.lenses, 'hazard: ')
 end)
 
@@ -30,7 +30,7 @@ user.test('a commit from outside changes the figure, in a buffer that has been e
       git commit -qam "Widen $round"
     done
   ]])
-  user.sees(user.lenses, 'files/change: 5')
+  user.sees(user.lenses, ' 5, yours ')
   vim.cmd('edit!')
 end)
 
@@ -96,7 +96,7 @@ user.test('moving the files clears the cluster, and the figure follows them', fu
   user.stops_seeing(user.diagnostics, 'src/storefront' .. CLUSTER)
   user.stops_seeing(user.diagnostics, 'checkout-state.ts' .. CLUSTER)
   user.open('src/storefront/checkout/state.ts')
-  user.sees(user.lenses, 'files/change: 5')
+  user.sees(user.lenses, ' 5, yours ')
 end)
 
 user.test('dismissing a cluster clears it, and is saved', function()

@@ -99,6 +99,7 @@ user.test('a step is asked about each limit, and finished without retyping its n
   user.will_answer('stock')
   vim.cmd('Tornado okr move commit')
   user.sees(user.said, 'The step stock hats is done')
+  user.stops_seeing(user.text, 'The step stock hats is under way')
 end)
 
 user.test('a changed draft is asked for its reason', function()
