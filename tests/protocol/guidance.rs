@@ -183,11 +183,16 @@ fn a_diagnostic_that_is_switched_off_is_gone_everywhere_and_leaves_nothing_green
 fn helix_lists_no_folder_but_a_page_with_its_evidence_and_actions() {
     let project = Project::demo();
     let mut editor = on_billing(&project, Abilities::Bare);
-    let listed = editor.all_diagnostics().clone();
+    let alarms_page = |editor: &Editor| {
+        let mut listed = editor.all_diagnostics().iter();
+        let found = listed.find(|(file, found)| {
+            !file.starts_with(&project.root) && found[0]["code"] == "change_amplification"
+        });
+        found.map(|(file, _)| file.to_str().unwrap().to_owned())
+    };
+    editor.until("the alarm's page", |editor| alarms_page(editor).is_some());
+    let (page, listed) = (&alarms_page(&editor).unwrap(), editor.all_diagnostics());
     assert!(listed.keys().all(|file| file.is_file()), "{listed:#?}");
-    let is_alarm = |found: &Vec<Value>| found[0]["code"] == "change_amplification";
-    let mut alarms = listed.iter().filter(|(_, found)| is_alarm(found)).map(|(file, _)| file);
-    let page = alarms.find(|file| !file.starts_with(&project.root)).unwrap().to_str().unwrap();
     assert!(std::fs::read_to_string(page).unwrap().starts_with("# src/billing"));
     editor.open(page);
     assert_eq!(editor.actions(page, 0)[0]["command"], "tornado.trend");
@@ -222,4 +227,18 @@ fn with_no_current_change_a_briefing_asks_which_file_and_suggests_the_open_one()
     helix.execute("tornado.context", "").unwrap_err();
     let (_, form) = helix.take_shown();
     assert!(form.contains("# Which file or folder are you about to edit?\n"), "{form}");
+}
+
+#[test]
+fn a_hints_line_offers_its_first_actions_and_the_one_entry_has_the_rest() {
+    let project = Project::demo();
+    let (mut helix, file) =
+        (Editor::start_with(&project, Abilities::Bare, json!({})), "src/money/format.ts");
+    helix.open(file);
+    helix.await_diagnostic(file, "hazard");
+    let offered = Value::from(helix.actions(file, 0)).to_string();
+    assert!(offered.contains("Record a clean review") && offered.contains("Tornado…"), "{offered}");
+    assert!(!offered.contains("Record a possible bug"), "{offered}");
+    helix.act(file, 0, "Tornado…").unwrap();
+    assert!(Value::from(helix.actions(file, 0)).to_string().contains("Record a possible bug"));
 }

@@ -12,6 +12,8 @@ use crate::state::{Located, State};
 use crate::{call, convert, findings, lenses};
 
 pub(crate) const MENU_TITLE: &str = "Tornado…";
+/// How many of a hint's actions are offered on its line. The rest are behind the one entry.
+const AT_A_HINT: usize = 3;
 
 pub(crate) fn code_actions(
     state: &State,
@@ -59,7 +61,12 @@ fn of_lenses(state: &State, located: &Located, line: u32) -> Vec<Command> {
         LensRank::Own => [0, line].contains(&lens.line),
         LensRank::Figure | LensRank::Further => lens.line == line && !state.abilities().lenses,
     });
-    lenses.into_iter().flat_map(|lens| lens.commands).collect()
+    let mut commands = Vec::new();
+    for lens in lenses {
+        let most = if lens.rank == LensRank::Own { usize::MAX } else { AT_A_HINT };
+        commands.extend(lens.commands.into_iter().take(most));
+    }
+    commands
 }
 
 /// What the one entry leads to: all that the file's lenses, and the findings about the whole file,
