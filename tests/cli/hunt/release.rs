@@ -152,3 +152,19 @@ fn security_and_concurrency_count_as_any_focus_and_other_tools_can_read_them() {
     let shared = json!(["invariants", "correctness", "correctness", "invariants"]);
     assert_eq!(column(&records, "lens"), shared);
 }
+
+#[test]
+fn a_focus_is_known_by_its_everyday_names_and_a_slip_gets_a_suggestion() {
+    let project = tornado_testkit::Project::demo();
+    let review = |focus: &str| format!("hunt probe src/mail --lens '{focus}'");
+    for (typed, focus) in [
+        ("performance", "efficiency"),
+        ("Error handling", "error-paths"),
+        ("race_conditions", "concurrency"),
+        ("Dead Code", "dead-code"),
+    ] {
+        assert_eq!(project.json(&review(typed))["lens"], focus);
+    }
+    project.tornado(&review("preformance")).exits(2).says("Did you mean efficiency?");
+    project.tornado(&review("colours")).exits(2).says("Take the nearest of correctness, ");
+}

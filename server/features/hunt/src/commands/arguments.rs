@@ -1,13 +1,14 @@
 //! Arguments that several hunt commands take.
 
+use std::ffi::OsStr;
 use std::path::Path;
 
-use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::builder::{PossibleValue, PossibleValuesParser, StringValueParser, TypedValueParser};
 use tornado_base::{RelPath, Result};
 use tornado_workspace::{Choice, Context};
 
 use crate::part;
-use crate::rules::{HuntConfig, Word};
+use crate::rules::{HuntConfig, Lens, Word};
 use crate::view::standing;
 
 /// A parser for a word of a vocabulary, each shown with its `help`.
@@ -17,6 +18,27 @@ pub(super) fn one_of<W: Word>(help: fn(W) -> String) -> impl TypedValueParser<Va
         PossibleValue::new(word.name()).aliases(spellings).help(help(word))
     });
     PossibleValuesParser::new(values).try_map(|typed| W::named(&typed))
+}
+
+/// Lists each focus by its name, and takes its other names too.
+#[derive(Clone)]
+pub(super) struct Focus;
+
+impl TypedValueParser for Focus {
+    type Value = Lens;
+
+    fn parse_ref(
+        &self,
+        command: &clap::Command,
+        argument: Option<&clap::Arg>,
+        typed: &OsStr,
+    ) -> Result<Lens, clap::Error> {
+        StringValueParser::new().try_map(|it| Lens::typed(&it)).parse_ref(command, argument, typed)
+    }
+
+    fn possible_values(&self) -> Option<Box<dyn Iterator<Item = PossibleValue> + '_>> {
+        Some(Box::new(Lens::ALL.iter().map(|it| PossibleValue::new(it.name()).help(it.look_for()))))
+    }
 }
 
 /// A typed area: a configured name, else a path from the working folder, else as it is.

@@ -4,7 +4,7 @@ use tornado_workspace::{
     Answers, Choice, Command, Context, Effect, Question, Snapshot, Tool, clock,
 };
 
-use super::arguments::{area_choices, area_name, one_of};
+use super::arguments::{Focus, area_choices, area_name};
 use super::writing::{Writing, commit};
 use crate::ledger::{Find, FindState, NewProbe, Note};
 use crate::part;
@@ -17,8 +17,8 @@ pub struct Probe {
     /// What you reviewed: a folder, a file, the end of either's path, a subject, or 'src/*' for the files of src without its subfolders
     #[arg(value_parser = prose)]
     pub area: String,
-    /// The review's focus: what you were looking for
-    #[arg(long, ignore_case = true, value_parser = one_of(|it: Lens| it.look_for().into()))]
+    /// The review's focus: what you were looking for. Everyday names such as performance work too
+    #[arg(long, value_parser = Focus)]
     pub lens: Lens,
     /// A bug that you found, in a sentence. A review with none is clean
     #[arg(long, value_name = "TEXT", value_parser = prose, allow_hyphen_values = true)]

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 
 use serde::Serialize;
-use tornado_base::Error;
+use tornado_base::{Error, text};
 
 use crate::rules::Word;
 
@@ -34,6 +34,40 @@ impl Lens {
             Self::Security => Self::Invariants,
             Self::Concurrency => Self::Correctness,
             known => known,
+        }
+    }
+
+    /// Reads its name, or what else a reviewer calls it.
+    pub(crate) fn typed(typed: &str) -> Result<Self, Error> {
+        let names = || {
+            Self::ALL.iter().flat_map(|&lens| {
+                lens.other_names().split(' ').chain([lens.name()]).map(move |name| (name, lens))
+            })
+        };
+        let called = |wanted: &str| names().find(|(name, _)| *name == wanted).map(|it| it.1);
+        let tidy = text::folded(typed.trim()).replace([' ', '_'], "-");
+        called(&tidy).ok_or_else(|| {
+            let all = text::list(Self::ALL, usize::MAX);
+            Error::new(match text::meant(&tidy, names().map(|it| it.0)).and_then(called) {
+                Some(lens) => format!("there is no such focus. Did you mean {lens}?"),
+                None => format!("there is no such focus. Take the nearest of {all}"),
+            })
+        })
+    }
+
+    fn other_names(self) -> &'static str {
+        match self {
+            Self::Correctness => "bugs logic edge-cases boundaries general",
+            Self::Duplication => "duplicates duplicate-code copy-paste dry",
+            Self::Drift => "docs documentation comments config tests testing",
+            Self::DeadCode => "deadcode unused unused-code unreachable",
+            Self::Efficiency => "performance perf speed latency memory scalability complexity",
+            Self::Interfaces => "api apis api-design design types usability compatibility",
+            Self::Invariants => "assumptions validation contracts state data-integrity null-safety",
+            Self::ErrorPaths => "errors error-handling exceptions failures reliability robustness",
+            Self::SpotAudit => "audit spot-check sampling",
+            Self::Security => "auth authentication authorization injection secrets privacy",
+            Self::Concurrency => "races race-conditions deadlocks threading thread-safety async",
         }
     }
 

@@ -31,7 +31,7 @@ impl Present for Recorded {
         let Self { lens, status, .. } = self;
         let what = match (self.id, self.find_ids.len()) {
             (None, _) => "Noted a review that cannot be trusted, which counts for nothing".into(),
-            (_, 0) => "Recorded a clean review".into(),
+            (_, 0) => format!("Recorded a clean review for {lens}"),
             (_, finds) => format!("Recorded {}", count(finds, "bug")),
         };
         let mut notes = Vec::new();
