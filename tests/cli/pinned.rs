@@ -30,7 +30,7 @@ const STORIES: &[(&str, &[&str])] = &[
         "trend",
         &[
             "trend",
-            "trend src/mail",
+            "trend src/mail --statistics",
             "partners",
             "scan --order oldest-first ../rows.tsv",
             "alarm hand-on src/billing --decision 'Every module knows the tax rates'",
@@ -54,7 +54,7 @@ const STORIES: &[(&str, &[&str])] = &[
         "hunt",
         &[
             "hunt status",
-            "hunt status src/ingest",
+            "hunt status src/ingest --statistics",
             "hunt next",
             "hunt next --find FIND",
             "hunt probe src/mail --lens correctness",

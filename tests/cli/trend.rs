@@ -39,16 +39,19 @@ fn alarm_places(project: &Project) -> Vec<String> {
 fn a_climb_is_placed_and_explained() {
     let project = climbing();
     let run = project.tornado("trend").exits(1).says("Changes in src/billing are getting wider");
-    run.says("src/billing/f0.rs in 10 of 10")
+    let run = run.says("src/billing/f0.rs in 10 of 10").says("root commit: 1");
+    assert!(!run.stdout.contains("rank z"), "{}", run.stdout);
+    project
+        .tornado("trend --statistics")
+        .says("rank z")
         .says("Grain: change")
-        .says("Basis: defaults")
-        .says("root commit: 1");
+        .says("Basis: defaults");
     assert_eq!(alarm_places(&project), ["src/billing"]);
     project.tornado("trend src/billing").exits(1);
     project.tornado("trend src/billing/f0.rs").exits(1);
     project.tornado("trend src/shop").exits(0);
     project.tornado("trend --at HEAD~10").exits(0).says("could miss a rise");
-    project.tornado("trend --rule fixed --at HEAD~5").exits(1).says("Rule: fixed");
+    project.tornado("trend --rule fixed --at HEAD~5 --statistics").exits(1).says("Rule: fixed");
     project.tornado("trend src/biling").exits(2).says("there is no src/biling");
 }
 
@@ -126,7 +129,7 @@ fn a_dismissal_in_the_editor_is_saved_beside_comments_and_clears_the_alarm() {
     editor.await_no_diagnostic(file, ALARM);
     project.shell("cat .tornado/*.toml").says("a feature that touches everything once");
     project
-        .tornado("trend --set-aside")
+        .tornado("trend --set-aside --statistics")
         .exits(0)
         .says("dismissed: 10")
         .says("Basis: set in tornado.toml");
@@ -302,7 +305,7 @@ fn a_steady_wide_level_can_be_accepted() {
     project.tornado("trend").exits(1).says("wide, though not getting wider");
     project.tornado("trend src").exits(0);
     project.tornado("alarm accept --reason 'Five platforms'").exits(0);
-    project.tornado("trend").exits(0).says("ceiling 15");
+    project.tornado("trend --statistics").exits(0).says("ceiling 15");
     project
         .write("tornado.toml", "[trend]\nceiling = nan")
         .tornado("trend")

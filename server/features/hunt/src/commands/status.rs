@@ -11,6 +11,9 @@ pub struct ShowHunt {
     /// One area, to see its reviews and its bugs
     #[arg(value_parser = prose)]
     pub area: Option<String>,
+    /// Also show the statistics behind the count of clean reviews
+    #[arg(long)]
+    pub statistics: bool,
 }
 
 impl Command for ShowHunt {
@@ -23,8 +26,10 @@ impl Command for ShowHunt {
     fn run(self, context: &Context) -> Result<Report> {
         let area = self.area.map(|area| area_name(&area, context)).transpose()?;
         let snapshot = context.snapshot()?;
-        Report::of(snapshot, area.as_deref(), |file| {
+        let mut report = Report::of(snapshot, area.as_deref(), |file| {
             context.host.open_text(&file.on_disk(snapshot.root()))
-        })
+        })?;
+        report.shows_statistics = self.statistics || context.host.keeps_pages_open();
+        Ok(report)
     }
 }

@@ -21,6 +21,7 @@ pub struct Report {
     only: Option<(Area, AreaStatus, Arc<History>)>,
     /// Oldest first, each on the line that it has now.
     finds: Vec<OpenFind>,
+    pub(crate) shows_statistics: bool,
 }
 
 impl Report {
@@ -42,7 +43,7 @@ impl Report {
             Some((area, ..)) => hunt.open_finds_in(area).map(now).collect(),
             None => hunt.open_finds.iter().map(now).collect(),
         };
-        Ok(Self { hunt, user: part::recorder(snapshot), only, finds })
+        Ok(Self { hunt, user: part::recorder(snapshot), only, finds, shows_statistics: false })
     }
 
     fn areas(&self) -> Vec<&AreaStatus> {
@@ -130,7 +131,9 @@ impl Present for Report {
             );
             more(&mut page, problems.len());
         }
-        statistics::add(&mut page, &self.areas());
+        if self.shows_statistics {
+            statistics::add(&mut page, &self.areas());
+        }
         Presentation::Page(page)
     }
 }

@@ -26,6 +26,9 @@ pub struct Show {
     /// List every change and folder that was left out
     #[arg(long)]
     pub set_aside: bool,
+    /// Also show the statistics behind the verdict
+    #[arg(long)]
+    pub statistics: bool,
 }
 
 impl Command for Show {
@@ -43,6 +46,7 @@ impl Command for Show {
         let path = path.unwrap_or_default();
         let trend = trend.about(&path, context.snapshot()?);
         let mut report = TrendReport::of(&trend, &path, self.set_aside);
+        report.shows_statistics = self.statistics || context.host.keeps_pages_open();
         if context.host.keeps_pages_open() {
             report.chart = Some(Newest::of(&trend, &path));
         }

@@ -45,6 +45,8 @@ pub struct TrendReport {
     /// Only for an editor, since a terminal cannot draw it.
     #[serde(skip)]
     pub(crate) chart: Option<Newest>,
+    #[serde(skip)]
+    pub(crate) shows_statistics: bool,
 }
 
 impl TrendReport {
@@ -91,6 +93,7 @@ impl TrendReport {
                 _ => None,
             },
             chart: None,
+            shows_statistics: false,
         }
     }
 
@@ -225,6 +228,27 @@ impl TrendReport {
         }
     }
 
+    fn add_statistics(&self, page: &mut Page) {
+        let Reading { judgement, thresholds, .. } = &self.reading;
+        let base = self
+            .base
+            .as_ref()
+            .map_or("There are no commits yet".into(), |base| format!("History ends at {base}"));
+        let read = match self.changes_read {
+            0 => String::new(),
+            count => {
+                format!(" The contents of the last {} were read.", text::count(count, "change"))
+            }
+        };
+        let mut method = Page::default();
+        method.table(&[], judgement.checks.iter().map(checks::row)).paragraph(format!(
+            "Grain: {}. {base}.{read} {}",
+            self.grain,
+            checks::thresholds(thresholds, self.basis)
+        ));
+        page.fold("How it was judged", method);
+    }
+
     fn add_set_aside(&self, page: &mut Page) {
         let total: usize = self.set_aside.values().sum();
         let reasons: Vec<_> = self
@@ -266,7 +290,7 @@ fn add_evidence(page: &mut Page, Evidence { wide_changes, shared_files, .. }: &E
 
 impl Present for TrendReport {
     fn present(&self) -> Presentation {
-        let Reading { path, judgement, thresholds, alarms, explained, recent, .. } = &self.reading;
+        let Reading { path, alarms, explained, recent, .. } = &self.reading;
         let mut page = Page::new(format!("Files per change in {}", words::place(path)));
         page.paragraph(self.headline()).list(self.notes()).append(self.usual.clone());
         if let Some(wide) =
@@ -289,23 +313,9 @@ impl Present for TrendReport {
         }
         self.add_set_aside(&mut page);
         self.left_out.add_to(&mut page);
-        let base = self
-            .base
-            .as_ref()
-            .map_or("There are no commits yet".into(), |base| format!("History ends at {base}"));
-        let read = match self.changes_read {
-            0 => String::new(),
-            count => {
-                format!(" The contents of the last {} were read.", text::count(count, "change"))
-            }
-        };
-        let mut method = Page::default();
-        method.table(&[], judgement.checks.iter().map(checks::row)).paragraph(format!(
-            "Grain: {}. {base}.{read} {}",
-            self.grain,
-            checks::thresholds(thresholds, self.basis)
-        ));
-        page.fold("How it was judged", method);
+        if self.shows_statistics {
+            self.add_statistics(&mut page);
+        }
         Presentation::Page(page)
     }
 
