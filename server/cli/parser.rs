@@ -70,7 +70,7 @@ fn build(is_listed: &dyn Fn(&Entry) -> bool) -> Command {
         .version(env!("CARGO_PKG_VERSION"))
         .about("Shows a codebase's structure decaying while it happens")
         .after_help(
-            "Start with: tornado status\nExit status: 0 fine, 1 a verdict against, 2 no verdict",
+            "Start with: tornado status\nExit status: 0 fine, 1 a check failed, 2 an error or nothing could be judged",
         )
         .args(
             [folder, format]

@@ -76,3 +76,9 @@ fn a_briefing_needs_no_git() {
     project.write("a.rs", "fn main() {}\n");
     assert_eq!(project.json("context a.rs")["partners"], json!([]));
 }
+
+#[test]
+fn a_mistyped_file_gets_a_suggestion() {
+    let run = Project::demo().tornado("context src/biling/tax.ts");
+    run.says("taken as new: src/biling/tax.ts. Did you mean src/billing/tax.ts?");
+}

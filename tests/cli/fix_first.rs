@@ -91,7 +91,13 @@ fn the_side_view_and_the_report_open_with_the_same_list() {
 
     let mut editor = Editor::start(&project);
     let mut overviews = std::iter::repeat_with(|| editor.take("tornado/overview"));
-    let overview = overviews.find(|overview| overview["projects"][0].is_object()).unwrap();
+    // The first may come before the changes' edits are read.
+    let has_item = |overview: &Value| {
+        let section = &overview["projects"][0]["sections"][0];
+        assert_ne!(section["tone"], "good");
+        section["rows"][0].is_object()
+    };
+    let overview = overviews.find(has_item).unwrap();
     let section = &overview["projects"][0]["sections"][0];
     assert_eq!(section["title"], "Fix first");
     let row = &section["rows"][0];

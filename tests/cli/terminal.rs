@@ -16,8 +16,7 @@ fn status_leads_with_a_list_that_fits_one_screen() {
     let project = Project::demo();
     let screen = in_terminal(&project, "NO_COLOR=1 tornado status");
     let screen = screen.rsplit("\r\u{1b}[K").next().unwrap();
-    let list = screen.lines().take_while(|line| !line.trim().is_empty());
-    assert!(list.count() < 20 && screen.lines().count() < 36, "{screen}");
+    assert!(screen.lines().count() < 24, "{screen}");
     assert!(screen.lines().all(|line| line.chars().count() <= 80), "{screen}");
     assert!(screen.lines().nth(1).unwrap().contains("getting wider"), "{screen}");
 }

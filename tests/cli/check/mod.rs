@@ -66,7 +66,7 @@ fn recipe(heading: &str) -> String {
 
 #[test]
 fn on_the_default_branch_the_alarm_fails_it() {
-    calm().tornado("check").exits(0).says("Passed: history up to HEAD");
+    calm().tornado("check").exits(0).says("Passed: this repository's history up to HEAD");
     let project = alarmed();
     project.tornado("check").exits(1).says("getting wider");
     project.tornado("check --fail-on none").exits(0).says("getting wider");
@@ -96,7 +96,7 @@ fn its_findings_are_the_editors() {
 fn an_inherited_alarm_passes_unless_the_branch_is_wide_inside_it() {
     let project = alarmed();
     project.git("switch -qc topic");
-    project.tornado("check").exits(0).says("inherited");
+    project.tornado("check").exits(0).says("was there before");
     land(&project, "pay", [2]);
     project.tornado("check").exits(0).says("this branch, against main");
     land(&project, "pay", [8]);
@@ -181,7 +181,7 @@ fn a_base_hides_no_work_on_the_default_branch_or_on_a_detached_head() {
     project.tornado("check").exits(1).says("This branch touches 9 files");
 
     project.shell("rm tornado.toml; git switch -q --detach").exits(0);
-    project.tornado("check --base main").exits(0).says("inherited");
+    project.tornado("check --base main").exits(0).says("was there before");
     wide().tornado("check --base main").exits(1).says("This branch touches 9 files");
 }
 
@@ -198,7 +198,7 @@ fn a_stopped_merge_or_rebase_is_judged_as_its_branch() {
         for operation in ["merge", "rebase", "rebase --apply"] {
             project.shell(&format!("git {operation} main")).exits(1);
             project.write("pay/f0.rs", "resolved\n").git("add --all");
-            project.tornado("check --fail-on wide").exits(0).says("inherited");
+            project.tornado("check --fail-on wide").exits(0).says("was there before");
             assert_eq!(project.json("partners")["files"], json!(["pay/f0.rs"]));
             project.git(&format!("{} --abort", operation.trim_end_matches(" --apply")));
         }

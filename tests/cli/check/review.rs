@@ -109,7 +109,7 @@ fn a_cluster_is_the_changes_only_if_it_starts_feeds_or_clears_it() {
         .tornado("check --format github")
         .says("file=shop/invoice_number.ts,")
         .says("file=shop/basket_mail.ts,");
-    assert!(!project.tornado("check").stdout.contains("inherited"));
+    assert!(!project.tornado("check").stdout.contains("there before"));
 
     project.commit("More (#2)", &[]);
     project.git("mv shop store");

@@ -80,10 +80,12 @@ fn records_outside_a_sparse_checkout_are_not_taken_for_none() {
 
 #[test]
 fn a_history_that_cannot_be_read_is_not_excused_as_a_short_one() {
-    let project = Project::with_git();
+    let (whole, project) = (Project::with_git(), Project::with_git());
+    whole.commit("Start", &["a.rs"]);
+    whole.tornado("check --pass-unjudged").exits(0).says("the alarm needs 15 changes");
+    // Nothing reads this one beforehand, or the cache would stand in for the lost commit.
     let first = project.commit("Start", &["a.rs"]);
     project.commit("Next", &["a.rs"]);
-    project.tornado("check --pass-unjudged").exits(0);
     std::fs::remove_file(project.path(&format!(".git/objects/{}/{}", &first[..2], &first[2..])))
         .unwrap();
     project.tornado("check --pass-unjudged").exits(2);

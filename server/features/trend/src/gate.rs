@@ -59,8 +59,10 @@ pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<(), Unjud
     let error = if trend.timeline.is_cut_short() {
         Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN)
     } else if trend.assessment.repository.verdict == AlarmState::InsufficientHistory {
-        Error::new(format!("there are {changes} of the {needed} changes that the alarm needs"))
-            .next("Until there are, pass --fail-on none")
+        Error::new(format!(
+            "the alarm needs {needed} changes to go by, and this history has {changes}"
+        ))
+        .next("Until it has more, pass --fail-on none")
     } else {
         return Ok(());
     };

@@ -16,13 +16,13 @@ use crate::FEATURES;
 
 const NONE: &str = "none";
 
-/// Review the current change, and fail if it starts or feeds an alarm
+/// Review the current change, and fail if it sets off or adds to an alarm about wide changes
 #[derive(clap::Args)]
 pub struct Check {
     /// Judge what differs from this revision [default: the target of the pull request in CI, or else the nearest default branch]
     #[arg(long, value_name = "REV")]
     base: Option<String>,
-    /// What else fails it, separated by commas
+    /// What else should fail the check, separated by commas
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true, value_parser = choices())]
     fail_on: Vec<String>,
     /// Judge what is being committed: git's index, not the files on disk

@@ -95,7 +95,7 @@ impl Checked {
             }
             Some(base) if self.staged => format!("what is staged, against {base}"),
             Some(base) if self.judged_branch => format!("this branch, against {base}"),
-            Some(base) => format!("history up to {base}"),
+            Some(base) => format!("this repository's history up to {base}"),
             None => "there is no base to compare with".into(),
         }
     }

@@ -9,12 +9,12 @@ use tornado_workspace::{
 
 use self::page::Briefing;
 
-/// Say what to know before editing these files: what else may need an edit, and what guards them
+/// Say what to know before editing these files: what else may need an edit, and their open bugs and limits
 #[derive(clap::Args)]
 pub struct ShowContext {
     #[command(flatten)]
     to_edit: ToEdit,
-    /// Leave nothing out to keep it short
+    /// List everything, however long that is
     #[arg(long)]
     all: bool,
 }
@@ -35,14 +35,15 @@ impl Command for ShowContext {
         let snapshot = context.snapshot()?;
         let files = self.files(context)?;
         let is_new = |file: &&RelPath| file.on_disk(snapshot.root()).symlink_metadata().is_err();
-        let new = files
+        let new: Vec<_> = files
             .iter()
             .filter(|_| !self.to_edit.files.is_empty())
             .filter(is_new)
             .cloned()
             .collect();
         let shows_all = self.all || context.host.keeps_pages_open();
-        let mut briefing = Briefing { files, new, shows_all, ..Briefing::default() };
+        let meant = new.iter().filter_map(|path| context.nearest_path(path)).collect();
+        let mut briefing = Briefing { files, new, meant, shows_all, ..Briefing::default() };
         // Side by side, so that files are read while history is.
         let answers: Vec<_> = std::thread::scope(|scope| {
             let files = &briefing.files;

@@ -14,6 +14,9 @@ pub struct Briefing {
     pub files: Vec<RelPath>,
     /// Those of them that were named, and are not on disk.
     pub new: Vec<RelPath>,
+    /// What those may be misspellings of.
+    #[serde(skip)]
+    pub meant: Vec<RelPath>,
     #[serde(flatten)]
     pub facts: Map<String, Value>,
     pub unknown: Vec<Unknown>,
@@ -72,7 +75,11 @@ impl Briefing {
         }
         if !self.new.is_empty() {
             let new = text::list(&self.new, 3);
-            page.paragraph(toned(Tone::Unknown, format!("Not on disk, so taken as new: {new}.")));
+            let mut said = format!("Not on disk, so taken as new: {new}.");
+            if !self.meant.is_empty() {
+                said += &format!(" Did you mean {}?", text::list(&self.meant, 3));
+            }
+            page.paragraph(toned(Tone::Unknown, said));
         }
         let mut left_out = 0;
         for (topic, &shown) in self.topics.iter().zip(shown) {

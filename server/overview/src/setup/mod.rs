@@ -15,7 +15,7 @@ pub use helix::SetupHelix;
 use tornado_base::{Error, Result, store};
 
 pub const GROUPS: &[(&str, &str)] =
-    &[("setup", "Add tornado to an editor's or a coding agent's configuration")];
+    &[("setup", "Add tornado to Helix or a coding agent. VS Code and Neovim have plugins instead")];
 
 const SIZE_LIMIT: u64 = 4 << 20;
 

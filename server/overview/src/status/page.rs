@@ -58,6 +58,17 @@ impl Overview {
             .map(|(title, section)| Titled { title, section: section.clone() });
         Self { path, fix_first, findings, sections: sections.collect(), since, shown, extent }
     }
+
+    /// On one screen there is room for a section's title or its command, and the command leads on.
+    fn row(&self, Titled { title, section }: &Titled) -> Vec<Line> {
+        let (title, summary) = (strong(*title), toned(section.tone, &section.summary));
+        let command = section.action.as_ref().map(|it| code(format!("tornado {}", it.command)));
+        match self.extent {
+            Extent::OneScreen => vec![command.unwrap_or(title), summary],
+            Extent::All => vec![title, summary, command.unwrap_or_default()],
+            Extent::OpenPage => vec![title, summary],
+        }
+    }
 }
 
 /// The first always does if it is an error, or if nothing is above it.
@@ -82,7 +93,7 @@ fn advice(item: &Item) -> Line {
 }
 
 fn item_line(item: &Item) -> Line {
-    line![advice(item), dim(" Goal: "), code(&item.goal)]
+    line![advice(item), dim(" Make it a goal: "), code(&item.goal)]
 }
 
 impl Present for Overview {
@@ -94,18 +105,12 @@ impl Present for Overview {
         if list.items.is_empty() || list.left_out > 0 || !list.unknown.is_empty() {
             page.paragraph(toned(list.tone, &list.summary));
         }
-        let mut findings = self.shown.clone();
-        if findings.len() < self.findings.len() {
-            let all = format!("Every finding ({}): ", self.findings.len());
-            findings.push(line![dim(all), code("tornado status --all")]);
+        page.list(self.shown.clone());
+        let mut rows: Vec<_> = self.sections.iter().map(|titled| self.row(titled)).collect();
+        if self.shown.len() < self.findings.len() {
+            rows.push(vec![code("tornado status --all"), dim("lists every finding")]);
         }
-        page.list(findings);
-        let row = |Titled { title, section }: &Titled| {
-            let action = section.action.as_ref().filter(|_| !has_buttons);
-            let more = action.map(|action| code(format!("tornado {}", action.command)));
-            vec![strong(*title), toned(section.tone, &section.summary), more.unwrap_or_default()]
-        };
-        page.table(&[], self.sections.iter().map(row));
+        page.table(&[], rows);
         if let Some(since) = &self.since {
             since.draw(&mut page);
         }

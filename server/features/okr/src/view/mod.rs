@@ -36,7 +36,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
     let last = ended.first().map(|run| format!("{} {}", run.id, ended_row(run).detail));
     let Some(newest) = goals.0.first() else {
         let mut summary =
-            last.map_or("none is open".into(), |last| format!("{last}, and none is open"));
+            last.map_or("no goal is open".into(), |last| format!("{last}, and none is open"));
         let standing = runs.prior_walls.iter().filter(|prior| prior.is_standing).count();
         if standing > 0 {
             summary += &format!("; {} still in place", text::count(standing, "limit"));

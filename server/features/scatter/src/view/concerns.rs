@@ -1,15 +1,11 @@
 //! Open decisions, for the list of what to fix first.
 
-use tornado_base::text;
 use tornado_workspace::metric::Builtin;
 use tornado_workspace::{Concern, Urgency, action};
 
-use super::words::short_names;
 use crate::commands::Show;
 use crate::diagnostics::SCATTERED;
 use crate::{Decision, Form, Scatter};
-
-const FILES_IN_AN_ASIDE: usize = 4;
 
 pub fn of(scatter: &Scatter) -> Vec<Concern> {
     scatter.open().map(concern).collect()
@@ -17,7 +13,6 @@ pub fn of(scatter: &Scatter) -> Vec<Concern> {
 
 fn concern(decision: &Decision) -> Concern {
     let (example, times) = (&decision.example, decision.changes.len());
-    let files = text::list(short_names(&decision.files), FILES_IN_AN_ASIDE);
     let record = decision.record().replacen("That", "that", 1);
     let next = match decision.form {
         Form::Threaded => "Declare each such name in one place",
@@ -30,7 +25,7 @@ fn concern(decision: &Decision) -> Concern {
         files: decision.files.clone(),
         name: format!("Names like {example}"),
         evidence: format!("{} ({record})", decision.headline()),
-        aside: format!("names like `{example}` also go through {files} ({times} times)"),
+        aside: format!("names like `{example}` are also scattered ({times} times)"),
         next: next.into(),
         metric: Builtin::Spread,
         diagnostic: Some(SCATTERED),
