@@ -75,7 +75,8 @@ impl Command for Scan {
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
         let file = known.text("file");
         if let Some(file) = file.filter(|file| *file != "-") {
-            File::open(context.file(file.as_ref())).context(format_args!("cannot read {file}"))?;
+            // Opening a pipe would wait for its writer, and then hang up on it.
+            context.file(file.as_ref()).metadata().context(format_args!("cannot read {file}"))?;
         }
         let words =
             "Which file lists the changes? Each line has an id, a tab and a number of files";
