@@ -89,6 +89,50 @@ fn each_language_has_its_own_companions() {
     }
 }
 
+#[test]
+fn the_companions_of_other_files_stay() {
+    for files in [
+        "s/tax_a.py s/tax_b.py s/tax_c.py s/tax_a.c s/tax_a.h s/tax_b.html s/tax_c.test.ts.snap",
+        "s/tax_a.c s/tax_b.c s/tax_c.c s/tax_a.pyi s/tax_b.rbs s/tax_c.xaml",
+        "s/tax-a.ts s/tax-b.ts s/tax-c.ts s/tax-d.js s/tax-d.test.js s/tax-d.d.ts s/tax-e.html s/tax-e.css",
+    ] {
+        assert_eq!(companions(files, "s"), "");
+    }
+}
+
+#[test]
+fn a_moved_file_is_unmended_while_it_uses_a_name_that_stays_in_its_old_package() {
+    for (extension, staying, broken, mended) in [
+        ("java", "", "Cart cart;", "import com.shop.Cart;\nCart cart;"),
+        ("go", "type Cart int", "var cart Cart", "var cart shop.Cart"),
+    ] {
+        let (from, to) = (format!("shop/TaxA.{extension}"), format!("shop/tax/TaxA.{extension}"));
+        let project = Project::with_git();
+        project.write(&format!("shop/Cart.{extension}"), staying).write(&to, broken);
+        let search = format!("cluster leftovers --from {from} --to {to}");
+        project.tornado(&search).exits(1).says(broken);
+        project.write(&to, mended);
+        project.tornado(&search).exits(0);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_preview_gives_the_search_to_run_afterwards() {
+    let project = project_of(WEB);
+    project.write("src/shop/cart.ts", "import './tax-c';\n");
+    let shown = project.tornado("cluster preview src/shop tax").exits(0).stdout;
+    let search =
+        shown.lines().find_map(|line| line.split_once("left to mend: tornado ")).unwrap().1;
+    let commands = &project.json("cluster preview src/shop tax")["commands"];
+    project.shell(&lines(commands).join(" && ")).exits(0);
+    project.tornado(search).exits(1).says("Still to mend: 1 line in 1 file");
+
+    let search = "cluster leftovers --from src/shop/tax-a.ts --to src/shop";
+    project.tornado(&format!("{search}/tax/aa.ts")).exits(2).says("there is no src/shop/tax/aa.ts");
+    project.tornado(&format!("{search}/tax")).exits(2).says("src/shop/tax is a folder");
+}
+
 #[cfg(unix)]
 #[test]
 fn the_commands_work_for_any_name_from_any_folder_and_for_files_that_git_lacks() {
@@ -160,7 +204,10 @@ fn the_cost_names_what_the_language_would_demand() {
         "package s\n\nconst base = 1\n\ntype Cart struct{}\n\nvar due = rate()\n",
     );
     let preview = go.json("cluster preview s tax");
-    assert_eq!(places(&preview), ["s/cart.go:7", "s/tax_a.go:1", "s/tax_b.go:1"]);
+    assert_eq!(
+        places(&preview),
+        ["s/cart.go:7", "s/tax_a.go:1", "s/tax_a.go:3", "s/tax_b.go:1", "s/tax_b.go:3"]
+    );
     let said = lines(&preview["consequences"]).join(" ");
     for part in [
         "s/tax/ is a new package",

@@ -143,8 +143,17 @@ impl Command for Leftovers {
             let starts_here = context.file(to).symlink_metadata().is_ok();
             Ok((context.path(if starts_here { context.file(from) } else { from.clone() })?, new))
         };
-        let renames = self.from.iter().zip(&self.to).map(pair).collect::<Result<_>>()?;
+        let renames: Vec<_> = self.from.iter().zip(&self.to).map(pair).collect::<Result<_>>()?;
         let sources = Sources { snapshot: context.snapshot()?, host: &*context.host };
+        for ((from, to), typed) in renames.iter().zip(&self.to) {
+            if !sources.is_on_disk(from) && !sources.is_on_disk(to) {
+                context.existing_path(typed)?;
+            }
+            if to.on_disk(sources.snapshot.root()).symlink_metadata().is_ok_and(|it| it.is_dir()) {
+                return Err(Error::new(format!("{to} is a folder"))
+                    .next("Give --from and --to for each file that moved"));
+            }
+        }
         inspect(renames, &BTreeMap::new(), &sources)
     }
 }

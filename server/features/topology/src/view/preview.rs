@@ -6,9 +6,10 @@ use serde::Serialize;
 use tornado_base::text::{count, list};
 use tornado_base::{Action, RelPath};
 use tornado_workspace::page::{code, dim, place, toned};
-use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
+use tornado_workspace::{Line, Page, Present, Presentation, Tone, action, line};
 
 use super::findings;
+use crate::commands::moving::Leftovers;
 use crate::part::moves::Searched;
 use crate::rules::Detection;
 use crate::rules::moves::{Reference, Rename, Role};
@@ -177,6 +178,17 @@ impl Present for Preview {
         page.paragraph(dim(format!("Nothing was moved. {TEXT_ONLY}")));
         page.actions = self.actions.clone();
         Presentation::Page(page)
+    }
+
+    fn next_steps(&self) -> Vec<Action> {
+        if self.way == Way::Editor || self.commands.is_empty() {
+            return Vec::new();
+        }
+        let (from, to): (Vec<_>, Vec<_>) = self.moving().map(|it| (&it.from, &it.to)).unzip();
+        vec![action!(
+            "After the move, list the lines left to mend",
+            Leftovers { from: from, to: to }
+        )]
     }
 }
 

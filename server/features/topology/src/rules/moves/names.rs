@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use bstr::ByteSlice;
 use regex::Regex;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tornado_base::RelPath;
 
 use super::{Text, is_word_letter, split_extension};
@@ -147,5 +147,47 @@ impl<'d> Users<'d> {
                 file.filter(|file| file.folder().name() == owner.as_bytes())
             }
         })
+    }
+}
+
+/// The names that stay in the packages that the moved files leave.
+pub(super) struct LeftBehind(FxHashSet<String>);
+
+impl LeftBehind {
+    pub fn by(
+        renames: &[(RelPath, RelPath)],
+        files: &[RelPath],
+        read: impl Fn(&RelPath, &RelPath) -> Option<String>,
+    ) -> Self {
+        let leaving = renames.iter().filter(|(from, to)| from.folder() != to.folder());
+        let packages: Vec<_> = leaving
+            .filter_map(|(from, _)| Some((from.folder(), package_language(from)?)))
+            .collect();
+        let mut names = FxHashSet::default();
+        for file in files {
+            let Some(language) = package_language(file) else { continue };
+            let stays = renames.iter().all(|(from, _)| from != file);
+            if stays && packages.contains(&(file.folder(), language)) {
+                names.extend(declarations(file, &read(file, file).unwrap_or_default()));
+            }
+        }
+        Self(names)
+    }
+
+    /// Whether a line of a moved file, whose whole text is `text`, uses one that it has not imported.
+    pub fn is_used_in(&self, line: &str, text: &str, from: &RelPath) -> bool {
+        if self.0.is_empty() || package_language(from).is_none() || line.starts_with("package ") {
+            return false;
+        }
+        let folder = from.folder();
+        let old = folder.name().to_str_lossy();
+        let is_imported = |name: &str| {
+            let imports = [format!("{old}.{name}"), format!("{old}\\{name}"), format!("{old}.*")];
+            let mut lines =
+                text.lines().filter(|it| it.starts_with("import ") || it.starts_with("use "));
+            lines.any(|line| imports.iter().any(|import| line.contains(import)))
+        };
+        let mut bare = names_in(line).into_iter().filter(|(owner, _)| owner.is_none());
+        bare.any(|(_, name)| self.0.contains(name) && !is_imported(name))
     }
 }

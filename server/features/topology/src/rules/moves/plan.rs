@@ -46,6 +46,16 @@ fn stem_of(file: &RelPath) -> String {
     split_extension(&file.name().to_str_lossy()).0.into()
 }
 
+/// One for all the languages that share their tests and headers.
+fn family(language: Language) -> Language {
+    match language {
+        Language::Cpp => Language::C,
+        Language::Kotlin | Language::Scala => Language::Java,
+        Language::Javascript | Language::Svelte | Language::Vue => Language::Typescript,
+        other => other,
+    }
+}
+
 impl<'f> Family<'f> {
     fn new(cluster: &'f Cluster, pairs: &[(RelPath, RelPath)], files: &'f [RelPath]) -> Self {
         let stems = pairs.iter().map(|(from, to)| {
@@ -90,16 +100,23 @@ impl<'f> Family<'f> {
 
     /// Whether it could serve a member's language: `tax_rate_test.go` does not test `tax_rate.py`.
     fn suits(&self, reading: &Reading, name: &str) -> bool {
-        let family = |language| match language {
-            Language::Cpp => Language::C,
-            Language::Kotlin | Language::Scala => Language::Java,
-            Language::Javascript | Language::Svelte | Language::Vue => Language::Typescript,
-            other => other,
-        };
         let ours = family(self.cluster.language);
-        match Language::of_name(name.as_bytes()).map(family) {
+        // The snapshot of tax.test.ts is tax.test.ts.snap.
+        let name = name.strip_suffix(".snap").unwrap_or(name);
+        let theirs = match split_extension(name).1 {
+            "h" | "hh" | "hpp" | "hxx" | "inl" => Some(Language::C),
+            "pyi" => Some(Language::Python),
+            "rbs" => Some(Language::Ruby),
+            "xaml" => Some(Language::Csharp),
+            _ => Language::of_name(name.as_bytes()),
+        };
+        match theirs.map(family) {
             Some(theirs) => theirs == ours,
             None if reading.role == Role::Style => ours == Language::Typescript,
+            // Elsewhere a page is found by a name that the move would change.
+            None if reading.role == Role::Template => {
+                matches!(ours, Language::Typescript | Language::Java)
+            }
             None => true,
         }
     }
@@ -110,11 +127,12 @@ impl<'f> Family<'f> {
         let (start, rest) = split_prefix(reading.subject, prefix);
         let has_prefix = same_name(start, prefix) && !rest.starts_with(char::is_lowercase);
         let is_its_source = |file: &RelPath| {
-            Language::of_name(file.name()) == Some(*language)
+            Language::of_name(file.name()).map(family) == Some(family(*language))
                 && file.folders().next() == Some(folder.as_bytes())
                 && stem_of(file) == reading.subject
         };
         if *pattern != Pattern::FlatPrefixCluster
+            || !matches!(reading.role, Role::Test | Role::Snap | Role::Header)
             || !has_prefix
             || self.files.iter().any(is_its_source)
         {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Context, RelPath, Result, text};
 
-use super::names::Declared;
+use super::names::{Declared, LeftBehind};
 use super::spellings::{Mention, Site, Spellings, is_path_letter, resolve};
 use super::{split_extension, split_name};
 use crate::rules::Language;
@@ -45,6 +45,7 @@ pub struct Search<'s> {
     /// For each old stem, the files that have it after the move.
     namesakes: FxHashMap<String, Vec<RelPath>>,
     declared: Declared,
+    left_behind: LeftBehind,
 }
 
 fn stem(path: &str) -> &str {
@@ -78,8 +79,9 @@ impl<'s> Search<'s> {
         let mut stems: Vec<_> = namesakes.keys().map(|stem| regex::escape(stem)).collect();
         stems.sort_by_key(|stem| std::cmp::Reverse(stem.len()));
         let stems = Regex::new(&stems.join("|")).context("cannot search for so many names")?;
+        let left_behind = LeftBehind::by(renames, files, &read);
         let declared = Declared::by(renames, read);
-        Ok(Self { renames, old, after, folders, stems, namesakes, declared })
+        Ok(Self { renames, old, after, folders, stems, namesakes, declared, left_behind })
     }
 
     pub fn in_text(&self, text: &Text) -> Vec<Reference> {
@@ -96,6 +98,7 @@ impl<'s> Search<'s> {
             let refers_to = self.old_path_in(line, site).or_else(named).cloned();
             let is_uprooted = |(from, to): &(RelPath, RelPath)| {
                 super::names::names_old_package(line, from, to)
+                    || self.left_behind.is_used_in(line, text.now, from)
                     || relative_paths(line, from).iter().any(|path| {
                         self.is_broken(path, (from, to), text.unmended.map(|it| it.contains(line)))
                     })
