@@ -29,6 +29,7 @@ fn every_proposal_records_as_it_is_drafted_and_drafting_writes_nothing() {
 fn a_cluster_and_a_hazard_area_each_offer_a_draft() {
     let project = Project::demo();
     let mut editor = Editor::start(&project);
+    editor.await_diagnostic("src/storefront", "flat_prefix_cluster");
     for (file, title, baseline) in [
         ("src/storefront/checkout-form.ts", "no clusters", 1),
         ("src/ingest/dedup.ts", "enough reviews", 1),
@@ -182,4 +183,49 @@ fn a_person_confirms_in_a_terminal_by_typing_yes() {
     assert_eq!(goal.status()["approval"], "pending");
     answer("yes").exits(0).says("Approve the goal g");
     assert_eq!(goal.status()["approved_via"], "terminal");
+}
+
+/// The demo, with the first goal recorded as `g`.
+fn first_goal() -> Project {
+    let project = Project::demo();
+    let draft = project.json("okr frame draft src/storefront --metric clusters --run g");
+    project.tornado(&format!("okr frame record {}", draft["file"])).exits(0);
+    project
+}
+
+#[test]
+fn a_cluster_that_is_only_moved_next_door_still_counts() {
+    let project = first_goal();
+    project.shell("mv src/storefront/checkout-* src/money").exits(0);
+    project.tornado("okr close --run g").exits(1).says("is 1, and must be at most 0");
+    project.shell("mkdir src/checkout && mv src/money/checkout-* src/checkout").exits(0);
+    project.tornado("okr close --run g").exits(0).says("Goal reached");
+}
+
+#[test]
+fn a_goal_whose_folder_was_renamed_offers_to_be_changed() {
+    let project = first_goal();
+    project.shell("mv src/storefront src/front").exits(0);
+    let read = project.tornado("okr read --run g").exits(2);
+    read.says("Could not measure the cluster count in src/storefront").says("Change the goal: ");
+}
+
+#[test]
+fn a_limit_that_was_once_broken_is_not_said_to_have_been_kept() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("read cost --value 99
+        read cost --value 10
+        flag resolve breaking:cost --reason Mended
+        read sales --value 100");
+    goal.okr("close").exits(0).says("every limit is kept again");
+    goal.okr("status").says("kept at the end, though not all the way");
+}
+
+#[test]
+fn when_every_goal_has_ended_the_way_on_is_a_new_one() {
+    let goal = Goal::new(DRAFT);
+    goal.ok("close --stop Enough
+        frame record goal.toml --run h
+        close --stop Enough");
+    goal.okr("read").exits(2).says("To see one that has ended").says("Draft a goal");
 }

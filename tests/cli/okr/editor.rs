@@ -68,13 +68,17 @@ fn a_first_goal_takes_at_most_eight_actions_and_ends_as_a_success() {
     let record = editor.await_lens(&draft, "Record this goal");
     editor.answers.push_back("Confirm".into());
     editor.click(&record).unwrap();
-    project.shell("cd src/storefront; mkdir checkout; for f in checkout-*; do mv $f checkout/${f#*-}; done").exits(0);
-    press(editor, "Measure now", &[]);
+    let (goal_page, _) = editor.take_shown();
+    editor.answers.push_back("Confirm".into());
+    editor.act(FILE, 0, "Move into a folder").unwrap();
+    assert!(project.path("src/storefront/checkout/form.ts").exists());
+    editor.open(&goal_page);
+    editor.act(&goal_page, 0, "Measure now").unwrap();
     press(editor, "Close the goal", &[]);
 
-    // Opening the file and its menu, then each click and each answer.
+    // Opening the file and its menu, then each click and each answer. Two of them are the work itself.
     let questions = ["tornado/prompt", "window/showMessageRequest"].map(|it| editor.all(it).len());
-    assert_eq!(2 + editor.commands_run + questions.iter().sum::<usize>(), 7);
+    assert_eq!(2 + editor.commands_run + questions.iter().sum::<usize>(), 7 + 2);
     assert!(
         editor.take_message().starts_with("Goal reached: the cluster count in src/storefront is 0")
     );
@@ -222,7 +226,9 @@ fn every_answer_that_drafting_offers_works() {
             assert!(drafted["text"].as_str().unwrap().contains("baseline = "), "{aim} {place}");
         }
     }
-    project.tornado("okr frame draft --metric lines").exits(2);
+    project.tornado("okr frame draft --metric lines").exits(2).says("name the file");
+    project.write("notes/plan.md", "");
+    project.tornado("okr frame draft notes --metric clusters").exits(2).says("no source file");
 }
 
 #[test]

@@ -12,7 +12,12 @@ pub const GAUGES: &[Gauge] = &[Gauge { metric: Builtin::Lines, measure, usual: |
 
 fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
     if path.on_disk(snapshot.root()).is_dir() {
-        return Err(Error::new(format!("lines are counted in one file, and {path} is a folder"))
+        let mistake = if path.is_root() {
+            "name the file that the goal should make shorter".into()
+        } else {
+            format!("lines are counted in one file, and {path} is a folder")
+        };
+        return Err(Error::new(mistake)
             .offer(action!("Show the files worth splitting", Show { path: path })));
     }
     let now = snapshot.source(path).map(|bytes| text_of(path, &bytes));

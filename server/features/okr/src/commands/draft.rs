@@ -50,7 +50,7 @@ impl Command for DraftFrame {
         let path =
             self.aim.path.map(|path| context.existing_path(path)).transpose()?.unwrap_or_default();
         // A goal for a place where it cannot be measured could never be reached.
-        if let Some(builtin) = self.aim.metric.filter(|it| is_of_a_file(*it)) {
+        if let Some(builtin) = self.aim.metric.filter(|it| needs_a_figure(*it)) {
             metric::measure(snapshot, builtin, &path, &Mark::default())?;
         }
         let proposal = Proposal {
@@ -115,13 +115,18 @@ impl Command for DraftFrame {
         };
         if let Some(typed) = known.text("path") {
             let place = context.existing_path(typed)?;
-            if is_of_a_file(builtin) {
+            if needs_a_figure(builtin) {
                 metric::measure(context.snapshot()?, builtin, &place, &Mark::default())?;
             }
         }
         let path = path.suggesting(places(builtin, context)?);
         Ok(vec![aim, if is_of_a_file(builtin) { path.needed() } else { path }])
     }
+}
+
+/// Whether a place that has no figure today is a mistake. Changes and reviews may be yet to come.
+fn needs_a_figure(builtin: Builtin) -> bool {
+    is_of_a_file(builtin) || builtin == Builtin::Clusters
 }
 
 fn is_of_a_file(builtin: Builtin) -> bool {

@@ -70,10 +70,11 @@ pub struct Which {
 impl Which {
     fn id(&self, context: &Context) -> Result<String> {
         let store = part::okr_store(context.snapshot()?)?;
+        let is_any_open = || -> Result<bool> {
+            Ok(part::runs(context.snapshot()?)?.all.values().any(Run::is_open))
+        };
         match store.choose(self.run.as_deref()) {
-            Err(error) if store.run_ids()?.is_empty() => {
-                Err(error.offer(crate::view::actions::draft()))
-            }
+            Err(error) if !is_any_open()? => Err(error.offer(crate::view::actions::draft())),
             chosen => chosen,
         }
     }

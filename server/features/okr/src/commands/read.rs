@@ -107,7 +107,9 @@ impl Request {
             turn.read(&id, &source, &Ok(value.into()), observed)?;
         }
         batch.record(turn)?;
-        let failed = failed.iter().map(|(id, error)| format!("Could not measure {id}: {error}"));
+        let failed = failed
+            .iter()
+            .map(|(id, error)| format!("Could not measure {}: {error}", turn.run.frame.label(id)));
         let failures = batch.failures.iter().cloned().chain(failed).collect();
         Ok(Answer { failures, ..Answer::default() })
     }

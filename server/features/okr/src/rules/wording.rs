@@ -59,7 +59,7 @@ pub fn ending(state: &str) -> String {
     match (state, FlagKind::parse(state)) {
         (TARGET_REACHED, _) => "reached its target".into(),
         (STOPPED_BY_HUMAN | "blocked", _) => "was stopped short of its target".into(),
-        (_, Some(kind)) => format!("was stopped because {}", kind.meaning()),
+        (_, Some(kind)) => format!("was stopped after a warning that {}", kind.meaning()),
         _ => format!("has ended ({})", state.replace('_', " ")),
     }
 }

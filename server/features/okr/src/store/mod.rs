@@ -87,13 +87,13 @@ impl Store {
             let runs = open.iter().map(|id| self.load(id)).collect::<Result<Vec<_>>>()?;
             open = runs.into_iter().filter(Run::is_open).map(|run| run.id).collect();
         }
-        let (cause, choices) = match &open[..] {
+        let (cause, advice, choices) = match &open[..] {
             [only] => return Ok(only.clone()),
             [] if ids.is_empty() => return Err(Error::new("there is no goal yet")),
-            [] => ("no goal is open", ids),
-            _ => ("several goals are open", open),
+            [] => ("no goal is open", "To see one that has ended, name it", ids),
+            _ => ("several goals are open", "Name one", open),
         };
-        Err(Error::new(cause).next(format!("Name one with --run: {}", text::list(choices, 10))))
+        Err(Error::new(cause).next(format!("{advice} with --run: {}", text::list(choices, 10))))
     }
 
     /// The standing walls, then the library's candidates on other metrics.

@@ -71,7 +71,12 @@ pub fn paired_read(goal: &GoalStatus) -> String {
     let is_all_kept = sentences.is_empty() && doubts.is_empty();
     sentences.push(capital(&objective(goal)));
     if is_all_kept {
-        sentences.push(format!("Every limit {} kept", if goal.is_open() { "is" } else { "was" }));
+        let was_broken = goal.flags.iter().any(|flag| flag.kind == FlagKind::Breaking);
+        sentences.push(match (goal.is_open(), was_broken) {
+            (true, _) => "Every limit is kept".into(),
+            (false, true) => "Every limit was kept at the end, though not all the way".into(),
+            (false, false) => "Every limit was kept".into(),
+        });
     } else if !doubts.is_empty() {
         sentences.push(capital(&doubts));
     }

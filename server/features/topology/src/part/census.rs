@@ -42,12 +42,11 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) 
         scans.insert(folder.clone(), examined.scan.clone());
     }
     let mut measure = Measure::default();
-    let (hidden, unmoved) =
-        since_start(snapshot, since, &survey.scope, &home).unwrap_or_else(|error| {
-            measure.note = Some(format!("files that were only hidden cannot be told: {error}"));
-            measure.provisional = true;
-            Default::default()
-        });
+    let (hidden, unmoved) = since_start(snapshot, since, survey, &home).unwrap_or_else(|error| {
+        measure.note = Some(format!("files that were only hidden cannot be told: {error}"));
+        measure.provisional = true;
+        Default::default()
+    });
     let mut unseen = unlisted_files(snapshot, &home)?;
     for file in hidden.keys() {
         unseen.entry(file.folder()).or_default().push(file.clone());
@@ -74,8 +73,10 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) 
     hiding.extend(masked.iter().flat_map(|cluster| &cluster.members));
     clusters.append(&mut masked);
     if !hiding.is_empty() {
-        measure.note =
-            Some(format!("what was only put out of sight still counts: {}", text::list(hiding, 3)));
+        measure.note = Some(format!(
+            "what was only put out of sight or elsewhere still counts: {}",
+            text::list(hiding, 3)
+        ));
     }
     Ok(Measure { value: clusters.len() as f64, ..measure })
 }
@@ -84,14 +85,22 @@ pub(crate) fn count_clusters(snapshot: &Snapshot, path: &RelPath, since: &Mark) 
 fn since_start(
     snapshot: &Snapshot,
     since: &Mark,
-    scope: &Scope,
+    survey: &Survey,
     home: &RelPath,
 ) -> Result<(Hidden, Scan)> {
     let Some(start) = since.start.as_ref().filter(|start| start.commit.is_some()) else {
         return Ok(Default::default());
     };
-    let commit = start.find_commit(snapshot)?;
-    Ok((hidden::since(snapshot, commit, home)?, unmoved::since(snapshot, commit, scope, home)?))
+    let (commit, scope) = (start.find_commit(snapshot)?, &survey.scope);
+    let lacks_a_folder = |file: &RelPath| {
+        let folder = file.folder();
+        let scans = survey.folders.get(&folder).map(|examined| (&folder, &*examined.scan));
+        let scan = Scan::of(scans.into_iter(), scope, snapshot.config().of::<Config>());
+        let mut clusters = scan.detections.iter().map(|found| &found.cluster);
+        clusters.any(|cluster| cluster.members.contains(file) && cluster.new_folder() != folder)
+    };
+    let hidden = hidden::since(snapshot, commit, home, lacks_a_folder)?;
+    Ok((hidden, unmoved::since(snapshot, commit, scope, home)?))
 }
 
 /// By folder, the files that git tracks and the listing lacks: an ignore rule does not take a

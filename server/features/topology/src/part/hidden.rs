@@ -13,8 +13,13 @@ use crate::rules::{Exclusion, Language, Place};
 pub(super) type Hidden = BTreeMap<RelPath, Vec<u8>>;
 
 /// Those at or below `home` in `commit` that are now marked as generated, are ignored, or have
-/// moved to where no cluster is looked for.
-pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<Hidden> {
+/// moved to where no cluster is looked for, or out of `home` to where they still lack a folder.
+pub(super) fn since(
+    snapshot: &Snapshot,
+    commit: Id,
+    home: &RelPath,
+    lacks_a_folder: impl Fn(&RelPath) -> bool,
+) -> Result<Hidden> {
     let (repo, contents) = (snapshot.repo()?, snapshot.contents()?);
     let mut changed = repo.files_at(commit, home)?;
     changed.retain(|(path, id)| {
@@ -43,7 +48,11 @@ pub(super) fn since(snapshot: &Snapshot, commit: Id, home: &RelPath) -> Result<H
                     && snapshot.source(file).is_some_and(|copy| copy == text)
             };
             let is_hidden = match moves.get(&path).or(Some(&path).filter(|it| is_there(it))) {
-                Some(now) => is_out_of_sight(snapshot, now) || is_disguised(&path, now),
+                Some(now) => {
+                    is_out_of_sight(snapshot, now)
+                        || is_disguised(&path, now)
+                        || (!home.contains(now) && lacks_a_folder(now))
+                }
                 None => ignored.iter().any(is_copy),
             };
             if is_hidden {

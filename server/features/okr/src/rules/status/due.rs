@@ -6,6 +6,7 @@ use tornado_base::words;
 
 use super::*;
 use crate::rules::Remedy;
+use crate::rules::frame::Source;
 use crate::rules::state::{FlagKind, FlagStatus};
 use crate::rules::wording::capital;
 
@@ -133,7 +134,16 @@ fn reads(run: &Run, status: &GoalStatus) -> Vec<Due> {
         };
         let kind = if is_manual { DueKind::Enter } else { DueKind::Read };
         let (label, (how, remedy)) = (capital(&run.frame.label(id)), run.how_to_read(id));
-        Some(Due::new(kind, id, &how, remedy).because(format!("{label} {why}")))
+        // A built-in metric is measured all the time, so trying again is no way out.
+        let is_built_in = matches!(run.frame.metrics.get(id)?.source, Source::Builtin(..));
+        let due = if is_built_in && reading.freshness == Freshness::Unread && reading.note.is_some()
+        {
+            let remedies = remedy.into_iter().chain([Remedy::Redraft]);
+            Due::new(kind, id, "Put that right and measure again, or change the goal", remedies)
+        } else {
+            Due::new(kind, id, &how, remedy)
+        };
+        Some(due.because(format!("{label} {why}")))
     };
     let walls = status.walls.iter().map(|wall| (&wall.metric, &wall.reading));
     walls.chain([(&aim.metric, &aim.reading)]).filter_map(read).collect()

@@ -71,7 +71,9 @@ impl Turn<'_> {
         let aim = &frame.objective.metric;
         let outcome = match self.reading(aim).value.filter(|_| close.stop.is_none()) {
             Some(value) => {
-                format!("Goal reached: {} is {value}, and every limit was kept", frame.label(aim))
+                let was_broken = !self.run.breach_names(&frame.walls).is_empty();
+                let kept = if was_broken { "is kept again" } else { "was kept" };
+                format!("Goal reached: {} is {value}, and every limit {kept}", frame.label(aim))
             }
             None => format!("The goal {id} {}", ending(state)),
         };
