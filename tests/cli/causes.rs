@@ -192,7 +192,7 @@ fn an_explained_rise_is_told_in_a_sentence_and_the_editor_drops_its_alarm() {
     land(&project);
     let sentence = "Changes are wider because of three renames and a release";
     project
-        .tornado("trend")
+        .tornado("trend --statistics")
         .exits(0)
         .says(sentence)
         .says("The contents of the last 125 changes were read");

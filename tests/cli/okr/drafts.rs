@@ -29,7 +29,12 @@ fn every_proposal_records_as_it_is_drafted_and_drafting_writes_nothing() {
 fn a_cluster_and_a_hazard_area_each_offer_a_draft() {
     let project = Project::demo();
     let mut editor = Editor::start(&project);
-    editor.await_diagnostic("src/storefront", "flat_prefix_cluster");
+    // A cluster is found by its names, and is strong only once its files are read.
+    editor.until("a strong cluster", |editor| {
+        editor
+            .diagnostic("src/storefront", "flat_prefix_cluster")
+            .is_some_and(|it| it["severity"] == 2)
+    });
     for (file, title, baseline) in [
         ("src/storefront/checkout-form.ts", "no clusters", 1),
         ("src/ingest/dedup.ts", "enough reviews", 1),
