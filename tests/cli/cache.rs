@@ -8,6 +8,8 @@ use std::process::Stdio;
 use fastrand::Rng;
 use tornado_testkit::{Project, Run, binary};
 
+type Damage<'d> = dyn Fn(&mut Vec<u8>) + 'd;
+
 const COMMANDS: [&str; 5] = ["status", "check", "context", "scatter", "changes"];
 
 fn demo() -> Project {
@@ -79,7 +81,7 @@ fn a_damaged_cache_is_written_again() {
     let whole = cache(&project);
     assert!(whole.len() >= 5);
     let another = whole.values().next().unwrap();
-    let damages: [&dyn Fn(&mut Vec<u8>); 4] = [
+    let damages: [&Damage; 4] = [
         &|bytes| bytes.clear(),
         &|bytes| bytes.truncate(bytes.len() / 2),
         &|bytes| *bytes.iter_mut().nth_back(10).unwrap() ^= 1,
@@ -142,4 +144,32 @@ fn only_its_owner_can_read_it_and_what_is_old_goes() {
     project.tornado("status").exits(0);
     assert!(cache(&project).keys().all(|file| !file.ends_with("old.cache")));
     assert_eq!(project.shell("find ~/.cache/tornado -type f ! -perm 600").exits(0).stdout, "");
+}
+
+#[test]
+fn commits_that_are_then_imported_into_a_folder_get_their_new_paths() {
+    let project = Project::with_git();
+    project.write("tornado.toml", "history.grain = 'commit'").commit("Start", &["lib.c"]);
+    project.commit("More", &["lib.c"]);
+    project.tornado("changes").exits(0);
+    let import = "git branch lib; git checkout -q --orphan app; git rm -q --cached lib.c; rm lib.c
+        git commit -qm App; git merge -s ours --no-commit --allow-unrelated-histories lib
+        git read-tree --prefix=pkg/ -u lib; git commit -qm 'Add pkg'; git checkout -qB main";
+    project.shell(import).exits(0);
+    assert_eq!(answers(&project, ""), answers_without_cache(&project));
+    assert!(project.json("changes").to_string().contains("pkg/lib.c"));
+}
+
+#[test]
+fn another_clone_in_the_same_place_knows_only_what_it_holds() {
+    let project = demo();
+    project.git("config uploadpack.allowFilter true");
+    let clone = |options| {
+        project.shell(&format!("rm -rf ../c; git clone -q {options} file://$PWD ../c")).exits(0);
+        project.at("../c")
+    };
+    let whole = answers(&clone(""), "");
+    let blobless = clone("--filter=blob:none");
+    assert_eq!(answers(&blobless, ""), answers_without_cache(&blobless));
+    assert_ne!(answers(&blobless, ""), whole);
 }

@@ -494,3 +494,38 @@ fn a_command_sees_what_was_done_the_moment_before() {
         assert_eq!(editor.execute("tornado.partners", "").unwrap()["files"], json!([]));
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_command_sees_what_no_watch_reports() {
+    for (before, change, command) in [
+        (
+            "touch new.ts; echo new.ts > ~/list",
+            "git config --global core.excludesFile ~/list",
+            "partners",
+        ),
+        ("touch new.ts", "mkdir -p ~/.config/git; echo new.ts > ~/.config/git/ignore", "partners"),
+        (
+            "touch new.ts; echo new.ts > ~/list; echo '[a] b' > ~/more; git config include.path ~/more",
+            "git config --file ~/more core.excludesFile ~/list",
+            "partners",
+        ),
+        ("true", "cd ../..; mv outer old; cp -a old outer; touch outer/clone/new.ts", "partners"),
+        ("true", "git log --patch", "scatter"),
+    ] {
+        let origin = Project::with_git();
+        origin.commit("Start", &["a.ts"]);
+        origin.commit("More", &["a.ts"]);
+        origin.git("config uploadpack.allowFilter true");
+        origin.shell("git clone -q --filter=blob:none file://$PWD ../outer/clone").exits(0);
+        let project = origin.at("../outer/clone");
+        project.shell(before).exits(0);
+        let (mut editor, id) = (Editor::start(&project), format!("tornado.{command}"));
+        // The first comes with the setting of the watches.
+        editor.execute(&id, "").unwrap();
+        let earlier = editor.execute(&id, "").unwrap();
+        project.shell(change).exits(0);
+        let now = editor.execute(&id, "").unwrap();
+        assert!(now != earlier && now == project.json(command), "{change}: {now}");
+    }
+}

@@ -1,5 +1,6 @@
 //! Finding and opening a repository.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -160,6 +161,16 @@ impl Repo {
         let configured = self.local().config_snapshot().trusted_path(key);
         let usual = || gix::path::env::xdg_config(usual_name, &mut gix::path::env::var);
         Ok(configured.context(format_args!("cannot read {key}"))?.or_else(usual))
+    }
+
+    /// The files that git's configuration came from, and those where a user's own would be.
+    pub fn config_files(&self) -> BTreeSet<PathBuf> {
+        let local = self.local();
+        let config = local.config_snapshot();
+        let read = config.plumbing().sections().filter_map(|section| section.meta().path.clone());
+        let users = [gix::config::Source::Git, gix::config::Source::User];
+        let place = |source: gix::config::Source| source.storage_location(&mut gix::path::env::var);
+        read.chain(users.into_iter().filter_map(place)).collect()
     }
 
     /// Where this work tree's HEAD and index are.

@@ -1,4 +1,4 @@
-//! What was read from git's objects, kept in the user's cache folder for the next run.
+//! What took long to read, kept in the user's cache folder for the next run.
 //!
 //! It only ever stands in for a part's earlier value, which the part checks as it would any other.
 //! So deleting or damaging it costs time and nothing else, and no failure here is an error.
@@ -65,7 +65,10 @@ impl Snapshot {
         if real_path(&folder).starts_with(self.root()) {
             return None;
         }
-        let key = (build()?, self.repo().ok()?.common_dir(), self.store().ok()?.rewrites, kind);
+        // Another clone in the same place may lack what this one has.
+        let clone = self.repo().ok()?.common_dir();
+        let made = clone.metadata().ok()?.created().ok();
+        let key = (build()?, clone, made, self.store().ok()?.rewrites, kind);
         Some(folder.join(format!("{:016x}{ENDING}", fingerprint(&key))))
     }
 }

@@ -1,29 +1,15 @@
 //! The files that git ignores, where code could have been put out of sight.
 
 use std::collections::{BTreeSet, VecDeque};
-use std::sync::Arc;
 
 use tornado_base::{FileKind, RelPath, Result, kind};
 
-use crate::{Events, Part, Snapshot};
+use crate::Snapshot;
 
 /// Ignored folders can be vast. The shallowest entries are looked at first.
 const MOST_ENTRIES: usize = 50_000;
 /// Their tools replace what is in them, so no code can be kept there.
 const NEVER_ENTERED: [&[u8]; 3] = [b".git", b"node_modules", b"site-packages"];
-
-/// No watch reports on ignored files, so a part that reads this one is never carried over.
-struct Unwatched;
-
-impl Part for Unwatched {
-    fn compute(_: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
-        Ok(Arc::new(Self))
-    }
-
-    fn is_touched(_: &Events) -> bool {
-        true
-    }
-}
 
 fn extension(path: &RelPath) -> &[u8] {
     path.name().rsplit(|&byte| byte == b'.').next().unwrap_or_default()
@@ -42,7 +28,8 @@ impl Snapshot {
         if models.is_empty() {
             return Ok(Vec::new());
         }
-        self.get::<Unwatched>()?;
+        // No watch reports on ignored files.
+        self.never_carry_over();
         let extensions: BTreeSet<_> = models.iter().map(extension).collect();
         let listing = self.listing()?;
         let mut folders: VecDeque<_> = listing.folders().keys().cloned().collect();

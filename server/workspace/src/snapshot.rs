@@ -172,6 +172,11 @@ impl Snapshot {
         *self.shared.pace.lock() == Pace::PutOff
     }
 
+    /// For a part that finds that it depends on something of which no event tells.
+    pub fn never_carry_over(&self) {
+        _ = self.get::<Fleeting>();
+    }
+
     pub fn get<P: Part>(&self) -> Result<Arc<P>> {
         let value = self.value::<P>();
         if let Some(reads) = &self.reads {
@@ -228,6 +233,19 @@ impl Snapshot {
             (Err(then), Err(now)) => then == now,
             _ => false,
         }
+    }
+}
+
+/// It differs in every snapshot.
+struct Fleeting;
+
+impl Part for Fleeting {
+    fn compute(_: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self))
+    }
+
+    fn is_touched(_: &Events) -> bool {
+        true
     }
 }
 

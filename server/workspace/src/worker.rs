@@ -26,7 +26,7 @@ const CLOCK_INTERVAL: Duration = Duration::from_secs(60);
 const SHORTEST_POLL: Duration = Duration::from_secs(2);
 const LONGEST_POLL: Duration = Duration::from_secs(20);
 const POLL_SPACING: u32 = 50;
-/// A watcher that takes longer than this to answer is not asked again.
+/// A watcher that takes longer than this to answer is not waited for.
 const ECHO_LIMIT: Duration = Duration::from_secs(2);
 
 type Taker = Box<dyn FnOnce(Snapshot) + Send>;
@@ -167,6 +167,7 @@ fn catch_up(
     if !watch.ring() {
         return false;
     }
+    events.merge(watch.unreported(snapshot));
     let end = Instant::now() + ECHO_LIMIT;
     while let Some(left) = end.checked_duration_since(Instant::now()) {
         match messages.recv_timeout(left) {
@@ -177,7 +178,7 @@ fn catch_up(
             Err(_) => break,
         }
     }
-    watch.stop_ringing();
+    watch.hang_new_bell();
     false
 }
 

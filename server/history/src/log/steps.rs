@@ -30,6 +30,8 @@ pub(crate) struct Step {
     pub looks_like: Option<SetAside>,
     /// Whether it may have been misjudged because a partial clone lacked a file.
     pub lacked_content: bool,
+    /// The folder that its project has since been imported into, which its paths start with.
+    pub folder: RelPath,
 }
 
 pub struct Steps {
@@ -169,20 +171,20 @@ fn read_run(walk: &Walk, start: Id, known: &Known) -> Result<(Vec<Arc<Step>>, Hi
             })
         },
         |reader, (step, old, new, folder)| match step.id.and_then(|id| known.get(&id)) {
-            Some(&known) => Ok(known.clone()),
-            None => Ok(Arc::new(moved_into(&folder, with_edits(reader, step, old, new)?))),
+            Some(&known) if known.folder == folder => Ok(known.clone()),
+            _ => Ok(Arc::new(moved_into(folder, with_edits(reader, step, old, new)?))),
         },
     )
 }
 
-fn moved_into(folder: &RelPath, mut step: Step) -> Step {
+fn moved_into(folder: RelPath, mut step: Step) -> Step {
     for touch in step.edits.touches.iter_mut().filter(|_| !folder.is_root()) {
         touch.path = folder.join(touch.path.as_bytes());
         if let Edit::Renamed { from, .. } = &mut touch.edit {
             *from = folder.join(from.as_bytes());
         }
     }
-    step
+    Step { folder, ..step }
 }
 
 fn with_edits(reader: &mut Reader, mut step: Step, old: Option<Id>, new: Id) -> Result<Step> {
@@ -256,6 +258,7 @@ fn describe(commit: &Commit, parent: Option<Id>) -> Step {
         edits: Edits::default(),
         looks_like,
         lacked_content: false,
+        folder: RelPath::root(),
     }
 }
 

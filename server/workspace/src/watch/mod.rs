@@ -2,6 +2,7 @@
 
 mod bell;
 mod places;
+mod stamps;
 mod system;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use notify::RecursiveMode::{self, NonRecursive, Recursive};
 use notify::event::{EventKind, ModifyKind};
 use notify::{ErrorKind, PathOp, Watcher};
 use places::Places;
+use stamps::Stamps;
 use system::WATCHES_EACH_FOLDER;
 pub(crate) use system::native;
 use tornado_base::kind::{STATE, is_state};
@@ -28,7 +30,7 @@ pub(crate) struct Watch {
     folder_limit: usize,
     covers_all: bool,
     places: Places,
-    root_identity: Option<u64>,
+    stamps: Stamps,
     bell: Option<Bell>,
 }
 
@@ -36,20 +38,18 @@ impl Watch {
     pub fn new(watcher: notify::Result<Box<dyn Watcher>>) -> Self {
         let watcher =
             watcher.inspect_err(|error| tracing::warn!("cannot watch files, so polling: {error}"));
-        let mut watcher = watcher.ok();
-        let bell = Bell::new().filter(|bell| {
-            watcher.as_mut().is_some_and(|it| it.watch(bell.path(), NonRecursive).is_ok())
-        });
-        Self {
-            watcher,
-            bell,
+        let mut watch = Self {
+            watcher: watcher.ok(),
+            bell: None,
             watched: BTreeMap::new(),
             lost: Vec::new(),
             folder_limit: system::folder_limit(),
             covers_all: false,
             places: Places::default(),
-            root_identity: None,
-        }
+            stamps: Stamps::default(),
+        };
+        watch.hang_new_bell();
+        watch
     }
 
     /// Whether changes can be missed, so that the project has to be looked over from time to time.
@@ -68,20 +68,28 @@ impl Watch {
         event.paths.iter().any(|path| path == bell.path())
     }
 
-    /// An echo that came late would be taken for the next.
-    pub fn stop_ringing(&mut self) {
-        self.bell = None;
+    /// A late echo of the old one is then not taken for the next.
+    pub fn hang_new_bell(&mut self) {
+        let Some(watcher) = &mut self.watcher else { return };
+        let bell = Bell::new().filter(|bell| watcher.watch(bell.path(), NonRecursive).is_ok());
+        if let Some(old) = std::mem::replace(&mut self.bell, bell) {
+            _ = watcher.unwatch(old.path());
+        }
+    }
+
+    /// What has happened where no watch could report it.
+    pub fn unreported(&mut self, snapshot: &Snapshot) -> Events {
+        let earlier = std::mem::replace(&mut self.stamps, Stamps::of(snapshot));
+        earlier.replaced_folders().for_each(|folder| self.lose_from(folder));
+        if earlier.are_outdated() { Events::everything() } else { Events::default() }
     }
 
     /// Watches the folders that `snapshot` has. Returns what may have been missed in the new ones.
     pub fn follow(&mut self, snapshot: &Snapshot) -> Events {
         let earlier = std::mem::replace(&mut self.places, Places::of(snapshot));
-        let identity = system::identity(snapshot.root());
-        if std::mem::replace(&mut self.root_identity, identity) != identity {
-            self.lose_from(snapshot.root());
-        }
+        let mut missed = self.unreported(snapshot);
         let wanted = self.wanted(snapshot);
-        let Some(watcher) = &mut self.watcher else { return Events::default() };
+        let Some(watcher) = &mut self.watcher else { return missed };
         let unwanted = self.watched.extract_if(.., |folder, _| !wanted.contains_key(folder));
         for folder in self.lost.drain(..).chain(unwanted.map(|(folder, _)| folder)) {
             // This fails for a watch that has already ended with its folder.
@@ -90,8 +98,9 @@ impl Watch {
         let mut new = wanted;
         new.retain(|folder, _| !self.watched.contains_key(folder));
         self.add(&mut new);
-        let has_other_rules = earlier.rule_files != self.places.rule_files;
-        let mut missed = if has_other_rules { Events::everything() } else { Events::default() };
+        if earlier.rule_files != self.places.rule_files {
+            missed = Events::everything();
+        }
         for folder in new.keys() {
             missed.git |= self.places.git_dirs.iter().any(|git_dir| folder.starts_with(git_dir));
             missed.merge(self.places.events_at(folder));

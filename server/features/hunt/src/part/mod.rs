@@ -48,7 +48,12 @@ pub fn is_unchanged_since(snapshot: &Snapshot, commits: &[String], area: &Area) 
 impl Part for Ledger {
     fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
         snapshot.require_checked_out(ledger::FOLDER)?;
-        Ok(Arc::new(Self::load(snapshot.root(), snapshot.now())))
+        let ledger = Self::load(snapshot.root(), snapshot.now());
+        // The clock will catch up with it.
+        if ledger.probes.iter().any(|probe| probe.is_ahead) {
+            snapshot.never_carry_over();
+        }
+        Ok(Arc::new(ledger))
     }
 
     fn is_touched(events: &Events) -> bool {

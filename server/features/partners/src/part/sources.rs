@@ -11,9 +11,10 @@ use tornado_workspace::{Blobs, Events, Part, Snapshot, code_lines};
 
 use crate::rules::{Marks, Past, Sources, Trace};
 
-/// The marks of each source file at the base. None where it could not be read.
+/// The marks of each source file at the base, with the name that told what is a comment in it.
+/// None where it could not be read.
 #[derive(Serialize, Deserialize)]
-struct Library(Cache<BlobId, Option<Arc<Marks>>>);
+struct Library(Cache<BlobId, Option<(RelPath, Arc<Marks>)>>);
 
 impl Part for Library {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
@@ -22,12 +23,17 @@ impl Part for Library {
         let paths: FxHashMap<_, _> =
             versions.into_iter().map(|(file, id)| (id, &history.file(file).path)).collect();
         let read = |ids: &[&BlobId]| {
-            snapshot.repo()?.in_batches(ids, |blobs, id| Some(marks(blobs, paths[*id], **id)))
+            snapshot.repo()?.in_batches(ids, |blobs, &id| {
+                Some(marks(blobs, paths[id], *id).map(|marks| (paths[id].clone(), marks)))
+            })
         };
         let known = earlier.or_else(|| snapshot.recall());
         let known = known.as_ref().map(|known| &known.0);
-        let marks = cache::renew(known, paths.keys().cloned(), |_, it| it.is_some(), read)?;
-        let was_known = |key| known.and_then(|known| known.get(key)).is_some_and(Option::is_some);
+        let holds = |id: &BlobId, read: &Option<(RelPath, _)>| {
+            read.as_ref().is_some_and(|(path, _)| path == paths[id])
+        };
+        let marks = cache::renew(known, paths.keys().copied(), holds, read)?;
+        let was_known = |id| known.and_then(|it| it.get(id)).is_some_and(|read| holds(id, read));
         let has_news = marks.iter().any(|(key, marks)| marks.is_some() && !was_known(key));
         let library = Arc::new(Self(marks));
         if has_news {
@@ -45,7 +51,9 @@ impl Part for Library {
 pub fn sources(snapshot: &Snapshot, past: Past) -> Result<Sources> {
     let library = snapshot.get::<Library>()?;
     let versions = versions(&past.habits.history, past.end).into_iter();
-    Ok(versions.filter_map(|(file, id)| Some((file, library.0.get(&id)?.clone()?))).collect())
+    Ok(versions
+        .filter_map(|(file, id)| Some((file, library.0.get(&id)?.as_ref()?.1.clone())))
+        .collect())
 }
 
 /// What each source file held after the changes before `end`.

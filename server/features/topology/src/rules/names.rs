@@ -2,6 +2,7 @@
 //! is not taken for a use.
 
 use bstr::ByteSlice;
+use serde::{Deserialize, Serialize};
 use tornado_base::{Depth, Name};
 
 use crate::rules::Language;
@@ -13,7 +14,7 @@ const OTHER_DECLARATIONS: [&str; 18] = [
     "protocol", "record", "static", "struct", "trait", "type", "typealias", "val", "var",
 ];
 
-#[derive(Debug, Default)]
+#[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Names {
     /// The file's own, by which others import it or the type that it holds.
     pub(crate) own: Option<Name>,
