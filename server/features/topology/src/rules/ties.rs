@@ -9,8 +9,6 @@ use crate::rules::{Cluster, FolderScan, Names, Pattern, Reason};
 
 /// A folder with more files of one language than this is graded by names alone.
 const MOST_READ: usize = 2000;
-/// Half of a handful could be joined by chance.
-const FEWEST_JOINED: usize = 4;
 
 /// How a cluster's files, with its head, are tied to each other and to their folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -87,8 +85,7 @@ impl Cluster {
             doubts if doubts.contains(&Reason::FewFiles) => 4,
             _ => 3,
         };
-        let needed = (ties.files * quarters_needed).div_ceil(4).max(FEWEST_JOINED.min(ties.files));
-        let doubt = if ties.joined < needed {
+        let doubt = if ties.joined * 4 < ties.files * quarters_needed {
             Reason::Apart
         } else if graph.holds_methods(self) {
             Reason::Methods
