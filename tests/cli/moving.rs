@@ -108,9 +108,61 @@ fn a_moved_file_is_unmended_while_it_uses_a_name_that_stays_in_its_old_package()
     ] {
         let (from, to) = (format!("shop/TaxA.{extension}"), format!("shop/tax/TaxA.{extension}"));
         let project = Project::with_git();
-        project.write(&format!("shop/Cart.{extension}"), staying).write(&to, broken);
+        project.write(&format!("shop/Cart.{extension}"), staying).write(&from, broken);
+        project.commit("Start", &[]);
+        project.git(&format!("rm -q {from}"));
+        project.write(&to, broken);
         let search = format!("cluster leftovers --from {from} --to {to}");
         project.tornado(&search).exits(1).says(broken);
+        project.write(&to, mended);
+        project.tornado(&search).exits(0);
+    }
+}
+
+#[test]
+fn an_old_path_that_git_never_had_is_an_error() {
+    let project = project_of(WEB);
+    project.write("src/shop/tax-a.ts", "export const a = 1;\n");
+    project.commit("Start", &[]);
+    project.git("mv src/shop/tax-a.ts src/shop/a.ts");
+    for subject in ["Move", "Later", "Last"] {
+        let search = "cluster leftovers --to src/shop/a.ts --from src/shop";
+        project.tornado(&format!("{search}/tax-a.ts")).exits(0);
+        project.tornado(&format!("{search}/txa-a.ts")).exits(2).says("git knows of no such file");
+        project.commit(subject, &["src/shop/cart.ts"]);
+    }
+}
+
+#[test]
+fn a_moved_file_is_unmended_while_its_own_references_are_broken() {
+    let tests = "mod tests {\n    use super::*;\n}\n";
+    let (rust, mended_rust) =
+        (format!("{tests}use super::cart::Cart;"), format!("{tests}use super::super::cart::Cart;"));
+    for (stays, extension, original, wrong, mended) in [
+        (
+            "cart.h",
+            "c",
+            "#include \"cart.h\"",
+            "#include \"../../cart.h\"",
+            "#include \"../cart.h\"",
+        ),
+        ("cart.rs", "rs", &*rust, &*rust, &*mended_rust),
+        ("cart.ts", "ts", "import './cart';", "import '../../cart';", "import '../cart';"),
+        ("cart.py", "py", "from .cart import a", "from ...cart import a", "from .. import a"),
+        // Its old words now lead to the file itself.
+        ("a.ts", "ts", "import './a';", "import './b';", "import '../a';"),
+    ] {
+        let (from, to) = (format!("s/tax_a.{extension}"), format!("s/tax/a.{extension}"));
+        let project = project_of(&format!("s/{stays}"));
+        project.write(&from, original);
+        project.commit("Start", &[]);
+        project.git(&format!("rm -q {from}"));
+        let search = format!("cluster leftovers --from {from} --to {to}");
+        for broken in [original, wrong] {
+            project.write(&to, broken);
+            project.tornado(&search).exits(1).says("1 line").says(broken.lines().last().unwrap());
+            project.commit("Move", &["notes.md"]);
+        }
         project.write(&to, mended);
         project.tornado(&search).exits(0);
     }

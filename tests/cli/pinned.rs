@@ -46,6 +46,7 @@ const STORIES: &[(&str, &[&str])] = &[
             "cluster preview src/storefront checkout",
             "cluster move src/storefront checkout",
             "cluster leftovers --from src/money/print.ts --to src/money/format.ts",
+            "cluster leftovers --from src/money/format.ts --to src/money/print.ts",
             "cluster dismiss --folder src/billing --prefix billing --reason 'Public modules'",
             "cluster accept",
         ],

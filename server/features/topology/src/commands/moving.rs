@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
-use tornado_workspace::{Answers, Command, Context, Effect, Events, Person, Question, action};
+use tornado_workspace::{
+    Answers, Command, Context, Effect, Events, Person, Present, Question, Verdict, action,
+};
 
 use super::preview::{Preview, obstacles, texts_of};
 use crate::part::moves::Sources;
@@ -154,6 +156,21 @@ impl Command for Leftovers {
                     .next("Give --from and --to for each file that moved"));
             }
         }
-        inspect(renames, &BTreeMap::new(), &sources)
+        let old_paths: Vec<_> = renames.iter().map(|(from, _)| from).collect();
+        let committed = sources.committed_texts(&old_paths)?;
+        let moved = inspect(renames.clone(), &committed, &sources)?;
+        if moved.verdict() == Verdict::Against {
+            return Ok(moved);
+        }
+        // Nothing points at a mistyped path either.
+        let contents = sources.snapshot.contents()?;
+        let is_known = |file| committed.contains_key(file) || contents.index().tracks(file);
+        match old_paths.into_iter().find(|file| !is_known(*file)) {
+            None => Ok(moved),
+            Some(unknown) => Err(Error::new(format!(
+                "no line points at {unknown}, but git knows of no such file, now or in recent history"
+            ))
+            .next("Check the spelling of --from. If it is right, the search found nothing to mend")),
+        }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bstr::ByteSlice;
 use rayon::prelude::*;
 use tornado_base::{RelPath, Result, kind, store, text};
-use tornado_workspace::{FolderEntry, Host, LeftOut, Snapshot};
+use tornado_workspace::{Branch, FolderEntry, Host, LeftOut, Snapshot};
 
 use crate::rules::moves::{Reference, Search, Text};
 
@@ -52,6 +52,37 @@ impl Sources<'_> {
     pub fn has_unsaved_edits(&self, file: &RelPath) -> bool {
         let texts = self.open_text(file).and_then(|open| Some((open, self.saved_text(file)?)));
         texts.is_some_and(|(open, saved)| differs(&open, &saved))
+    }
+
+    /// By path, the last committed text of those `files` that HEAD or recent history had.
+    pub fn committed_texts(&self, files: &[&RelPath]) -> Result<BTreeMap<RelPath, String>> {
+        let (snapshot, mut texts) = (self.snapshot, BTreeMap::new());
+        let Ok(repo) = snapshot.repo() else { return Ok(texts) };
+        let Some(head) = repo.head()?.commit else { return Ok(texts) };
+        let text_at = |commit, file: &RelPath| {
+            repo.with_blobs(|blobs| Ok(blobs.at(commit, file)?.as_deref().map(decode)))
+        };
+        let mut gone = Vec::new();
+        for &file in files {
+            if let Some(text) = text_at(head, file)? {
+                texts.insert(file.clone(), text);
+            } else {
+                gone.push(file);
+            }
+        }
+        if gone.is_empty() {
+            return Ok(texts);
+        }
+        let log = snapshot.read_log(snapshot.query(None, None)?)?;
+        let changes = snapshot.get::<Branch>()?.movements(&log);
+        for file in gone {
+            let took_it = changes.iter().find(|it| it.left.iter().any(|(old, _)| old == file));
+            let Some(id) = took_it.and_then(|change| change.id.as_ref()) else { continue };
+            if let Some(text) = text_at(repo.resolve(&format!("{id}^"))?, file)? {
+                texts.insert(file.clone(), text);
+            }
+        }
+        Ok(texts)
     }
 
     /// `unmended` holds the moved files' earlier texts, by their old paths.

@@ -3,6 +3,7 @@
 
 mod companions;
 mod languages;
+mod modules;
 mod names;
 mod plan;
 mod references;

@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Context, RelPath, Result, text};
 
+use super::modules::Parents;
 use super::names::{Declared, LeftBehind};
 use super::spellings::{Mention, Site, Spellings, is_path_letter, resolve};
 use super::{split_extension, split_name};
@@ -46,6 +47,7 @@ pub struct Search<'s> {
     namesakes: FxHashMap<String, Vec<RelPath>>,
     declared: Declared,
     left_behind: LeftBehind,
+    parents: Parents,
 }
 
 fn stem(path: &str) -> &str {
@@ -80,8 +82,9 @@ impl<'s> Search<'s> {
         stems.sort_by_key(|stem| std::cmp::Reverse(stem.len()));
         let stems = Regex::new(&stems.join("|")).context("cannot search for so many names")?;
         let left_behind = LeftBehind::by(renames, files, &read);
+        let parents = Parents::after(renames, &read);
         let declared = Declared::by(renames, read);
-        Ok(Self { renames, old, after, folders, stems, namesakes, declared, left_behind })
+        Ok(Self { renames, old, after, folders, stems, namesakes, declared, left_behind, parents })
     }
 
     pub fn in_text(&self, text: &Text) -> Vec<Reference> {
@@ -92,15 +95,22 @@ impl<'s> Search<'s> {
         }
         let file = rename.map_or(text.path, |(_, to)| to);
         let (mut found, mut imports) = (Vec::new(), Imports::default());
+        let reaching_up = self.parents.broken_lines(file, text.now);
         for (line, number) in text.now.lines().zip(1..) {
             let site = Site { file, is_import: imports.take(line) };
             let named = || users.as_ref()?.used_in(line);
             let refers_to = self.old_path_in(line, site).or_else(named).cloned();
             let is_uprooted = |(from, to): &(RelPath, RelPath)| {
+                let is_original = text.unmended.map(|it| it.contains(line));
                 super::names::names_old_package(line, from, to)
+                    || (reaching_up.contains(&number) && is_original != Some(false))
                     || self.left_behind.is_used_in(line, text.now, from)
                     || relative_paths(line, from).iter().any(|path| {
-                        self.is_broken(path, (from, to), text.unmended.map(|it| it.contains(line)))
+                        self.is_broken(
+                            path,
+                            (from, to),
+                            is_original.filter(|it| *it || must_lead_somewhere(path, line)),
+                        )
                     })
             };
             if refers_to.is_some() || rename.is_some_and(is_uprooted) {
@@ -181,13 +191,29 @@ impl<'s> Search<'s> {
     }
 }
 
+/// A bare name may be a library's, and `from .. import rate` may take a name that is no file's.
+fn must_lead_somewhere(path: &str, line: &str) -> bool {
+    let module = line.trim_start().strip_prefix("from ").and_then(|it| it.split(' ').next());
+    let is_package = module.is_some_and(|it| it.trim_matches('.').is_empty());
+    path.starts_with('.') && (!is_package || path.ends_with('/'))
+}
+
+/// The file of `#include "tax.h"`. One in angle brackets is not looked for beside the source.
+fn quoted_include(line: &str) -> Option<&str> {
+    let directive = line.trim_start().strip_prefix('#')?.trim_start();
+    let name = directive.strip_prefix("include").or_else(|| directive.strip_prefix("import"))?;
+    name.trim_start().strip_prefix('"')?.split('"').next()
+}
+
 /// What a line may mean from its own folder.
 fn relative_paths<'l>(line: &'l str, file: &RelPath) -> Vec<Cow<'l, str>> {
     let language = Language::of_name(file.name());
     if language == Some(Language::Python) {
         return python_imports(line).into_iter().map(Cow::from).collect();
     }
-    // An include is also looked for along the compiler's own path.
+    if let Some(header) = quoted_include(line) {
+        return vec![header.into()];
+    }
     let takes_bare_names = ["require_relative", "import ", "export ", "part ", "@import", "@use"]
         .iter()
         .any(|word| line.trim_start().starts_with(word))
