@@ -70,15 +70,14 @@ fn a_first_goal_takes_at_most_eight_actions_and_ends_as_a_success() {
     editor.click(&record).unwrap();
     let (goal_page, _) = editor.take_shown();
     editor.answers.push_back("Confirm".into());
-    editor.act(FILE, 0, "Move into a folder").unwrap();
-    assert!(project.path("src/storefront/checkout/form.ts").exists());
     editor.open(&goal_page);
-    editor.act(&goal_page, 0, "Measure now").unwrap();
-    press(editor, "Close the goal", &[]);
+    editor.act(&goal_page, 0, "Move into a folder").unwrap();
+    assert!(project.path("src/storefront/checkout/form.ts").exists());
+    editor.act(&goal_page, 0, "Close the goal").unwrap();
 
     // Opening the file and its menu, then each click and each answer. Two of them are the work itself.
     let questions = ["tornado/prompt", "window/showMessageRequest"].map(|it| editor.all(it).len());
-    assert_eq!(2 + editor.commands_run + questions.iter().sum::<usize>(), 7 + 2);
+    assert_eq!(2 + editor.commands_run + questions.iter().sum::<usize>(), 8);
     assert!(
         editor.take_message().starts_with("Goal reached: the cluster count in src/storefront is 0")
     );

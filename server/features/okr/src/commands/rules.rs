@@ -81,7 +81,12 @@ commands! { Reads, GoalPage, listed None;
         }
         => |context, run, _| {
             let run = super::load(context, run)?;
-            Ok(GoalPage { status: part::goal_status(context.snapshot()?, &run), run })
+            let snapshot = context.snapshot()?;
+            let status = part::goal_status(snapshot, &run);
+            // A repair changes files, which only an editor does for tornado.
+            let can_repair = context.host.renamer().is_some();
+            let repairs = if can_repair { part::repairs(snapshot, &status) } else { Vec::new() };
+            Ok(GoalPage { status, run, repairs })
         };
 }
 

@@ -2,11 +2,13 @@
 
 mod content;
 mod program;
+mod repairs;
 
 use std::sync::Arc;
 
 pub use content::{Content, content, is_as_seen};
 pub use program::Program;
+pub use repairs::repairs;
 use tornado_base::{Cache, Result, cache};
 use tornado_workspace::{Events, Part, Snapshot, clock, metric};
 

@@ -1,7 +1,7 @@
 //! A goal's page: how it stands, what to do next, and a button for all that can be done.
 
 use jiff::Timestamp;
-use tornado_base::{Period, figure, text};
+use tornado_base::{Action, Period, figure, text};
 use tornado_workspace::page::{code, dim, strong, toned};
 use tornado_workspace::{Line, Page, Present, Presentation, Tone, line};
 
@@ -21,6 +21,8 @@ pub struct GoalPage {
     pub status: GoalStatus,
     #[serde(skip)]
     pub run: Run,
+    #[serde(skip)]
+    pub repairs: Vec<Action>,
 }
 
 impl Present for GoalPage {
@@ -30,6 +32,15 @@ impl Present for GoalPage {
         page.paragraph(line![strong(&goal.intent), dim(format!(" ({})", goal.run))]);
         add_verdict(&mut page, goal);
         add_next(&mut page, goal);
+        let mut repairing = self.repairs.clone();
+        if !repairing.is_empty() {
+            // Some editors' pages stay as they are after the repair, so the last step is here already.
+            repairing.push(actions::of(&goal.run, &Remedy::Close));
+            page.paragraph("You can do the work from here. Closing the goal measures it again.");
+        }
+        for action in &repairing {
+            page.offer(action.clone());
+        }
         add_target(&mut page, goal);
         page.heading("Limits").table(
             &["What", "Status", "Value", "Must be", "Measured"],
@@ -46,7 +57,7 @@ impl Present for GoalPage {
             page.heading("Work").table(&columns, goal.units.iter().map(unit_row));
         }
         page.fold("More about this goal", details(goal));
-        page.actions = actions::all(goal);
+        page.actions = [repairing, actions::all(goal)].concat();
         Presentation::Page(page)
     }
 }
