@@ -43,7 +43,7 @@ local function okr(line)
 end
 
 user.test('after the repair, the goal is measured and closed from its page', function()
-  user.sees(user.lenses, 'Measure now')
+  user.sees(user.lenses, 'Move into a folder')
   user.shell(
     'cd src/storefront; mkdir checkout; for f in checkout-*; do mv $f checkout/${f#*-}; done'
   )
