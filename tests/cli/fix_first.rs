@@ -59,12 +59,25 @@ fn a_hotspot_within_a_scattered_decision_is_one_item() {
         (vec!["scattered_decision"], vec!["hotspot"])
     );
     project.tornado("status").says("takes edits in 3 files").says("orders.ts is also a hotspot");
+
+    project
+        .tornado(
+            "hunt probe src --lens drift --find 'It drops `rows` twice' --place src/router.ts:1",
+        )
+        .exits(0);
+    let page = project.tornado("status --all --format markdown").says("something like `");
+    assert!(!page.stdout.contains("like \\`"), "{}", page.stdout);
+    page.says("It drops \\`rows\\` twice");
+    project.tornado("report --output ../report.html").exits(0);
+    let html = project.read("../report.html");
+    assert!(html.contains("something like <code>") && !html.contains("like `"));
+    assert!(html.contains("It drops `rows` twice"));
 }
 
 #[test]
 fn only_what_was_measured_and_is_calm_is_called_healthy() {
     let project = calm();
-    project.tornado("status").says("Its structure is healthy");
+    project.tornado("status").says("Nothing needs attention: no check found a problem.");
     assert_eq!(list(&project, "")["tone"], "good");
 
     project.git(&format!("clone --quiet --depth 25 file://{} ../cut", project.root.display()));
@@ -72,8 +85,8 @@ fn only_what_was_measured_and_is_calm_is_called_healthy() {
     without_git.edit(["src/a.rs"]);
     young.commit("Start", &["src/a.rs"]);
     for unmeasured in [&project.at("../cut"), &without_git, &young] {
-        let status = unmeasured.tornado("status").says("Unknown: files per change");
-        assert!(!status.stdout.contains("healthy"), "{}", status.stdout);
+        let status = unmeasured.tornado("status").says("known to judge the files per change");
+        assert!(!status.stdout.contains("Nothing needs attention"), "{}", status.stdout);
     }
 
     project.tornado("hunt probe src --lens drift --find 'It drops rows'").exits(0);
@@ -101,7 +114,18 @@ fn the_side_view_and_the_report_open_with_the_same_list() {
     let section = &overview["projects"][0]["sections"][0];
     assert_eq!(section["title"], "Fix first");
     let row = &section["rows"][0];
-    assert!(row["detail"].as_str().unwrap().starts_with(&sentence));
+    assert!(row["detail"].as_str().unwrap().starts_with("is a hotspot: 600 lines"));
+    assert_eq!(row["label"], "orders.ts");
     let draft = editor.click(&row["goal"]);
     assert!(draft.unwrap()["text"].as_str().unwrap().contains("target = 400"));
+}
+
+#[test]
+fn an_area_with_an_open_bug_is_a_warning_in_the_side_view() {
+    let project = calm();
+    project.tornado("hunt probe src --lens drift --find 'It drops rows'").exits(0);
+    let status = project.json("status");
+    let mut sections = status["sections"].as_array().unwrap().iter();
+    let areas = sections.find(|section| section["title"] == "Hazard areas").unwrap();
+    assert_eq!(areas["rows"][0]["tone"], "warning");
 }

@@ -89,6 +89,9 @@ fn an_accepted_hotspot_is_quiet_until_it_grows() {
     assert_eq!(items(), 0);
     project.write(HOT, functions(0..250));
     assert_eq!(items(), 1);
+    let by_hand = "[[hotspots.accepted]]\npath = 'src/orders.ts'\nlines = 9000\nreason = ''\n";
+    project.write("tornado.toml", by_hand);
+    project.tornado("hotspots").says("orders.ts is accepted, with no reason given.");
 }
 
 #[test]

@@ -29,7 +29,7 @@ fn what_cannot_be_measured_is_never_an_all_clear() {
     without_git.edit(["src/a.rs"]);
     for project in [&without_git, &young] {
         let html = report(project);
-        assert!(html.contains("Unknown: files per change"));
+        assert!(html.contains("known to judge the files per change"));
         assert!(
             !html.contains("Nothing needs attention")
                 && !html.contains(project.root.to_str().unwrap())
@@ -43,7 +43,7 @@ fn every_change_is_accounted_for_and_subjects_stay_text() {
     project.commit_many((0..30).map(|_| ("<b>Fix</b> \x1b[2J\u{202e}", vec!["src/a.rs"])));
     project.commit("Explain", &["README.md"]);
     let html = report(&project);
-    assert!(html.contains("<h1>Nothing needs attention."));
+    assert!(html.contains("<h1>Nothing needs attention:"));
     assert!(html.contains("Of 31 changes: 29 measured; 1 with only tests"));
     assert!(html.contains("1 set aside (root commit × 1)"));
     assert!(html.contains("&#60;b&#62;Fix&#60;/b&#62; \\u{1b}[2J\\u{202e}"));

@@ -69,6 +69,16 @@ pub enum Reach {
     WhileOpen,
 }
 
+/// What a backtick in a finding's messages is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Wording {
+    /// Only itself, as it must be in a message that repeats what a user wrote.
+    #[default]
+    Literal,
+    /// The edge of a name, which a page draws as code.
+    NamesInBackticks,
+}
+
 /// Another place that explains a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Related {
@@ -108,6 +118,8 @@ pub struct Finding {
     #[serde(skip)]
     pub reach: Reach,
     #[serde(skip)]
+    pub wording: Wording,
+    #[serde(skip)]
     pub actions: Vec<Action>,
     #[serde(skip)]
     pub fix: Option<Fix>,
@@ -124,6 +136,7 @@ impl Finding {
             related: Vec::new(),
             subject: String::new(),
             reach: Reach::default(),
+            wording: Wording::default(),
             actions: Vec::new(),
             fix: None,
         }

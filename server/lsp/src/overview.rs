@@ -4,6 +4,7 @@ use lsp_types::notification::Notification;
 use lsp_types::{Command, Url};
 use serde::Serialize;
 use tornado_base::{RelPath, text};
+use tornado_workspace::page::prose;
 use tornado_workspace::{Board, FixFirst, Item, Section, Tone};
 
 use crate::convert;
@@ -74,10 +75,17 @@ pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
     })
 }
 
+/// It stands right after the item's name, so it does not begin with that name again.
+fn detail(item: &Item) -> String {
+    let sentence = &item.sentence;
+    let rest = sentence.strip_prefix(&format!("{} ", item.lead.name)).unwrap_or(sentence);
+    prose(format!("{rest} {}.", item.lead.next)).text()
+}
+
 fn fix_first(project: &Project, board: &Board) -> OverviewSection {
     let row = |item: &Item| OverviewRow {
         label: text::printable(&item.lead.name).into(),
-        detail: text::printable(&format!("{} {}.", item.sentence, item.lead.next)).into(),
+        detail: detail(item),
         tone: item.tone(),
         // An editor can point at any folder but the root.
         uri: Some(&item.lead.path)

@@ -11,7 +11,7 @@ const EXAMPLES_SHOWN: usize = 2;
 const LONGEST_SUBJECT: usize = 70;
 
 pub fn topics(snapshot: &Snapshot, files: &[RelPath]) -> Result<Vec<Topic>> {
-    let heading = "Files that may need an edit too, the likeliest first";
+    let heading = "Files that may need an edit too";
     let mut partners = Topic::new("partners", heading, PARTNERS_SHOWN);
     let mut examples = Topic::new("examples", "Past changes to copy from", EXAMPLES_SHOWN);
     if snapshot.repo().is_ok() {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use tornado_base::{Error, RelPath, Result, text};
+use tornado_workspace::page::prose;
 use tornado_workspace::{Answers, Choice, Command, Context, Effect, Question, Tool, action};
 
 use crate::rules::Accepted;
@@ -89,7 +90,8 @@ impl Command for Accept {
         let Some(file) = known.text("file") else {
             let none = || Error::new("there is no scattered decision to accept");
             scatter.open().next().ok_or_else(none)?;
-            let choices = scatter.open().map(|it| Choice::new(&it.key, it.headline()));
+            let choices =
+                scatter.open().map(|it| Choice::new(&it.key, prose(it.headline()).text()));
             let question = Question::new("file", "Which decision has to stay scattered?");
             return Ok(vec![question.suggesting(choices)]);
         };

@@ -1,6 +1,8 @@
 //! The decisions that the current change scatters further, or gathers.
 
-use tornado_base::{Error, FileId, Finding, Name, RelPath, Related, Result, Severity, Span, text};
+use tornado_base::{
+    Error, FileId, Finding, Name, RelPath, Related, Result, Severity, Span, Wording, text,
+};
 use tornado_workspace::{Review, Snapshot, mentions};
 
 use crate::diagnostics::SCATTERED;
@@ -109,6 +111,7 @@ fn finding(decision: &Decision, said: &str, related: Vec<Related>) -> Finding {
         span: related.iter().find(|place| place.path == *key).and_then(|place| place.span),
         related,
         actions: decision.actions(),
+        wording: Wording::NamesInBackticks,
         ..Finding::new(SCATTERED, key.clone(), message)
     }
 }

@@ -1,7 +1,7 @@
 //! The current change's width and size, and what it does to the alarm.
 
 use tornado_base::text::{count, list};
-use tornado_base::{Result, figure};
+use tornado_base::{Result, SetAside, figure};
 use tornado_workspace::{Review, Snapshot};
 
 use crate::diagnostics::WIDE_CHANGE;
@@ -58,7 +58,7 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
 
     let Some(standing) = &trend.standing else {
         let reason = landing.iter().find_map(|change| change.set_aside).filter(|_| steps == 0);
-        said.extend(reason.map(|reason| format!("It is not counted: {}.", reason.describe())));
+        said.extend(reason.map(why_uncounted));
         return Ok(said);
     };
     let usual = Usual::of(&*snapshot.edits()?);
@@ -86,4 +86,14 @@ fn measure(snapshot: &Snapshot, trend: &Trend) -> Result<Vec<String>> {
 
 fn lines(number: u32) -> String {
     format!("{} line{}", figure::exact(number.into()), if number == 1 { "" } else { "s" })
+}
+
+fn why_uncounted(reason: SetAside) -> String {
+    let why = match reason {
+        SetAside::Dismissed => "someone dismissed it and gave a reason".into(),
+        SetAside::Configured => "tornado.toml sets it aside".into(),
+        SetAside::BlameIgnored => ".git-blame-ignore-revs lists it".into(),
+        kind => format!("changes of its kind ({}) say nothing about the design", kind.describe()),
+    };
+    format!("It is not counted, because {why}.")
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{Error, Finding, RelPath, Severity, text};
-use tornado_workspace::page::{code, dim, finding_line, toned};
+use tornado_workspace::page::{code, dim, finding_line, prose, toned};
 use tornado_workspace::{Base, Line, Page, Present, Presentation, Review, Tone, Verdict, line};
 
 use crate::diagnostics::{ADDED_BY_BRANCH, NOT_JUDGED};
@@ -110,7 +110,8 @@ impl Checked {
         let mut items: Vec<_> = self.failures.iter().map(finding_line).collect();
         items.extend(self.unknown.iter().map(|why| Line::from(why.to_string())));
         items.extend(self.listed(self.advice().collect()));
-        items.extend(better.iter().map(|said| line![toned(Tone::Good, "better"), " ", said]));
+        items
+            .extend(better.iter().map(|said| line![toned(Tone::Good, "better"), " ", prose(said)]));
         let unreviewed = unknown.iter().filter(|why| !self.unknown.contains(why));
         items.extend(
             unreviewed.map(|why| line![toned(Tone::Unknown, "not reviewed"), format!(": {why}")]),

@@ -26,6 +26,8 @@ impl Command for Report {
     fn run(self, context: &Context) -> Result<Written> {
         let snapshot = context.snapshot()?;
         let report = page::Report::of(snapshot)?;
+        // An editor opens the report, so its reader needs no path that they did not choose.
+        let is_path_told = self.output.is_some() || !context.host.keeps_pages_open();
         let file = match self.output {
             Some(typed) => context.export(&typed, Export::Html(report.html))?,
             None => {
@@ -34,6 +36,6 @@ impl Command for Report {
                 file
             }
         };
-        Ok(Written { file, headline: report.headline })
+        Ok(Written { file, headline: report.headline, is_path_told })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{Finding, RelPath, Severity};
-use tornado_workspace::page::{code, dim, finding_line, strong, toned};
+use tornado_workspace::page::{code, dim, finding_line, prose, strong, toned};
 use tornado_workspace::{
     Board, FixFirst, Item, Line, Page, Present, Presentation, Section, Since, line,
 };
@@ -89,7 +89,7 @@ fn those_that_fit(findings: &[&Finding], fix_first: &FixFirst) -> Vec<Line> {
 }
 
 fn advice(item: &Item) -> Line {
-    line![&item.sentence, " ", strong(format!("{}.", item.lead.next))]
+    line![prose(&item.sentence), " ", strong(format!("{}.", item.lead.next))]
 }
 
 fn item_line(item: &Item) -> Line {

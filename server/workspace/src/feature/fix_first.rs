@@ -116,14 +116,14 @@ impl Board {
             }
             None if !troubled.is_empty() => (format!("No refactoring is due{place}."), Tone::Plain),
             None => {
-                (format!("Nothing needs attention{place}. Its structure is healthy."), Tone::Good)
+                (format!("Nothing needs attention{place}: no check found a problem."), Tone::Good)
             }
         };
         if items.is_empty() && !troubled.is_empty() {
             summary += &format!(" Look at the {}.", named(&troubled));
         }
         if !unknown.is_empty() {
-            summary += &format!(" Unknown: {}.", named(&unknown));
+            summary += &format!(" Not enough is known to judge the {}.", named(&unknown));
         }
         FixFirst { summary, tone, left_out: all.len() - items.len(), items, unknown }
     }

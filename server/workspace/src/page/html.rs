@@ -13,6 +13,13 @@ impl Page {
     }
 }
 
+impl Line {
+    /// For a template. Its text is escaped, and its paths are no links.
+    pub fn to_html(&self) -> String {
+        line(self, &|_| None)
+    }
+}
+
 fn parts(page: &Page, actions: &[Action], link: &Link) -> String {
     let draw = |part: &Part| match part {
         Part::Block(content) => block(content, actions, link),

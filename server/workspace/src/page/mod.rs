@@ -5,11 +5,13 @@
 mod finding;
 mod html;
 mod markdown;
+mod prose;
 mod terminal;
 
 use askama::Template;
-pub use finding::{finding_line, grade};
+pub use finding::{finding_line, finding_message, grade};
 pub use markdown::Flavour;
+pub use prose::prose;
 use serde::Serialize;
 use tornado_base::{Action, RelPath};
 

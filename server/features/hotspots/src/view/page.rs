@@ -67,9 +67,7 @@ impl Present for Listed {
         page.table(&head, self.files.iter().map(|it| row(&it.file)));
         let files = self.files.iter().map(|it| &it.file);
         page.list(files.clone().take(DETAILED).filter_map(partners));
-        let reason =
-            |file: &RankedFile| Some(line![file.name(), " is accepted: ", file.accepted.as_ref()?]);
-        page.list(files.clone().filter_map(reason));
+        page.list(files.clone().filter_map(acceptance));
         if files.clone().any(|file| file.lines.is_none() || file.lines_before.is_none()) {
             page.paragraph(dim("A dash stands for a version of the file that this clone lacks."));
         }
@@ -92,6 +90,13 @@ impl Present for Listed {
 fn row(file: &RankedFile) -> Vec<Line> {
     let mark = if file.is_hotspot { toned(Tone::Warning, "hot") } else { Line::default() };
     [mark, line![&file.path]].into_iter().chain(file.figures().map(Line::from)).collect()
+}
+
+fn acceptance(file: &RankedFile) -> Option<Line> {
+    Some(match file.accepted.as_ref()?.trim() {
+        "" => line![file.name(), " is accepted, with no reason given."],
+        reason => line![file.name(), " is accepted: ", reason],
+    })
 }
 
 fn partners(file: &RankedFile) -> Option<Line> {

@@ -1,4 +1,4 @@
-//! What a probe records of the files that it saw. Ledgers keep this for ever: see `docs/hunt.md`.
+//! What a probe records of the files that it saw. Ledgers keep this for ever: see `docs/formats.md`.
 //!
 //! The digest notices any change at all. The sample says how much changed: exactly up to
 //! [`SAMPLE`] files, and beyond that as an estimate, so that a line stays near a kilobyte.

@@ -52,7 +52,12 @@ pub(super) fn card(
     most: usize,
 ) -> Page {
     let name = words::area(&status.area);
-    let mut page = Page::new(format!("Have we looked hard enough for bugs in {name}?"));
+    let mut page = Page::new(match name.strip_suffix("/*") {
+        Some(folder) => {
+            format!("Reviews and bugs of the files directly in {}", words::area(folder))
+        }
+        None => format!("Reviews and bugs of {name}"),
+    });
     page.paragraph(line![strong(name), ": ", words::figures(status).join(" · ")]);
     page.paragraph(words::rule(status));
 

@@ -65,7 +65,7 @@ fn row(status: &AreaStatus) -> Row {
     Row {
         label: words::area(&status.area).into(),
         detail: standing(status),
-        tone: words::tone(status.state),
+        tone: if status.open_finds > 0 { Tone::Warning } else { words::tone(status.state) },
         path: status.path.clone(),
         action: Some(status_action(Some(&status.area))),
         diagnostic: None,

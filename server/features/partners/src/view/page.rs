@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{Action, RelPath, text};
-use tornado_workspace::page::{code, place, toned};
+use tornado_workspace::page::{place, prose, toned};
 use tornado_workspace::{Base, Line, Page, Present, Presentation, Tone, briefing_action, line};
 
 use crate::Partner;
@@ -24,9 +24,7 @@ pub struct Listed {
 pub fn describe(partner: &Partner) -> Line {
     let path = &partner.path;
     let link = partner.line.map_or_else(|| path.into(), |line| place(path, line));
-    let pieces = partner.reason.split('`').enumerate();
-    let reason = pieces.map(|(number, it)| if number % 2 == 1 { code(it) } else { it.into() });
-    line![link, ": ", reason.collect::<Line>()]
+    line![link, ": ", prose(&partner.reason)]
 }
 
 impl Present for Listed {

@@ -5,7 +5,7 @@ mod page;
 pub mod words;
 
 pub use page::{Listed, Recorded};
-use tornado_base::{Finding, Reach, RelPath, Related, Span, text};
+use tornado_base::{Finding, Reach, RelPath, Related, Span, Wording, text};
 use tornado_workspace::{Lens, Page, Row, Section, Switch, Tone, action};
 
 use crate::commands::Show;
@@ -43,6 +43,7 @@ fn finding(decision: &Decision, file: &RelPath) -> Finding {
         related: decision.files.iter().filter(|other| *other != file).map(related).collect(),
         reach: if *file == decision.key { Reach::Everywhere } else { Reach::Editor },
         actions: decision.actions(),
+        wording: Wording::NamesInBackticks,
         ..Finding::new(SCATTERED, file.clone(), message)
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 use tornado_base::{RelPath, text};
-use tornado_workspace::page::{code, commit, dim, place};
+use tornado_workspace::page::{code, commit, dim, place, prose};
 use tornado_workspace::{Line, Page, Present, Presentation, line};
 
 use super::words;
@@ -23,20 +23,14 @@ pub struct Listed {
     pub scatter: Scatter,
 }
 
-/// A sentence in which names are between backticks.
-fn styled(sentence: &str) -> Line {
-    let pieces = sentence.split('`').enumerate();
-    pieces.map(|(number, piece)| if number % 2 == 1 { code(piece) } else { piece.into() }).collect()
-}
-
 /// The evidence, which is also the checklist for the next such change.
 pub fn describe(decision: &Decision, page: &mut Page) {
-    page.paragraph(styled(&format!("{}. {}.", decision.headline(), decision.record())));
+    page.paragraph(prose(format!("{}. {}.", decision.headline(), decision.record())));
     page.list(decision.files.iter().map(|file| match decision.place_in(file) {
         Some(at) => line![place(file, at.line), " ", code(text::shorten(&at.code, 70))],
         None => line![file, dim(" holds none of these names now")],
     }));
-    page.paragraph(styled(&decision.state()));
+    page.paragraph(decision.state());
 }
 
 fn change_row(change: &Instance) -> Vec<Line> {

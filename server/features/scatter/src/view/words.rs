@@ -1,8 +1,9 @@
 //! The sentences, and the actions that go with them.
 
 use tornado_base::{Action, RelPath, text};
-use tornado_workspace::action;
 use tornado_workspace::metric::{Builtin, draft_action};
+use tornado_workspace::page::prose;
+use tornado_workspace::{Line, action, line};
 
 use crate::commands::{Accept, Show};
 use crate::{Decision, Form, Scatter, Standing};
@@ -53,13 +54,16 @@ impl Decision {
     }
 
     /// Its spread, and its reason if it is accepted.
-    pub(crate) fn state(&self) -> String {
+    pub(crate) fn state(&self) -> Line {
         let spread = spread(&self.example, self.spread_before, self.spread);
-        let spread = spread.replacen('n', "N", 1);
+        let spread = prose(spread.replacen('n', "N", 1));
         match &self.standing {
-            Standing::Accepted { reason } => format!("{spread}. Accepted: {reason}"),
-            Standing::Gathered => format!("{spread}: the current change brings them together."),
-            Standing::Open => format!("{spread}."),
+            Standing::Accepted { reason } if reason.trim().is_empty() => {
+                line![spread, ". Accepted, with no reason given."]
+            }
+            Standing::Accepted { reason } => line![spread, ". Accepted: ", reason],
+            Standing::Gathered => line![spread, ": the current change brings them together."],
+            Standing::Open => line![spread, "."],
         }
     }
 }

@@ -105,6 +105,7 @@ impl Present for BacktestReport {
                 &["How often the alarm is on", "fixed", "calibrated"],
                 scenarios.chain(calibrated).chain(short),
             );
+            page.paragraph("The columns are two rules for raising the alarm. The fixed rule has the same limits for every project. The calibrated rule, which is the default, allows for how much this project's changes usually vary.");
             if !alarm.episodes.is_empty() {
                 page.heading("When changes were wider, the newest first");
                 page.list(alarm.episodes.iter().rev().map(episode));

@@ -40,7 +40,7 @@ fn beside(trend: &Trend, figure: &Figure) -> String {
     let mut said = format!(" In this repository as a whole, a change usually touches {whole}.");
     if let Some(middle) = trend.typical_file.filter(|middle| *middle > whole) {
         said += &format!(
-            " A wide change counts for every file that it edits, so half of the files here show {middle} or more."
+            " The figure for a single file is often higher ({middle} for a typical file), because one wide change counts for every file that it edits."
         );
     }
     said

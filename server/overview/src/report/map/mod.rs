@@ -7,6 +7,7 @@ use askama::Template;
 use layout::{File, Layout, Parcel, Role};
 use tornado_base::{RelPath, Result, text};
 use tornado_workspace::chart::{Percent, render};
+use tornado_workspace::page::prose;
 use tornado_workspace::{Board, Concern, FixFirst, Snapshot};
 use treemap::Rect;
 
@@ -147,7 +148,7 @@ fn hover(parcel: &Parcel, changes: usize, marks: &[Mark]) -> String {
     }
     for (number, concern) in marks.iter().take(CONCERNS_ON_HOVER) {
         let mark = number.map_or(UNLISTED.into(), |number| format!("{number}."));
-        lines.push(format!("{mark} {}", text::shorten(&concern.evidence, 200)));
+        lines.push(format!("{mark} {}", text::shorten(&prose(&concern.evidence).text(), 200)));
     }
     if marks.len() > CONCERNS_ON_HOVER {
         lines.push(format!("and {} more", marks.len() - CONCERNS_ON_HOVER));

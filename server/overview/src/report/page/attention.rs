@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use tornado_base::{Finding, RelPath, Severity, kind};
-use tornado_workspace::{Board, Snapshot, Tone};
+use tornado_workspace::page::{finding_message, grade};
+use tornado_workspace::{Board, Line, Snapshot, Tone};
 
 use super::shareable;
 use crate::FEATURES;
@@ -26,7 +27,7 @@ pub(super) struct Item {
     pub label: &'static str,
     pub topic: &'static str,
     pub place: String,
-    pub message: String,
+    pub message: Line,
 }
 
 impl Attention {
@@ -67,16 +68,11 @@ fn topic(finding: &Finding) -> &'static str {
 }
 
 fn item(snapshot: &Snapshot, finding: &Finding) -> Item {
-    let (tone, label) = tornado_workspace::page::grade(finding.severity);
+    let (tone, label) = grade(finding.severity);
     // A goal's findings sit on its records only because editors need a file to put them on.
     let is_nowhere =
         finding.path.is_root() || (kind::is_state(&finding.path) && finding.span.is_none());
     let place = if is_nowhere { String::new() } else { finding.place() };
-    Item {
-        tone,
-        label,
-        topic: topic(finding),
-        place,
-        message: shareable(snapshot, &finding.message),
-    }
+    let shared = Finding { message: shareable(snapshot, &finding.message), ..finding.clone() };
+    Item { tone, label, topic: topic(finding), place, message: finding_message(&shared) }
 }

@@ -103,6 +103,8 @@ pub struct Written {
     #[serde(serialize_with = "as_text")]
     pub file: PathBuf,
     pub headline: String,
+    #[serde(skip)]
+    pub is_path_told: bool,
 }
 
 /// serde refuses a path that is not UTF-8, and by then the file is written.
@@ -112,7 +114,11 @@ fn as_text<S: Serializer>(file: &Path, serializer: S) -> Result<S::Ok, S::Error>
 
 impl Present for Written {
     fn present(&self) -> Presentation {
-        let message = format!("{} The report is {}", self.headline, self.file.display());
+        let message = if self.is_path_told {
+            format!("{} The report is {}", self.headline, self.file.display())
+        } else {
+            format!("The report is ready. {}", self.headline)
+        };
         Presentation::External { file: self.file.clone(), message }
     }
 }
