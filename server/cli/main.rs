@@ -65,6 +65,7 @@ fn folder(arguments: &ArgMatches) -> PathBuf {
 }
 
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
+    allocate_in_large_steps();
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
     let host = terminal::Terminal { format, awaits_reader: entry.awaits_reader };
     locate_for_command(&folder(arguments));
@@ -74,6 +75,17 @@ fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     // Freeing a whole history takes longer than exiting does.
     std::mem::forget((reply, context));
     Ok(status)
+}
+
+/// glibc grows a thread's heap a page at a time, and the other threads wait for each step. A server
+/// would keep the room for good, so this is for commands alone.
+fn allocate_in_large_steps() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[expect(unsafe_code, reason = "the allocator has no safe interface")]
+    // SAFETY: it takes no pointer, and no other thread is allocating yet.
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 32 << 20);
+    }
 }
 
 fn start_logging() {
