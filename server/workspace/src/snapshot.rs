@@ -191,13 +191,10 @@ impl Snapshot {
     }
 
     fn carry_over_or_compute<P: Part>(&self) -> Computed {
+        let earlier = self.shared.earlier.lock().remove(&TypeId::of::<P>());
+        let is_first_try = earlier.is_none();
         // A failure is always tried again, since its cause may have passed unseen.
-        let earlier = self
-            .shared
-            .earlier
-            .lock()
-            .remove(&TypeId::of::<P>())
-            .filter(|earlier| earlier.value.is_ok());
+        let earlier = earlier.filter(|earlier| earlier.value.is_ok());
         let earlier = match earlier {
             Some(earlier)
                 if !P::is_touched(self.events())
@@ -207,7 +204,7 @@ impl Snapshot {
             }
             earlier => earlier.and_then(|earlier| earlier.value.ok()).map(downcast),
         };
-        if P::IS_SLOW && earlier.is_none() {
+        if P::IS_SLOW && is_first_try {
             let mut pace = self.shared.pace.lock();
             if *pace != Pace::Thorough {
                 *pace = Pace::PutOff;
@@ -283,6 +280,28 @@ mod tests {
             snapshot.get::<Input>()?;
             Ok(Arc::new(Self(earlier.map_or(1, |earlier| earlier.0 + 1))))
         }
+    }
+
+    struct SlowToFail;
+
+    impl Part for SlowToFail {
+        const IS_SLOW: bool = true;
+
+        fn compute(_: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+            Err(Error::new("no git"))
+        }
+    }
+
+    #[test]
+    fn a_slow_part_that_keeps_failing_is_put_off_only_once() {
+        let mut snapshot = Snapshot::new(PathBuf::new(), Features(&[]));
+        let put_off = [(); 3].map(|()| {
+            snapshot = snapshot.after(Events::default());
+            snapshot.set_pace(Pace::Hurried);
+            assert!(snapshot.get::<SlowToFail>().is_err());
+            snapshot.has_put_off()
+        });
+        assert_eq!(put_off, [true, false, false]);
     }
 
     #[test]
