@@ -101,20 +101,20 @@ fn requests(editor: &mut Editor, file: &str, when: &str) {
     );
 }
 
-/// The first save also reads the source files, unless the cache has them.
+/// Each save starts a change, which is dearer than adding to one. The overview tells of that, and
+/// follows the hints. The first also reads the source files, unless the cache has them.
 fn saving(editor: &mut Editor, root: &Path) {
     let work = Work::start(root);
+    let original = std::fs::read(root.join(&work.file)).unwrap();
     let save = |_| {
-        editor.listen(SETTLED / 3);
         editor.received.clear();
-        time(|| {
+        let taken = time(|| {
             work.save();
-            editor.notify(
-                "textDocument/didSave",
-                json!({"textDocument": {"uri": editor.uri(&work.file)}}),
-            );
-            editor.take("workspace/codeLens/refresh");
-        })
+            editor.take("tornado/overview");
+        });
+        std::fs::write(root.join(&work.file), &original).unwrap();
+        editor.listen(SETTLED / 3);
+        taken
     };
     let saves: Vec<_> = (0..=rounds()).map(save).collect();
     let later = percentile(saves[1..].iter().copied(), 50);

@@ -4,7 +4,8 @@ const editor = acquireVsCodeApi();
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   const link = event.target.closest("a[href^='file:']");
-  if (button) editor.postMessage({ button: button.value });
+  const { list } = document.querySelector("nav").dataset;
+  if (button) editor.postMessage({ button: button.value, list });
   if (link) editor.postMessage({ uri: link.getAttribute("href") });
 });
 

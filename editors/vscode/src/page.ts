@@ -18,11 +18,20 @@ interface Content {
   uri: Uri;
   /** The server has escaped the users' text in it. */
   html: string;
-  actions: Command[];
+  /** Its place in `actionLists`. */
+  list: number;
+}
+
+interface Click {
+  button?: string;
+  list?: string;
+  uri?: string;
 }
 
 export class Page {
   private content: Content | undefined;
+  /** Each that it has had, as JSON: a click can come from a drawing that is just being replaced. */
+  private readonly actionLists: string[] = [];
   private readonly nonce = randomUUID();
   private isClosed = false;
   private isRefreshWaiting = false;
@@ -38,9 +47,9 @@ export class Page {
       this.isClosed = true;
     });
     panel.onDidChangeViewState(() => this.refresh());
-    panel.webview.onDidReceiveMessage(async (click: { button?: string; uri?: string }) => {
+    panel.webview.onDidReceiveMessage(async (click: Click) => {
       if (click.uri !== undefined) await reveal(Uri.parse(click.uri));
-      if (click.button !== undefined) await this.press(click.button);
+      if (click.button !== undefined) await this.press(click.button, Number(click.list));
     });
   }
 
@@ -72,7 +81,9 @@ export class Page {
           read(beside(uri, "json")),
         ]);
         const actions: Command[] = JSON.parse(listed);
-        this.content = { uri, html: withCommitLinks(html, uri) + hatch, actions };
+        if (!this.actionLists.includes(listed)) this.actionLists.push(listed);
+        const list = this.actionLists.indexOf(listed);
+        this.content = { uri, html: withCommitLinks(html, uri) + hatch, list };
         this.draw(buttons(actions));
       } catch (error) {
         this.draw(`<p role="alert">This page is out of date: ${escapeHtml(messageOf(error))}</p>`);
@@ -94,12 +105,12 @@ export class Page {
       <link rel="stylesheet" href="${asset("charts.css")}">
       <link rel="stylesheet" href="${asset("page.css")}">
       <script nonce="${nonce}" src="${asset("page.js")}"></script>
-      <nav aria-label="Actions">${top}</nav>
+      <nav aria-label="Actions" data-list="${content?.list}">${top}</nav>
       <main>${content?.html ?? ""}</main>`;
   }
 
-  private async press(button: string): Promise<void> {
-    const actions = this.content?.actions ?? [];
+  private async press(button: string, list: number): Promise<void> {
+    const actions: Command[] = JSON.parse(this.actionLists[list] ?? "[]");
     const action =
       button === MORE
         ? await pickAction(this.panel.title, actions.slice(BUTTON_LIMIT - 1))

@@ -22,7 +22,7 @@ test("opening the demo shows its findings and figures, and writes nothing", asyn
     await code.text.getByText("Bill with tax").hover();
     await expect(code.hover).toContainText("tax.ts usually touches", { timeout: 10_000 });
   }).toPass();
-  await expect(code.hover).toContainText("for bugs in src/billing");
+  await expect(code.hover).toContainText("Reviews and bugs of src/billing");
 
   expect(machine.run("shop", "git", "status", "--porcelain")).toBe(machine.demoStatus);
 });
@@ -114,7 +114,7 @@ test("commits from outside change the figure", async ({ code, machine }) => {
     const files = ["format", "parse", "round", "symbol"].map((name) => `src/money/${name}.ts`);
     machine.commit("shop", subject, files);
   }
-  await expect(code.lens("files/change")).toHaveText(/^files\/change:\s4\b/);
+  await expect(code.lens("files/change")).toHaveText(/^files\/change:\susually\s4\b/);
 });
 
 test("a lens and a kind of diagnostic can be switched off", async ({ code, machine }) => {
@@ -152,14 +152,7 @@ test("a folded section opens when it gains a warning", async ({ code, machine })
   const section = code.row(/^\s*Hazard areas/);
   await section.locator(".monaco-tl-twistie").click();
   await expect(section).toHaveAttribute("aria-expanded", "false");
-  machine.tornado(
-    "shop",
-    "hunt",
-    "probe",
-    "src/money",
-    "--lens=correctness",
-    "--find=rounds twice",
-  );
+  machine.tornado("shop", "hunt", "probe", "src/mail", "--lens=correctness", "--find=sends twice");
   await expect(section).toHaveAttribute("aria-expanded", "true");
   await expect(section.locator(".codicon-warning")).toBeVisible();
 });

@@ -63,7 +63,14 @@ test("a first goal is reached from its page, beside others that are open", async
   await expect(code.tab).toContainText("Goal src-storefront-clusters");
   const move =
     "mkdir checkout && for f in checkout-*; do mv $f checkout/$(echo $f | cut -c10-); done";
+  const buttons = code.panel.getByRole("navigation", { name: "Actions" });
+  const earlier = await buttons.evaluate((it) => it.outerHTML);
   machine.run("shop/src/storefront", "sh", "-c", move);
+  await expect(code.panel.locator("main")).toContainText("has reached its target");
+  // A click on the page as it was a moment ago still does what its button said.
+  await buttons.evaluate((it, html) => {
+    it.outerHTML = html;
+  }, earlier);
   await button(code, "Close the goal").click();
   await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
 
