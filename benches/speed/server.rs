@@ -39,6 +39,8 @@ impl Session {
 pub fn run(clone: &Path) {
     let file = Work::start(clone).file;
     start_up(clone, &file, "cold tornado");
+    // Those servers were stopped before they had filled the cache.
+    once(clone, "tornado status");
     start_up(clone, &file, "tornado");
 
     let Scratch { root, .. } = &Scratch::of(clone);

@@ -12,7 +12,7 @@ use tornado_base::{Context as _, Result};
 use tornado_overview::FEATURES;
 use tornado_workspace::process::exit_with_programs;
 use tornado_workspace::{
-    Context, Entry, Snapshot, Verdict, find_root, locate_for_command, locate_for_server,
+    Context, Entry, Snapshot, Verdict, find_root, heap, locate_for_command, locate_for_server,
 };
 
 use crate::output::Format;
@@ -46,10 +46,12 @@ fn run() -> Result<u8> {
     .context("cannot catch interrupts")?;
     match parser::chosen(&matches) {
         parser::Chosen::LanguageServer => {
+            heap::tune_for_server();
             locate_for_server(".".as_ref());
             tornado_protocol::serve(FEATURES).context("cannot start the server")
         }
         parser::Chosen::AgentServer(arguments) => {
+            heap::tune_for_server();
             locate_for_server(&folder(arguments));
             tornado_mcp::serve(&folder(arguments), FEATURES).map(|()| 0)
         }
@@ -65,7 +67,7 @@ fn folder(arguments: &ArgMatches) -> PathBuf {
 }
 
 fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
-    allocate_in_large_steps();
+    heap::tune_for_command();
     let format = arguments.get_one::<Format>(parser::FORMAT).copied().unwrap_or_default();
     let host = terminal::Terminal { format, awaits_reader: entry.awaits_reader };
     locate_for_command(&folder(arguments));
@@ -75,17 +77,6 @@ fn run_command(entry: &Entry, arguments: &ArgMatches) -> Result<u8> {
     // Freeing a whole history takes longer than exiting does.
     std::mem::forget((reply, context));
     Ok(status)
-}
-
-/// glibc grows a thread's heap a page at a time, and the other threads wait for each step. A server
-/// would keep the room for good, so this is for commands alone.
-fn allocate_in_large_steps() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "the allocator has no safe interface")]
-    // SAFETY: it takes no pointer, and no other thread is allocating yet.
-    unsafe {
-        libc::mallopt(libc::M_TOP_PAD, 32 << 20);
-    }
 }
 
 fn start_logging() {

@@ -11,6 +11,7 @@ mod events;
 mod feature;
 mod files;
 mod git;
+pub mod heap;
 mod ignored;
 pub mod outside;
 pub mod page;

@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use crate::snapshot::Pace;
 use crate::watch::Watch;
-use crate::{Events, Snapshot, clock, watch};
+use crate::{Events, Snapshot, clock, heap, watch};
 
 /// A burst of events is over after this much quiet, or is cut off after the longer time.
 const QUIET: Duration = Duration::from_millis(15);
@@ -193,7 +193,7 @@ impl Due {
     fn receive(&self, messages: &Receiver<Message>) -> Result<Message, RecvTimeoutError> {
         let mut received = messages.recv_timeout(self.sleep().clamp(QUIET, IDLE));
         while matches!(received, Err(RecvTimeoutError::Timeout)) && !self.sleep().is_zero() {
-            release_memory();
+            heap::release();
             received = messages.recv_timeout(self.sleep());
         }
         received
@@ -204,16 +204,6 @@ impl Due {
         let left = |time| Duration::try_from(clock::now().duration_until(time));
         let expiry = self.expiry.map(|time| left(time).unwrap_or_default().min(CLOCK_INTERVAL));
         poll.into_iter().chain(expiry).min().unwrap_or(Duration::MAX)
-    }
-}
-
-/// glibc keeps what the threads of a refresh have freed, which is most of the heap, until it is asked.
-fn release_memory() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[expect(unsafe_code, reason = "the allocator has no safe interface")]
-    // SAFETY: it takes no pointer, and any thread may call it.
-    unsafe {
-        libc::malloc_trim(0);
     }
 }
 
