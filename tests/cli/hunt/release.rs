@@ -18,6 +18,7 @@ fn an_area_is_released_at_three_times_its_value_and_any_find_resets_it() {
     ] {
         assert_eq!(status[key], value, "{key}");
     }
+    project.tornado("hunt status ingest").says("src/ingest: released as reviewed enough");
     project.tornado("hunt appraise ingest --verdict loved --finds 2 --worth 7").exits(0);
     assert_eq!(standing(&project, "ingest"), "hunting 9/11");
     probe(&project, "src/mail --lens drift --find three --place src/ingest/read.rs:1");

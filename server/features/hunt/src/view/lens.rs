@@ -13,7 +13,7 @@ use crate::commands::undo::Undo;
 use crate::ledger::Recorder;
 use crate::part;
 use crate::rules::next::Activity;
-use crate::rules::{Area, AreaStatus, Hunt, OpenFind, Word};
+use crate::rules::{Area, AreaState, AreaStatus, Hunt, OpenFind, Word};
 
 pub(super) const KIND: &str = "hazard";
 const ITEMS_ON_A_CARD: usize = 3;
@@ -58,7 +58,9 @@ pub(super) fn card(
         }
         None => format!("Reviews and bugs of {name}"),
     });
-    page.paragraph(line![strong(name), ": ", words::figures(status).join(" · ")]);
+    // Scripts look for the state's own name on this line.
+    let state = if status.state == AreaState::Released { "released as " } else { "" };
+    page.paragraph(line![strong(name), ": ", state, words::figures(status).join(" · ")]);
     page.paragraph(words::rule(status));
 
     let mut facts = Vec::new();
