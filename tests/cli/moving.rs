@@ -133,6 +133,24 @@ fn an_old_path_that_git_never_had_is_an_error() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn a_mended_move_leaves_nothing_though_git_never_had_a_member() {
+    let project = project_of("shop/__init__.py shop/base.py shop/tax_b.py");
+    project.write("shop/tax_a.py", "from . import base\nfrom . import tax_b\n");
+    project.commit("Start", &[]);
+    project.write("shop/tax_c.py", "from . import tax_b\n");
+    let commands = &project.json("cluster preview shop tax")["commands"];
+    project.shell(&lines(commands).join(" && ")).exits(0);
+    let pairs = ["a", "b", "c"].map(|it| format!("--from shop/tax_{it}.py --to shop/tax/{it}.py"));
+    let search = format!("cluster leftovers {}", pairs.join(" "));
+    project.tornado(&search).exits(1).says("3 lines in 2 files");
+    project.write("shop/tax/a.py", "from .. import base\nfrom . import b\n");
+    project.write("shop/tax/c.py", "from . import b as tax_b\n");
+    project.tornado(&search).exits(0);
+    project.tornado(&search.replace("tax_c", "txa_c")).exits(2).says("git knows of no such file");
+}
+
 #[test]
 fn a_moved_file_is_unmended_while_its_own_references_are_broken() {
     let tests = "mod tests {\n    use super::*;\n}\n";

@@ -10,7 +10,7 @@ use tornado_workspace::{
 
 use super::preview::{Preview, obstacles, texts_of};
 use crate::part::moves::Sources;
-use crate::rules::moves::{Rename, imported_first, involved};
+use crate::rules::moves::{Rename, could_become, imported_first, involved};
 use crate::view;
 
 /// A dialog has room for this many. The preview is open beside it.
@@ -162,12 +162,14 @@ impl Command for Leftovers {
         if moved.verdict() == Verdict::Against {
             return Ok(moved);
         }
-        // Nothing points at a mistyped path either.
+        // Nothing points at a mistyped path either. Of an untracked file, only its new path tells.
         let contents = sources.snapshot.contents()?;
-        let is_known = |file| committed.contains_key(file) || contents.index().tracks(file);
-        match old_paths.into_iter().find(|file| !is_known(*file)) {
+        let is_known = |from, to| {
+            committed.contains_key(from) || contents.index().tracks(from) || could_become(from, to)
+        };
+        match renames.iter().find(|(from, to)| !is_known(from, to)) {
             None => Ok(moved),
-            Some(unknown) => Err(Error::new(format!(
+            Some((unknown, _)) => Err(Error::new(format!(
                 "no line points at {unknown}, but git knows of no such file, now or in recent history"
             ))
             .next("Check the spelling of --from. If it is right, the search found nothing to mend")),

@@ -2,6 +2,7 @@
 //! from text, with no parser, so it errs toward listing a line and never calls a move safe.
 
 mod companions;
+mod imports;
 mod languages;
 mod modules;
 mod names;
@@ -15,7 +16,7 @@ mod tests;
 
 pub use companions::Role;
 pub use languages::consequences;
-pub use plan::{Rename, imported_first, involved, plan, taken};
+pub use plan::{Rename, could_become, imported_first, involved, plan, taken};
 pub use references::{Reference, Search, Text};
 pub use shell::{Tracking, change_folder, commands};
 

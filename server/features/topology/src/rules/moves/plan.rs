@@ -9,7 +9,7 @@ use tornado_base::{RelPath, text};
 
 use super::companions::{Kinship, Reading, kinship, readings, with_subfolder};
 use super::{Reference, Role, segments, split_extension, split_name};
-use crate::rules::name::{same_name, split_prefix};
+use crate::rules::name::{same_name, split_prefix, words};
 use crate::rules::{Cluster, Language, Pattern};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -225,6 +225,33 @@ pub fn taken(renames: &[Rename], files: &[RelPath]) -> BTreeMap<RelPath, RelPath
         }
     }
     taken
+}
+
+/// Whether a cluster's move would take a file from the one path to the other: into a folder that
+/// some words of its name give, with those words or without them.
+pub fn could_become(from: &RelPath, to: &RelPath) -> bool {
+    let lower = |name: &str| words(name).map(str::to_lowercase).collect::<Vec<_>>();
+    let (from, to) = (from.to_text(), to.to_text());
+    let ((old_folder, old_name), (new_folder, new_name)) = (split_name(&from), split_name(&to));
+    let (old, new) = (lower(old_name), lower(new_name));
+    let mut added: Vec<_> = segments(new_folder).collect();
+    for folder in segments(old_folder) {
+        let Some(at) = added.iter().position(|it| *it == folder) else { return false };
+        added.remove(at);
+    }
+    let is_prefix = |(start, end): (usize, usize)| {
+        let names_it = |folder: &str| same_name(folder, &old[start..end].concat());
+        let is_shortened = new == [&old[..start], &old[end..]].concat();
+        match added[..] {
+            [] => is_shortened && segments(new_folder).any(names_it),
+            [folder] => {
+                names_it(folder) && (is_shortened || new == old || new_name == "__init__.py")
+            }
+            _ => false,
+        }
+    };
+    let ends = |start| (start + 1..old.len()).map(move |end| (start, end));
+    (0..old.len()).flat_map(ends).any(is_prefix)
 }
 
 /// Puts each file before those that import it. A language server mends one rename at a time, and

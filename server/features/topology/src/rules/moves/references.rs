@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Context, RelPath, Result, text};
 
+use super::imports::Imports;
 use super::modules::Parents;
 use super::names::{Declared, LeftBehind};
 use super::spellings::{Mention, Site, Spellings, is_path_letter, resolve};
@@ -97,20 +98,25 @@ impl<'s> Search<'s> {
         let (mut found, mut imports) = (Vec::new(), Imports::default());
         let reaching_up = self.parents.broken_lines(file, text.now);
         for (line, number) in text.now.lines().zip(1..) {
-            let site = Site { file, is_import: imports.take(line) };
+            let site = Site { file, import: imports.take(line) };
             let named = || users.as_ref()?.used_in(line);
             let refers_to = self.old_path_in(line, site).or_else(named).cloned();
             let is_uprooted = |(from, to): &(RelPath, RelPath)| {
-                let is_original = text.unmended.map(|it| it.contains(line));
+                let is_original = text.unmended.map(|unmended| {
+                    let was_there = |line| unmended.lines().any(|it| it == line);
+                    was_there(line) && site.import.is_none_or(|it| was_there(it.first_line))
+                });
+                let paths = match Language::of_name(from.name()) {
+                    Some(Language::Python) => self.python_paths(site, from),
+                    _ => relative_paths(line, from),
+                };
                 super::names::names_old_package(line, from, to)
                     || (reaching_up.contains(&number) && is_original != Some(false))
                     || self.left_behind.is_used_in(line, text.now, from)
-                    || relative_paths(line, from).iter().any(|path| {
-                        self.is_broken(
-                            path,
-                            (from, to),
-                            is_original.filter(|it| *it || must_lead_somewhere(path, line)),
-                        )
+                    || paths.iter().any(|path| {
+                        // A bare name may be a library's, so it need not lead to a file.
+                        let is_original = is_original.filter(|it| *it || path.starts_with('.'));
+                        self.is_broken(path, (from, to), is_original)
                     })
             };
             if refers_to.is_some() || rename.is_some_and(is_uprooted) {
@@ -124,6 +130,29 @@ impl<'s> Search<'s> {
             }
         }
         found
+    }
+
+    /// What a line of a moved Python file asks for by a relative import. In `from . import cart`,
+    /// that is the module `./cart` if there is one, and otherwise the package itself.
+    fn python_paths(&self, site: Site, from: &RelPath) -> Vec<Cow<'static, str>> {
+        let Some(source) = site.import.and_then(|it| it.source) else { return Vec::new() };
+        let Some(package) = source.relative_path() else { return Vec::new() };
+        let is_module = |path: &String| {
+            let from_beside = |file: &RelPath| resolve(split_name(&file.to_text()).0, path);
+            let mut paths = [from, site.file].into_iter().filter_map(from_beside);
+            paths.any(|it| self.old.find(&it).is_some() || self.find(&it).is_some())
+        };
+        let path_of = |name| {
+            let module = Some(format!("{package}{name}")).filter(|_| package.ends_with('/'));
+            module.filter(is_module).unwrap_or_else(|| package.clone()).into()
+        };
+        source.taken().map(path_of).collect()
+    }
+
+    /// The file or folder that a path means after the move.
+    fn find(&self, path: &str) -> Option<RelPath> {
+        let folder = || self.folders.contains(path).then(|| RelPath::new(path));
+        self.after.find(path).cloned().or_else(folder)
     }
 
     /// Of a long line, the part with a moved file's name.
@@ -171,16 +200,12 @@ impl<'s> Search<'s> {
         is_original: Option<bool>,
     ) -> bool {
         let from_beside = |file: &RelPath| resolve(split_name(&file.to_text()).0, path);
-        let find = |path: String| match self.after.find(&path) {
-            Some(file) => Some(file.clone()),
-            None => self.folders.contains(&path).then(|| RelPath::new(path)),
-        };
         let meant = from_beside(rename.0).and_then(|path| {
             let old = self.old.find(&path);
             let moved = self.renames.iter().find(|(from, _)| Some(from) == old);
-            moved.map(|(_, to)| to.clone()).or_else(|| find(path))
+            moved.map(|(_, to)| to.clone()).or_else(|| self.find(&path))
         });
-        match (meant, from_beside(rename.1).and_then(find)) {
+        match (meant, from_beside(rename.1).and_then(|path| self.find(&path))) {
             (Some(_), None) => true,
             // It was changed, and leads nowhere.
             (None, None) => is_original == Some(false),
@@ -189,13 +214,6 @@ impl<'s> Search<'s> {
             (None, Some(_)) => false,
         }
     }
-}
-
-/// A bare name may be a library's, and `from .. import rate` may take a name that is no file's.
-fn must_lead_somewhere(path: &str, line: &str) -> bool {
-    let module = line.trim_start().strip_prefix("from ").and_then(|it| it.split(' ').next());
-    let is_package = module.is_some_and(|it| it.trim_matches('.').is_empty());
-    path.starts_with('.') && (!is_package || path.ends_with('/'))
 }
 
 /// The file of `#include "tax.h"`. One in angle brackets is not looked for beside the source.
@@ -208,9 +226,6 @@ fn quoted_include(line: &str) -> Option<&str> {
 /// What a line may mean from its own folder.
 fn relative_paths<'l>(line: &'l str, file: &RelPath) -> Vec<Cow<'l, str>> {
     let language = Language::of_name(file.name());
-    if language == Some(Language::Python) {
-        return python_imports(line).into_iter().map(Cow::from).collect();
-    }
     if let Some(header) = quoted_include(line) {
         return vec![header.into()];
     }
@@ -242,46 +257,4 @@ fn relative_paths<'l>(line: &'l str, file: &RelPath) -> Vec<Cow<'l, str>> {
         }
     }
     paths
-}
-
-/// `from ..shop.tax import rate` is `./../shop/tax`, and `from . import a, b` is `./a` and `./b`.
-fn python_imports(line: &str) -> Vec<String> {
-    let statement = line.trim_start().strip_prefix("from .");
-    let Some((module, names)) = statement.and_then(|it| it.split_once(" import ")) else {
-        return Vec::new();
-    };
-    let bare = module.trim_start_matches('.');
-    let up = format!("./{}", "../".repeat(module.len() - bare.len()));
-    if !bare.is_empty() {
-        return vec![up + &bare.replace('.', "/")];
-    }
-    let names = names.split([',', '(', ')']).filter_map(|name| name.split_whitespace().next());
-    let mut paths: Vec<_> = names.map(|name| format!("{up}{name}")).collect();
-    // The names may also be the package's own.
-    paths.push(up);
-    paths
-}
-
-/// Follows import statements over their lines.
-#[derive(Default)]
-struct Imports {
-    open_brackets: usize,
-}
-
-impl Imports {
-    /// Whether the next line is a part of one.
-    fn take(&mut self, line: &str) -> bool {
-        let mut words = line.split_whitespace().skip_while(|word| word.starts_with("pub"));
-        let is_import = self.open_brackets > 0
-            || words.next().is_some_and(|first| {
-                matches!(first, "import" | "from" | "use" | "autoload")
-                    || first.starts_with("require")
-                    || (first == "mod" && line.contains(';'))
-            });
-        if is_import {
-            let opened = self.open_brackets + line.matches(['(', '{']).count();
-            self.open_brackets = opened.saturating_sub(line.matches([')', '}']).count());
-        }
-        is_import
-    }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 use tornado_base::{FileKind, RelPath};
 
+use super::imports::Import;
 use super::{is_word_letter, segments, shared, split_extension, split_name};
 use crate::rules::Language;
 use crate::rules::name::words;
@@ -71,7 +72,25 @@ pub(super) struct Mention<'l> {
 #[derive(Clone, Copy)]
 pub(super) struct Site<'s> {
     pub file: &'s RelPath,
-    pub is_import: bool,
+    pub import: Option<Import<'s>>,
+}
+
+impl Site<'_> {
+    /// Whether a Python import takes `name` from the package of `file`. One with no `from` may.
+    fn imports_beside(&self, name: &str, file: &RelPath) -> bool {
+        let Some(import) = self.import else { return false };
+        let Some(source) = import.source else { return true };
+        if source.module.split('.').any(|part| part == name) {
+            return true;
+        }
+        let (here, path) = (self.file.to_text(), file.to_text());
+        let folder = split_name(&path).0;
+        let is_its_package = match source.relative_path() {
+            Some(package) => resolve(split_name(&here).0, &package).is_some_and(|it| it == folder),
+            None => source.module.rsplit('.').next() == segments(folder).next_back(),
+        };
+        is_its_package && source.taken().any(|taken| taken == name)
+    }
 }
 
 impl<'l> Mention<'l> {
@@ -133,14 +152,17 @@ impl<'l> Mention<'l> {
         if language == Language::Go || new.name() == b"__init__.py" {
             return false;
         }
-        if self.tail.is_empty() && (self.lead.ends_with('/') || (self.is_quoted && site.is_import))
-        {
+        let is_import = site.import.is_some();
+        if self.tail.is_empty() && (self.lead.ends_with('/') || (self.is_quoted && is_import)) {
             return is_telling;
         }
         let is_ours = Language::of_name(site.file.name()) == Some(language);
         match language {
-            Language::Python => is_placed || (is_ours && site.is_import),
-            Language::Rust => (is_ours || is_placed) && (site.is_import || self.is_rust_path),
+            Language::Python => {
+                let asks_beside = |file| is_ours && site.imports_beside(self.stem, file);
+                is_placed || asks_beside(old) || (old.name() != new.name() && asks_beside(new))
+            }
+            Language::Rust => (is_ours || is_placed) && (is_import || self.is_rust_path),
             _ => is_placed && super::names::follows_folder(language),
         }
     }

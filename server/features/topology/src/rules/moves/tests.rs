@@ -146,6 +146,52 @@ fn a_module_is_named_in_imports_and_in_dotted_paths() {
 }
 
 #[test]
+fn a_name_that_python_takes_from_a_package_is_looked_for_in_that_package() {
+    check(
+        "shop/tax_a.py shop/tax/a.py shop/tax_b.py shop/tax/b.py shop/tax_2.py shop/tax/tax_2.py",
+        "shop/__init__.py shop/base.py bank/__init__.py",
+        Some("from . import base, tax_b\nfrom . import tax_2\nfrom . import (\n    VERSION,"),
+        &[
+            ("shop/tax/a.py", "from . import tax_b", true),
+            ("shop/tax/a.py", "from . import b, base", true),
+            ("shop/tax/a.py", "from . import (\n    VERSION,", true),
+            ("shop/base.py", "from . import tax_2", true),
+            ("shop/base.py", "from .tax import tax_b", true),
+            ("shop/tax/a.py", "from . import b", false),
+            ("shop/tax/a.py", "from . import b as tax_b", false),
+            ("shop/tax/a.py", "from . import tax_2", false),
+            ("shop/tax/a.py", "from . import (", false),
+            ("shop/tax/a.py", "from .. import (\n    VERSION,", false),
+            ("shop/base.py", "from .tax import tax_2", false),
+            ("shop/base.py", "from .tax.b import tax_b", false),
+            ("bank/loan.py", "from . import tax_b", false),
+            ("app.py", "from bank import (\n    tax_b,", false),
+        ],
+    );
+}
+
+#[test]
+fn a_new_path_vouches_for_the_old_one_that_a_move_makes_it_from() {
+    for (rename, expected) in [
+        ("s/taxRate.ts s/tax/rate.ts", true),
+        ("s/tax_form_a.go s/taxform/a.go", true),
+        ("s/ImportJob.java s/imports/ImportJob.java", true),
+        ("s/tax.py s/tax/__init__.py", true),
+        ("tests/test_tax_a.py tests/tax/test_a.py", true),
+        ("s/__tests__/tax-a.ts s/tax/__tests__/a.ts", true),
+        ("tax/tax_a.rs tax/a.rs", true),
+        ("s/txaRate.ts s/tax/rate.ts", false),
+        ("s/taxRate.js s/tax/rate.ts", false),
+        ("s/rate.ts s/tax/rate.ts", false),
+        ("taxRate.ts s/tax/rate.ts", false),
+        ("t/taxRate.ts s/tax/rate.ts", false),
+    ] {
+        let (from, to) = &pairs(rename)[0];
+        assert_eq!(could_become(from, to), expected, "{rename}");
+    }
+}
+
+#[test]
 fn where_a_folder_is_a_package_its_names_are_the_references() {
     check(
         "shop/tax_rate.go shop/tax/rate.go",
