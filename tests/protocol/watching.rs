@@ -529,3 +529,23 @@ fn a_command_sees_what_no_watch_reports() {
         assert!(now != earlier && now == project.json(command), "{change}: {now}");
     }
 }
+
+#[test]
+fn a_lens_that_changes_before_its_file_is_first_published_is_refreshed() {
+    const MODEL: &str = "a.tornado.json";
+    let model = |driver: &str| {
+        let drivers = json!([{"name": driver, "low": 1, "base": 2, "high": 3}]);
+        json!({"output": "profit", "formula": driver, "drivers": drivers}).to_string()
+    };
+    let project = Project::without_git();
+    project.write(MODEL, model("price"));
+    let wire = Wire::spawn(&mut project.command(binary()));
+    let mut editor =
+        Editor::before_initialized(wire, project.root.clone(), Abilities::Plugin, json!({}));
+    editor.open(MODEL);
+    editor.await_lens(MODEL, "price");
+    editor.type_text(MODEL, &model("cost"));
+    editor.until("the edit", |it| it.hover(MODEL, 0).is_some_and(|card| card.contains("cost")));
+    editor.notify("initialized", json!({}));
+    editor.take("workspace/codeLens/refresh");
+}

@@ -178,7 +178,13 @@ impl LanguageServer for Handlers {
 
     async fn code_lens(&self, request: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
         let uri = &request.text_document.uri;
-        Ok(self.locate(uri, None).await.map(|located| lenses::code_lenses(&self.0, &located, uri)))
+        let Some((located, file)) = self.locate(uri, None).await.zip(path_of(uri)) else {
+            return Ok(None);
+        };
+        let shown = lenses::shown(&self.0, &located, None);
+        let titles = shown.iter().map(|lens| lens.title.clone()).collect();
+        tokio::spawn(publish::note_lenses(self.0.clone(), file, titles));
+        Ok(Some(lenses::code_lenses(shown, &located, uri)))
     }
 
     async fn hover(&self, request: HoverParams) -> Result<Option<Hover>> {

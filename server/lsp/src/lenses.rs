@@ -114,7 +114,7 @@ impl Rows {
     }
 }
 
-pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<CodeLens> {
+pub(crate) fn code_lenses(shown: Vec<Shown>, located: &Located, uri: &Url) -> Vec<CodeLens> {
     let mut rows = Rows::new(located.text.lines().count());
     let code_lens = |lens: Shown| {
         let title = text::shorten(&lens.title, COLUMNS).into_owned();
@@ -135,7 +135,7 @@ pub(crate) fn code_lenses(state: &State, located: &Located, uri: &Url) -> Vec<Co
         let command = Some(Command::new(title, command, arguments));
         Some(CodeLens { range: Range::new(start, start), command, data: None })
     };
-    shown(state, located, None).into_iter().filter_map(code_lens).collect()
+    shown.into_iter().filter_map(code_lens).collect()
 }
 
 pub(crate) fn hover(state: &State, located: &Located, line: u32) -> Option<Hover> {

@@ -1,7 +1,7 @@
 //! Telling the editor what has changed: diagnostics, lenses and the overview.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::json;
@@ -50,6 +50,16 @@ pub(crate) async fn publish(state: &Arc<State>) {
         state.client.send_notification::<Overview>(wanted.overview.clone()).await;
     }
     *sent = wanted;
+}
+
+/// Notes which lenses the editor now has. It may have asked between two rounds, or before a file's
+/// first, and so hold some that no round has seen.
+pub(crate) async fn note_lenses(state: Arc<State>, file: PathBuf, titles: Vec<String>) {
+    let mut sent = state.sent.lock().await;
+    if sent.lens_titles.get(&file) != Some(&titles) {
+        sent.lens_titles.insert(file, titles);
+        state.outdated.notify_one();
+    }
 }
 
 fn wanted(state: &State) -> Sent {

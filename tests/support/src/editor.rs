@@ -56,6 +56,18 @@ impl Editor {
     }
 
     pub fn attach(wire: Wire, root: PathBuf, abilities: Abilities, overrides: Value) -> Self {
+        let mut editor = Self::before_initialized(wire, root, abilities, overrides);
+        editor.notify("initialized", json!({}));
+        editor
+    }
+
+    /// The server answers requests, and publishes nothing until it is sent `initialized`.
+    pub fn before_initialized(
+        wire: Wire,
+        root: PathBuf,
+        abilities: Abilities,
+        overrides: Value,
+    ) -> Self {
         let (diagnostics, received, answers) = Default::default();
         let mut editor = Self {
             wire,
@@ -92,7 +104,6 @@ impl Editor {
         });
         request.as_object_mut().unwrap().extend(overrides.as_object().unwrap().clone());
         editor.offered = editor.request("initialize", request).unwrap()["capabilities"].take();
-        editor.notify("initialized", json!({}));
         editor
     }
 
