@@ -120,3 +120,19 @@ fn a_goal_runs_from_the_alarm_to_a_successor() {
             .any(|wall| wall["metric"] == "test_minutes" && wall["verdict"] == "unread")
     );
 }
+
+#[test]
+fn a_lens_from_before_the_last_keystrokes_records_the_draft_as_it_is_saved() {
+    let project = Project::demo();
+    let editor = &mut Editor::start(&project);
+    editor.execute("tornado.okr.frame.draft", "src/billing --metric files_per_change").unwrap();
+    let (draft, text) = editor.take_shown();
+    editor.open(&draft);
+    let lens = editor.await_lens(&draft, "Record this goal");
+    editor.type_text(&draft, &(text.clone() + WALL));
+    project.write(&draft, text + WALL);
+    editor.answers.push_back("Confirm".into());
+    assert_eq!(editor.click(&lens).unwrap()["refusals"], json!([]));
+    let status = project.json("okr status --run src-billing-files-per-change");
+    assert!(status["walls"].to_string().contains("test_minutes"));
+}

@@ -69,18 +69,15 @@ impl Command for RecordFrame {
     }
 }
 
-/// `shown` is the fingerprint of what an editor shows, if it has said.
+/// `shown` is the fingerprint of what an editor showed, which it may since have closed unsaved.
 fn read_draft(typed: &Path, shown: Option<&str>, context: &Context) -> Result<Draft> {
     let (name, file) = (typed.display(), context.file(typed));
     let text = store::read_text(&file, DRAFT_LIMIT)?;
     let text =
         text.ok_or_else(|| Error::new(format!("there is no {name}")).offer(actions::draft()))?;
-    let open = || context.host.open_text(&file).map(|text| draft_fingerprint(&text));
-    if shown
-        .map(Into::into)
-        .or_else(open)
-        .is_some_and(|shown: String| shown != draft_fingerprint(&text))
-    {
+    // A lens may be a few keystrokes old, so the open text comes first.
+    let open = context.host.open_text(&file).map(|text| draft_fingerprint(&text));
+    if open.as_deref().or(shown).is_some_and(|shown| shown != draft_fingerprint(&text)) {
         return Err(Error::new("the draft has changes that are not saved")
             .next("Save it, and record it again"));
     }
