@@ -134,6 +134,8 @@ fn end_group(leader: u32) {
     }
 }
 
-/// Elsewhere a program shares the console, and so hears its Ctrl-C.
+/// Windows has no such groups, but knows each process's children.
 #[cfg(not(unix))]
-fn end_group(_leader: u32) {}
+fn end_group(leader: u32) {
+    _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
+}
