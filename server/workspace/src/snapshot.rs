@@ -110,9 +110,15 @@ impl Snapshot {
         Self::with_earlier(self.shared.root.clone(), self.features(), events, view, Some(self))
     }
 
+    /// If nothing has happened since the snapshot before, that one's parts count too.
     fn computed(&self) -> FxHashMap<TypeId, Computed> {
+        let mut computed = FxHashMap::default();
+        if self.events().is_empty() {
+            computed.clone_from(&self.shared.earlier.lock());
+        }
         let parts = self.shared.parts.lock();
-        parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))).collect()
+        computed.extend(parts.iter().filter_map(|(part, slot)| Some((*part, slot.get()?.clone()))));
+        computed
     }
 
     fn with_earlier(

@@ -106,6 +106,13 @@ impl Contents {
         }
     }
 
+    /// The size of a file on disk, where git's index is known to have it right.
+    pub fn known_size(&self, file: &RelPath) -> Option<u64> {
+        let entry = self.index.entry(file).filter(|_| !self.overlay.contains_key(file))?;
+        let is_known = entry.stat.size != 0 && !entry.flags.contains(Flags::SKIP_WORKTREE);
+        is_known.then_some(entry.stat.size.into())
+    }
+
     /// Whether git would store the file as one that can be run.
     pub fn is_executable(&self, path: &RelPath) -> bool {
         if self.index.heeds_modes && self.overlay.contains_key(path) {
@@ -139,6 +146,20 @@ impl Contents {
     pub fn files(&self) -> impl Iterator<Item = RelPath> {
         let untracked = self.overlay.iter().filter(|it| matches!(it.1, Overlay::Untracked(_)));
         self.tracked_below(&RelPath::root()).chain(untracked.map(|(path, _)| path.clone()))
+    }
+
+    /// Whether it is one of [`Self::files`].
+    pub fn has(&self, file: &RelPath) -> bool {
+        match self.overlay.get(file) {
+            Some(overlay) => !matches!(overlay, Overlay::Deleted),
+            None => self.index.entry(file).is_some_and(|entry| !entry.mode.is_sparse()),
+        }
+    }
+
+    /// The only files in which the two can differ, if that is known without going through all.
+    pub fn may_differ_from(&self, other: &Self) -> Option<BTreeSet<RelPath>> {
+        let overlaid = || self.overlay.keys().chain(other.overlay.keys()).cloned().collect();
+        Arc::ptr_eq(&self.index, &other.index).then(overlaid)
     }
 
     /// Those of [`Self::files`] that git tracks below a folder, in order of path.

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use tornado_base::{Error, RelPath, Result, records, text};
 
-use crate::{Features, Host, Snapshot, find_root};
+use crate::{Events, Features, Host, Snapshot, find_root};
 
 /// Where the cursor is.
 #[derive(Clone, Debug)]
@@ -22,27 +23,42 @@ pub struct Context {
     features: Features,
     folder: PathBuf,
     snapshot: OnceLock<Result<Snapshot>>,
+    later: Mutex<Option<Snapshot>>,
 }
 
 impl Context {
     /// Nothing is opened until a command asks for the snapshot.
     pub fn in_folder(folder: PathBuf, features: Features, host: Box<dyn Host>) -> Self {
-        Self { host, cursor: None, features, folder, snapshot: OnceLock::new() }
+        let (snapshot, later) = Default::default();
+        Self { host, cursor: None, features, folder, snapshot, later }
     }
 
     /// `current` comes from [`Worker::current`](crate::Worker::current).
     pub fn from_snapshot(current: &Snapshot, host: Box<dyn Host>, cursor: Option<Place>) -> Self {
         let snapshot = OnceLock::from(Ok(current.clone()));
-        Self { host, cursor, features: current.features(), folder: current.root().into(), snapshot }
+        let fresh = Self::in_folder(current.root().into(), current.features(), host);
+        Self { cursor, snapshot, ..fresh }
     }
 
-    /// The project as it is now. With no earlier snapshot, a mistake in `tornado.toml` is an error.
+    /// The project as the command found it. With no earlier snapshot, a mistake in `tornado.toml` is an error.
     pub fn snapshot(&self) -> Result<&Snapshot> {
         let open = || {
             let snapshot = Snapshot::new(find_root(&self.folder)?, self.features);
             snapshot.require_valid_config().map(|()| snapshot)
         };
         self.snapshot.get_or_init(open).as_ref().map_err(Clone::clone)
+    }
+
+    /// Looks at every file again, as is due after a program has run or a person has thought.
+    pub fn look_again(&self) -> Result<Snapshot> {
+        let again = self.latest_snapshot()?.after(Events::everything());
+        Ok(self.later.lock().insert(again).clone())
+    }
+
+    /// The project as the command last saw it.
+    pub fn latest_snapshot(&self) -> Result<Snapshot> {
+        let later = self.later.lock().clone();
+        later.map_or_else(|| self.snapshot().cloned(), Ok)
     }
 
     /// The project as the next commit would have it, whatever is on disk.

@@ -1,7 +1,7 @@
 //! Gives a rule its surroundings: the clock, git, the built-in metrics, and a person to ask.
 
 use tornado_base::Result;
-use tornado_workspace::{Confirmed, Context, Events, Person, Snapshot, clock, metric};
+use tornado_workspace::{Confirmed, Context, Person, Snapshot, clock, metric};
 
 use crate::part;
 use crate::rules::state::Seen;
@@ -11,7 +11,9 @@ use crate::store::{Store, Written};
 use crate::view::Answer;
 
 pub(super) fn confirm(context: &Context, question: &str) -> Result<&'static str> {
-    Ok(match context.host.confirm(question)? {
+    let answer = context.host.confirm(question);
+    context.look_again()?;
+    Ok(match answer? {
         Confirmed::InTerminal => "terminal",
         Confirmed::InEditor => "editor",
     })
@@ -46,8 +48,7 @@ pub(super) fn decide_with<T: Into<Answer>>(
         Person::Reachable => Human::Reachable,
     };
     loop {
-        // The files may have changed while a program ran, or while a person thought.
-        let snapshot = &context.snapshot()?.after(Events::everything());
+        let snapshot = &context.latest_snapshot()?;
         let head = snapshot.repo().and_then(|repo| repo.head()).ok();
         let setting = Setting {
             now: clock::now(),

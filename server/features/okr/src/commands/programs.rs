@@ -4,7 +4,7 @@
 use tornado_base::{Error, RelPath, Result, kind, text};
 use tornado_workspace::metric::Measure;
 use tornado_workspace::process::Failure;
-use tornado_workspace::{Context, Events, Snapshot};
+use tornado_workspace::{Context, Snapshot};
 
 use super::decide;
 use crate::part;
@@ -54,14 +54,12 @@ impl<'a> Programs<'a> {
         Ok(programs)
     }
 
-    pub fn run(self, snapshot: &Snapshot) -> Result<Batch> {
+    pub fn run(self, context: &Context) -> Result<Batch> {
         let mut batch = Batch::default();
         if self.metrics.is_empty() && self.checker.is_none() {
             return Ok(Batch { failures: self.skipped, ..batch });
         }
-        // A person may have gone on working while being asked for permission.
-        let snapshot = snapshot.after(Events::everything());
-        let before = part::content(&snapshot)?;
+        let before = part::content(&context.look_again()?)?;
         for (id, source, program) in self.metrics {
             let outcome = program.measure().map(Measure::from);
             if let Err(failure) = &outcome {
@@ -70,7 +68,7 @@ impl<'a> Programs<'a> {
             batch.outcomes.push((id, source, outcome.map_err(|failure| failure.error)));
         }
         let checked = self.checker.map(|checker| checker.run().map(|_| checker.files));
-        batch.tie(&before, &snapshot.after(Events::everything()))?;
+        batch.tie(&before, &context.look_again()?)?;
         batch.failures.extend(self.skipped);
         batch.replay = checked.map(|checked| batch.replay_of(checked));
         Ok(batch)

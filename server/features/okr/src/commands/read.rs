@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use tornado_base::{Error, Result};
-use tornado_workspace::{Context, Events};
+use tornado_workspace::Context;
 
 use super::programs::{Batch, Programs, allow};
 use super::{decide, load};
@@ -40,7 +40,7 @@ pub(super) fn read(context: &Context, id: &str, request: &Request) -> Result<Ans
     if !answer.refusals.is_empty() {
         return Ok(answer);
     }
-    let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
+    let status = part::goal_status(&context.latest_snapshot()?, &run);
     let mut sentences = vec![paired_read(&status)];
     // A limit that is kept has no sentence of its own, so this confirms the one that was named.
     let entered = request.named(&run)?.map(|(id, _)| id);
@@ -96,7 +96,7 @@ impl Request {
         let programs = Programs::allowed(context, run, is_wanted, |id, error| {
             if cannot_skip { Err(error) } else { Ok(format!("{id} was not measured: {error}")) }
         })?;
-        programs.run(context.snapshot()?)
+        programs.run(context)
     }
 
     fn record(&self, turn: &mut Turn, batch: &Batch) -> Decision<Answer> {

@@ -1,7 +1,7 @@
 //! The commands that work on one run. Most are one rule, with its request as their arguments.
 
 use tornado_base::Result;
-use tornado_workspace::{Answers, Command, Context, Effect, Events, Question, Snapshot, Tool};
+use tornado_workspace::{Answers, Command, Context, Effect, Question, Snapshot, Tool};
 
 use super::decide::{decide, write};
 use super::questions::{Goals, goal, nothing, work};
@@ -276,7 +276,7 @@ fn commit(context: &Context, id: &str, commit: &moves::Commit) -> Result<Answer>
     let (mut answer, run) = decide(context, |store, setting| {
         store.write(id, None, setting, |turn| turn.commit(commit))
     })?;
-    let status = part::goal_status(&context.snapshot()?.after(Events::everything()), &run);
+    let status = part::goal_status(&context.latest_snapshot()?, &run);
     if let Some(breaches) = summary::breaches(&status).filter(|_| answer.refusals.is_empty()) {
         answer.message = format!("{breaches}. The step {} is recorded as done", commit.key);
         answer.is_alarming = read::is_alarming(context, &status);

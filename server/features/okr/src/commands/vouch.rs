@@ -63,7 +63,7 @@ fn read_again(
     };
     let mut programs = Programs::allowed(context, run, |id| metrics.contains(&id), skip)?;
     programs.checker = checker;
-    programs.run(context.snapshot()?)
+    programs.run(context)
 }
 
 /// Decides on reads that name the content they measured, and on no others.
@@ -80,6 +80,8 @@ fn vouch(
         Seen::Content(_) => part::is_as_seen(snapshot, seen),
         Seen::Commit(_) | Seen::Time(_) => false,
     };
+    // A watcher can miss an edit, and this verdict stands for good.
+    context.look_again()?;
     let (mut answer, _) = decide_with(context, is_present, |store, setting| {
         store.write(id, None, setting, |turn| batch.record(turn).and_then(|()| rule(turn)))
     })?;

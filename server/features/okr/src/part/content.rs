@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use tornado_base::{RelPath, Result, file_hash, kind};
-use tornado_workspace::{Export, Part, Snapshot};
+use tornado_workspace::{Contents, Export, Part, Snapshot};
 
 use crate::rules::state::Seen;
 
@@ -15,6 +15,8 @@ pub struct Content {
     hashes: BTreeMap<RelPath, u64>,
     pub digest: String,
     exports: BTreeSet<RelPath>,
+    submodules: BTreeSet<RelPath>,
+    made_from: Arc<Contents>,
 }
 
 impl Content {
@@ -24,16 +26,33 @@ impl Content {
         let own = self.hashes.iter().filter(|(file, hash)| other.hashes.get(*file) != Some(hash));
         own.map(|(file, _)| file).chain(added)
     }
+
+    /// The files that may count differently in `now`. None if any may.
+    fn doubtful_in(&self, now: &Contents) -> Option<BTreeSet<RelPath>> {
+        let mut doubtful = now.may_differ_from(&self.made_from)?;
+        doubtful.extend(self.exports.iter().chain(&self.submodules).cloned());
+        Some(doubtful)
+    }
 }
 
 impl Part for Content {
     fn compute(snapshot: &Snapshot, earlier: Option<Arc<Self>>) -> Result<Arc<Self>> {
         let (contents, listing) = (snapshot.contents()?, snapshot.listing()?);
-        let (mut hashes, mut exports) = (BTreeMap::new(), BTreeSet::new());
-        for file in contents.files().filter(|file| !kind::is_state(file)) {
+        let doubtful = earlier.as_ref().and_then(|it| Some((it, it.doubtful_in(&contents)?)));
+        let (mut hashes, files): (_, Vec<_>) = match doubtful {
+            Some((earlier, doubtful)) => {
+                let mut hashes = earlier.hashes.clone();
+                doubtful.iter().for_each(|file| _ = hashes.remove(file));
+                (hashes, doubtful.into_iter().filter(|file| contents.has(file)).collect())
+            }
+            None => (BTreeMap::new(), contents.files().collect()),
+        };
+        let (mut exports, mut submodules) = (BTreeSet::new(), BTreeSet::new());
+        for file in files.into_iter().filter(|file| !kind::is_state(file)) {
             let place = || file.on_disk(snapshot.root());
             // Git's id for a submodule is the commit last staged, whatever it holds by now.
             let id = if listing.file(&file).is_none() && place().join(".git").exists() {
+                submodules.insert(file.clone());
                 content(&Snapshot::new(place(), snapshot.features()))?.digest.clone()
             } else {
                 let id = contents.id(&file).map(|id| id.to_string()).unwrap_or_default();
@@ -46,9 +65,13 @@ impl Part for Content {
             }
             hashes.insert(file, hash);
         }
-        hashes.retain(|file, _| !exports.contains(file));
-        let sum = hashes.values().copied().fold(0, u64::wrapping_add);
-        Ok(Arc::new(Self { hashes, exports, digest: format!("{sum:016x}") }))
+        // No watch reports an edit inside one.
+        if !submodules.is_empty() {
+            snapshot.never_carry_over();
+        }
+        exports.iter().for_each(|file| _ = hashes.remove(file));
+        let digest = format!("{:016x}", hashes.values().copied().fold(0, u64::wrapping_add));
+        Ok(Arc::new(Self { hashes, digest, exports, submodules, made_from: contents }))
     }
 }
 
