@@ -53,7 +53,7 @@ fn first_after(timeline: &Timeline, mark: &Mark) -> Moment {
 }
 
 fn files_per_change(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
-    let trend = part::trend(snapshot)?.explained(snapshot);
+    let trend = part::explained(snapshot)?;
     let (timeline, rounded) = (&trend.timeline, |level: f64| (level * 100.0).round() / 100.0);
     let today = level(timeline, &trend.assessment, path)
         .ok_or_else(|| Error::new(format!("no measured change has touched {}", place(path))))?;

@@ -67,7 +67,7 @@ impl Newest {
 }
 
 fn draw(snapshot: &Snapshot) -> Result<String> {
-    let trend = part::trend(snapshot)?.explained(snapshot);
+    let trend = part::explained(snapshot)?;
     let whole = Chart::of(&trend, &RelPath::root());
     let length = whole.series.widths.len();
     let alarms = trend.assessment.alarms.iter().take(MOST_ALARMS);

@@ -48,7 +48,7 @@ impl Command for HandOn {
 
     fn run(self, context: &Context) -> Result<Answer> {
         let snapshot = context.snapshot()?;
-        let trend = part::trend(snapshot)?.explained(snapshot);
+        let trend = part::explained(snapshot)?;
         let path = named_or_only(context, self.path, hand_off_places(&trend).into_iter())?;
         let hand_off = hand_off(&trend, &path, self.decision)?;
         snapshot.save_answer("trend", "handed-on", &hand_off)?;
@@ -56,7 +56,7 @@ impl Command for HandOn {
     }
 
     fn questions(known: &Answers, context: &Context) -> Result<Vec<Question>> {
-        let trend = part::trend(context.snapshot()?)?.explained(context.snapshot()?);
+        let trend = part::explained(context.snapshot()?)?;
         let Some(path) = chosen(known, context, hand_off_places(&trend))? else {
             let places = hand_off_places(&trend).into_iter().map(|path| Choice::new(path, ""));
             return Ok(vec![Question::new("path", "Which alarm?").which(places)]);

@@ -90,6 +90,19 @@ pub fn trend(snapshot: &Snapshot) -> Result<Arc<Trend>> {
     snapshot.get()
 }
 
+/// [`trend`], with contents read even if no alarm needs them.
+pub fn explained(snapshot: &Snapshot) -> Result<Arc<Trend>> {
+    Ok(snapshot.get::<Explained>()?.0.clone())
+}
+
+struct Explained(Arc<Trend>);
+
+impl Part for Explained {
+    fn compute(snapshot: &Snapshot, _: Option<Arc<Self>>) -> Result<Arc<Self>> {
+        Ok(Arc::new(Self(trend(snapshot)?.explained(snapshot))))
+    }
+}
+
 /// [`trend`], or else that of another revision, grain or rule, which has no current change.
 pub fn trend_with(
     snapshot: &Snapshot,

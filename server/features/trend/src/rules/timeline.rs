@@ -20,10 +20,37 @@ pub struct Timeline {
     pub(crate) edits: Arc<Edits>,
     /// Files that are gone today, but were not yet at its end.
     deleted_later: FxHashSet<FileId>,
+    index: Arc<Index>,
+}
+
+/// Of the whole history, so that timelines with different ends can share it.
+#[derive(Debug)]
+struct Index {
     /// Every change that was not set aside, even one of no counted file.
     by_file: Vec<Vec<Moment>>,
     /// The measured changes with a counted file in or below each folder.
     by_folder: FxHashMap<RelPath, Vec<Moment>>,
+}
+
+impl Index {
+    fn of(history: &History) -> Self {
+        let mut by_file = vec![Vec::new(); history.files.len()];
+        let mut folders = Folders::default();
+        let mut folder_of = vec![None; history.files.len()];
+        for (moment, change) in
+            history.changes.iter().enumerate().filter(|(_, change)| change.set_aside.is_none())
+        {
+            for file in touched(history, change) {
+                by_file[file.index()].push(moment);
+            }
+            for &file in &change.files {
+                let folder = folder_of[file.index()]
+                    .get_or_insert_with(|| folders.holding(&history.file(file).path));
+                folders.touch(*folder, moment);
+            }
+        }
+        Self { by_file, by_folder: folders.into_map() }
+    }
 }
 
 impl Timeline {
@@ -34,26 +61,8 @@ impl Timeline {
 
     /// Leaves out the changes from `end` on, but knows files by the names that those gave them.
     pub fn until(history: Arc<History>, end: Moment) -> Self {
-        let mut by_file = vec![Vec::new(); history.files.len()];
-        let mut folders = Folders::default();
-        let mut folder_of = vec![None; history.files.len()];
-        for (moment, change) in history.changes[..end]
-            .iter()
-            .enumerate()
-            .filter(|(_, change)| change.set_aside.is_none())
-        {
-            for file in touched(&history, change) {
-                by_file[file.index()].push(moment);
-            }
-            for &file in &change.files {
-                let folder = folder_of[file.index()]
-                    .get_or_insert_with(|| folders.holding(&history.file(file).path));
-                folders.touch(*folder, moment);
-            }
-        }
         Self {
-            by_file,
-            by_folder: folders.into_map(),
+            index: Arc::new(Index::of(&history)),
             history,
             end,
             causes: Arc::default(),
@@ -72,11 +81,15 @@ impl Timeline {
     pub(crate) fn as_it_was(&self, end: Moment) -> Self {
         let later = self.history.changes[end..].iter().flat_map(|change| &change.files).copied();
         let deleted_later = later.filter(|&file| !self.history.file(file).exists).collect();
-        Self {
-            deleted_later,
-            causes: self.causes.clone(),
-            ..Self::until(self.history.clone(), end)
-        }
+        Self { end, deleted_later, edits: Arc::default(), ..self.clone() }
+    }
+
+    fn before_end<'m>(&self, moments: &'m [Moment]) -> &'m [Moment] {
+        &moments[..moments.partition_point(|&moment| moment < self.end)]
+    }
+
+    fn in_folder(&self, folder: &RelPath) -> &[Moment] {
+        self.index.by_folder.get(folder).map_or(&[], |moments| self.before_end(moments))
     }
 
     pub(crate) fn exists(&self, file: FileId) -> bool {
@@ -109,7 +122,7 @@ impl Timeline {
     pub(crate) fn moments_of(&self, path: &RelPath) -> &[Moment] {
         match self.history.find(path) {
             Some(file) => self.touching(file),
-            None => self.by_folder.get(path).map_or(&[], Vec::as_slice),
+            None => self.in_folder(path),
         }
     }
 
@@ -126,12 +139,14 @@ impl Timeline {
     }
 
     pub(crate) fn touching(&self, file: FileId) -> &[Moment] {
-        &self.by_file[file.index()]
+        self.before_end(&self.index.by_file[file.index()])
     }
 
     /// Every folder that a measured change touched, the root included, in no order.
     pub fn folders(&self) -> impl Iterator<Item = (&RelPath, &[Moment])> {
-        self.by_folder.iter().map(|(folder, moments)| (folder, moments.as_slice()))
+        let all = self.index.by_folder.iter();
+        all.map(|(folder, moments)| (folder, self.before_end(moments)))
+            .filter(|it| !it.1.is_empty())
     }
 
     /// Whether this is a shallow clone that lacks changes which the alarm looks back over.
@@ -141,7 +156,7 @@ impl Timeline {
 
     /// Every measured change.
     pub(crate) fn measured(&self) -> &[Moment] {
-        self.by_folder.get(&RelPath::root()).map_or(&[], Vec::as_slice)
+        self.in_folder(&RelPath::root())
     }
 }
 

@@ -9,8 +9,7 @@ use crate::rules::{Shift, Timeline};
 use crate::{gate, part};
 
 pub(crate) fn compare(since: &mut Since, snapshot: &Snapshot, path: &RelPath) -> Result<()> {
-    let (trend, landed) =
-        (part::trend(snapshot)?.explained(snapshot), snapshot.changes_by(since.time)?);
+    let (trend, landed) = (part::explained(snapshot)?, snapshot.changes_by(since.time)?);
     gate::require_judgeable_history(snapshot).map_err(|it| Error::new(it.into_error().cause))?;
     let (earlier, config) = (Timeline::until(snapshot.history()?, landed), snapshot.config());
     let earlier = earlier.explained_by(trend.timeline.causes.clone());
