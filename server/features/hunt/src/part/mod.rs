@@ -76,9 +76,15 @@ impl Part for Tree {
                 && !events.may_change_what_is_listed()
                 && events.paths.iter().all(|path| is_as_it_was(tree, path))
         });
-        let root = snapshot.root().to_owned();
-        let size_of = move |file: &RelPath| size_to_read(&file.on_disk(&root));
-        Ok(kept.unwrap_or_else(|| Arc::new(Self::new(contents.files(), size_of))))
+        let (root, sizes) = (snapshot.root().to_owned(), contents.clone());
+        let size_of = Box::new(move |file: &RelPath| match sizes.known_size(file) {
+            Some(size @ ..=SURELY_SMALL) => size,
+            _ => size_to_read(&file.on_disk(&root)),
+        });
+        Ok(Arc::new(match kept {
+            Some(tree) => tree.resized(size_of),
+            None => Self::new(contents.files(), size_of),
+        }))
     }
 }
 
@@ -167,7 +173,7 @@ mod tests {
             }
             let paths = [name, "swap~"].map(RelPath::new).into();
             snapshot = snapshot.after(Events { paths, git: false });
-            Arc::ptr_eq(&before, &snapshot.get().unwrap())
+            before.shares_files_with(&snapshot.get::<Tree>().unwrap())
         };
         assert!(!is_kept_after("a.rs", Some("new")));
         assert!(is_kept_after("a.rs", Some("saved")));

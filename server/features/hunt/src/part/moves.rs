@@ -26,7 +26,7 @@ impl Part for Traced {
         let mentions = Mention::all(&ledger, snapshot.config().of::<HuntConfig>(), &tree);
         // Saving a file moves nothing.
         if let Some(earlier) =
-            earlier.filter(|it| it.mentions == mentions && Arc::ptr_eq(&it.tree, &tree))
+            earlier.filter(|it| it.mentions == mentions && it.tree.shares_files_with(&tree))
         {
             return Ok(earlier);
         }

@@ -57,7 +57,7 @@ impl Contents for Project {
 }
 
 fn tree() -> Tree {
-    Tree::new(FILES.map(RelPath::new), |_| 0)
+    Tree::new(FILES.map(RelPath::new), Box::new(|_| 0))
 }
 
 fn replay_files(files: &[(&str, &[u8])], config: Value, project: &Project) -> Hunt {

@@ -1,6 +1,6 @@
 //! The project's files, and what a path or the tail of one means among them.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use bstr::ByteSlice;
 use tornado_base::{RelPath, kind, text};
@@ -10,22 +10,32 @@ use crate::rules::own_files::{base, covers};
 
 /// Every file that an area can hold, in order. Our own state is in none.
 pub struct Tree {
-    files: Vec<RelPath>,
+    files: Arc<[RelPath]>,
     /// How many bytes a reviewer would have to read in a file.
-    pub(crate) size_of: Box<dyn Fn(&RelPath) -> u64 + Send + Sync>,
-    /// Files and folders, sorted by their paths read [backwards].
-    by_ending: OnceLock<Vec<(Vec<u8>, RelPath)>>,
+    pub(crate) size_of: SizeOf,
+    by_ending: Arc<OnceLock<ByEnding>>,
 }
 
+pub type SizeOf = Box<dyn Fn(&RelPath) -> u64 + Send + Sync>;
+/// Files and folders, sorted by their paths read [backwards].
+type ByEnding = Vec<(Vec<u8>, RelPath)>;
+
 impl Tree {
-    pub fn new(
-        files: impl IntoIterator<Item = RelPath>,
-        size_of: impl Fn(&RelPath) -> u64 + Send + Sync + 'static,
-    ) -> Self {
+    pub fn new(files: impl IntoIterator<Item = RelPath>, size_of: SizeOf) -> Self {
         let mut files: Vec<_> = files.into_iter().filter(|file| !kind::is_state(file)).collect();
         files.sort();
         files.dedup();
-        Self { files, size_of: Box::new(size_of), by_ending: OnceLock::new() }
+        Self { files: files.into(), size_of, by_ending: Arc::default() }
+    }
+
+    /// The same files, after some were edited.
+    pub fn resized(&self, size_of: SizeOf) -> Self {
+        Self { files: self.files.clone(), size_of, by_ending: self.by_ending.clone() }
+    }
+
+    /// Whether one is the other, [resized](Self::resized).
+    pub fn shares_files_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.files, &other.files)
     }
 
     pub(crate) fn files(&self) -> &[RelPath] {
@@ -67,10 +77,10 @@ impl Tree {
         paths
     }
 
-    fn index(&self) -> Vec<(Vec<u8>, RelPath)> {
+    fn index(&self) -> ByEnding {
         let mut by_ending = Vec::new();
         let mut previous: &[u8] = b"";
-        for file in &self.files {
+        for file in self.files() {
             let is_new = |folder: &&[u8]| {
                 !folder.is_empty()
                     && !previous.strip_prefix(*folder).is_some_and(|rest| rest.starts_with_str("/"))
