@@ -14,6 +14,7 @@ use notify::RecursiveMode::{self, NonRecursive, Recursive};
 use notify::event::{EventKind, ModifyKind};
 use notify::{ErrorKind, PathOp, Watcher};
 use places::Places;
+use rustc_hash::FxHashMap;
 use stamps::Stamps;
 use system::WATCHES_EACH_FOLDER;
 pub(crate) use system::native;
@@ -88,15 +89,14 @@ impl Watch {
     pub fn follow(&mut self, snapshot: &Snapshot) -> Events {
         let earlier = std::mem::replace(&mut self.places, Places::of(snapshot));
         let mut missed = self.unreported(snapshot);
-        let wanted = self.wanted(snapshot);
+        let mut new = self.wanted(snapshot);
         let Some(watcher) = &mut self.watcher else { return missed };
-        let unwanted = self.watched.extract_if(.., |folder, _| !wanted.contains_key(folder));
+        let unwanted = self.watched.extract_if(.., |folder, _| new.remove(folder).is_none());
         for folder in self.lost.drain(..).chain(unwanted.map(|(folder, _)| folder)) {
             // This fails for a watch that has already ended with its folder.
             _ = watcher.unwatch(&folder);
         }
-        let mut new = wanted;
-        new.retain(|folder, _| !self.watched.contains_key(folder));
+        let mut new = BTreeMap::from_iter(new);
         self.add(&mut new);
         if earlier.rule_files != self.places.rule_files {
             missed = Events::everything();
@@ -105,7 +105,7 @@ impl Watch {
             missed.git |= self.places.git_dirs.iter().any(|git_dir| folder.starts_with(git_dir));
             missed.merge(self.places.events_at(folder));
         }
-        self.watched.append(&mut new);
+        self.watched.extend(new);
         // Nothing above the root is watched, and inotify keeps its removal quiet for as long as it
         // is someone's working folder. So an empty root may have gone, or be about to.
         let has_content = snapshot.root().read_dir().is_ok_and(|mut it| it.next().is_some());
@@ -137,9 +137,9 @@ impl Watch {
         }
     }
 
-    fn wanted(&mut self, snapshot: &Snapshot) -> BTreeMap<PathBuf, RecursiveMode> {
+    fn wanted(&mut self, snapshot: &Snapshot) -> FxHashMap<PathBuf, RecursiveMode> {
         let Places { root, git_dirs, rule_files } = &self.places;
-        let mut wanted = BTreeMap::from([(root.clone(), NonRecursive)]);
+        let mut wanted = FxHashMap::from_iter([(root.clone(), NonRecursive)]);
         let listing = snapshot
             .listing()
             .ok()
