@@ -1,7 +1,7 @@
 //! The clusters that the current change starts, feeds or clears.
 
-use tornado_base::{Finding, RelPath, Result, text};
-use tornado_workspace::{Review, Snapshot};
+use tornado_base::{Finding, RelPath, Result, kind, text};
+use tornado_workspace::{Id, Review, Snapshot};
 
 use crate::rules::{Cluster, Config, Level, Scan};
 use crate::{part, view};
@@ -9,6 +9,7 @@ use crate::{part, view};
 pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
     let (now, lowest) = (&part::clusters(snapshot)?.scan, snapshot.config().of::<Config>().show);
     let then = match &snapshot.position()?.base {
+        Some(base) if has_same_files(snapshot, base.commit)? => return now.require_all_read(),
         Some(base) => part::clusters_at(snapshot, base.commit)?,
         None => Scan::default(),
     };
@@ -48,6 +49,16 @@ pub(crate) fn add(review: &mut Review, snapshot: &Snapshot) -> Result<()> {
         review.better.push(format!("It clears the cluster \"{}\" in {place}.", cluster.prefix));
     }
     now.require_all_read()
+}
+
+/// Then no cluster has gained or lost a member, and the commit's need not be found.
+fn has_same_files(snapshot: &Snapshot, commit: Id) -> Result<bool> {
+    let (contents, mut is_same) = (snapshot.contents()?, false);
+    snapshot.repo()?.changed_since(&[&commit.to_string()], &contents, |_, changed| {
+        let mut changed = changed.iter().filter(|(file, _)| !kind::is_state(file));
+        is_same = changed.all(|(file, then)| then.is_some() && contents.has(file));
+    })?;
+    Ok(is_same)
 }
 
 fn same_in<'s>(scan: &'s Scan, cluster: &Cluster) -> Option<&'s Cluster> {
