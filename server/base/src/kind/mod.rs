@@ -108,7 +108,7 @@ impl FileKind {
 
 /// Whether tornado itself keeps this path.
 pub fn is_state(path: &RelPath) -> bool {
-    let top = path.as_bytes().split_str("/").next().unwrap_or_default();
+    let top = path.as_bytes().split(|&byte| byte == b'/').next().unwrap_or_default();
     STATE.iter().any(|name| name.as_bytes() == top)
 }
 

@@ -4,6 +4,8 @@ use std::collections::BTreeSet;
 use std::io;
 use std::path::Path;
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 use bstr::ByteSlice;
 use gix::index::entry::{Flags, Stage, Stat, stat};
@@ -23,6 +25,8 @@ pub struct Index {
     composes_accents: bool,
     /// Each entry's place, by its folded path.
     by_folded: OnceLock<FxHashMap<Vec<u8>, usize>>,
+    /// Where the last entry was found. Files are mostly asked for in order, which spares a search.
+    last_found: AtomicUsize,
 }
 
 impl Index {
@@ -37,6 +41,7 @@ impl Index {
             // git heeds this on macOS alone.
             composes_accents: cfg!(target_os = "macos") && is_set("core.precomposeUnicode"),
             by_folded: OnceLock::new(),
+            last_found: AtomicUsize::new(0),
         })
     }
 
@@ -45,7 +50,14 @@ impl Index {
     }
 
     pub(super) fn entry(&self, path: &RelPath) -> Option<&Entry> {
-        self.state.entries().get(self.state.entry_range(path.as_bytes().as_bstr())?.start)
+        let (entries, path) = (self.state.entries(), path.as_bytes().as_bstr());
+        let is_it =
+            |entry: &Entry| entry.stage() == Stage::Unconflicted && entry.path(&self.state) == path;
+        let last = self.last_found.load(Relaxed);
+        let near = [last + 1, last].into_iter().find(|&it| entries.get(it).is_some_and(is_it));
+        let place = near.or_else(|| Some(self.state.entry_range(path)?.start))?;
+        self.last_found.store(place, Relaxed);
+        entries.get(place)
     }
 
     pub(super) fn below(&self, folder: &RelPath) -> &[Entry] {
