@@ -1,21 +1,24 @@
 //! A command on offer: a button in an editor, a command line anywhere else.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 
 /// A command to offer, with the arguments already known. Editors ask for any that it lacks.
 ///
 /// Make one with `tornado_workspace::action!`, which checks both against the command's type.
+/// It is cheap to copy, since each file of a finding offers it again.
 #[derive(Clone, Debug, Serialize)]
 pub struct Action {
     pub title: String,
     /// The command's words, such as `hunt probe`.
     pub command: &'static str,
     /// By name. A null is asked for, even if the command could do without it.
-    pub arguments: Map<String, Value>,
+    pub arguments: Arc<Map<String, Value>>,
     /// The same with a usual answer filled in, for an editor that cannot ask.
     #[serde(skip)]
-    pub shortcuts: Vec<Action>,
+    pub shortcuts: Arc<[Action]>,
     /// Adds the command's arguments to a parser.
     #[serde(skip)]
     pub define: fn(clap::Command) -> clap::Command,

@@ -89,7 +89,7 @@ fn commands_of(state: &State, located: &Located, finding: &Finding) -> Vec<Comma
     let mut offered = Vec::new();
     for action in &finding.actions {
         if !state.abilities().plugin {
-            offered.extend(&action.shortcuts);
+            offered.extend(action.shortcuts.iter());
         }
         offered.push(action);
     }

@@ -83,7 +83,7 @@ pub(crate) fn hint(kind: &str, line: u32, title: &str) -> Diagnostic {
 }
 
 pub(crate) fn command(project: &Project, action: &Action) -> Command {
-    let mut arguments = action.arguments.clone();
+    let mut arguments = (*action.arguments).clone();
     arguments.insert(REPOSITORY.into(), project.root.to_string_lossy().into());
     Command::new(
         text::printable(&action.title).into(),

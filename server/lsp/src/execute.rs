@@ -162,7 +162,7 @@ async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Va
     if let Some(page) = page.filter(|_| call.entry.effect == Effect::Records)
         && let Some(entry) = state.features.commands().find(|entry| entry.words == page.command)
     {
-        let call = Call { entry, arguments: page.arguments, ..call };
+        let call = Call { entry, arguments: Arc::unwrap_or_clone(page.arguments), ..call };
         work(state, &call, awaited).await?.await.context(BUG)??;
     }
     json.context("cannot write the result")

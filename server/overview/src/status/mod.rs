@@ -35,7 +35,8 @@ impl Command for ShowOverview {
     fn run(self, context: &Context) -> Result<Self::Output> {
         let path = self.path.map(|path| context.existing_path(path)).transpose()?;
         let (snapshot, path) = (context.snapshot()?, path.unwrap_or_default());
-        let board = snapshot.get::<Board>()?.showing(|kind| context.host.shows(kind));
+        let whole = snapshot.get::<Board>()?;
+        let board = whole.showing(|kind| context.host.shows(kind));
         let since =
             self.since.map(|period| Since::of(snapshot, &path, period.before(snapshot.now())));
         let extent = match self.all {

@@ -1,5 +1,7 @@
 //! Offering a command, by its type.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::Value;
 use tornado_base::Action;
@@ -45,5 +47,5 @@ pub fn set_argument(action: &mut Action, path: &[&str], value: Option<impl Seria
         Some(Ok(value)) => value,
         Some(Err(_)) | None => Value::Null,
     };
-    action.arguments.insert(path[path.len() - 1].into(), value);
+    Arc::make_mut(&mut action.arguments).insert(path[path.len() - 1].into(), value);
 }

@@ -1,5 +1,7 @@
 //! The board as someone sees it who has switched some kinds of finding off.
 
+use std::borrow::Cow;
+
 use tornado_base::{Diagnostic, text};
 
 use crate::{Board, Section, Tone};
@@ -8,7 +10,10 @@ const ROWS_NAMED: usize = 3;
 
 impl Board {
     /// Without the findings, rows, counts and items of Fix first of any kind that is not shown.
-    pub fn showing(&self, is_shown: impl Fn(&Diagnostic) -> bool) -> Self {
+    pub fn showing(&self, is_shown: impl Fn(&Diagnostic) -> bool) -> Cow<'_, Self> {
+        if self.features.diagnostics().all(&is_shown) {
+            return Cow::Borrowed(self);
+        }
         let is_kept = |kind: Option<&Diagnostic>| kind.is_none_or(&is_shown);
         let mut board = self.clone();
         board.findings.retain(|finding| is_shown(finding.kind));
@@ -25,7 +30,7 @@ impl Board {
                 sum_up_the_rest(section);
             }
         }
-        board
+        Cow::Owned(board)
     }
 }
 

@@ -20,23 +20,20 @@ pub const STOCK_REASONS: [&str; 3] =
 
 /// The finding itself, on the folder.
 pub fn on_place(found: &Detection) -> Finding {
-    let cluster = &found.cluster;
-    let finding =
-        Finding::new(cluster.pattern.diagnostic(), cluster.place().clone(), found.message())
-            .graded(found.severity());
-    placed(&finding, cluster, cluster.place())
+    placer(found)(found.cluster.place())
 }
 
 /// [`on_place`], and its echo on each member, since no editor can open a folder's diagnostic.
 pub(super) fn with_echoes(found: &Detection) -> Vec<Finding> {
-    let (cluster, finding) = (&found.cluster, on_place(found));
+    let (cluster, placed) = (&found.cluster, placer(found));
+    let finding = placed(cluster.place());
     let echo = |(at, member): (usize, &RelPath)| Finding {
         severity: finding.severity.max(Severity::Information),
         reach: match (at, cluster.level()) {
             (0, Level::Strong) => Reach::Editor,
             _ => Reach::WhileOpen,
         },
-        ..placed(&finding, cluster, member)
+        ..placed(member)
     };
     let members = cluster.members.iter().filter(|member| **member != finding.path);
     let mut findings: Vec<Finding> = members.enumerate().map(echo).collect();
@@ -45,30 +42,37 @@ pub(super) fn with_echoes(found: &Detection) -> Vec<Finding> {
     findings
 }
 
-fn placed(finding: &Finding, cluster: &Cluster, path: &RelPath) -> Finding {
-    let others = || cluster.members.iter().filter(|member| *member != path);
-    let related = |member: &RelPath| Related {
-        path: member.clone(),
-        message: format!("in the cluster \"{}\"", cluster.prefix),
-        span: None,
-    };
-    let jump = |member: &RelPath| {
-        let title = format!("Go to {}", String::from_utf8_lossy(member.name()));
-        action!(title, Open { path: member })
-    };
-    let jumps = others().take(MOST_JUMPS).map(jump);
-    Finding {
-        related: others().take(MOST_RELATED).map(related).collect(),
-        actions: [preview(cluster)]
-            .into_iter()
-            .chain(move_into_folder(cluster))
-            .chain(jumps)
-            .chain(silencers(cluster))
-            .chain([draft_action(Builtin::Clusters, &cluster.folder)])
-            .collect(),
-        subject: format!("{} {}", cluster.language.title(), cluster.first_word),
-        ..Finding::new(finding.kind, path.clone(), &finding.message).graded(finding.severity)
+/// Gives the finding at any path. What is the same at each is made once.
+fn placer(found: &Detection) -> impl Fn(&RelPath) -> Finding {
+    let (cluster, message) = (&found.cluster, found.message());
+    let leading: Vec<_> = [preview(cluster)].into_iter().chain(move_into_folder(cluster)).collect();
+    let jumps: Vec<_> = cluster.members.iter().take(MOST_JUMPS + 1).map(jump).collect();
+    let mut closing = silencers(cluster).to_vec();
+    closing.push(draft_action(Builtin::Clusters, &cluster.folder));
+    let relation = format!("in the cluster \"{}\"", cluster.prefix);
+    let subject = format!("{} {}", cluster.language.title(), cluster.first_word);
+    move |path| {
+        let related = |member: &RelPath| Related {
+            path: member.clone(),
+            message: relation.clone(),
+            span: None,
+        };
+        let others = cluster.members.iter().filter(|member| *member != path);
+        let jumps = cluster.members.iter().zip(&jumps).filter(|(member, _)| *member != path);
+        let jumps = jumps.take(MOST_JUMPS).map(|(_, jump)| jump);
+        Finding {
+            related: others.take(MOST_RELATED).map(related).collect(),
+            actions: leading.iter().chain(jumps).chain(&closing).cloned().collect(),
+            subject: subject.clone(),
+            ..Finding::new(cluster.pattern.diagnostic(), path.clone(), &message)
+                .graded(found.severity())
+        }
     }
+}
+
+fn jump(member: &RelPath) -> Action {
+    let title = format!("Go to {}", String::from_utf8_lossy(member.name()));
+    action!(title, Open { path: member })
 }
 
 pub(super) fn preview(Cluster { folder, prefix, .. }: &Cluster) -> Action {
