@@ -17,3 +17,17 @@ document.addEventListener("DOMContentLoaded", () => {
     fold.ontoggle = () => editor.setState({ ...editor.getState(), [title]: fold.open });
   }
 });
+
+// A table that is too wide for its page becomes a list, in which each cell names its column.
+function fitTables() {
+  for (const table of document.querySelectorAll(":is(main, details) > table")) {
+    const titles = [...table.querySelectorAll("th")].map((cell) => cell.textContent);
+    for (const cell of table.querySelectorAll("td")) {
+      if (titles[cell.cellIndex]) cell.dataset.column = titles[cell.cellIndex];
+    }
+    table.classList.remove("as-list");
+    table.classList.toggle("as-list", table.scrollWidth > table.clientWidth);
+  }
+}
+
+for (const change of ["load", "resize", "toggle"]) window.addEventListener(change, fitTables, true);

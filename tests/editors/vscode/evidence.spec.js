@@ -78,3 +78,15 @@ test("the tour opens, and its buttons lead somewhere", async ({ code }) => {
   await code.page.getByRole("button", { name: "Show the Report" }).click();
   await expect(code.page.locator(".tab", { hasText: "Tornado Report" })).toBeVisible();
 });
+
+test("in a narrow editor, no column of a table is out of sight", async ({ code }) => {
+  const size = code.page.viewportSize();
+  await code.row(/^\s*LTV\/CAC/).click();
+  const table = code.panel.locator("main > table");
+  await expect(table.getByRole("columnheader", { name: "Source" })).toBeVisible();
+  await code.page.setViewportSize({ ...size, width: 800 });
+  await expect(table.getByRole("columnheader", { name: "Source" })).toBeHidden();
+  expect(await table.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0);
+  await expect(table.locator('[data-column="Source"]').first()).toBeVisible();
+  await code.page.setViewportSize(size);
+});
