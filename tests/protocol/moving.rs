@@ -36,7 +36,10 @@ fn the_edit_is_shown_and_confirmed_and_holds_only_renames() {
     let moved = confirm_move(&mut editor).unwrap();
     let edit = editor.take("workspace/applyEdit");
     let changes = edit["edit"]["documentChanges"].as_array().unwrap();
-    assert!(changes.len() == 6 && changes.iter().all(|change| change["kind"] == "rename"));
+    let (openings, changes) = changes.split_at(changes.len() - 6);
+    assert!(changes.iter().all(|change| change["kind"] == "rename"));
+    assert!(openings.iter().all(|opening| opening["edits"] == json!([])));
+    assert!(openings.iter().any(|it| it["textDocument"]["uri"] == editor.uri("src/cart.ts")));
     let place = |file| changes.iter().position(|it| it["oldUri"] == editor.uri(file)).unwrap();
     assert!(place("src/tax-b.ts") < place(MEMBER));
     assert_eq!(changes[place(MEMBER)]["options"], json!({"ignoreIfExists": true}));

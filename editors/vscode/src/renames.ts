@@ -6,6 +6,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import {
   CancellationTokenSource,
   commands,
+  extensions,
   Position,
   ProgressLocation,
   type TextDocument,
@@ -18,10 +19,14 @@ import {
   type ApplyWorkspaceEditRequest,
   type ApplyWorkspaceEditResult,
   RenameFile,
+  TextDocumentEdit,
 } from "vscode-languageclient/node";
 
+/** It may be disabled, and Restricted Mode does not always disable it. */
+const TYPESCRIPT = "vscode.typescript-language-features";
 const SCRIPT = /\.[cm]?[jt]sx?$/;
-const NEVER_IMPORTED = /\.(test|spec|stories|cy|e2e)\.[^/]*$|\/__(tests|mocks)__\//;
+/** The last part of each path that a script imports. */
+const IMPORTED = /\b(?:from|import|require)\s*\(?\s*["'][^"'\n]*\/([^"'\n/]+)["']/g;
 const RELATIVE_IMPORT = /\b(from|import|require)\s*\(?\s*["']\.\.?[/"']/;
 /** Milliseconds with no edit and no save, after which a mending counts as over. */
 const QUIET = 500;
@@ -37,12 +42,16 @@ export async function renameInTurn(
   }
   const changes = request.edit.documentChanges ?? [];
   const renames = changes.filter(RenameFile.is);
-  if (renames.length < changes.length || !renames.some(isMended)) return apply(request);
+  if (renames.length === 0) return apply(request);
+  if (!renames.some(isMended)) return apply({ ...request, edit: { documentChanges: renames } });
+  // The other changes are empty, and name the scripts that move or that import one which does.
+  let involved = changes.filter(TextDocumentEdit.is).map(({ textDocument }) => textDocument.uri);
   for (const [failedChange, rename] of renames.entries()) {
     const edit = { documentChanges: [rename] };
     const step = () => apply({ ...request, edit, metadata: { isRefactoring: true } });
-    const result = await (isMended(rename) ? andAwaitMending(rename, step) : step());
+    const result = await (isMended(rename) ? andAwaitMending(rename, involved, step) : step());
     if (!result.applied) return { ...result, failedChange };
+    involved = involved.map((uri) => (uri === rename.oldUri ? rename.newUri : uri));
   }
   return { applied: true };
 }
@@ -52,22 +61,34 @@ function isMended({ oldUri }: RenameFile): boolean {
   const setting = (section: string) =>
     workspace.getConfiguration(section).get("updateImportsOnFileMove.enabled");
   const isOff = setting("js/ts") === "never" || setting(language) === "never";
-  return SCRIPT.test(oldUri) && workspace.isTrusted && !isOff;
+  return SCRIPT.test(oldUri) && extensions.getExtension(TYPESCRIPT) !== undefined && !isOff;
+}
+
+function imports(document: TextDocument, file: Uri): boolean {
+  const stem = (path: string) => posix.basename(path).replace(SCRIPT, "");
+  const names = [...document.getText().matchAll(IMPORTED)].map(([, name]) => stem(name ?? ""));
+  return names.includes(stem(file.path));
 }
 
 async function andAwaitMending(
   { oldUri, newUri }: RenameFile,
+  involved: string[],
   rename: () => Promise<ApplyWorkspaceEditResult>,
 ) {
   // TypeScript learns at once that an open file has gone, but of others only when it next looks.
-  const document = await workspace.openTextDocument(Uri.parse(oldUri));
+  // With no tsconfig.json it knows only the open files, and what they import.
+  const open = (uri: string) => workspace.openTextDocument(Uri.parse(uri));
+  const opened = await Promise.allSettled(involved.map(open));
+  const document = await open(oldUri);
   // It is told of an opened file only with the next question, so any question will do.
   await commands
     .executeCommand("vscode.executeDefinitionProvider", document.uri, new Position(0, 0))
     .then(undefined, () => undefined);
   const changesFolder = posix.dirname(oldUri) !== posix.dirname(newUri);
-  const needsMending =
-    !NEVER_IMPORTED.test(oldUri) || (changesFolder && RELATIVE_IMPORT.test(document.getText()));
+  const isImported = opened.some(
+    (it) => it.status === "fulfilled" && imports(it.value, document.uri),
+  );
+  const needsMending = isImported || (changesFolder && RELATIVE_IMPORT.test(document.getText()));
   const usersOwn = new Set(workspace.textDocuments.filter((open) => open.isDirty));
   const edited = new Set<TextDocument>();
   let events = 0;

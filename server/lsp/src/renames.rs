@@ -24,9 +24,7 @@ impl Renamer for Editor {
         involved: &[RelPath],
     ) -> Result<()> {
         let project = &self.call.project;
-        // Our plugins see to this themselves.
-        let to_open = if self.state.abilities().plugin { &[] } else { involved };
-        let openings = to_open.iter().map(|file| opening(project, file));
+        let openings = involved.iter().map(|file| opening(project, file));
         let operations =
             openings.chain(renames.iter().map(|(from, to)| renaming(project, from, to)));
         let changes = DocumentChanges::Operations(operations.collect::<Result<_>>()?);
@@ -59,7 +57,7 @@ fn uri(project: &Project, path: &RelPath) -> Result<Url> {
     project.uri(path).ok_or_else(|| Error::new(format!("an editor cannot name {path}")))
 }
 
-/// An edit that changes nothing, for which Helix opens the file without showing it.
+/// An edit that changes nothing, for which an editor opens the file without showing it.
 fn opening(project: &Project, file: &RelPath) -> Result<DocumentChangeOperation> {
     let text_document =
         OptionalVersionedTextDocumentIdentifier { uri: uri(project, file)?, version: None };

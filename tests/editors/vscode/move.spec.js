@@ -10,17 +10,7 @@ test("a cluster moves with its tests, and VS Code's TypeScript mends the imports
   code,
   machine,
 }) => {
-  // TypeScript reads a whole project only in a workspace that is trusted.
-  const restricted = code.page.locator('[id="status.workspaceTrust"]');
-  if (await restricted.isVisible()) {
-    await code.command("Workspaces: Manage Workspace Trust");
-    await code.page
-      .getByRole("button", { name: /^Trust\b/ })
-      .first()
-      .click();
-    await expect(restricted).toBeHidden();
-    await code.page.getByRole("button", { name: "Close Modal" }).click();
-  }
+  await code.trust();
   machine.run(".", MAKE_PROJECT, "moving");
   // A mistake that only a server which has read the project can see.
   const mistake = 'import { price } from "@/shop/price"; export const label: string = price;';

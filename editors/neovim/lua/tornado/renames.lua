@@ -135,13 +135,14 @@ end
 --- @param context lsp.HandlerContext
 --- @return lsp.ApplyWorkspaceEditResult
 function M.on_apply_edit(failure, request, context)
-  local changes = request.edit.documentChanges or {}
-  local function is_rename(change)
+  local changes = vim.tbl_filter(function(change)
     return change.kind == 'rename'
-  end
-  if #changes == 0 or not vim.iter(changes):all(is_rename) then
+  end, request.edit.documentChanges or {})
+  if #changes == 0 then
     return vim.lsp.handlers[context.method](failure, request, context)
   end
+  -- Its other changes are empty, and name the files that a server should have open.
+  load_targets(request.edit)
   local namespace = vim.lsp.diagnostic.get_namespace(context.client_id)
   for place, change in ipairs(changes) do
     show_progress(('tornado: moving file %d of %d'):format(place, #changes))
