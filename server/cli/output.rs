@@ -89,6 +89,9 @@ pub fn complain(error: &Error) -> u8 {
         .as_ref()
         .map(|step| format!("{}\n", text::printable(&text::sentence(step))))
         .unwrap_or_default();
+    if let Some(line) = &error.in_terminal {
+        next += &format!("  {}\n", text::printable(line));
+    }
     if let Some(action) = &error.action {
         next += &Page::default().offer((**action).clone()).to_plain_text(None);
     }

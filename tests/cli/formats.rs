@@ -148,7 +148,7 @@ fn every_write_names_a_rule_that_tornado_cannot_overrule() {
         project.tornado(line).exits(0).says("git ignores").says(rule).says(remedy);
         let mut editor = Editor::start(&project);
         editor.execute("tornado.okr.read", "bill --value 6").unwrap();
-        assert!(editor.take_message().contains(&format!("the rule `{rule}` at ")));
+        assert!(editor.take_message().contains(&format!("the rule \"{rule}\" at ")));
         assert!(!left_out(&project).is_empty());
 
         if remedy.is_empty() {

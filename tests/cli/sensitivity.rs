@@ -167,7 +167,7 @@ fn an_editor_ranks_and_checks_a_model_as_it_is_typed() {
     let mut editor = Editor::start(&project);
     editor.open(MODEL);
     editor.await_lens(MODEL, "#1 lifetime · 33%");
-    assert!(editor.hover(MODEL, 2).unwrap().contains("margin: rank 4 of 4, stop arguing"));
+    assert!(editor.hover(MODEL, 2).unwrap().contains("margin: rank 4 of 4, precise enough"));
 
     editor.type_text(MODEL, &LTV.replace("LTV/CAC", "🌪").replace("/ cac", "/ cost"));
     let range = editor.await_diagnostic(MODEL, "invalid_model")["range"].clone();

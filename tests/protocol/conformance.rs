@@ -138,6 +138,6 @@ fn text_that_is_not_unicode_still_opens() {
         let (before, after) = message.rsplit_once('@').unwrap();
         editor.wire.send_bytes(&[before.as_bytes(), odd, after.as_bytes()].concat());
         let mistake = editor.await_diagnostic("tornado.toml", "invalid_config");
-        assert!(mistake["message"].as_str().unwrap().contains(&format!("`{name}`")));
+        assert!(mistake["message"].as_str().unwrap().contains(&format!("\"{name}\"")));
     }
 }

@@ -242,3 +242,45 @@ fn a_hints_line_offers_its_first_actions_and_the_one_entry_has_the_rest() {
     helix.act(file, 0, "Tornado…").unwrap();
     assert!(Value::from(helix.actions(file, 0)).to_string().contains("Record a possible bug"));
 }
+
+#[test]
+fn names_are_in_quotation_marks_where_an_editor_would_show_backticks() {
+    let project = Project::demo();
+    let mut editor = on_billing(&project, Abilities::Plugin);
+    editor.until("a scattered decision", |editor| {
+        json!(editor.all_diagnostics()).to_string().contains("something like \\\"")
+    });
+    project.write("tornado.toml", "[history]\nlimt = 1\n");
+    let mistake = editor.await_diagnostic("tornado.toml", "invalid_config");
+    assert!(mistake["message"].as_str().unwrap().contains("unknown field \"limt\""), "{mistake}");
+    let refusal = editor.execute("tornado.hunt.probe", "src/mail --lens drift").unwrap_err();
+    let shown = json!([editor.all_diagnostics(), editor.all("tornado/overview"), refusal]);
+    assert!(!shown.to_string().contains('`'), "{shown:#}");
+}
+
+#[test]
+fn a_shallow_clone_is_told_what_to_do_without_a_command_line() {
+    let origin = Project::demo();
+    origin.git(&format!("clone -q --depth 5 file://{} ../clone", origin.root.display()));
+    let clone = origin.at("../clone");
+    let mut editor = Editor::start(&clone);
+    for command in ["status", "trend", "check"] {
+        editor.execute(&format!("tornado.{command}"), json!({})).unwrap();
+        let (_, page) = editor.take_shown();
+        assert!(page.to_lowercase().contains("fetch the whole history"), "{page}");
+        assert!(!page.contains("git fetch"), "{page}");
+    }
+    clone.tornado("check").exits(2).says("git fetch --unshallow");
+}
+
+#[test]
+fn fix_first_never_says_that_there_is_nothing_to_fix_while_it_is_still_reading() {
+    let project = Project::demo();
+    let mut editor = Editor::start(&project);
+    let summaries = |editor: &Editor| {
+        let first = |it: &&Value| it["projects"][0]["sections"][0]["summary"].to_string();
+        editor.all("tornado/overview").iter().map(first).collect::<String>()
+    };
+    editor.until("the list", |editor| summaries(editor).contains("to fix first"));
+    assert!(!summaries(&editor).contains("Nothing"), "{}", summaries(&editor));
+}

@@ -269,7 +269,7 @@ fn a_mistake_in_config_shows_at_its_place_as_it_is_typed_and_on_disk() {
         editor.await_diagnostic("tornado.toml", "invalid_config")["range"]["start"]["line"],
         3
     );
-    project.tornado("status").exits(2).says("tornado.toml:2:34: unknown field `pths`");
+    project.tornado("status").exits(2).says("tornado.toml:2:34: unknown field \"pths\"");
 }
 
 #[test]

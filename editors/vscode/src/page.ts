@@ -84,7 +84,8 @@ export class Page {
         if (!this.actionLists.includes(listed)) this.actionLists.push(listed);
         const list = this.actionLists.indexOf(listed);
         this.content = { uri, html: withCommitLinks(html, uri) + hatch, list };
-        this.draw(buttons(actions));
+        const isOnPage = (_: Command, place: number) => html.includes(`<button value="${place}">`);
+        this.draw(actions.every(isOnPage) ? "" : buttons(actions));
       } catch (error) {
         this.draw(`<p role="alert">This page is out of date: ${escapeHtml(messageOf(error))}</p>`);
       }

@@ -23,6 +23,8 @@ export interface Row {
   command: Command | null;
   /** For an item of Fix first, the command that drafts its goal. */
   goal: Command | null;
+  /** Whether it goes under the last row that does not. */
+  nested: boolean;
 }
 
 export interface Section {

@@ -51,7 +51,10 @@ export class SideView implements Disposable {
     this.view.dispose();
   }
 
-  /** VS Code keeps an id folded, so a section that gains a warning gets a new one, and opens. */
+  /**
+   * VS Code keeps an id folded, so a section that gains a warning, or its first row, gets a new
+   * one, and opens.
+   */
   private idOf(root: string, section: Section): string {
     const key = `${root} ${section.title}`;
     const { about: earlier, times } = this.warned.get(key) ?? { about: [], times: 0 };
@@ -59,6 +62,7 @@ export class SideView implements Disposable {
     // Where no row is the cause, the section's few words are, such as "2 open bugs".
     if (about.length === 0 && needsAttention(section)) about.push(`${section.brief}`);
     if (section.tone === "bad") about.push(section.tone);
+    if (section.rows.length > 0) about.push("rows");
     const now = about.some((it) => !earlier.includes(it)) ? times + 1 : times;
     this.warned.set(key, { about, times: now });
     return `${key} ${now}`;
@@ -85,7 +89,7 @@ function sectionItem(id: string, section: Section): Item {
   item.iconPath = ICONS[tone];
   item.action = command ?? undefined;
   item.contextValue = command ? "section" : undefined;
-  item.children = rows.map(rowItem);
+  item.children = rowItems(rows);
   if (rows.length === 0) {
     item.command = command ?? undefined;
   } else if (rows.length <= UNFOLDED_LIMIT || needsAttention({ tone })) {
@@ -94,6 +98,16 @@ function sectionItem(id: string, section: Section): Item {
     item.collapsibleState = TreeItemCollapsibleState.Collapsed;
   }
   return item;
+}
+
+function rowItems(rows: Row[]): Item[] {
+  const items: Item[] = [];
+  for (const row of rows) {
+    const parent = row.nested ? items.at(-1) : undefined;
+    (parent?.children ?? items).push(rowItem(row));
+    if (parent) parent.collapsibleState = TreeItemCollapsibleState.Expanded;
+  }
+  return items;
 }
 
 function rowItem({ label, detail, tone, uri, command, goal }: Row): Item {

@@ -34,10 +34,20 @@ impl PartialEq for Action {
 impl Eq for Action {}
 
 impl Action {
+    /// The argument that [`Self::then`] adds, which is the editor's and not the command's.
+    pub const THEN: &str = "then";
+
     /// For a command with no arguments, whose type cannot be named from where it is offered.
     pub fn bare(title: impl Into<String>, command: &'static str) -> Self {
         let (arguments, shortcuts) = Default::default();
         Self { title: title.into(), command, arguments, shortcuts, define: |parser| parser }
+    }
+
+    /// Has an editor offer `next` with this one's result, which knows nothing of why it was run.
+    #[must_use]
+    pub fn then(mut self, next: &Self) -> Self {
+        Arc::make_mut(&mut self.arguments).insert(Self::THEN.into(), serde_json::json!(next));
+        self
     }
 
     /// Its title, without the dots that promise a question.

@@ -16,11 +16,14 @@ pub struct Error {
     /// A next step that is a command.
     #[serde(skip)]
     pub action: Option<Box<Action>>,
+    /// How another program, such as git, takes the next step. An editor leaves it out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_terminal: Option<String>,
 }
 
 impl Error {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self { cause: cause.into(), next_step: None, action: None }
+        Self { cause: cause.into(), next_step: None, action: None, in_terminal: None }
     }
 
     /// Adds what the user can do about it.
@@ -37,6 +40,13 @@ impl Error {
         self
     }
 
+    /// Adds the command line that takes the next step, which has to make sense without it.
+    #[must_use]
+    pub fn in_terminal(mut self, line: impl Into<String>) -> Self {
+        self.in_terminal = Some(line.into());
+        self
+    }
+
     /// The cause and the next step, for an editor, which shows the action as a button.
     pub fn without_command(&self) -> String {
         match &self.next_step {
@@ -48,7 +58,10 @@ impl Error {
 
 impl Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let said = self.without_command();
+        let mut said = self.without_command();
+        if let Some(line) = &self.in_terminal {
+            said += &format!(" ({line})");
+        }
         let Some(action) = &self.action else { return f.write_str(&said) };
         write!(f, "{} {}: {}", crate::text::sentence(&said), action.label(), action.command_line())
     }

@@ -69,16 +69,6 @@ pub enum Reach {
     WhileOpen,
 }
 
-/// What a backtick in a finding's messages is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Wording {
-    /// Only itself, as it must be in a message that repeats what a user wrote.
-    #[default]
-    Literal,
-    /// The edge of a name, which a page draws as code.
-    NamesInBackticks,
-}
-
 /// Another place that explains a finding.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Related {
@@ -117,8 +107,9 @@ pub struct Finding {
     pub subject: String,
     #[serde(skip)]
     pub reach: Reach,
+    /// The message with its names in backticks, for a page to draw them as code.
     #[serde(skip)]
-    pub wording: Wording,
+    pub marked_up: Option<String>,
     #[serde(skip)]
     pub actions: Vec<Action>,
     #[serde(skip)]
@@ -136,7 +127,7 @@ impl Finding {
             related: Vec::new(),
             subject: String::new(),
             reach: Reach::default(),
-            wording: Wording::default(),
+            marked_up: None,
             actions: Vec::new(),
             fix: None,
         }

@@ -30,7 +30,7 @@ pub use diagnostic::Diagnostic;
 pub use digest::{file_hash, fingerprint, sha256};
 pub use edit::{Depth, Detail, Edit, Edits, FileEdit, Unread, Vocabulary};
 pub use error::{Context, Error, Result};
-pub use finding::{Finding, Fix, Position, Reach, Related, Severity, Span, Wording};
+pub use finding::{Finding, Fix, Position, Reach, Related, Severity, Span};
 pub use from_text::FromText;
 pub use kind::FileKind;
 pub use name::Name;

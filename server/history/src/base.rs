@@ -92,7 +92,8 @@ impl Search<'_> {
         let (tip, parents) = (repo.resolve(name)?, self.head.parents());
         let mut commit = self.reader.merge_base(tip, &parents)?.ok_or_else(|| {
             Error::new(format!("HEAD and {name} share no commit here"))
-                .next("In a shallow clone, run git fetch --unshallow")
+                .next("In a shallow clone, fetch the whole history")
+                .in_terminal("git fetch --unshallow")
         })?;
         let mut tips = vec![tip];
         // In a stack, HEAD may have more of the mainline than the branch under it has.

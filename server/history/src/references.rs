@@ -95,7 +95,8 @@ impl Repo {
             && !grafts(self)?.is_empty()
         {
             return Err(Error::new(format!("{revision} cannot be followed through info/grafts"))
-                .next("Give the commit's id, or run git replace --convert-graft-file"));
+                .next("Give the commit's id, or have git convert that file")
+                .in_terminal("git replace --convert-graft-file"));
         }
         let id = self.local().rev_parse_single(revision).ok().map(gix::Id::detach);
         Ok(id.and_then(|id| self.peel_to_commit(id)))
@@ -244,7 +245,9 @@ impl Repo {
 }
 
 fn unreadable(reference: &str, error: &gix::Error) -> Error {
-    Error::new(format!("cannot read {reference}: {}", error.probable_cause())).next("Run git fsck")
+    Error::new(format!("cannot read {reference}: {}", error.probable_cause()))
+        .next("Have git check the repository")
+        .in_terminal("git fsck")
 }
 
 fn parse_id(hex: &str) -> Result<Id> {

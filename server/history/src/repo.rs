@@ -68,12 +68,14 @@ impl Repo {
             let cause = error.probable_cause().to_string();
             let refusal = Error::new(format!("cannot open the repository: {cause}"));
             if cause.contains("not owned") {
-                refusal.next(format!(
-                    "If you trust it, run git config --global --add safe.directory {}",
-                    root.display()
-                ))
+                refusal
+                    .next("If you trust it, add it to safe.directory in git's global settings")
+                    .in_terminal(format!(
+                        "git config --global --add safe.directory {}",
+                        root.display()
+                    ))
             } else {
-                refusal.next("See whether git status works there")
+                refusal.next("See whether git itself can read it").in_terminal("git status")
             }
         })?;
         if let Some(Location { work_tree, .. }) = elsewhere {

@@ -9,8 +9,8 @@ use tornado_workspace::command::{Count, Need};
 use tornado_workspace::{Arguments, Choice, Context, Entry, FieldKind, Question};
 
 use crate::extensions::{Prompt, Prompted};
-use crate::interview;
 use crate::state::State;
+use crate::{interview, show};
 
 const DONE: &str = "Done";
 const ALL: &str = "All";
@@ -45,7 +45,7 @@ pub(crate) async fn complete(
             shown.value = answers.concat();
             shown.error = match interview::questions(entry, &tried, context).await {
                 _ if answers.is_empty() => Some("This is needed".into()),
-                Err(refusal) => Some(without_the_flag(&refusal.without_command())),
+                Err(refusal) => Some(without_the_flag(&show::complaint(&refusal))),
                 Ok(next) => {
                     (questions, *arguments) = (next, tried);
                     repeating = Some(key(&question)).filter(|_| question.count == Count::Repeated);
@@ -162,10 +162,7 @@ pub(crate) async fn buttons(
     let items = options
         .iter()
         .map(|option| MessageActionItem { title: option.clone(), properties: Default::default() });
-    let asked = state.client.show_message_request(
-        kind,
-        crate::show::one_line(question),
-        Some(items.collect()),
-    );
+    let asked =
+        state.client.show_message_request(kind, show::one_line(question), Some(items.collect()));
     Ok(asked.await.context("the editor could not ask")?.map(|item| item.title))
 }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tornado_base::Action;
 use tornado_workspace::{Arguments, Entry};
 
 use crate::projects::Project;
@@ -21,4 +22,12 @@ pub(crate) struct Call {
     pub project: Arc<Project>,
     /// The questions that the user has already said yes to.
     pub confirmed: Vec<String>,
+    /// What to offer with its result.
+    pub then: Option<Action>,
+}
+
+impl Call {
+    pub fn new(entry: &'static Entry, arguments: Arguments, project: Arc<Project>) -> Self {
+        Self { entry, arguments, project, confirmed: Vec::new(), then: None }
+    }
 }

@@ -7,7 +7,7 @@ use lsp_types::{MessageType, Url};
 use serde::Deserialize;
 use serde_json::Value;
 use tokio::task::JoinHandle;
-use tornado_base::{Context as _, Error, Result};
+use tornado_base::{Action, Context as _, Error, Result};
 use tornado_workspace::command::Need;
 use tornado_workspace::{Arguments, Context, Effect, Entry, Place, Presentation, Question, Reply};
 
@@ -59,7 +59,7 @@ pub(crate) async fn execute(
     };
     let outcome = outcome.await;
     let Err(error) = &outcome else { return outcome };
-    let (said, has_plugin) = (error.without_command(), state.abilities().plugin);
+    let (said, has_plugin) = (show::complaint(error), state.abilities().plugin);
     match (&error.action, project) {
         _ if awaited.is_cancelled() => {}
         (Some(action), Some(project)) => {
@@ -96,7 +96,7 @@ fn from_form(state: &State, Submission { form }: Submission) -> Result<Call> {
         .map(|document| document.text.clone());
     let (entry, arguments) =
         forms::read(state.features, &form, typed.as_deref().map(String::as_str))?;
-    Ok(Call { entry, arguments, project, confirmed: Vec::new() })
+    Ok(Call::new(entry, arguments, project))
 }
 
 #[derive(Deserialize)]
@@ -132,7 +132,14 @@ async fn from_table(state: &Arc<State>, id: &str, given: Vec<Value>) -> Result<O
         Some(named) => Some(target::named_project(state, named.as_str().unwrap_or_default())?),
         None => target::likely_project(state).await?,
     };
-    Ok(project.map(|project| Call { entry, arguments, project, confirmed: Vec::new() }))
+    let then = arguments.remove(Action::THEN).and_then(|next| action_of(state, &next));
+    Ok(project.map(|project| Call { then, ..Call::new(entry, arguments, project) }))
+}
+
+fn action_of(state: &State, written: &Value) -> Option<Action> {
+    let entry = state.features.editor_commands().find(|it| written["command"] == it.words)?;
+    let arguments = Arc::new(written["arguments"].as_object()?.clone());
+    Some(Action { arguments, ..Action::bare(written["title"].as_str()?, entry.words) })
 }
 
 async fn context(
@@ -157,12 +164,14 @@ async fn run(state: &Arc<State>, mut call: Call, awaited: &Awaited) -> Result<Va
         return Ok(Value::Null);
     }
     let started = work(state, &call, awaited).await?;
-    let reply = state.progress().during(call.entry.words.into(), started).await.context(BUG)??;
+    let doing = call.entry.title.unwrap_or(call.entry.words);
+    let reply = state.progress().during(doing.into(), started).await.context(BUG)??;
     let (json, page) = (reply.to_json(), reply.following_page());
     if let Some(page) = page.filter(|_| call.entry.effect == Effect::Records)
         && let Some(entry) = state.features.commands().find(|entry| entry.words == page.command)
     {
-        let call = Call { entry, arguments: Arc::unwrap_or_clone(page.arguments), ..call };
+        let arguments = Arc::unwrap_or_clone(page.arguments);
+        let call = Call { entry, arguments, then: None, ..call };
         work(state, &call, awaited).await?.await.context(BUG)??;
     }
     json.context("cannot write the result")
@@ -212,7 +221,7 @@ async fn work(
 pub(crate) async fn refresh_page(state: &Arc<State>, page: &Url) -> Result<Option<Url>> {
     let source = |file: PathBuf| {
         let (entry, arguments) = state.page_sources.get(&file)?.clone();
-        Some(Call { entry, arguments, project: state.project_of(&file)?, confirmed: Vec::new() })
+        Some(Call::new(entry, arguments, state.project_of(&file)?))
     };
     let Some(call) = file_of(page).and_then(source) else { return Ok(None) };
     // Nobody is waiting to be shown it, so it opens nothing.

@@ -219,7 +219,7 @@ fn uris(folders: Vec<WorkspaceFolder>) -> Vec<Url> {
 fn failure(error: tornado_base::Error) -> Error {
     Error {
         code: REQUEST_FAILED,
-        message: show::one_line(&error.without_command()).into(),
+        message: show::one_line(&show::complaint(&error)).into(),
         data: None,
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 use lsp_types::Command;
 use serde_json::json;
 use tokio::runtime::Handle;
-use tornado_base::{Error, Result};
+use tornado_base::{Action, Error, Result};
 use tornado_workspace::command::Renamer;
 use tornado_workspace::{Confirmed, Effect, Events, Host, Page, Person, Reply, Verdict};
 
@@ -65,15 +65,11 @@ impl Host for Editor {
     }
 
     fn show(&self, reply: &dyn Reply, warning: Option<String>) -> Result<()> {
-        if self.awaited.is_cancelled() && self.call.entry.effect != Effect::Records {
-            return Ok(());
-        }
-        let is_on_page = self.call.entry.effect == Effect::Records
-            && reply.following_page().is_some()
-            && reply.outcome() != Verdict::Against;
-        let steps = if is_on_page { Vec::new() } else { reply.steps() };
-        let shown = (reply.presentation(), reply.outcome(), steps);
-        self.runtime.block_on(show::result(&self.state, &self.call, shown, warning))
+        self.show_with(reply, warning, None)
+    }
+
+    fn conclude(&self, reply: &dyn Reply, warning: Option<String>) -> Result<()> {
+        self.show_with(reply, warning, self.call.then.clone())
     }
 
     fn refresh(&self, events: Events) {
@@ -102,6 +98,24 @@ impl Host for Editor {
 }
 
 impl Editor {
+    fn show_with(
+        &self,
+        reply: &dyn Reply,
+        warning: Option<String>,
+        then: Option<Action>,
+    ) -> Result<()> {
+        if self.awaited.is_cancelled() && self.call.entry.effect != Effect::Records {
+            return Ok(());
+        }
+        let is_on_page = self.call.entry.effect == Effect::Records
+            && reply.following_page().is_some()
+            && reply.outcome() != Verdict::Against;
+        let mut steps = if is_on_page { Vec::new() } else { reply.steps() };
+        steps.extend(then);
+        let shown = (reply.presentation(), reply.outcome(), steps);
+        self.runtime.block_on(show::result(&self.state, &self.call, shown, warning))
+    }
+
     /// For an editor with no dialogs. The page's one action runs the command again, once.
     fn ask_on_a_page(&self, question: &str) -> Result<()> {
         let token = format!("{:032x}", fastrand::u128(..));

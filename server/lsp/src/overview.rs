@@ -45,6 +45,8 @@ struct OverviewRow {
     command: Option<Command>,
     /// For an item of Fix first, the command that drafts its goal.
     goal: Option<Command>,
+    /// Whether it goes under the last row that does not.
+    nested: bool,
 }
 
 pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
@@ -57,6 +59,7 @@ pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
             uri: row.path.as_ref().and_then(|path| project.uri(path)),
             command: row.action.as_ref().map(|action| convert::command(project, action)),
             goal: None,
+            nested: row.is_nested,
         });
         OverviewSection {
             title,
@@ -79,7 +82,7 @@ pub(crate) fn of(project: &Project, board: &Board) -> Option<ProjectOverview> {
 fn detail(item: &Item) -> String {
     let sentence = &item.sentence;
     let rest = sentence.strip_prefix(&format!("{} ", item.lead.name)).unwrap_or(sentence);
-    prose(format!("{rest} {}.", item.lead.next)).text()
+    prose(format!("{rest} {}.", item.lead.next)).quoted()
 }
 
 fn fix_first(project: &Project, board: &Board) -> OverviewSection {
@@ -93,6 +96,7 @@ fn fix_first(project: &Project, board: &Board) -> OverviewSection {
             .and_then(|path| project.uri(path)),
         command: Some(convert::command(project, &item.lead.details)),
         goal: Some(convert::command(project, &item.lead.goal())),
+        nested: false,
     };
     let list = board.fix_first(&RelPath::root());
     OverviewSection {

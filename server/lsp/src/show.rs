@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use lsp_types::{Command, MessageType, Position, Range, ShowDocumentParams};
-use tornado_base::{Action, Context, RelPath, Result, store, text};
-use tornado_workspace::page::Flavour;
+use tornado_base::{Action, Context, Error, RelPath, Result, store, text};
+use tornado_workspace::page::{Flavour, prose};
 use tornado_workspace::{Page, Presentation, Verdict, outside};
 
 use crate::call::Call;
@@ -70,6 +70,11 @@ pub(crate) async fn result(
 
 pub(crate) async fn message(state: &State, kind: MessageType, said: &str) {
     state.client.show_message(kind, one_line(said)).await;
+}
+
+/// An error as an editor says it. Parsers put names in backticks, which it would show as they are.
+pub(crate) fn complaint(error: &Error) -> String {
+    prose(error.without_command()).quoted()
 }
 
 /// Each editor garbles several lines in its own way, and VS Code makes a link of `[text](address)`

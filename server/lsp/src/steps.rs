@@ -68,7 +68,7 @@ fn await_click(
         let (arguments, waiting) = (chosen.arguments.unwrap_or_default(), Arc::new(()));
         let awaited = Awaited(Arc::downgrade(&waiting));
         if let Err(error) = execute::execute(&state, &chosen.command, arguments, &awaited).await {
-            show::message(&state, MessageType::ERROR, &error.without_command()).await;
+            show::message(&state, MessageType::ERROR, &show::complaint(&error)).await;
         }
     })
 }

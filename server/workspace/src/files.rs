@@ -69,7 +69,8 @@ impl Snapshot {
                     .next("Use a clone of it"))
             }
             Some(_) => Err(Error::new(format!("{state} is outside the sparse checkout"))
-                .next(format!("Run git sparse-checkout add {state}"))),
+                .next(format!("Add {state} to the sparse checkout"))
+                .in_terminal(format!("git sparse-checkout add {state}"))),
         }
     }
 

@@ -127,7 +127,7 @@ fn a_decision_is_scattered_further_by_a_new_name_or_a_new_file_and_gathered_by_a
     FILES.iter().for_each(|file| append(&project, file, "// see max_streams"));
     assert_eq!(scattered(), [""; 0]);
     FILES.iter().for_each(|file| append(&project, file, "use(max_streams)"));
-    assert!(scattered()[0].contains("`max_streams` goes into app.go, options.go and server.go"));
+    assert!(scattered()[0].contains("\"max_streams\" goes into app.go, options.go and server.go"));
     project.tornado("check --format github").says(",line=11,title=tornado scattered_decision");
     project.tornado("decision accept src/app.go --reason 'a file format'").exits(0);
     assert_eq!(scattered(), [""; 0]);

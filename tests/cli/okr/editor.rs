@@ -73,7 +73,10 @@ fn a_first_goal_takes_at_most_eight_actions_and_ends_as_a_success() {
     editor.open(&goal_page);
     editor.act(&goal_page, 0, "Move into a folder").unwrap();
     assert!(project.path("src/storefront/checkout/form.ts").exists());
-    editor.act(&goal_page, 0, "Close the goal").unwrap();
+    editor.until("the preview, then the result", |it| it.all("window/showDocument").len() == 2);
+    let (moved, _) = editor.take_shown();
+    editor.open(&moved);
+    editor.act(&moved, 0, "Close the goal").unwrap();
 
     // Opening the file and its menu, then each click and each answer. Two of them are the work itself.
     let questions = ["tornado/prompt", "window/showMessageRequest"].map(|it| editor.all(it).len());

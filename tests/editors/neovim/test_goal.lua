@@ -42,13 +42,11 @@ local function okr(line)
   return user.shell('tornado okr ' .. line)
 end
 
-user.test('after the repair, the goal is measured and closed from its page', function()
+user.test("the goal's page moves the files, and the page of the move closes the goal", function()
   user.sees(user.lenses, 'Move into a folder')
-  user.shell(
-    'cd src/storefront; mkdir checkout; for f in checkout-*; do mv $f checkout/${f#*-}; done'
-  )
-  user.sees(statusline, 'goal reached')
-  press('Measure now')
+  user.act('Move into a folder', 'Confirm')
+  user.sees(user.text, '# Moved 5 files')
+  user.equal(vim.fn.filereadable('src/storefront/checkout/form.ts'), 1)
   press('Close the goal')
   user.sees(user.text, '✓ Goal reached')
   user.sees(user.said, 'Goal reached')
@@ -76,6 +74,14 @@ user.test('the goal that was reached can be shown while another is open', functi
   user.will_answer('reached its target')
   vim.cmd('Tornado okr status')
   user.sees(user.text, '✓ Goal reached')
+end)
+
+user.test("in the side view, a goal's limits are under it", function()
+  vim.cmd('Tornado overview')
+  user.sees(user.text, '\n  Sell more: ')
+  user.sees(user.text, '\n      Days: is 1')
+  user.sees(user.text, '\n  Reached: ')
+  vim.cmd.normal('q')
 end)
 
 user.test('a mistyped figure is put right, and progress is entered by hand', function()

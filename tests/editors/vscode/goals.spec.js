@@ -60,19 +60,22 @@ test("a first goal is reached from its page, beside others that are open", async
   await row.getByRole("button", { name: "Make It a Goal" }).click();
   await code.lens("Record this goal").click();
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
-  await expect(code.tab).toContainText("Goal src-storefront-clusters");
-  const move =
-    "mkdir checkout && for f in checkout-*; do mv $f checkout/$(echo $f | cut -c10-); done";
-  const buttons = code.panel.getByRole("navigation", { name: "Actions" });
-  const earlier = await buttons.evaluate((it) => it.outerHTML);
-  machine.run("shop/src/storefront", "sh", "-c", move);
-  await expect(code.panel.locator("main")).toContainText("has reached its target");
-  // A click on the page as it was a moment ago still does what its button said.
-  await buttons.evaluate((it, html) => {
-    it.outerHTML = html;
-  }, earlier);
+  await button(code, "Move into a folder").click();
+  await code.dialog.getByRole("button", { name: "Confirm" }).click();
+  await code.dialog.getByRole("button", { name: "Always" }).click();
+  await expect(code.tab).toContainText("Moved 5 files");
+  await expect(code.panel.locator("main")).toContainText("No line was found");
   await button(code, "Close the goal").click();
   await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
+  expect(machine.read("shop/src/storefront/checkout/form.ts")).toContain('"./shipping.ts"');
+  // The answer is kept in the settings, and a later test expects the question.
+  machine.setUserSettings({});
+
+  // The target's chart starts where the goal did. A limit that never moved has none.
+  const target = code.panel.locator("figure", { hasText: "Target: the cluster count" });
+  await expect(target.locator(".read").first()).toBeVisible();
+  await expect(target.locator("title").first()).toContainText("1 · at the start");
+  await expect(code.panel.locator("figure", { hasText: "Limit: the open bug" })).toHaveCount(0);
 
   await code.command("Tornado: Show the Goal");
   await expect(code.choices).toHaveCount(3);
@@ -85,6 +88,9 @@ test("a mistyped figure is an error, and is put right", async ({ code, machine }
   machine.tornado("shop", "okr", "frame", "record", "../sales.okr.toml", "--run", "sales");
   await code.command("Tornado: Show the Goal");
   await code.choose("Sell more");
+  const buttons = code.panel.getByRole("navigation", { name: "Actions" });
+  await expect(buttons).toContainText("Enter cost");
+  const earlier = await buttons.evaluate((it) => it.outerHTML);
   await button(code, "Enter cost").click();
   await code.answer("What does the books show for cost?", "70");
   const error = code.message("A limit is broken: cost is 70");
@@ -94,6 +100,21 @@ test("a mistyped figure is an error, and is put right", async ({ code, machine }
   await button(code, "Resolve the warning").click();
   await code.choose("entered by mistake");
   await expect(code.panel.locator("main")).toContainText("Resolved");
+
+  // A click on the page as it was a moment ago still does what its button said.
+  await buttons.evaluate((it, html) => {
+    it.outerHTML = html;
+  }, earlier);
+  await button(code, "Enter cost").click();
+  await expect(code.prompt).toContainText("The last figure was 7");
+  await code.input.press("Escape");
+});
+
+test("in the side view, each goal has its limits under it", async ({ code }) => {
+  const level = async (row) => Number(await row.last().getAttribute("aria-level"));
+  const goal = code.row(/^\s*Sell more/);
+  await expect(goal).toHaveAttribute("aria-expanded", "true");
+  expect(await level(code.row(/^\s*Cost/))).toBe((await level(goal)) + 1);
 });
 
 test("Check In is in the palette only with a delegated goal", async ({ code, machine }) => {
@@ -127,8 +148,10 @@ test("a second folder is a project of its own", async ({ code, machine }) => {
   machine.commit("mill", "Start the mill", ["wheel.rs"]);
   machine.write("mill/time.sh", "touch ran; echo 5\n");
   machine.write("goal.okr.toml", WITH_A_PROGRAM);
-  machine.tornado("mill", "okr", "frame", "record", "../goal.okr.toml", "--run", "grind");
   machine.setWorkspace(["shop", "mill"]);
+  // A section opens with its first row.
+  await expect(code.row("no goal is open")).toBeVisible();
+  machine.tornado("mill", "okr", "frame", "record", "../goal.okr.toml", "--run", "grind");
   await expect(code.row("Grind faster")).toBeVisible();
 
   await code.open("wheel.rs");
@@ -147,13 +170,7 @@ test("a metric's program needs a trusted workspace, and then a yes", async ({ co
   await read();
   await expect(code.message("not trusted")).toBeVisible();
 
-  await code.command("Workspaces: Manage Workspace Trust");
-  await code.page
-    .getByRole("button", { name: /^Trust\b/ })
-    .first()
-    .click();
-  await expect(code.page.locator('[id="status.workspaceTrust"]')).toBeHidden();
-  await code.page.getByRole("button", { name: "Close Modal" }).click();
+  await code.trust();
   await read();
   await expect(code.dialog).toContainText("time.sh");
   await code.dialog.getByRole("button", { name: "Cancel" }).click();

@@ -8,6 +8,7 @@ local M = {}
 --- @field uri? string|vim.NIL
 --- @field command? lsp.Command|vim.NIL
 --- @field goal? lsp.Command|vim.NIL For an item of Fix first, the command that drafts its goal.
+--- @field nested boolean Whether it goes under the last row that does not.
 
 --- @class tornado.Section
 --- @field title string

@@ -12,6 +12,12 @@ local HIGHLIGHTS = {
 
 local namespace = vim.api.nvim_create_namespace('tornado.side_view')
 
+--- @param row tornado.Row|tornado.Section
+--- @return string
+local function indent(row)
+  return row.nested and '      ' or '  '
+end
+
 --- @param bufnr integer
 --- @param sections tornado.Section[]?
 --- @return (tornado.Section|tornado.Row)[] # What each line stands for.
@@ -24,7 +30,7 @@ local function draw(bufnr, sections)
   for _, section in ipairs(sections or {}) do
     add(('%s: %s'):format(section.title, section.summary), section)
     for _, row in ipairs(section.rows) do
-      add(('  %s: %s'):format(row.label, row.detail), row)
+      add(('%s%s: %s'):format(indent(row), row.label, row.detail), row)
     end
     add('')
   end
@@ -34,7 +40,7 @@ local function draw(bufnr, sections)
   vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
   for line, target in pairs(targets) do
     vim.api.nvim_buf_set_extmark(bufnr, namespace, line - 1, 0, {
-      end_col = target.title and #target.title or #target.label + 2,
+      end_col = target.title and #target.title or #indent(target) + #target.label,
       hl_group = HIGHLIGHTS[target.tone] or (target.title and 'Title' or 'Identifier'),
     })
   end

@@ -91,7 +91,7 @@ impl Command for Accept {
             let none = || Error::new("there is no scattered decision to accept");
             scatter.open().next().ok_or_else(none)?;
             let choices =
-                scatter.open().map(|it| Choice::new(&it.key, prose(it.headline()).text()));
+                scatter.open().map(|it| Choice::new(&it.key, prose(it.headline()).quoted()));
             let question = Question::new("file", "Which decision has to stay scattered?");
             return Ok(vec![question.suggesting(choices)]);
         };

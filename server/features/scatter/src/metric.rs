@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tornado_base::{Error, RelPath, Result, text};
 use tornado_workspace::metric::{Builtin, Gauge, Mark, Measure};
+use tornado_workspace::page::prose;
 use tornado_workspace::{Snapshot, action};
 
 use crate::commands::Show;
@@ -26,10 +27,10 @@ fn spread(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> 
     let spread = Spread::of(&found.names(), &survey.tree.holders, &survey.holders_now(snapshot)?);
     let example = &found.example.1;
     let now = spread.now.ok_or_else(|| {
-        Error::new(format!("no file holds `{example}` or names like it any more"))
+        Error::new(format!("no file holds \"{example}\" or names like it any more"))
             .next("If they were renamed, draft the goal again")
     })?;
-    let mut note = words::spread(example, spread.before, now);
+    let mut note = prose(words::spread(example, spread.before, now)).quoted();
     if now < spread.before && spread.unmoved > 0 {
         note += &format!("; not moved yet: {} of the {} names", spread.unmoved, spread.names);
     }

@@ -1,8 +1,7 @@
 //! The decisions that the current change scatters further, or gathers.
 
-use tornado_base::{
-    Error, FileId, Finding, Name, RelPath, Related, Result, Severity, Span, Wording, text,
-};
+use tornado_base::{Error, FileId, Finding, Name, RelPath, Related, Result, Severity, Span, text};
+use tornado_workspace::page::with_names;
 use tornado_workspace::{Review, Snapshot, mentions};
 
 use crate::diagnostics::SCATTERED;
@@ -107,11 +106,10 @@ fn place(snapshot: &Snapshot, file: &RelPath, names: &[Name]) -> Option<Related>
 fn finding(decision: &Decision, said: &str, related: Vec<Related>) -> Finding {
     let key = &decision.key;
     let message = format!("{said}. Consider declaring such names in one file only");
-    Finding {
+    with_names(Finding {
         span: related.iter().find(|place| place.path == *key).and_then(|place| place.span),
         related,
         actions: decision.actions(),
-        wording: Wording::NamesInBackticks,
         ..Finding::new(SCATTERED, key.clone(), message)
-    }
+    })
 }

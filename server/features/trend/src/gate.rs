@@ -28,7 +28,8 @@ pub(crate) const CONDITIONS: &[Condition] = &[
     },
 ];
 
-const DEEPEN: &str = "Fetch the whole history: git fetch --unshallow, or fetch-depth: 0 on GitHub, or GIT_DEPTH: 0 on GitLab";
+const DEEPEN: &str =
+    "Fetch the whole history. In CI that is fetch-depth: 0 on GitHub, or GIT_DEPTH: 0 on GitLab";
 
 fn alarms(gate: &Gate) -> Result<Vec<Finding>, Unjudged> {
     let mut found = if gate.judges_history { gate.findings_of(ALARM) } else { Vec::new() };
@@ -57,12 +58,13 @@ pub(crate) fn require_judgeable_history(snapshot: &Snapshot) -> Result<(), Unjud
     let (changes, needed) =
         (trend.assessment.changes, trend.assessment.thresholds.changes_needed());
     let error = if trend.timeline.is_cut_short() {
-        Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN)
+        Error::new(format!("this shallow clone has {changes} of the {MEMORY} changes that the alarm looks back over")).next(DEEPEN).in_terminal("git fetch --unshallow")
     } else if trend.assessment.repository.verdict == AlarmState::InsufficientHistory {
         Error::new(format!(
             "the alarm needs {needed} changes to go by, and this history has {changes}"
         ))
-        .next("Until it has more, pass --fail-on none")
+        .next("Until it has more, let nothing fail the check")
+        .in_terminal("tornado check --fail-on none")
     } else {
         return Ok(());
     };

@@ -222,12 +222,19 @@ impl<'o> Reader<'o> {
                 Err(damaged(id, "its content does not match its id"))
             }
             Ok(Some(found)) => Ok((found.kind, found.data.into())),
-            Ok(None) => Err(Error::new(format!("object {id} is missing, and tornado never fetches")).next(
-                "If this is a treeless clone, run git fetch --refetch --filter=blob:none; otherwise git fsck",
-            )),
+            Ok(None) => {
+                Err(Error::new(format!("object {id} is missing, and tornado never fetches"))
+                    .next(
+                        "If this is a treeless clone, fetch its trees. Otherwise have git check it",
+                    )
+                    .in_terminal("git fetch --refetch --filter=blob:none, or else git fsck"))
+            }
             Err(_) if self.size_of(id).is_some_and(|size| size > OBJECT_LIMIT as u64) => {
-                let cause = format!("object {id} is over the limit of {}", text::size(OBJECT_LIMIT as u64));
-                Err(Error::new(cause).next("Run git fsck, since it may be damaged"))
+                let cause =
+                    format!("object {id} is over the limit of {}", text::size(OBJECT_LIMIT as u64));
+                Err(Error::new(cause)
+                    .next("It may be damaged, so have git check it")
+                    .in_terminal("git fsck"))
             }
             Err(error) => Err(damaged(id, error.probable_cause())),
         }
@@ -236,5 +243,6 @@ impl<'o> Reader<'o> {
 
 pub(crate) fn damaged(id: &oid, why: impl std::fmt::Display) -> Error {
     Error::new(format!("object {id} is damaged: {why}"))
-        .next("Run git fsck, or clone the repository again")
+        .next("Clone the repository again, or have git check it")
+        .in_terminal("git fsck")
 }

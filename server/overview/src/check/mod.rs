@@ -87,7 +87,14 @@ impl Command for Check {
     type Output = Checked;
 
     fn run(mut self, context: &Context) -> Result<Checked> {
-        self.all |= context.host.keeps_pages_open();
+        let is_in_editor = context.host.keeps_pages_open();
+        self.all |= is_in_editor;
+        Ok(Checked { is_in_editor, ..self.decide(context)? })
+    }
+}
+
+impl Check {
+    fn decide(&self, context: &Context) -> Result<Checked> {
         let snapshot =
             if self.staged { &context.staged_snapshot()? } else { context.snapshot()? };
         snapshot.require_valid_config()?;

@@ -30,6 +30,9 @@ pub struct Checked {
     pub inherited: Inherited,
     #[serde(skip)]
     pub passes_unjudged: bool,
+    /// There a next step is said without its command line.
+    #[serde(skip)]
+    pub is_in_editor: bool,
     #[serde(skip)]
     pub annotations: Vec<Finding>,
     /// The same by the lines of a pull request's own newest commit, where one is known.
@@ -108,15 +111,19 @@ impl Checked {
             page.paragraph("There is no change to review.");
         }
         let mut items: Vec<_> = self.failures.iter().map(finding_line).collect();
-        items.extend(self.unknown.iter().map(|why| Line::from(why.to_string())));
+        items.extend(self.unknown.iter().map(|why| Line::from(self.said(why))));
         items.extend(self.listed(self.advice().collect()));
         items
             .extend(better.iter().map(|said| line![toned(Tone::Good, "better"), " ", prose(said)]));
         let unreviewed = unknown.iter().filter(|why| !self.unknown.contains(why));
         items.extend(
-            unreviewed.map(|why| line![toned(Tone::Unknown, "not reviewed"), format!(": {why}")]),
+            unreviewed.map(|why| line![toned(Tone::Unknown, "not reviewed"), ": ", self.said(why)]),
         );
         page.list(items);
+    }
+
+    fn said(&self, why: &Error) -> String {
+        if self.is_in_editor { why.without_command() } else { why.to_string() }
     }
 
     fn listed(&self, findings: Vec<&Finding>) -> Vec<Line> {

@@ -74,7 +74,8 @@ impl Overview {
 /// The first always does if it is an error, or if nothing is above it.
 fn those_that_fit(findings: &[&Finding], fix_first: &FixFirst) -> Vec<Line> {
     let height = |line: &Line| line.text().chars().count().div_ceil(LINE_LENGTH);
-    let mut used: usize = fix_first.items.iter().map(|item| height(&item_line(item))).sum();
+    let above = in_brief(fix_first).into_iter().chain(first_goal(fix_first));
+    let mut used: usize = above.map(|line| height(&line)).sum();
     let mut shown = Vec::new();
     for finding in findings {
         let line = finding_line(finding);
@@ -92,23 +93,55 @@ fn advice(item: &Item) -> Line {
     line![prose(&item.sentence), " ", strong(format!("{}.", item.lead.next))]
 }
 
-fn item_line(item: &Item) -> Line {
+fn with_goal(item: &Item) -> Line {
     line![advice(item), dim(" Make it a goal: "), code(&item.goal)]
+}
+
+/// For one screen, where the same advice is not spelt out twice in a row.
+fn in_brief(list: &FixFirst) -> Vec<Line> {
+    let mut last = None;
+    let brief = |item: &Item| match last.replace(item.lead.next.clone()) {
+        Some(next) if next == item.lead.next => {
+            line![prose(&item.sentence), " ", strong("Do the same here.")]
+        }
+        _ => advice(item),
+    };
+    list.items.iter().map(brief).collect()
+}
+
+/// What the list alone does not say.
+fn verdict(list: &FixFirst) -> Option<Line> {
+    let adds_something = list.items.is_empty() || list.left_out > 0 || !list.unknown.is_empty();
+    adds_something.then(|| toned(list.tone, &list.summary))
+}
+
+fn first_goal(list: &FixFirst) -> Option<Line> {
+    let which = if list.items.len() == 1 { "it" } else { "the first" };
+    Some(line![dim(format!("Make {which} a goal: ")), code(&list.items.first()?.goal)])
 }
 
 impl Present for Overview {
     fn present(&self) -> Presentation {
         let (mut page, list) = (Page::new("Status"), &self.fix_first);
-        let has_buttons = self.extent == Extent::OpenPage;
-        let item = if has_buttons { advice } else { item_line };
-        page.heading(FixFirst::TITLE).list(list.items.iter().map(item));
-        if list.items.is_empty() || list.left_out > 0 || !list.unknown.is_empty() {
-            page.paragraph(toned(list.tone, &list.summary));
-        }
+        let (items, goal) = match self.extent {
+            Extent::OneScreen => (in_brief(list), first_goal(list)),
+            Extent::All => (list.items.iter().map(with_goal).collect(), None),
+            Extent::OpenPage => (list.items.iter().map(advice).collect(), None),
+        };
+        page.heading(FixFirst::TITLE).list(items);
+        match (verdict(list), goal) {
+            (Some(verdict), Some(goal)) => page.paragraph(line![verdict, " ", goal]),
+            (Some(only), None) | (None, Some(only)) => page.paragraph(only),
+            (None, None) => &mut page,
+        };
         page.list(self.shown.clone());
         let mut rows: Vec<_> = self.sections.iter().map(|titled| self.row(titled)).collect();
-        if self.shown.len() < self.findings.len() {
-            rows.push(vec![code("tornado status --all"), dim("lists every finding")]);
+        let hides_goals = self.extent == Extent::OneScreen && list.items.len() > 1;
+        if hides_goals || self.shown.len() < self.findings.len() {
+            rows.push(vec![
+                code("tornado status --all"),
+                dim("lists every finding, and a goal for each item"),
+            ]);
         }
         page.table(&[], rows);
         if let Some(since) = &self.since {

@@ -85,12 +85,12 @@ impl Context {
             let (path, rule, line) = (&ignored.path, &ignored.rule, ignored.line);
             let file = ignored.rule_file.strip_prefix(root).unwrap_or(&ignored.rule_file).display();
             let remedy = if path.folder().is_root() {
-                format!("Add the line `!/{path}` at the end of the project's .gitignore")
+                format!("Add the line \"!/{path}\" at the end of the project's .gitignore")
             } else {
                 "Remove that rule".into()
             };
             warnings.push(format!(
-                "git ignores {path} because of the rule `{rule}` at {file}:{line}, so teammates \
+                "git ignores {path} because of the rule \"{rule}\" at {file}:{line}, so teammates \
                  and CI will not see what is recorded there. {remedy}."
             ));
         }

@@ -24,6 +24,11 @@ pub trait Host: Send + Sync {
     /// Prints a result, or opens its page or its file. The warning must not be missed.
     fn show(&self, reply: &dyn Reply, warning: Option<String>) -> Result<()>;
 
+    /// Shows a command's last word, as against what it showed on the way.
+    fn conclude(&self, reply: &dyn Reply, warning: Option<String>) -> Result<()> {
+        self.show(reply, warning)
+    }
+
     /// Returns once whatever else it shows takes account of `events`.
     fn refresh(&self, events: Events);
 

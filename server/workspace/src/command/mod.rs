@@ -141,7 +141,7 @@ impl Entry {
         }
         let reply = reply?;
         let warning = if records { context.ignored_records() } else { None };
-        context.host.show(&*reply, warning)?;
+        context.host.conclude(&*reply, warning)?;
         context.save_cache();
         Ok(reply)
     }

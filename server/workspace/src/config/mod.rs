@@ -13,6 +13,7 @@ pub use tables::{Config, Settings};
 use tornado_base::kind::ANSWERS;
 use tornado_base::{Error, Finding, RelPath, Result};
 
+use crate::page::with_names;
 use crate::{Events, Part, Snapshot, keep_if_equal};
 
 pub const FILE: &str = tornado_base::kind::CONFIG;
@@ -28,7 +29,7 @@ pub fn read(snapshot: &Snapshot) -> Result<String> {
 }
 
 pub fn mistake(message: String) -> Finding {
-    Finding::new(diagnostics::MISTAKE, RelPath::new(FILE), message)
+    with_names(Finding::new(diagnostics::MISTAKE, RelPath::new(FILE), message))
 }
 
 fn refusal(mistake: &Finding) -> Error {

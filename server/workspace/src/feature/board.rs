@@ -20,6 +20,8 @@ pub struct Board {
     pub(super) features: Features,
     /// Whether Fix first would have more, but for the user's switches.
     pub(super) hides_concerns: bool,
+    /// Whether a slow part was put off, so that a fuller board follows.
+    pub(super) is_partial: bool,
 }
 
 impl Board {
@@ -70,6 +72,7 @@ impl Part for Board {
             expires,
             features,
             hides_concerns: false,
+            is_partial: snapshot.has_put_off(),
         }))
     }
 

@@ -108,6 +108,7 @@ impl Board {
                 (format!("{things} to fix first{place}, of {} found.", all.len()), worst.tone())
             }
             Some(worst) => (format!("{things} to fix first{place}."), worst.tone()),
+            None if self.is_partial => ("Still reading the history.".into(), Tone::Unknown),
             None if self.hides_concerns => {
                 (format!("Nothing to fix{place} in what is switched on."), Tone::Plain)
             }

@@ -90,6 +90,9 @@ pub struct Row {
     /// The kind of finding that it stands for, so that it goes when that is switched off.
     #[serde(skip)]
     pub diagnostic: Option<&'static Diagnostic>,
+    /// Whether it goes under the last row that does not, as a limit goes under its goal.
+    #[serde(skip)]
+    pub is_nested: bool,
 }
 
 /// A feature's part of the report, which opens with the summary of its [`Section`].

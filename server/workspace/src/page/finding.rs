@@ -1,6 +1,6 @@
 //! A finding on a page.
 
-use tornado_base::{Finding, Severity, Wording};
+use tornado_base::{Finding, Severity};
 
 use super::{Line, Tone, code, prose, toned};
 use crate::line;
@@ -14,10 +14,17 @@ pub fn finding_line(finding: &Finding) -> Line {
 }
 
 pub fn finding_message(finding: &Finding) -> Line {
-    match finding.wording {
-        Wording::Literal => Line::from(&finding.message),
-        Wording::NamesInBackticks => prose(&finding.message),
+    finding.marked_up.as_ref().map_or_else(|| Line::from(&finding.message), prose)
+}
+
+/// For a finding whose messages have names in backticks, which only a page can draw. Everywhere
+/// else they get quotation marks.
+pub fn with_names(mut finding: Finding) -> Finding {
+    for related in &mut finding.related {
+        related.message = prose(&related.message).quoted();
     }
+    let message = prose(&finding.message).quoted();
+    Finding { marked_up: Some(finding.message), message, ..finding }
 }
 
 pub fn grade(severity: Severity) -> (Tone, &'static str) {

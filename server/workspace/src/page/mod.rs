@@ -9,7 +9,7 @@ mod prose;
 mod terminal;
 
 use askama::Template;
-pub use finding::{finding_line, finding_message, grade};
+pub use finding::{finding_line, finding_message, grade, with_names};
 pub use markdown::Flavour;
 pub use prose::prose;
 use serde::Serialize;
@@ -147,6 +147,15 @@ impl Line {
     /// Its words, without styles.
     pub fn text(&self) -> String {
         self.0.iter().map(|(_, text)| tornado_base::text::printable(text)).collect()
+    }
+
+    /// The same with code in quotation marks, for an editor's lists and messages.
+    pub fn quoted(&self) -> String {
+        let piece = |(style, text): &(Style, String)| {
+            let mark = if *style == Style::Code { "\"" } else { "" };
+            format!("{mark}{}{mark}", tornado_base::text::printable(text))
+        };
+        self.0.iter().map(piece).collect()
     }
 }
 

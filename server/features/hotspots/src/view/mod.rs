@@ -41,7 +41,7 @@ pub fn section(ranking: &Ranking) -> Section {
         tone: Tone::Warning,
         path: Some(file.path.clone()),
         action: Some(file.show_action()),
-        diagnostic: None,
+        ..Row::default()
     };
     Section {
         summary,

@@ -47,9 +47,14 @@ impl Listed {
         if self.files.is_empty() {
             format!("No source file{place} was touched in the last {changes}.")
         } else if hotspots > 0 {
-            let hotspots = text::count(hotspots, "hotspot");
+            let found = match &self.files[..] {
+                [only] if only.file.path == self.path => {
+                    format!("{} is a hotspot, so consider splitting it", only.file.name())
+                }
+                _ => text::count(hotspots, "hotspot") + &place,
+            };
             format!(
-                "{hotspots}{place}. A hotspot is a long file that many of the last {changes}, and many bug fixes, had to edit."
+                "{found}. A hotspot is a long file that many of the last {changes}, and many bug fixes, had to edit."
             )
         } else if self.files.iter().any(|it| it.file.lines.is_none()) {
             format!("The busiest files{place} in the last {changes}.")

@@ -2,6 +2,7 @@
 
 use tornado_base::text::shorten;
 use tornado_base::{Action, Finding, RelPath, Result, Severity, Span};
+use tornado_workspace::page::with_names;
 use tornado_workspace::{Document, Snapshot, action};
 
 use crate::commands::mark::Mark;
@@ -82,5 +83,5 @@ pub(crate) fn unreadable(problem: &Problem) -> Finding {
             ". Until then, only an area with a value in tornado.toml can count as reviewed enough";
     }
     let span = problem.line.map(|line| Span::line(line - 1));
-    Finding { span, ..Finding::new(INVALID_LEDGER, problem.path.clone(), message) }
+    Finding { span, ..with_names(Finding::new(INVALID_LEDGER, problem.path.clone(), message)) }
 }

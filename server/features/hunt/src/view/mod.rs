@@ -68,7 +68,7 @@ fn row(status: &AreaStatus) -> Row {
         tone: if status.open_finds > 0 { Tone::Warning } else { words::tone(status.state) },
         path: status.path.clone(),
         action: Some(status_action(Some(&status.area))),
-        diagnostic: None,
+        ..Row::default()
     }
 }
 

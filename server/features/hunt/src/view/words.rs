@@ -171,7 +171,7 @@ pub(super) fn rule(status: &AreaStatus) -> String {
         return format!("{}.", why_in_parts(status));
     }
     format!(
-        "Where there is one bug there are usually more, so an area is reviewed enough only after {} reviews in a row find none. \
+        "Where there is one bug there are usually more, so this hazard area is reviewed enough only after {} reviews in a row find none. \
          A new bug restarts the count, and editing its files takes some of it back.",
         status.required
     )

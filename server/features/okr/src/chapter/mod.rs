@@ -80,10 +80,11 @@ impl<'r> Goal<'r> {
 }
 
 impl<'r> Gauges<'r> {
-    /// Only those with a line to draw.
+    /// Only those whose figure has moved. The page's tables have the rest.
     pub fn over_time(run: &'r Run, status: &'r GoalStatus) -> Self {
         let mut all = Self::of(run, status);
-        all.gauges.retain(|gauge| gauge.plot.as_ref().is_some_and(|plot| plot.marks.len() > 1));
+        let has_moved = |plot: &Plot| plot.marks.iter().any(|mark| mark.y != plot.marks[0].y);
+        all.gauges.retain(|gauge| gauge.plot.as_ref().is_some_and(has_moved));
         all
     }
 
@@ -129,7 +130,13 @@ fn plot(
         false => (point.at.as_second(), point.value, "read", "measured"),
     });
     let now = status.as_of.as_second();
-    let points: Vec<_> = recorded
+    // The draft's baseline is where the page says that the target started.
+    let aim = &run.frame.objective;
+    let start = aim.baseline.filter(|_| aim.metric == metric && reading.value.is_some());
+    let start = start.map(|value| (run.started.as_second(), value, "read", "at the start"));
+    let points: Vec<_> = start
+        .into_iter()
+        .chain(recorded)
         .chain(reading.live.map(|value| (now, value, "read open", "measured now")))
         .collect();
     let first = points.first()?.0.min(now);

@@ -107,9 +107,9 @@ impl Request {
             turn.read(&id, &source, &Ok(value.into()), observed)?;
         }
         batch.record(turn)?;
-        let failed = failed
-            .iter()
-            .map(|(id, error)| format!("Could not measure {}: {error}", turn.run.frame.label(id)));
+        let failed = failed.iter().map(|(id, error)| {
+            format!("Could not measure {}: {}", turn.run.frame.label(id), error.without_command())
+        });
         let failures = batch.failures.iter().cloned().chain(failed).collect();
         Ok(Answer { failures, ..Answer::default() })
     }
@@ -129,6 +129,7 @@ pub(super) fn permit(context: &Context, id: &str, request: &Permission) -> Resul
         Err(unknown) => Program::checker(root, id, &request.metric, None).or(Err(unknown))?,
     };
     allow(&program, context)?;
-    let message = format!("`{}` may run, until it or a file that it names changes", program.line());
+    let message =
+        format!("\"{}\" may run, until it or a file that it names changes", program.line());
     Ok(Answer { run: run.id, ..message.into() })
 }

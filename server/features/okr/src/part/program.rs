@@ -80,7 +80,7 @@ impl<'a> Program<'a> {
             files if files.is_empty() => String::new(),
             files => format!(", with {files} as now ({})", &self.digest[..8]),
         };
-        format!("Allow `{}` to run in {}{content}?", self.line(), self.root.display())
+        format!("Allow \"{}\" to run in {}{content}?", self.line(), self.root.display())
     }
 
     pub fn is_allowed(&self) -> bool {
@@ -103,7 +103,7 @@ impl<'a> Program<'a> {
     pub fn measure(&self) -> Result<f64, Failure> {
         let printed = self.run()?;
         crate::rules::number(&printed).map_err(|error| {
-            let cause = format!("the last line that `{}` printed is not a number", self.line());
+            let cause = format!("the last line that \"{}\" printed is not a number", self.line());
             Failure { error: Error { cause, ..error }, printed }
         })
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 use tornado_base::{Action, Finding, RelPath};
+use tornado_workspace::page::with_names;
 use tornado_workspace::{Document, Lens, Page, Present, Presentation, Snapshot, action, outside};
 
 use super::actions;
@@ -55,8 +56,9 @@ fn parse(document: &Document) -> Option<Result<Draft, Vec<Problem>>> {
 }
 
 pub(crate) fn findings(document: &Document) -> Option<Vec<Finding>> {
-    let finding =
-        |problem: Problem| Finding::new(MISTAKE, RelPath::root(), problem.message).at(problem.span);
+    let finding = |problem: Problem| {
+        with_names(Finding::new(MISTAKE, RelPath::root(), problem.message).at(problem.span))
+    };
     Some(parse(document)?.err().into_iter().flatten().map(finding).collect())
 }
 

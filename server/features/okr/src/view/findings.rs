@@ -2,6 +2,7 @@
 
 use tornado_base::{Action, Finding, Reach, RelPath, Result, Severity, Span, text};
 use tornado_workspace::metric::Builtin;
+use tornado_workspace::page::with_names;
 use tornado_workspace::{Snapshot, action};
 
 use super::{actions, summary};
@@ -64,7 +65,7 @@ fn damage(run: &Run) -> Option<Finding> {
     Some(Finding {
         span: fault.line.map(|line| Span::line(line - 1)),
         actions: vec![actions::of(&run.id, &Remedy::Repair)],
-        ..Finding::new(DAMAGE, fault.path.clone(), message)
+        ..with_names(Finding::new(DAMAGE, fault.path.clone(), message))
     })
 }
 

@@ -66,9 +66,8 @@ fn row(run: &str, label: &str, detail: String, tone: Tone) -> Row {
         label: label.into(),
         detail,
         tone,
-        path: None,
         action: Some(actions::of(run, &Remedy::Show)),
-        diagnostic: None,
+        ..Row::default()
     }
 }
 
@@ -89,6 +88,7 @@ fn rows(goal: &GoalStatus) -> Vec<Row> {
         let action = actions::for_due(run, due).into_iter().next().or(next.action.clone());
         rows.push(Row { action, ..next });
     }
+    rows.iter_mut().skip(1).for_each(|row| row.is_nested = true);
     rows
 }
 

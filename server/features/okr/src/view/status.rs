@@ -28,19 +28,12 @@ pub struct GoalPage {
 impl Present for GoalPage {
     fn present(&self) -> Presentation {
         let goal = &self.status;
-        let mut page = Page::new(format!("Goal {}", goal.run));
+        let mut page = Page::new("Goal");
         page.paragraph(line![strong(&goal.intent), dim(format!(" ({})", goal.run))]);
         add_verdict(&mut page, goal);
-        add_next(&mut page, goal);
-        let mut repairing = self.repairs.clone();
-        if !repairing.is_empty() {
-            // Some editors' pages stay as they are after the repair, so the last step is here already.
-            repairing.push(actions::of(&goal.run, &Remedy::Close));
-            page.paragraph("You can do the work from here. Closing the goal measures it again.");
-        }
-        for action in &repairing {
-            page.offer(action.clone());
-        }
+        let close = actions::of(&goal.run, &Remedy::Close);
+        let repairing: Vec<_> = self.repairs.iter().map(|it| it.clone().then(&close)).collect();
+        add_next(&mut page, goal, &repairing);
         add_target(&mut page, goal);
         page.heading("Limits").table(
             &["What", "Status", "Value", "Must be", "Measured"],
@@ -78,7 +71,7 @@ fn add_verdict(page: &mut Page, goal: &GoalStatus) {
     }
 }
 
-fn add_next(page: &mut Page, goal: &GoalStatus) {
+fn add_next(page: &mut Page, goal: &GoalStatus, repairing: &[Action]) {
     if goal.is_open() || !goal.due.is_empty() {
         page.heading("Next");
     }
@@ -95,7 +88,10 @@ fn add_next(page: &mut Page, goal: &GoalStatus) {
         page.paragraph(format!("The step {key} is under way."));
         page.offer(actions::of(&goal.run, &Remedy::Commit(key.clone())));
     }
-    if goal.due.is_empty() && goal.steps_under_way.is_empty() {
+    if !repairing.is_empty() {
+        page.paragraph("You can do the work from here. Closing the goal then measures it again.");
+        repairing.iter().for_each(|repair| _ = page.offer(repair.clone()));
+    } else if goal.due.is_empty() && goal.steps_under_way.is_empty() {
         let aim = &goal.objective.metric;
         let is_manual = goal.sources.get(aim).is_some_and(|source| source.is_manual());
         let measure = if is_manual { Remedy::Enter(aim.clone()) } else { Remedy::Measure };
@@ -115,7 +111,9 @@ fn add_target(page: &mut Page, goal: &GoalStatus) {
     ];
     page.heading("Target").table(&["What", "Status", "Value", "Must be", "Measured"], [row]);
     let recent = &aim.history[aim.history.len().saturating_sub(MOST_READS)..];
-    let mut values: Vec<_> = recent.iter().map(|point| point.value.to_string()).collect();
+    let start = aim.baseline.filter(|_| recent.len() == aim.history.len());
+    let values = start.into_iter().chain(recent.iter().map(|point| point.value));
+    let mut values: Vec<_> = values.map(|value| value.to_string()).collect();
     values.dedup();
     let mut notes = Vec::from_iter(aim.reading.note.clone());
     if values.len() > 1 {

@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 pub use page::{Listed, Replayed, describe};
 pub use reason::Reason;
-use tornado_base::{Finding, RelPath, Related, Span, Wording, text};
-use tornado_workspace::page::prose;
+use tornado_base::{Finding, RelPath, Related, Span, text};
+use tornado_workspace::page::{prose, with_names};
 use tornado_workspace::{Lens, Page, Row, Section, Switch, Tone, action, briefing_action};
 
 use crate::command::Show;
@@ -35,10 +35,9 @@ pub fn findings(missing: &Partners, exists: impl Fn(&RelPath) -> bool) -> Vec<Fi
     }
     findings.extend(by_file.into_iter().map(|(file, hints)| at_edit(file, &hints)));
     for finding in &mut findings {
-        finding.wording = Wording::NamesInBackticks;
         finding.actions.push(action!("Show the files that this change may have forgotten", Show));
     }
-    findings
+    findings.into_iter().map(with_names).collect()
 }
 
 fn at_edit(file: &RelPath, hints: &[&Partner]) -> Finding {
@@ -89,7 +88,7 @@ pub fn section(missing: &Partners) -> Option<Section> {
     missing.hints().next()?;
     let row = |hint: &Partner| Row {
         label: hint.path.to_string(),
-        detail: prose(&hint.reason).text(),
+        detail: prose(&hint.reason).quoted(),
         path: Some(hint.path.clone()),
         diagnostic: Some(MISSING_PARTNER),
         ..Row::default()

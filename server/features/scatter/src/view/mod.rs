@@ -5,7 +5,8 @@ mod page;
 pub mod words;
 
 pub use page::{Listed, Recorded};
-use tornado_base::{Finding, Reach, RelPath, Related, Span, Wording, text};
+use tornado_base::{Finding, Reach, RelPath, Related, Span, text};
+use tornado_workspace::page::with_names;
 use tornado_workspace::{Lens, Page, Row, Section, Switch, Tone, action};
 
 use crate::commands::Show;
@@ -38,14 +39,13 @@ fn finding(decision: &Decision, file: &RelPath) -> Finding {
         span: span(other),
     };
     let message = format!("{}. {}", decision.headline(), decision.record());
-    Finding {
+    with_names(Finding {
         span: span(file),
         related: decision.files.iter().filter(|other| *other != file).map(related).collect(),
         reach: if *file == decision.key { Reach::Everywhere } else { Reach::Editor },
         actions: decision.actions(),
-        wording: Wording::NamesInBackticks,
         ..Finding::new(SCATTERED, file.clone(), message)
-    }
+    })
 }
 
 pub fn lens(scatter: &Scatter, file: &RelPath) -> Option<Lens> {
@@ -99,6 +99,7 @@ pub fn section(scatter: &Scatter) -> Option<Section> {
         path: Some(decision.key.clone()),
         action: decision.actions().into_iter().next(),
         diagnostic: Some(SCATTERED),
+        ..Row::default()
     };
     Some(Section {
         summary,

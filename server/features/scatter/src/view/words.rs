@@ -56,7 +56,7 @@ impl Decision {
     /// Its spread, and its reason if it is accepted.
     pub(crate) fn state(&self) -> Line {
         let spread = spread(&self.example, self.spread_before, self.spread);
-        let spread = prose(spread.replacen('n', "N", 1));
+        let spread = prose(format!("Counting the files that only use them, {spread}"));
         match &self.standing {
             Standing::Accepted { reason } if reason.trim().is_empty() => {
                 line![spread, ". Accepted, with no reason given."]

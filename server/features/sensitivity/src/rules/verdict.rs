@@ -33,7 +33,7 @@ impl Advice {
             Self::Diligence => "worth checking",
             Self::FindRange => "find its real range",
             Self::LookInside => "look inside its range",
-            Self::Settle => "stop arguing",
+            Self::Settle => "precise enough",
             Self::Idle => "no effect on its own",
         }
     }

@@ -62,6 +62,7 @@ pub(crate) fn section(snapshot: &Snapshot) -> Result<Option<Section>> {
             .cloned(),
         action: Some(findings::preview(&found.cluster)),
         diagnostic: Some(found.cluster.pattern.diagnostic()),
+        ..Row::default()
     };
     Ok(Some(Section {
         summary,

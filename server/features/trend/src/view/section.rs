@@ -24,7 +24,9 @@ pub(super) fn of(trend: &Trend, current_width: Result<usize>) -> Section {
         &Ok(width) => {
             summary += &format!("; the current change touches {}", text::count(width, "file"))
         }
-        Err(error) => summary += &format!("; the current change is unknown: {error}"),
+        Err(error) => {
+            summary += &format!("; the current change is unknown: {}", error.without_command())
+        }
     }
     Section {
         summary,
@@ -97,6 +99,7 @@ fn rows(trend: &Trend) -> Vec<Row> {
         path: Some(path.clone()),
         action: Some(answer::show(path)),
         diagnostic: Some(diagnostic),
+        ..Row::default()
     };
     // A side view is narrow, so the figures come first.
     let alarms = trend.assessment.alarms.iter().map(|alarm| {

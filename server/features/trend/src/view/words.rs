@@ -14,8 +14,7 @@ use crate::rules::{
 };
 
 const NAMED: usize = 3;
-pub(super) const SHALLOW: &str =
-    "history is incomplete, since this is a shallow clone (git fetch --unshallow gets the rest)";
+pub(super) const SHALLOW: &str = "history is incomplete, since this is a shallow clone (fetch the whole history to see the rest)";
 
 pub fn place(path: &RelPath) -> String {
     if path.is_root() { "this repository".into() } else { path.to_string() }
@@ -75,7 +74,7 @@ pub(super) fn common_ground(evidence: &Evidence) -> Option<String> {
 pub(super) fn absent(evidence: &Evidence) -> Option<String> {
     let absent = evidence.wide_changes.iter().filter(|change| change.contents_absent).count();
     (absent > 0).then(|| {
-        format!("This clone lacks the contents of {absent} of them, so they may yet turn out to be bulk edits or large features (git fetch --refetch --no-filter gets them)")
+        format!("This clone lacks the contents of {absent} of them, so they may yet turn out to be bulk edits or large features (a full clone would tell)")
     })
 }
 

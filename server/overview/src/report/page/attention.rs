@@ -73,6 +73,8 @@ fn item(snapshot: &Snapshot, finding: &Finding) -> Item {
     let is_nowhere =
         finding.path.is_root() || (kind::is_state(&finding.path) && finding.span.is_none());
     let place = if is_nowhere { String::new() } else { finding.place() };
-    let shared = Finding { message: shareable(snapshot, &finding.message), ..finding.clone() };
+    let marked_up = finding.marked_up.as_ref().map(|it| shareable(snapshot, it));
+    let shared =
+        Finding { message: shareable(snapshot, &finding.message), marked_up, ..finding.clone() };
     Item { tone, label, topic: topic(finding), place, message: finding_message(&shared) }
 }
