@@ -55,6 +55,7 @@ fn a_command_sees_what_no_watch_reports() {
     }
 }
 
+#[cfg(unix)]
 const GOAL: &str = r#"intent = "Sell more"
 objective = { metric = "sales", comparator = ">=", target = 100, baseline = 50 }
 wall = [{ metric = "cost", comparator = "<=", threshold = 80, kind = "drift" }]

@@ -8,7 +8,7 @@ use crate::commands::Show;
 use crate::rules::length::{Length, Other, Sight, Text, length};
 use crate::view::lines;
 
-pub const GAUGES: &[Gauge] = &[Gauge { metric: Builtin::Lines, measure, usual: |_, _| None }];
+pub const GAUGES: &[Gauge] = &[Gauge::new(Builtin::Lines, measure)];
 
 fn measure(snapshot: &Snapshot, path: &RelPath, since: &Mark) -> Result<Measure> {
     if path.on_disk(snapshot.root()).is_dir() {

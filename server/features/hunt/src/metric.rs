@@ -10,18 +10,12 @@ use crate::part;
 use crate::rules::Hunt;
 
 pub const GAUGES: &[Gauge] = &[
-    Gauge {
-        metric: Builtin::OpenFinds,
-        measure: |snapshot, path, _| {
-            Ok(whole_hunt(snapshot)?.open_finds_below(path).count().into())
-        },
-        usual: |_, _| None,
-    },
-    Gauge {
-        metric: Builtin::UnreleasedAreas,
-        measure: |snapshot, path, _| Ok(unreleased_areas(&*whole_hunt(snapshot)?, path).into()),
-        usual: |_, _| None,
-    },
+    Gauge::new(Builtin::OpenFinds, |snapshot, path, _| {
+        Ok(whole_hunt(snapshot)?.open_finds_below(path).count().into())
+    }),
+    Gauge::new(Builtin::UnreleasedAreas, |snapshot, path, _| {
+        Ok(unreleased_areas(&*whole_hunt(snapshot)?, path).into())
+    }),
 ];
 
 /// A line that cannot be read may be a find, so no count is right without it.

@@ -12,8 +12,7 @@ use crate::part::Survey;
 use crate::rules::Spread;
 use crate::view::words;
 
-pub const GAUGES: &[Gauge] =
-    &[Gauge { metric: Builtin::Spread, measure: spread, usual: |_, _| None }];
+pub const GAUGES: &[Gauge] = &[Gauge::new(Builtin::Spread, spread)];
 
 /// Of the decision that `path` stood for when the goal began. A repair takes it off
 /// today's list, and the goal must not turn to the next.

@@ -12,7 +12,8 @@ mod view;
 use tornado_base::{Diagnostic, Finding, RelPath, Result};
 use tornado_workspace::metric::{Builtin, Gauge};
 use tornado_workspace::{
-    Chapter, Concern, Condition, Entry, Feature, Review, Section, Settings, Since, Snapshot,
+    Chapter, Command, Concern, Condition, Entry, Feature, Review, Section, Settings, Since,
+    Snapshot,
 };
 
 pub struct TopologyFeature;
@@ -75,6 +76,7 @@ impl Feature for TopologyFeature {
     }
 
     fn gauges(&self) -> &'static [Gauge] {
-        &[Gauge { metric: Builtin::Clusters, measure: part::count_clusters, usual: |_, _| None }]
+        const CLUSTERS: Gauge = Gauge::new(Builtin::Clusters, part::count_clusters);
+        &[Gauge { repair: Some(commands::moving::Move::WORDS), ..CLUSTERS }]
     }
 }

@@ -11,7 +11,7 @@ use crate::rules::{Alarm, Assessment, Moment, Timeline, typical};
 use crate::view::words::{place, what_counts};
 
 pub const GAUGES: &[Gauge] =
-    &[Gauge { metric: Builtin::FilesPerChange, measure: files_per_change, usual: usual_width }];
+    &[Gauge { usual: usual_width, ..Gauge::new(Builtin::FilesPerChange, files_per_change) }];
 
 /// Files per change is the typical width of this many changes, and needs half of them after the repair.
 const WINDOW: usize = 10;

@@ -23,6 +23,17 @@ pub struct Gauge {
     pub measure: fn(&Snapshot, &RelPath, &Mark) -> Result<Measure>,
     /// The level that it had before its rise, which is a fair target.
     pub usual: fn(&Snapshot, &RelPath) -> Option<f64>,
+    /// The command, among the actions of the feature's findings, that does a goal's work.
+    pub repair: Option<&'static str>,
+}
+
+impl Gauge {
+    pub const fn new(
+        metric: Builtin,
+        measure: fn(&Snapshot, &RelPath, &Mark) -> Result<Measure>,
+    ) -> Self {
+        Self { metric, measure, usual: |_, _| None, repair: None }
+    }
 }
 
 /// Where "after the repair" begins: the last committed move, or else the first frame.
