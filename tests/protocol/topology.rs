@@ -65,7 +65,10 @@ fn a_level_follows_what_the_files_hold_and_an_old_weak_cluster_is_a_hint() {
     await_severity("lib", 4);
     project.write(FIRST, "pub fn tax_due() {}\n");
     await_severity("src", 4);
-    project.write(FIRST, "pub fn tax_due() {\n    tax_b::rate(tax_c::band(), tax_d::zone())\n}\n");
+    project.write(
+        FIRST,
+        "pub fn tax_due() {\n    tax_b::rate(tax_c::band(), tax_d::zone(), tax_e::year())\n}\n",
+    );
     await_severity("src", 2);
     project.edit(["lib/tax_z.rs"]);
     await_severity("lib", 3);

@@ -1,6 +1,6 @@
 //! What the contents of files say: which clusters are strong.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use tornado_testkit::Project;
 
 use super::found;
@@ -28,10 +28,11 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
         ("a b c d e", true, 15, "", "strong", "the rest of the folder uses none of them"),
         ("a b c d e", true, 15, "taxOf_e();", "strong", "uses only 1 of them"),
         ("a b c d e", false, 15, "", "weak", "too few of them use each other's names"),
-        ("a b c d e", true, 15, uses_all, "strong", "they already work as one module"),
+        ("a b c d e", true, 15, uses_all, "weak", "much of the folder is built on them"),
         ("a b c d e", true, 6, "", "strong", "they use each other's names"),
         ("a b c d e", true, 2, "", "weak", "they are most of the folder"),
-        ("a b c d", true, 16, "", "strong", "they use each other's names"),
+        ("a b c d e", true, 6, "taxOf_e();", "weak", "much of the folder is built on them"),
+        ("a b c d", true, 16, "", "weak", "only a few of them"),
         ("a b c d", true, 8, "", "weak", "only a few of them"),
     ] {
         let project = Project::without_git();
@@ -42,44 +43,68 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
     }
 }
 
-#[test]
-fn types_are_strong_if_there_are_five_and_the_folder_is_not_built_on_them() {
-    for (names, users, level) in
-        [("A B C D E", 7, "strong"), ("A B C D E", 9, "weak"), ("A B C D", 0, "weak")]
-    {
+/// In `shop`, a file of `lines` lines of code for each name, and others up to `folder_files`.
+struct Folder {
+    names: &'static str,
+    lines: usize,
+    are_joined: bool,
+    users: usize,
+    folder_files: usize,
+}
+
+impl Folder {
+    fn finding(&self) -> Value {
         let project = Project::without_git();
-        for name in names.split(' ') {
-            let code = format!("package shop;\nclass Tax{name} {{\n  TaxA first;\n}}\n");
-            project.write(&format!("src/Tax{name}.java"), code);
+        let names: Vec<_> = self.names.split(' ').collect();
+        let extension = names[0].rsplit('.').next().unwrap();
+        for (at, name) in names.iter().enumerate() {
+            let call = if self.are_joined { "  rateOf0();\n" } else { "  log();\n" };
+            let body = format!("{call}\n  // No code.\n").repeat(self.lines - 2);
+            project.write(&format!("shop/{name}"), format!("func rateOf{at}() {{\n{body}}}\n"));
         }
-        for number in 0..16 {
-            let code = if number < users { "TaxA owed;" } else { "" };
-            project.write(&format!("src/Other{number}.java"), code);
+        for number in 0..self.folder_files - names.len() {
+            let code = if number < self.users { "rateOf0(rateOf1);" } else { "" };
+            project.write(&format!("shop/other{number}.{extension}"), code);
         }
-        assert_eq!(found(&project, "", "level"), [level], "{names}, {users} users");
+        project.json("topology")["findings"][0].take()
     }
 }
 
 #[test]
-fn go_files_that_hold_one_types_methods_are_no_package() {
-    for (receivers, owner, level) in [
-        ("Tax Tax Tax Tax Tax", "tax_0", "weak"),
-        ("Tax Tax Tax Band Form", "tax_0", "strong"),
-        ("Tax Tax Tax Band Form", "other0", "weak"),
+fn each_doubt_doubles_the_code_that_makes_a_cluster_strong() {
+    let (modules, types) = (
+        "tax_a.ts tax_b.ts tax_c.ts tax_d.ts tax_e.ts",
+        "TaxAx.java TaxBy.java TaxCo.java TaxDo.java TaxEx.java",
+    );
+    let plain = Folder { names: modules, lines: 0, are_joined: true, users: 11, folder_files: 40 };
+    let go_type = "tax.go tax_a.go tax_b.go tax_c.go tax_d.go";
+    for (folder, needed) in [
+        (Folder { ..plain }, 350_usize),
+        (Folder { names: "tax.ts tax_a.ts tax_b.ts tax_c.ts tax_d.ts", ..plain }, 350),
+        (Folder { are_joined: false, ..plain }, 700),
+        (Folder { users: 12, ..plain }, 700),
+        (Folder { folder_files: 39, ..plain }, 700),
+        (Folder { names: types, ..plain }, 700),
+        (Folder { names: "tax_a.go tax_b.go tax_c.go tax_d.go tax_e.go", ..plain }, 700),
+        (Folder { names: go_type, ..plain }, 1400),
+        (Folder { names: go_type, users: 12, folder_files: 20, ..plain }, 2000),
     ] {
-        let project = Project::without_git();
-        for number in 0..16 {
-            project.write(&format!("shop/other{number}.go"), "package shop\n");
-        }
-        for (at, name) in receivers.split(' ').enumerate() {
-            let code =
-                format!("package shop\nfunc (it *{name}[T]) rateOf{at}() {{\n\tit.rateOf0()\n}}\n");
-            project.write(&format!("shop/tax_{at}.go"), code);
-        }
-        let owner = format!("shop/{owner}.go");
-        project.write(&owner, project.read(&owner) + "type Tax struct{}\n");
-        assert_eq!(found(&project, "", "level"), [level], "{receivers} in {owner}");
+        // The largest of the five does not count.
+        let lines = needed.div_ceil(4);
+        let [weak, strong] = [lines - 1, lines].map(|lines| Folder { lines, ..folder }.finding());
+        assert_eq!([&weak["level"], &strong["level"]], ["weak", "strong"], "{weak} {strong}");
+        assert_eq!(strong["contents"]["lines"], lines * 5);
+        assert!(weak["reasons"].to_string().contains("too little code"), "{weak}");
+        assert!(strong["reasons"].to_string().contains("00 lines of code"), "{strong}");
     }
+}
+
+#[test]
+fn one_large_file_does_not_carry_its_helpers() {
+    let project = Project::without_git();
+    add_modules(&project, "a b c d", true, 40, "");
+    project.write("src/tax_a.ts", project.read("src/tax_a.ts") + &"log();\n".repeat(5000));
+    assert_eq!(found(&project, "", "level"), ["weak"]);
 }
 
 #[test]
@@ -96,7 +121,7 @@ fn an_import_joins_files_whose_names_have_a_second_extension() {
 fn a_change_that_lowers_a_level_and_moves_nothing_does_not_pass_the_gate() {
     let project = Project::with_git();
     project.commit_many((0..20).map(|_| ("Work", vec!["other.rs"])));
-    add_modules(&project, "a b c d", true, 16, "");
+    add_modules(&project, "a b c d e", true, 15, "");
     project.commit("Start", &[]);
     let check_after = |script: &str| {
         project.shell(&format!("set -e; cd src; {script}; git add --all")).exits(0);
@@ -106,7 +131,7 @@ fn a_change_that_lowers_a_level_and_moves_nothing_does_not_pass_the_gate() {
         runs
     };
     for trick in [
-        "touch tax_x.ts tax_y.ts tax_z.ts tax_w.ts tax_v.ts",
+        "touch tax_x.ts",
         "cat tax_?.ts >decoy.ts",
         "for f in tax_a.ts tax_b.ts; do echo '// @generated' | cat - $f >x; mv x $f; done",
     ] {
@@ -114,7 +139,7 @@ fn a_change_that_lowers_a_level_and_moves_nothing_does_not_pass_the_gate() {
             run.exits(1).says("moves no file out of a cluster that was strong");
         }
     }
-    for run in check_after("mkdir tax; for n in a b c d; do mv tax_$n.ts tax/$n.ts; done") {
+    for run in check_after("mkdir tax; for n in a b c d e; do mv tax_$n.ts tax/$n.ts; done") {
         run.exits(0);
     }
 }

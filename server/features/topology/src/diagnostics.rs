@@ -3,8 +3,8 @@
 tornado_base::diagnostics! {
     /// Three or more files of one language in this folder start with the same words, as
     /// `checkout-form.ts`, `checkout-state.ts` and `checkout-summary.ts` do, so they may be a module
-    /// without a folder. It is a warning if they [work as one](../topology.md#levels). Otherwise it
-    /// is information while the cluster is new or growing, and after that only a hint.
+    /// without a folder. It is a warning if they [work as one or hold much code](../topology.md#levels).
+    /// Otherwise it is information while the cluster is new or growing, and after that only a hint.
     ///
     /// If they are one subject, give them a folder; the preview action shows how it would look. If
     /// the prefix repeats the folder's name, drop the prefix. In Go a new folder is a new package.

@@ -45,7 +45,7 @@ impl From<Pattern> for &'static str {
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Level {
-    /// Files that work as one module, in a folder that holds much else.
+    /// Files that work as one module or hold much code, in a folder that holds much else.
     Strong,
     /// Files that share a name and little else, or too few to need a folder.
     #[default]
@@ -85,14 +85,15 @@ pub enum Reason {
     /// By names, where contents cannot tell.
     Distinct,
     Joined(Ties),
+    /// They hold this many lines of code.
+    Large(usize),
+    /// They hold too little code to outweigh the other doubts.
+    Slight,
     Apart,
     Core,
-    /// Go keeps a type's methods in its package.
-    Methods,
     /// The prefix ends this name, as `ssh` ends `openssh`.
     OwnSubject(String),
     Helpers,
-    OneCommand,
     /// The prefix repeats this folder's name, or that of one above.
     Echo(String),
     MostOfFolder,
@@ -119,13 +120,12 @@ pub enum Reason {
 impl Reason {
     pub fn level(&self) -> Level {
         match self {
-            Self::Distinct | Self::Joined(_) => Level::Strong,
+            Self::Distinct | Self::Joined(_) | Self::Large(_) => Level::Strong,
             Self::Apart
             | Self::Core
-            | Self::Methods
+            | Self::Slight
             | Self::OwnSubject(_)
             | Self::Helpers
-            | Self::OneCommand
             | Self::Echo(_)
             | Self::MostOfFolder
             | Self::FewFiles
@@ -147,23 +147,27 @@ impl fmt::Display for Reason {
                     apart if apart < ties.joined => "most of them",
                     _ => "half of them",
                 };
-                write!(f, "{who} use each other's names, ")?;
+                write!(f, "{who} use each other's names")?;
                 return match ties.reached {
-                    0 => f.write_str("and the rest of the folder uses none of them"),
+                    0 => f.write_str(", and the rest of the folder uses none of them"),
                     few if few * 2 <= ties.files => {
-                        write!(f, "and the rest of the folder uses only {few} of them")
+                        write!(f, ", and the rest of the folder uses only {few} of them")
                     }
-                    _ => f.write_str("so they already work as one module"),
+                    _ => Ok(()),
                 };
             }
+            Self::Large(lines) => {
+                // Rounded, so that the message does not change with every save.
+                let lines = text::count(lines / 100 * 100, "line");
+                return write!(f, "they hold at least {lines} of code");
+            }
+            Self::Slight => "they hold too little code to need a folder",
             Self::Apart => "too few of them use each other's names",
             Self::Core => "much of the folder is built on them",
-            Self::Methods => "they hold one type's methods, which Go keeps in one package",
             Self::OwnSubject(name) => {
                 return write!(f, "the prefix is the subject of all of {name}");
             }
             Self::Helpers => "they are one type and its helpers",
-            Self::OneCommand => "they are one command of a program, which needs no package",
             Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
             Self::MostOfFolder => "they are most of the folder",
             Self::FewFiles => "there are only a few of them",

@@ -105,7 +105,6 @@ impl Examiner<'_> {
                 let head = heads.get_or_init(|| heads_of(files)).get(&prefix.to_lowercase());
                 let candidates: Vec<&Source> = group.iter().map(|(_, file)| *file).collect();
                 let group = Group {
-                    language: candidates[0].language,
                     prefix,
                     stems: candidates.iter().map(|file| &*file.stem).collect(),
                     has_head: head.is_some(),

@@ -1,11 +1,9 @@
 //! From a shared prefix to its level. Most shared prefixes are conventions, not hidden modules.
 
 use crate::rules::name::{is_listed, same_name, same_word, split_prefix, whole_prefix, words};
-use crate::rules::{Language, Reason, words as lists};
+use crate::rules::{Reason, words as lists};
 
 const STRONG_FAMILY: usize = 5;
-/// From this many files on, even one type or one command is worth a folder.
-const LARGE_FAMILY: usize = 8;
 const CROWDED_FOLDER: usize = 20;
 /// Fewer distinct names than this are variants of one or two files.
 const DISTINCT_NAMES: usize = 3;
@@ -22,7 +20,6 @@ pub(crate) struct Place<'a> {
 
 /// Files of one folder and language that share a prefix.
 pub(crate) struct Group<'a> {
-    pub language: Language,
     /// Their first word.
     pub prefix: &'a str,
     pub stems: Vec<&'a str>,
@@ -65,7 +62,6 @@ impl<'a> Place<'a> {
             self.echoed(group)
                 .map(|name| Reason::Echo(name.into()))
                 .or_else(|| self.subject(group)),
-            self.one_thing(group),
             is_most.then_some(Reason::MostOfFolder),
             is_listed(lists::VERBS, group.prefix).then_some(Reason::VerbWithHead),
             (group.family() < STRONG_FAMILY).then_some(Reason::FewFiles),
@@ -95,23 +91,6 @@ impl<'a> Place<'a> {
         let has_it = |name: &&str| words(name).any(|word| word.to_lowercase().ends_with(&prefix));
         let name = self.names.last().copied().into_iter().chain([self.project]).find(has_it)?;
         (prefix.len() >= 3).then(|| Reason::OwnSubject(name.into()))
-    }
-
-    /// Files that are one thing in several parts use each other, but are no module.
-    fn one_thing(&self, group: &Group) -> Option<Reason> {
-        let are_types = group.stems.iter().all(|stem| group.language.names_type(stem));
-        // A Go folder is a package, which is too much for one file and two or three helpers.
-        let is_go = group.language == Language::Go;
-        let are_parts = are_types || (is_go && group.family() < STRONG_FAMILY);
-        if group.family() >= LARGE_FAMILY {
-            None
-        } else if are_parts && group.has_subject() {
-            Some(Reason::Helpers)
-        } else if is_go && self.names.contains(&"cmd") {
-            Some(Reason::OneCommand)
-        } else {
-            None
-        }
     }
 
     /// Whether the prefix is there to name the project or the folder, and rightly so.

@@ -21,8 +21,8 @@ pub struct Names {
     /// At the top level.
     pub(crate) declared: Vec<Name>,
     pub(crate) used: Vec<Name>,
-    /// The Go type that most of its functions are methods of.
-    pub(crate) receiver: Option<Name>,
+    /// Of code, without imports and comments.
+    pub(crate) lines: usize,
     /// Whether there is enough in it to say that it does not use some file.
     pub(crate) has_substance: bool,
 }
@@ -36,26 +36,19 @@ pub struct CodeLine<'t> {
 
 impl Names {
     pub fn of<'t>(file_name: &[u8], lines: impl Iterator<Item = CodeLine<'t>>) -> Self {
-        let language = Language::of_name(file_name);
-        let is_c = matches!(language, Some(Language::C | Language::Cpp));
+        let is_c = matches!(Language::of_name(file_name), Some(Language::C | Language::Cpp));
         let stem = file_name.rsplit_once_str(".").map_or(file_name, |(stem, _)| stem);
         let own = Some(stem).filter(|stem| !stem.contains(&b'.')).and_then(unhyphenated);
         let mut names = Self { own, ..Self::default() };
-        let mut receivers = Vec::new();
         for line in lines {
             names.has_substance |= line.depth == Depth::Imports;
+            names.lines += usize::from(line.depth == Depth::Code);
             if line.depth == Depth::Code && !line.is_indented {
                 let name = if is_c { c_function(line.text) } else { declaration(line.text) };
                 names.declared.extend(name.and_then(unhyphenated));
-                if language == Some(Language::Go) && line.text.starts_with(b"func ") {
-                    receivers.push(receiver(line.text));
-                }
             }
             names.add_uses(&line);
         }
-        receivers.sort_unstable();
-        let most = receivers.chunk_by(PartialEq::eq).find(|same| same.len() * 2 > receivers.len());
-        names.receiver = most.and_then(|same| same[0]);
         names.has_substance |= !names.declared.is_empty();
         // `tax-form.component.ts` is imported as `./tax-form.component`, but others may share the name.
         names.declared.extend(stem.split_once_str(".").and_then(|(name, _)| unhyphenated(name)));
@@ -131,12 +124,6 @@ fn declaration(line: &[u8]) -> Option<&[u8]> {
         }
         rest = after.trim_ascii_start();
     }
-}
-
-/// `Tax` in `func (t *Tax[T]) rate()`.
-fn receiver(line: &[u8]) -> Option<Name> {
-    let within = line.strip_prefix(b"func (")?.split(|byte| b")[".contains(byte)).next()?;
-    within.rsplit(|byte| !is_in_name(*byte)).next().and_then(unhyphenated)
 }
 
 /// C has no word for it: a function that other files can call starts a line and has a body.

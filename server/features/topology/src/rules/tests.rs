@@ -49,12 +49,6 @@ fn each_kind_of_cluster_gets_its_reason() {
         ("src", "merge.c merge_a.c merge_b.c merge_c.c merge_d.c", 15, VerbWithHead),
         ("src/taxes", types, 15, TypeFamily),
         ("src/syntax", five, 15, OwnSubject("syntax".into())),
-        ("src", &format!("Tax.java {types}"), 15, Helpers),
-        ("lib", &format!("tax.rs {five}").replace("rs", "ex"), 15, Helpers),
-        ("lib", &format!("tax.rs {ten}").replace("rs", "ex"), 15, Distinct),
-        ("shop", "tax.go tax_a.go tax_b.go tax_c.go tax_d.go", 15, Distinct),
-        ("cmd/till", &five.replace("rs", "go"), 15, OneCommand),
-        ("cmd/till", &ten.replace("rs", "go"), 15, Distinct),
         ("src", &ten, 1, NamingScheme),
         ("parser/test_data/ok", five, 15, NotProduct("test_data".into())),
         ("app/androidTest", five, 15, NotProduct("androidTest".into())),
@@ -82,12 +76,6 @@ fn a_few_of_the_kind_that_fills_a_folder_are_conventional() {
     let others = (0..20).map(|at| format!("other{at}_event.dart")).collect::<Vec<_>>().join(" ");
     let names = format!("{others} drag_end_event.dart drag_move_event.dart drag_start_event.dart");
     assert_eq!(reasons("lib", &names, 0), [Reason::OneOfAKind("event".into())]);
-}
-
-#[test]
-fn a_go_file_with_a_few_helpers_is_no_package() {
-    let found = reasons("till", "tax.go tax_a.go tax_b.go tax_c.go", 16);
-    assert_eq!(found, [Reason::Helpers, Reason::FewFiles]);
 }
 
 #[test]

@@ -1,14 +1,22 @@
-//! Grading by contents: do a cluster's files use each other, and how far does the rest reach in?
+//! Grading by contents: how much code is a cluster, do its files use each other, and how far does
+//! the rest reach in?
 
 use bstr::ByteSlice;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
 use tornado_base::{Name, RelPath};
 
-use crate::rules::{Cluster, FolderScan, Names, Pattern, Reason};
+use crate::rules::name::same_name;
+use crate::rules::{Cluster, FolderScan, Language, Names, Pattern, Reason};
 
 /// A folder with more files of one language than this is graded by names alone.
 const MOST_READ: usize = 2000;
+/// The lines of code, beside its largest file, that make a cluster strong. Each doubt doubles them.
+const LINES_NEEDED: usize = 350;
+/// This many outweigh every doubt.
+const LINES_ENOUGH: usize = 2000;
+/// In a folder with fewer files than this, a subfolder gains less.
+const LARGE_FOLDER: usize = 40;
 
 /// How a cluster's files, with its head, are tied to each other and to their folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -22,6 +30,10 @@ pub struct Ties {
     pub users: usize,
     /// Those that could not be read, or are too large.
     pub unread: usize,
+    /// Their lines of code, without imports and comments.
+    pub lines: usize,
+    /// Those of the largest of them.
+    pub largest: usize,
 }
 
 impl FolderScan {
@@ -39,7 +51,7 @@ impl FolderScan {
             let clusters = graded.clusters.iter_mut().filter(|it| it.language == *language);
             for cluster in clusters.filter(|cluster| cluster.is_contender()) {
                 let (ties, has_substance) = graph.ties(cluster);
-                cluster.reasons = cluster.reasons_given(ties, has_substance, &graph);
+                cluster.reasons = cluster.reasons_given(ties, has_substance);
                 cluster.ties = Some(ties);
             }
         }
@@ -78,28 +90,53 @@ impl Cluster {
         self.members.iter().all(|file| self.language.names_type(&file.name().to_str_lossy()))
     }
 
-    fn reasons_given(&self, ties: Ties, has_substance: bool, graph: &Graph) -> Vec<Reason> {
-        // The less that the names show, the more the contents have to.
-        let quarters_needed = match &self.reasons[..] {
-            [Reason::Distinct] if !self.names_types() => 2,
-            doubts if doubts.contains(&Reason::FewFiles) => 4,
-            _ => 3,
-        };
-        let doubt = if ties.joined * 4 < ties.files * quarters_needed {
-            Reason::Apart
-        } else if graph.holds_methods(self) {
-            Reason::Methods
-        } else if self.names_types() && ties.users * 2 > ties.files * 3 {
-            // Types that many files name are the folder's vocabulary. A function may be a mere helper.
-            Reason::Core
-        } else {
+    /// Whether one of them is a type, or a Go file, that is called just what they share.
+    fn has_central_type(&self) -> bool {
+        self.family().any(|file| {
+            let name = file.name().to_str_lossy();
+            same_name(name.split('.').next().unwrap_or_default(), &self.prefix)
+                && (self.language == Language::Go || self.language.names_type(&name))
+        })
+    }
+
+    /// Five or more that all work together are a module however small, if the rest of the folder
+    /// uses none of them. It may use one, if it is crowded and they are more than one type.
+    fn is_self_contained(&self, ties: Ties) -> bool {
+        let has = |reason| self.reasons.contains(&reason);
+        let entrances = usize::from(!has(Reason::SmallFolder) && !self.has_central_type());
+        !has(Reason::FewFiles) && ties.joined == ties.files && ties.reached <= entrances
+    }
+
+    /// A Go folder is a package, and types share a first word more readily than modules do.
+    fn is_go_or_capitalised(&self) -> bool {
+        self.language == Language::Go
+            || self.members[0].name().first().is_some_and(u8::is_ascii_uppercase)
+    }
+
+    fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
+        if self.is_self_contained(ties) {
             return vec![Reason::Joined(ties)];
-        };
-        if doubt == Reason::Apart && (!has_substance || ties.unread > 0) {
+        }
+        let is_apart = ties.joined * 2 < ties.files;
+        let is_core = ties.users * 3 > self.folder_files.saturating_sub(ties.files);
+        let doubts = [
+            is_apart.then_some(Reason::Apart),
+            is_core.then_some(Reason::Core),
+            self.has_central_type().then_some(Reason::Helpers),
+        ];
+        let doubts: Vec<Reason> = doubts.into_iter().flatten().collect();
+        let doublings = doubts.len()
+            + usize::from(self.is_go_or_capitalised())
+            + usize::from(self.folder_files < LARGE_FOLDER);
+        if ties.lines - ties.largest >= LINES_ENOUGH.min(LINES_NEEDED << doublings) {
+            let joined = (!is_apart).then_some(Reason::Joined(ties));
+            return [Reason::Large(ties.lines)].into_iter().chain(joined).collect();
+        }
+        if !has_substance || ties.unread > 0 {
             return self.reasons.clone();
         }
         let by_name = self.reasons.iter().filter(|reason| **reason != Reason::Distinct);
-        [doubt].into_iter().chain(by_name.cloned()).collect()
+        doubts.into_iter().chain(by_name.cloned()).chain([Reason::Slight]).collect()
     }
 }
 
@@ -139,17 +176,6 @@ impl<'f, 'n> Graph<'f, 'n> {
         cluster.family().filter_map(|file| self.files.binary_search(file).ok())
     }
 
-    /// Whether they are one type spread over files, or mostly methods that could not leave their type.
-    fn holds_methods(&self, cluster: &Cluster) -> bool {
-        let family: Vec<&Names> = self.family(cluster).filter_map(|at| self.names[at]).collect();
-        let mut receivers: Vec<Name> = family.iter().filter_map(|file| file.receiver).collect();
-        receivers.sort_unstable();
-        receivers.chunk_by(PartialEq::eq).any(|same| {
-            let is_theirs = family.iter().any(|file| file.declared.contains(&same[0]));
-            same.len() * 4 >= family.len() * 3 || (!is_theirs && same.len() * 2 > family.len())
-        })
-    }
-
     /// Also whether any of its files holds enough to judge by.
     fn ties(&self, cluster: &Cluster) -> (Ties, bool) {
         // Each file of the family, and the piece that it is in so far.
@@ -180,6 +206,8 @@ impl<'f, 'n> Graph<'f, 'n> {
             reached: reached.len(),
             users: users.len(),
             unread: family.len() - read().count(),
+            lines: read().map(|file| file.lines).sum(),
+            largest: read().map(|file| file.lines).max().unwrap_or(0),
         };
         (ties, read().any(|file| file.has_substance))
     }

@@ -26,8 +26,8 @@ pub(crate) fn worth(found: &Detection) -> impl Ord + use<> {
 
 fn concern(found: &Detection) -> Concern {
     let cluster = &found.cluster;
-    let evidence = match cluster.reasons[0] {
-        Reason::Joined(_) => format!("{}, and work as one module", found.summary()),
+    let evidence = match cluster.reasons.last() {
+        Some(Reason::Joined(_)) => format!("{}, and work as one module", found.summary()),
         _ => found.summary(),
     };
     Concern {
