@@ -32,7 +32,7 @@ fn contents_decide_between_clusters_whose_names_look_alike() {
         ("a b c d e", true, 6, "", "strong", "they use each other's names"),
         ("a b c d e", true, 2, "", "weak", "they are most of the folder"),
         ("a b c d e", true, 6, "taxOf_e();", "weak", "much of the folder is built on them"),
-        ("a b c d", true, 16, "", "weak", "only a few of them"),
+        ("a b c d", true, 16, "", "weak", "too little code"),
         ("a b c d", true, 8, "", "weak", "only a few of them"),
     ] {
         let project = Project::without_git();
@@ -79,14 +79,16 @@ fn each_doubt_doubles_the_code_that_makes_a_cluster_strong() {
     let plain = Folder { names: modules, lines: 0, are_joined: true, users: 11, folder_files: 40 };
     let go_type = "tax.go tax_a.go tax_b.go tax_c.go tax_d.go";
     for (folder, needed) in [
-        (Folder { ..plain }, 350_usize),
-        (Folder { names: "tax.ts tax_a.ts tax_b.ts tax_c.ts tax_d.ts", ..plain }, 350),
-        (Folder { are_joined: false, ..plain }, 700),
-        (Folder { users: 12, ..plain }, 700),
-        (Folder { folder_files: 39, ..plain }, 700),
-        (Folder { names: types, ..plain }, 700),
-        (Folder { names: "tax_a.go tax_b.go tax_c.go tax_d.go tax_e.go", ..plain }, 700),
-        (Folder { names: go_type, ..plain }, 1400),
+        (Folder { ..plain }, 330_usize),
+        (Folder { names: "tax.ts tax_a.ts tax_b.ts tax_c.ts tax_d.ts", ..plain }, 660),
+        (Folder { are_joined: false, ..plain }, 660),
+        (Folder { users: 12, ..plain }, 660),
+        (Folder { folder_files: 39, ..plain }, 660),
+        (Folder { users: 1, folder_files: 19, ..plain }, 1320),
+        (Folder { names: types, ..plain }, 660),
+        (Folder { names: types, users: 0, ..plain }, 660),
+        (Folder { names: "tax_a.go tax_b.go tax_c.go tax_d.go tax_e.go", ..plain }, 660),
+        (Folder { names: go_type, ..plain }, 1320),
         (Folder { names: go_type, users: 12, folder_files: 20, ..plain }, 2000),
     ] {
         // The largest of the five does not count.
@@ -94,7 +96,6 @@ fn each_doubt_doubles_the_code_that_makes_a_cluster_strong() {
         let [weak, strong] = [lines - 1, lines].map(|lines| Folder { lines, ..folder }.finding());
         assert_eq!([&weak["level"], &strong["level"]], ["weak", "strong"], "{weak} {strong}");
         assert_eq!(strong["contents"]["lines"], lines * 5);
-        assert!(weak["reasons"].to_string().contains("too little code"), "{weak}");
         assert!(strong["reasons"].to_string().contains("00 lines of code"), "{strong}");
     }
 }
@@ -105,6 +106,7 @@ fn one_large_file_does_not_carry_its_helpers() {
     add_modules(&project, "a b c d", true, 40, "");
     project.write("src/tax_a.ts", project.read("src/tax_a.ts") + &"log();\n".repeat(5000));
     assert_eq!(found(&project, "", "level"), ["weak"]);
+    project.tornado("topology").says("too little code");
 }
 
 #[test]

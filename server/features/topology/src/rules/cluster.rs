@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::Serialize;
-use tornado_base::{Diagnostic, Error, RelPath, text};
+use tornado_base::{Diagnostic, Error, RelPath, figure, text};
 
 use crate::diagnostics;
 use crate::rules::{Home, Language, Ties};
@@ -87,7 +87,6 @@ pub enum Reason {
     Joined(Ties),
     /// They hold this many lines of code.
     Large(usize),
-    /// They hold too little code to outweigh the other doubts.
     Slight,
     Apart,
     Core,
@@ -142,11 +141,7 @@ impl fmt::Display for Reason {
         f.write_str(match self {
             Self::Distinct => "they share one subject, in a folder that is too large to skim",
             Self::Joined(ties) => {
-                let who = match ties.files - ties.joined {
-                    0 => "they",
-                    apart if apart < ties.joined => "most of them",
-                    _ => "half of them",
-                };
+                let who = if ties.joined == ties.files { "they" } else { "most of them" };
                 write!(f, "{who} use each other's names")?;
                 return match ties.reached {
                     0 => f.write_str(", and the rest of the folder uses none of them"),
@@ -158,8 +153,8 @@ impl fmt::Display for Reason {
             }
             Self::Large(lines) => {
                 // Rounded, so that the message does not change with every save.
-                let lines = text::count(lines / 100 * 100, "line");
-                return write!(f, "they hold at least {lines} of code");
+                let lines = figure::exact((lines / 100 * 100) as f64);
+                return write!(f, "they hold at least {lines} lines of code");
             }
             Self::Slight => "they hold too little code to need a folder",
             Self::Apart => "too few of them use each other's names",
@@ -167,7 +162,7 @@ impl fmt::Display for Reason {
             Self::OwnSubject(name) => {
                 return write!(f, "the prefix is the subject of all of {name}");
             }
-            Self::Helpers => "they are one type and its helpers",
+            Self::Helpers => "they are one file and its helpers",
             Self::Echo(name) => return write!(f, "the prefix repeats the folder name {name}"),
             Self::MostOfFolder => "they are most of the folder",
             Self::FewFiles => "there are only a few of them",

@@ -129,7 +129,10 @@ impl Detection {
         let cluster = &self.cluster;
         let reasons = text::list(&cluster.reasons, usize::MAX);
         let why = match (cluster.level(), self.new_members) {
-            (Level::Strong, _) => format!("They are worth a folder: {reasons}"),
+            (Level::Strong, _) => {
+                let reasons: Vec<_> = cluster.reasons.iter().map(ToString::to_string).collect();
+                format!("They are worth a folder: {}", reasons.join("; "))
+            }
             (Level::Weak, Some(new)) if self.is_pressing() => {
                 let which = match new {
                     _ if cluster.members.len() == 1 => "It is".into(),

@@ -12,7 +12,7 @@ use crate::rules::{Cluster, FolderScan, Language, Names, Pattern, Reason};
 /// A folder with more files of one language than this is graded by names alone.
 const MOST_READ: usize = 2000;
 /// The lines of code, beside its largest file, that make a cluster strong. Each doubt doubles them.
-const LINES_NEEDED: usize = 350;
+const LINES_NEEDED: usize = 330;
 /// This many outweigh every doubt.
 const LINES_ENOUGH: usize = 2000;
 /// In a folder with fewer files than this, a subfolder gains less.
@@ -90,53 +90,64 @@ impl Cluster {
         self.members.iter().all(|file| self.language.names_type(&file.name().to_str_lossy()))
     }
 
-    /// Whether one of them is a type, or a Go file, that is called just what they share.
-    fn has_central_type(&self) -> bool {
+    /// Whether one of them is called just what they share.
+    fn has_central_file(&self) -> bool {
         self.family().any(|file| {
             let name = file.name().to_str_lossy();
             same_name(name.split('.').next().unwrap_or_default(), &self.prefix)
-                && (self.language == Language::Go || self.language.names_type(&name))
         })
     }
 
     /// Five or more that all work together are a module however small, if the rest of the folder
-    /// uses none of them. It may use one, if it is crowded and they are more than one type.
+    /// uses none of them, or just one if it is crowded. But that is too little for a package.
     fn is_self_contained(&self, ties: Ties) -> bool {
+        use Language::*;
         let has = |reason| self.reasons.contains(&reason);
-        let entrances = usize::from(!has(Reason::SmallFolder) && !self.has_central_type());
-        !has(Reason::FewFiles) && ties.joined == ties.files && ties.reached <= entrances
+        !matches!(self.language, Go | Java | Kotlin | Scala)
+            && !has(Reason::FewFiles)
+            && ties.joined == ties.files
+            && ties.reached <= usize::from(!has(Reason::SmallFolder))
     }
 
-    /// A Go folder is a package, and types share a first word more readily than modules do.
-    fn is_go_or_capitalised(&self) -> bool {
-        self.language == Language::Go
-            || self.members[0].name().first().is_some_and(u8::is_ascii_uppercase)
+    fn doubts(&self, ties: Ties) -> Vec<Reason> {
+        let others = self.folder_files.saturating_sub(ties.files);
+        let doubts = [
+            (ties.joined * 4 < ties.files * 3).then_some(Reason::Apart),
+            (ties.users * 3 > others).then_some(Reason::Core),
+            self.has_central_file().then_some(Reason::Helpers),
+        ];
+        doubts.into_iter().flatten().collect()
+    }
+
+    fn lines_needed(&self, doubts: &[Reason]) -> usize {
+        let further_doubts = [
+            // A Go folder is a package, and types share a first word more readily than modules do.
+            self.language == Language::Go
+                || self.members[0].name().first().is_some_and(u8::is_ascii_uppercase),
+            self.folder_files < LARGE_FOLDER,
+            self.reasons.contains(&Reason::SmallFolder),
+        ];
+        let doublings = doubts.len() + further_doubts.into_iter().filter(|holds| *holds).count();
+        LINES_ENOUGH.min(LINES_NEEDED << doublings)
     }
 
     fn reasons_given(&self, ties: Ties, has_substance: bool) -> Vec<Reason> {
         if self.is_self_contained(ties) {
             return vec![Reason::Joined(ties)];
         }
-        let is_apart = ties.joined * 2 < ties.files;
-        let is_core = ties.users * 3 > self.folder_files.saturating_sub(ties.files);
-        let doubts = [
-            is_apart.then_some(Reason::Apart),
-            is_core.then_some(Reason::Core),
-            self.has_central_type().then_some(Reason::Helpers),
-        ];
-        let doubts: Vec<Reason> = doubts.into_iter().flatten().collect();
-        let doublings = doubts.len()
-            + usize::from(self.is_go_or_capitalised())
-            + usize::from(self.folder_files < LARGE_FOLDER);
-        if ties.lines - ties.largest >= LINES_ENOUGH.min(LINES_NEEDED << doublings) {
-            let joined = (!is_apart).then_some(Reason::Joined(ties));
+        let mut doubts = self.doubts(ties);
+        if ties.lines - ties.largest >= self.lines_needed(&doubts) {
+            let joined = (!doubts.contains(&Reason::Apart)).then_some(Reason::Joined(ties));
             return [Reason::Large(ties.lines)].into_iter().chain(joined).collect();
         }
         if !has_substance || ties.unread > 0 {
             return self.reasons.clone();
         }
-        let by_name = self.reasons.iter().filter(|reason| **reason != Reason::Distinct);
-        doubts.into_iter().chain(by_name.cloned()).chain([Reason::Slight]).collect()
+        if doubts.is_empty() {
+            doubts.push(Reason::Slight);
+        }
+        doubts.extend(self.reasons.iter().filter(|reason| **reason != Reason::Distinct).cloned());
+        doubts
     }
 }
 
