@@ -62,14 +62,18 @@ test("a first goal is reached from its page, beside others that are open", async
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
   await button(code, "Move into a folder").click();
   await code.dialog.getByRole("button", { name: "Confirm" }).click();
-  await code.dialog.getByRole("button", { name: "Always" }).click();
-  await expect(code.tab).toContainText("Moved 5 files");
+  // "Always" would be kept in the settings, and a later test expects the question.
+  const yes = code.dialog
+    .filter({ hasText: "Update imports" })
+    .getByRole("button", { name: "Yes" });
+  await expect(async () => {
+    if (await yes.isVisible()) await yes.click();
+    await expect(code.tab).toContainText("Moved 5 files", { timeout: 1000 });
+  }).toPass();
   await expect(code.panel.locator("main")).toContainText("No line was found");
   await button(code, "Close the goal").click();
   await expect(code.panel.locator("main")).toContainText("✓ Goal reached");
   expect(machine.read("shop/src/storefront/checkout/form.ts")).toContain('"./shipping.ts"');
-  // The answer is kept in the settings, and a later test expects the question.
-  machine.setUserSettings({});
 
   // The target's chart starts where the goal did. A limit that never moved has none.
   const target = code.panel.locator("figure", { hasText: "Target: the cluster count" });

@@ -105,17 +105,13 @@ export class Machine {
     fs.writeFileSync(this.workspace, JSON.stringify(content));
   }
 
-  setUserSettings(settings) {
-    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
-  }
-
   setMachineSettings(settings) {
     this.write("data/Machine/settings.json", JSON.stringify(settings));
   }
 
   /** Gives the workbench's address. */
   async serve(settings = {}) {
-    this.setUserSettings(settings);
+    this.write("data/User/settings.json", JSON.stringify({ ...SETTINGS, ...settings }));
     this.setMachineSettings({});
     // The launcher splits its arguments at spaces, which the checkout's path may have.
     fs.copyFileSync(process.env.VSIX, this.path("tornado.vsix"));
