@@ -85,6 +85,7 @@ fn each_doubt_doubles_the_code_that_makes_a_cluster_strong() {
         (Folder { users: 12, ..plain }, 660),
         (Folder { folder_files: 39, ..plain }, 660),
         (Folder { users: 1, folder_files: 19, ..plain }, 1320),
+        (Folder { names: "TaxAx.tsx TaxBy.tsx TaxCo.tsx TaxDo.tsx TaxEx.tsx", ..plain }, 330),
         (Folder { names: types, ..plain }, 660),
         (Folder { names: types, users: 0, ..plain }, 660),
         (Folder { names: "tax_a.go tax_b.go tax_c.go tax_d.go tax_e.go", ..plain }, 660),

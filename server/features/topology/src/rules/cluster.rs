@@ -90,7 +90,7 @@ pub enum Reason {
     Slight,
     Apart,
     Core,
-    /// The prefix ends this name, as `ssh` ends `openssh`.
+    /// The prefix starts or ends this name, as `ssh` ends `openssh`.
     OwnSubject(String),
     Helpers,
     /// The prefix repeats this folder's name, or that of one above.

@@ -85,12 +85,18 @@ impl<'a> Place<'a> {
         names.find(repeats).or_else(|| shortens_project().then_some(self.project))
     }
 
-    /// `ssh` in `openssh` says what the whole is about, though it cannot be dropped as an echo can.
+    /// `ssh` in `openssh`, or `pim6` in `pimd`, says what the whole is about, though it cannot be
+    /// dropped as an echo can.
     fn subject(&self, group: &Group) -> Option<Reason> {
         let prefix = group.whole_prefix().to_lowercase();
-        let has_it = |name: &&str| words(name).any(|word| word.to_lowercase().ends_with(&prefix));
+        let letters = prefix.trim_end_matches(char::is_numeric);
+        let shortens = |word: String| {
+            (letters.len() >= 2 && word.starts_with(letters))
+                || (prefix.len() >= 3 && word.ends_with(&prefix))
+        };
+        let has_it = |name: &&str| words(name).map(str::to_lowercase).any(shortens);
         let name = self.names.last().copied().into_iter().chain([self.project]).find(has_it)?;
-        (prefix.len() >= 3).then(|| Reason::OwnSubject(name.into()))
+        Some(Reason::OwnSubject(name.into()))
     }
 
     /// Whether the prefix is there to name the project or the folder, and rightly so.

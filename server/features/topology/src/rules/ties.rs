@@ -120,10 +120,13 @@ impl Cluster {
     }
 
     fn lines_needed(&self, doubts: &[Reason]) -> usize {
+        use Language::*;
+        // Types share a first word more readily than modules and components do.
+        let are_types = !matches!(self.language, Javascript | Svelte | Typescript | Vue)
+            && self.members[0].name().first().is_some_and(u8::is_ascii_uppercase);
         let further_doubts = [
-            // A Go folder is a package, and types share a first word more readily than modules do.
-            self.language == Language::Go
-                || self.members[0].name().first().is_some_and(u8::is_ascii_uppercase),
+            // A Go folder is a package.
+            self.language == Go || are_types,
             self.folder_files < LARGE_FOLDER,
             self.reasons.contains(&Reason::SmallFolder),
         ];

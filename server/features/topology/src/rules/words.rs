@@ -36,7 +36,7 @@ pub const PRODUCT_FOLDERS: &[[&str; 2]] = &[
 #[rustfmt::skip]
 pub const CATALOGUES: Words = &[
     "bin", "builtin", "builtins", "checks", "cmd", "commands", "cop", "cops", "handlers", "icons",
-    "jobs", "lints", "pages", "routes", "rules", "tasks",
+    "jobs", "lints", "pages", "plugin", "plugins", "routes", "rules", "tasks",
 ];
 
 /// Catalogues that are sorted into one level of subfolders.
